@@ -1,0 +1,1 @@
+"""The rules of every game: pure, deterministic, and unaware of who is playing."""

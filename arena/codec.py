@@ -1,0 +1,53 @@
+"""States, events, menus and memories as JSON, for whoever keeps a match between windows."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from arena.events import Event
+from arena.game import AnyGame
+from arena.memory import Memory
+from arena.menu import Menu
+
+T = TypeVar("T")
+
+_adapters: dict[type, TypeAdapter[Any]] = {}
+
+
+def dump(value: object) -> dict[str, Any]:
+    data: dict[str, Any] = _adapter(type(value)).dump_python(value, mode="json")
+    return {"kind": value.kind, **data} if isinstance(value, Event | Menu) else data
+
+
+def load(type_: type[T], data: object) -> T:
+    return _adapter(type_).validate_python(data)
+
+
+def load_events(game: AnyGame, data: Iterable[dict[str, Any]]) -> tuple[Event, ...]:
+    types = {type_.kind: type_ for type_ in game.event_types}
+    return tuple(load(types[event["kind"]], event) for event in data)
+
+
+def load_menu(game: AnyGame, data: dict[str, Any]) -> Menu:
+    types = {type_.kind: type_ for type_ in game.menu_types}
+    return load(types[data["kind"]], data)
+
+
+def dump_memory(memory: Memory) -> dict[str, Any]:
+    return {
+        "night": memory.night,
+        "past": [dump(event) for event in memory.past],
+        "tonight": [[dump(event) for event in events] for events in memory.tonight],
+    }
+
+
+def load_memory(game: AnyGame, data: dict[str, Any]) -> Memory:
+    tonight = tuple(load_events(game, events) for events in data["tonight"])
+    return Memory(data["night"], load_events(game, data["past"]), tonight)
+
+
+def _adapter(type_: type[T]) -> TypeAdapter[T]:
+    if type_ not in _adapters:
+        _adapters[type_] = TypeAdapter(type_)
+    return _adapters[type_]

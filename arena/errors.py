@@ -1,0 +1,30 @@
+"""What the arena refuses. Every message is one line, fit to show to whoever caused it."""
+
+from pydantic import ValidationError
+
+
+class ArenaError(ValueError):
+    pass
+
+
+class BadSetup(ArenaError):
+    """The game, its options or its players can't make a match."""
+
+
+class IllegalMove(ArenaError):
+    """A move, or one part of it, is not on the menu."""
+
+
+class NotARecord(ArenaError):
+    """The data is not a match record that this release can read."""
+
+
+class Miscount(ArenaError):
+    """A record's moves don't give its result."""
+
+
+def first_complaint(error: ValidationError) -> str:
+    complaint = error.errors()[0]
+    place = ".".join(map(str, complaint["loc"]))
+    reason = complaint["msg"].removeprefix("Value error, ")
+    return f"{place}: {reason}" if place else reason

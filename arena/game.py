@@ -1,0 +1,161 @@
+"""The contract that every game fulfils."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from arena.chance import Chance
+from arena.errors import BadSetup, first_complaint
+from arena.events import Event
+from arena.memory import Memory
+from arena.menu import Menu, Move
+from arena.names import check_name
+from arena.ranking import Placings, Standing
+
+
+class Options(BaseModel):
+    """A game's tunable rules. Every field has a default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def check_for(self, seats: int) -> None:
+        """Raise BadSetup if these options can't be played by so many."""
+
+
+StateT = TypeVar("StateT")
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """One sealed move from each actor, all resolved together."""
+
+    night: int
+    round: int
+    name: str
+    title: str
+    actors: tuple[str, ...]
+    # Resolving it brings the dawn, so a slow table holds it until the advertised time.
+    ends_night: bool
+
+
+class Step(NamedTuple, Generic[StateT]):
+    state: StateT
+    events: Sequence[Event]
+
+
+class Game(ABC, Generic[StateT, OptionsT]):
+    """One version of one game's rules. It keeps nothing: the state is passed in and out."""
+
+    name: ClassVar[str]
+    version: ClassVar[int]
+    title: ClassVar[str]
+    score_name: ClassVar[str]
+    seats: ClassVar[range]
+    usual_seats: ClassVar[int]
+    reserved_names: ClassVar[tuple[str, ...]] = ()
+
+    options_type: type[OptionsT]
+    state_type: type[StateT]
+    event_types: ClassVar[tuple[type[Event], ...]]
+    menu_types: ClassVar[tuple[type[Menu], ...]]
+
+    # The referee's half: it sees the whole state.
+
+    @abstractmethod
+    def start(self, players: Sequence[str], options: OptionsT, chance: Chance) -> Step[StateT]: ...
+
+    @abstractmethod
+    def window(self, state: StateT) -> Window | None:
+        """The window to be played next; None when the match is over."""
+
+    @abstractmethod
+    def most_windows(self, options: OptionsT) -> int:
+        """The most windows that one night can have."""
+
+    @abstractmethod
+    def resolve(self, state: StateT, moves: Mapping[str, Move], chance: Chance) -> Step[StateT]:
+        """Play one checked move from every actor. They come in an order drawn by lot."""
+
+    @abstractmethod
+    def standings(self, state: StateT) -> tuple[Standing, ...]:
+        """Public, best first."""
+
+    @abstractmethod
+    def placings(self, state: StateT) -> Placings: ...
+
+    @abstractmethod
+    def summary(self, state: StateT) -> dict[str, Any]:
+        """What a record's result holds besides the placings, as JSON."""
+
+    # The player's half: nothing here may tell a player what their events don't.
+
+    @abstractmethod
+    def menu(self, state: StateT, player: str, order: Sequence[str]) -> Menu:
+        """The player's legal moves, with any names in the given order."""
+
+    @abstractmethod
+    def rulebook(self, options: OptionsT, seats: int) -> str:
+        """The rules as a player needs them, in plain paragraphs."""
+
+    @abstractmethod
+    def situation(self, view: "View") -> str:
+        """Where the player stands, in a few lines that hold nobody's own words."""
+
+    def read_options(self, raw: Mapping[str, Any], seats: int) -> OptionsT:
+        if seats not in self.seats:
+            raise BadSetup(
+                f"{self.title} takes {self.seats[0]} to {self.seats[-1]} players, not {seats}."
+            )
+        try:
+            options = self.options_type.model_validate(raw)
+        except ValidationError as error:
+            raise BadSetup(f"Bad option for {self.title}: {first_complaint(error)}.") from None
+        options.check_for(seats)
+        return options
+
+
+AnyGame = Game[Any, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """Everything public that is fixed before a match begins."""
+
+    game: AnyGame
+    players: tuple[str, ...]
+    options: Options
+
+    @classmethod
+    def agree(
+        cls, game: AnyGame, players: Sequence[str], options: Mapping[str, Any] | None = None
+    ) -> Self:
+        """Checked terms, or BadSetup."""
+        parsed = game.read_options(options or {}, len(players))
+        for seat, name in enumerate(players):
+            check_name(name, taken=players[:seat], reserved=game.reserved_names)
+        return cls(game, tuple(players), parsed)
+
+    @property
+    def rulebook(self) -> str:
+        return self.game.rulebook(self.options, len(self.players))
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """All that one player knows. It never holds the state or the seed."""
+
+    terms: Terms
+    me: str
+    # Every player, in a seeded order that is this reader's own.
+    order: tuple[str, ...]
+    # None by day.
+    window: Window | None
+    standings: tuple[Standing, ...]
+    memory: Memory
+
+    def arrange(self, names: Iterable[str]) -> list[str]:
+        return sorted(names, key=self.order.index)

@@ -1,0 +1,1 @@
+"""Pact: form three pacts of three each night, then secretly honor or betray each one."""

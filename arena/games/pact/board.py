@@ -1,0 +1,49 @@
+"""Tonight's pacts and open slots. All of it is public."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import Final
+
+from arena.games.pact.packing import Packing, pack
+from arena.games.pact.rules import SLOTS, Trio
+
+# So few trios are barred that a search for the reach ends within a few dozen steps.
+REACH_STEPS: Final = 500
+
+
+class Board:
+    def __init__(self, players: Iterable[str], banned: Iterable[Trio], sealed: Iterable[Trio]):
+        """`players` are the living, in alphabetical order."""
+        self.slots = dict.fromkeys(players, SLOTS)
+        self.banned = frozenset(banned)
+        self.sealed: list[Trio] = []
+        for trio in sealed:
+            self.seal(trio)
+
+    def seal(self, trio: Trio) -> None:
+        self.sealed.append(trio)
+        for name in trio:
+            self.slots[name] -= 1
+
+    def objection(self, trio: Trio) -> str | None:
+        """Why three living players can't seal a pact; None if they can."""
+        if trio in self.sealed:
+            return "it is already a pact tonight."
+        if trio in self.banned:
+            return "it was a pact last round."
+        for name in trio:
+            if not self.slots[name]:
+                return f"{name} has no slot open."
+        return None
+
+    def legal_trios(self) -> Iterator[Trio]:
+        open_players = [name for name, count in self.slots.items() if count]
+        used = self.banned.union(self.sealed)
+        return (trio for trio in combinations(open_players, 3) if trio not in used)
+
+    def fullest(self, enough: int | None = None) -> Packing:
+        """A largest set of further pacts, whatever anyone wants."""
+        return pack(self.slots, (*self.banned, *self.sealed), steps=REACH_STEPS, enough=enough)
+
+    def with_pact(self, trio: Trio) -> "Board":
+        return Board(self.slots, self.banned, (*self.sealed, trio))

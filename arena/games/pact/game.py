@@ -1,0 +1,113 @@
+"""Pact, as the platform sees it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from arena.chance import Chance
+from arena.game import Game, Step, View, Window
+from arena.games.pact.bargaining import resolve_huddle, resolve_talk
+from arena.games.pact.dawn import resolve_commit
+from arena.games.pact.events import EVENT_TYPES
+from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, pairs_of, roster_of
+from arena.games.pact.rulebook import rulebook
+from arena.games.pact.rules import FEWEST_PLAYERS, MOST_PLAYERS, Choice, PactOptions
+from arena.games.pact.situation import situation
+from arena.games.pact.standings import FIRST_PLACE, deciding_link, standings
+from arena.games.pact.state import Stage, State, Tally
+from arena.menu import Menu, Move
+from arena.names import alphabetical
+from arena.ranking import Placings, Standing
+
+
+class Pact(Game[State, PactOptions]):
+    name = "pact"
+    version = 1
+    title = "Pact"
+    score_name = "Points"
+    seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
+    usual_seats = 10
+    reserved_names = tuple(Choice)
+
+    options_type = PactOptions
+    state_type = State
+    event_types = EVENT_TYPES
+    menu_types = (TalkMenu, HuddleMenu, CommitMenu)
+
+    def start(self, players: Sequence[str], options: PactOptions, chance: Chance) -> Step[State]:
+        living = tuple(Tally(player) for player in alphabetical(players))
+        return Step(State(options, options.cuts_for(len(players)), living), [])
+
+    def window(self, state: State) -> Window | None:
+        stage = state.night.stage
+        if stage is Stage.OVER:
+            return None
+        talk = f"Talk {state.night.talked + 1} of {state.options.talk_windows}"
+        return Window(
+            night=state.round,
+            round=state.round,
+            name=stage.value,
+            title=talk if stage is Stage.TALK else stage.title(),
+            actors=tuple(state.players),
+            ends_night=stage is Stage.COMMIT,
+        )
+
+    def most_windows(self, options: PactOptions) -> int:
+        return options.talk_windows + 2
+
+    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+        match state.night.stage:
+            case Stage.TALK:
+                return resolve_talk(state, moves, chance)
+            case Stage.HUDDLE:
+                return resolve_huddle(state, moves)
+            case _:
+                return resolve_commit(state, moves)
+
+    def standings(self, state: State) -> tuple[Standing, ...]:
+        return standings(state)
+
+    def placings(self, state: State) -> Placings:
+        return tuple((row.player,) for row in standings(state))
+
+    def summary(self, state: State) -> dict[str, Any]:
+        rounds = [
+            {
+                "pacts": [
+                    {play.player: play.choice.value for play in pact.plays} for pact in dawn.pacts
+                ],
+                "totals": {row.player: row.total for row in dawn.scored.scores},
+                "eliminated": [gone.player for gone in dawn.cut],
+            }
+            for dawn in state.dawns
+        ]
+        verdicts = [
+            (gone.round, gone.behind, gone.player, gone.decided_by)
+            for dawn in state.dawns
+            for gone in dawn.cut
+        ]
+        verdicts += [
+            (len(rounds), above.player, below.player, deciding_link(FIRST_PLACE, above, below))
+            for above, below in pairwise(FIRST_PLACE.order(state.living))
+        ]
+        keys = ("round", "ahead", "behind", "decided_by")
+        return {
+            "rounds": rounds,
+            "tiebreaks": [dict(zip(keys, verdict, strict=True)) for verdict in verdicts],
+        }
+
+    def menu(self, state: State, player: str, order: Sequence[str]) -> Menu:
+        roster = roster_of(state, player, order)
+        match state.night.stage:
+            case Stage.TALK:
+                return TalkMenu(roster)
+            case Stage.HUDDLE:
+                return HuddleMenu(roster, pairs_of(state, player, order))
+            case _:
+                return CommitMenu(roster, pairs_of(state, player, order))
+
+    def rulebook(self, options: PactOptions, seats: int) -> str:
+        return rulebook(options, seats)
+
+    def situation(self, view: View) -> str:
+        return situation(view)

@@ -1,0 +1,199 @@
+"""What a player may do in a talk window, the huddle and the commit."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from arena import schema
+from arena.errors import IllegalMove
+from arena.games.pact.rules import LONGEST_LINE, MOST_SIGNED, Choice, partners
+from arena.games.pact.state import State
+from arena.menu import Checked, Menu, Move, Roster
+from arena.names import LONGEST, alphabetical, find_name
+from arena.talk import SAY_INSTRUCTIONS, check_say, read_words, say_schema
+from arena.text import listed, one_line, quoted, shortened
+
+# The two partners in one of the mover's pacts.
+Pair = tuple[str, str]
+
+
+def pact_key(trio: Iterable[str], player: str) -> str:
+    """How a move names one of the mover's pacts: "Bo, Cy"."""
+    return ", ".join(partners(trio, player))
+
+
+def roster_of(state: State, player: str, order: Sequence[str]) -> Roster:
+    out = tuple(tally.player for tally in state.out)
+    return Roster(player, tuple(name for name in order if name != player and name not in out), out)
+
+
+def pairs_of(state: State, player: str, order: Sequence[str]) -> tuple[Pair, ...]:
+    own = [
+        sorted(partners(trio, player), key=order.index)
+        for trio in state.night.sealed
+        if player in trio
+    ]
+    return tuple((first, second) for first, second in own)
+
+
+@dataclass(frozen=True, slots=True)
+class TalkMenu(Menu):
+    kind: ClassVar[str] = "talk"
+
+    roster: Roster
+
+    def parts(self) -> dict[str, schema.Schema]:
+        # Open slots are left out, so that the schema stays the same, and cached, all night.
+        rival = schema.one_of(self.roster.rivals)
+        pair = schema.array(rival, least=2, most=2)
+        return {
+            "say": say_schema(self.roster),
+            "sign": schema.optional(schema.array(pair, most=MOST_SIGNED)),
+            "refuse": schema.optional(schema.array(rival, most=len(self.roster.rivals))),
+        }
+
+    def instructions(self) -> str:
+        return "\n".join(
+            (
+                SAY_INSTRUCTIONS,
+                f"sign: up to {MOST_SIGNED} trios that you would seal, best first, each as a list"
+                " of your two partners. It replaces your list; null keeps it.",
+                "refuse: players you won't be placed with at last call. It replaces your list;"
+                " null keeps it. Refusing can cost you pacts, so it is usually null.",
+            )
+        )
+
+    def check(self, raw: Move) -> Checked:
+        checked = Checked()
+        check_say(raw, self.roster, checked)
+        if (trios := checked.read_list(raw, "sign", MOST_SIGNED, self._written_trio)) is not None:
+            checked.move["sign"] = trios
+        everyone = len(self.roster.rivals) + len(self.roster.out) + 1
+        if (names := checked.read_list(raw, "refuse", everyone, self.roster.rival)) is not None:
+            checked.move["refuse"] = list(alphabetical(set(names)))
+        return checked
+
+    def _written_trio(self, raw: object) -> list[str]:
+        """Three names. An illegal trio keeps its place here; the referee drops it with a notice."""
+        names = raw.split(",") if isinstance(raw, str) else raw
+        if not (
+            isinstance(names, list | tuple)
+            and len(names) in (2, 3)
+            and all(isinstance(name, str) for name in names)
+        ):
+            raise IllegalMove("a trio is a list of your two partners' names.")
+        known = (*self.roster.rivals, self.roster.me)
+        tidy = [find_name(name, known) or shortened(one_line(name), LONGEST) for name in names]
+        return tidy if len(tidy) == 3 else [self.roster.me, *tidy]
+
+
+@dataclass(frozen=True, slots=True)
+class _PactsMenu(Menu):
+    """A menu with a choice for each of the mover's pacts."""
+
+    roster: Roster
+    pairs: tuple[Pair, ...]
+
+    def _read_choices(self, raw: Move, part: str, checked: Checked) -> None:
+        given = raw.get(part) or {}
+        if not isinstance(given, Mapping):
+            checked.problems.append(f"{part} must be an object, with a key for each pact.")
+            return
+        choices: dict[str, str] = {}
+        for key, value in given.items():
+            try:
+                if value is not None:
+                    pact, choice = self._pact(key), _choice(value)
+                    if choices.setdefault(pact, choice) != choice:
+                        raise IllegalMove("that pact has another choice already.")
+            except IllegalMove as reason:
+                shown = quoted(shortened(one_line(str(key)), LONGEST * 3))
+                checked.problems.append(f"{part}, {shown}: {reason}")
+        if choices:
+            checked.move[part] = dict(sorted(choices.items()))
+
+    def _pact(self, key: object) -> str:
+        known = (*self.roster.rivals, self.roster.me)
+        named = {find_name(name, known) for name in str(key).split(",", 3)} - {self.roster.me}
+        for pair in self.pairs:
+            if named == set(pair):
+                return _key(pair)
+        raise IllegalMove(f"you have no such pact. Yours: {self._labels()}.")
+
+    def _labels(self) -> str:
+        return listed(quoted(_label(pair)) for pair in self.pairs) if self.pairs else "none"
+
+
+@dataclass(frozen=True, slots=True)
+class HuddleMenu(_PactsMenu):
+    kind: ClassVar[str] = "huddle"
+
+    def parts(self) -> dict[str, schema.Schema]:
+        parts = {"say": say_schema(self.roster)}
+        if self.pairs:
+            promise = schema.optional(schema.one_of(Choice))
+            parts["promise"] = schema.fields({_label(pair): promise for pair in self.pairs})
+        return parts
+
+    def instructions(self) -> str:
+        if not self.pairs:
+            return SAY_INSTRUCTIONS
+        return (
+            f"{SAY_INSTRUCTIONS}\npromise: for each of your pacts ({self._labels()}), tell its"
+            " members HONOR or BETRAY, or null for no promise. It doesn't bind you."
+        )
+
+    def check(self, raw: Move) -> Checked:
+        checked = Checked()
+        check_say(raw, self.roster, checked)
+        self._read_choices(raw, "promise", checked)
+        return checked
+
+
+@dataclass(frozen=True, slots=True)
+class CommitMenu(_PactsMenu):
+    kind: ClassVar[str] = "commit"
+
+    def parts(self) -> dict[str, schema.Schema]:
+        choices = {_label(pair): schema.one_of(Choice) for pair in self.pairs}
+        line = {"line": schema.optional(schema.text(LONGEST_LINE))}
+        return {"choices": schema.fields(choices)} | line if choices else line
+
+    def instructions(self) -> str:
+        line = (
+            f"line: a sentence for everyone to read at dawn ({LONGEST_LINE} characters), or null."
+        )
+        if not self.pairs:
+            return line
+        return f"choices: HONOR or BETRAY, in secret, for each pact ({self._labels()}).\n{line}"
+
+    def check(self, raw: Move) -> Checked:
+        checked = Checked()
+        self._read_choices(raw, "choices", checked)
+        checked.omissions += [
+            f"choices needs HONOR or BETRAY for {quoted(_label(pair))}."
+            for pair in self.pairs
+            if _key(pair) not in checked.move.get("choices", ())
+        ]
+        try:
+            if line := read_words(raw.get("line") or "", LONGEST_LINE):
+                checked.move["line"] = line
+        except IllegalMove as reason:
+            checked.problems.append(f"line: {reason}")
+        return checked
+
+
+def _label(pair: Pair) -> str:
+    """The pact as its reader is shown it. The record has `_key`, which is the same for all."""
+    return ", ".join(pair)
+
+
+def _key(pair: Pair) -> str:
+    return ", ".join(alphabetical(pair))
+
+
+def _choice(raw: object) -> str:
+    word = raw.strip().upper() if isinstance(raw, str) else None
+    if word not in (Choice.HONOR, Choice.BETRAY):
+        raise IllegalMove("the choice must be HONOR or BETRAY.")
+    return str(word)

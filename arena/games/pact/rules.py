@@ -1,0 +1,77 @@
+"""The numbers of the game, and the options that can change them."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, Final
+
+from pydantic import Field
+
+from arena.errors import BadSetup
+from arena.game import Options
+from arena.names import alphabet
+
+SLOTS: Final = 3
+FEWEST_PLAYERS: Final = 5
+MOST_PLAYERS: Final = 20
+MOST_SIGNED: Final = 6
+LONGEST_LINE: Final = 200
+
+# Always in alphabetical order, so that equal trios are equal tuples.
+Trio = tuple[str, str, str]
+
+
+class Choice(StrEnum):
+    HONOR = "HONOR"
+    BETRAY = "BETRAY"
+
+
+# A player's points, by their own choice and then by how many of their two partners betray.
+PAYOFFS: Final = {Choice.HONOR: (2, -2, 5), Choice.BETRAY: (6, -3, -4)}
+
+
+def trio_of(*names: str) -> Trio:
+    first, second, third = sorted(names, key=alphabet)
+    return first, second, third
+
+
+def partners(trio: Iterable[str], player: str) -> list[str]:
+    return [name for name in trio if name != player]
+
+
+def payoff(own: Choice, others: Iterable[Choice]) -> int:
+    return PAYOFFS[own][sum(choice is Choice.BETRAY for choice in others)]
+
+
+class PactOptions(Options):
+    # One for each round, so this also sets how many rounds there are.
+    multipliers: tuple[Annotated[int, Field(ge=1, le=10)], ...] = Field(
+        (1, 1, 1, 2), min_length=1, max_length=12
+    )
+    # None: three tenths of the field in round 2 and a fifth in round 3, always leaving five.
+    cuts: tuple[Annotated[int, Field(ge=0)], ...] | None = None
+    missing_pact_points: int = Field(-4, ge=-100, le=0)
+    talk_windows: int = Field(4, ge=1, le=8)
+
+    @property
+    def rounds(self) -> int:
+        return len(self.multipliers)
+
+    def cuts_for(self, seats: int) -> tuple[int, ...]:
+        if self.cuts is not None:
+            return self.cuts
+        spare = seats - FEWEST_PLAYERS
+        first = min(seats * 3 // 10, spare)
+        second = min(seats // 5, spare - first)
+        before_the_final = (0, first, second, *[0] * self.rounds)[: self.rounds - 1]
+        return (*before_the_final, 0)
+
+    def check_for(self, seats: int) -> None:
+        cuts = self.cuts_for(seats)
+        if len(cuts) != self.rounds:
+            raise BadSetup(f"Give one cut for each of the {self.rounds} rounds, not {len(cuts)}.")
+        if cuts[-1]:
+            raise BadSetup("The final has no cut: make the last one 0.")
+        if seats - sum(cuts) < FEWEST_PLAYERS:
+            raise BadSetup(
+                f"Cutting {sum(cuts)} of {seats} players leaves fewer than {FEWEST_PLAYERS}."
+            )

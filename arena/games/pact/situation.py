@@ -1,0 +1,70 @@
+"""Where a player stands, in words."""
+
+from collections.abc import Iterator
+
+from arena.game import View
+from arena.games.pact.knowledge import Knowledge
+from arena.games.pact.rules import Choice, Trio, partners
+from arena.text import counted, listed
+
+
+def situation(view: View) -> str:
+    knowledge = Knowledge(view)
+    lines = list(_table(knowledge))
+    if view.window:
+        lines += _round(knowledge)
+        if view.window.name == "talk":
+            lines += _bargaining(knowledge)
+    return "\n".join(lines)
+
+
+def _table(knowledge: Knowledge) -> Iterator[str]:
+    rows = {row.player: row for row in knowledge.view.standings}
+    for name in knowledge.view.order:
+        row, plays = rows[name], knowledge.plays[name]
+        if row.place is None:
+            continue
+        betrayals = sum(play.choice is Choice.BETRAY for play in plays)
+        facts = [f"place {row.place}", counted(row.score, "point")]
+        facts.append("out" if row.out else f"betrayed {betrayals} of {len(plays)}")
+        if row.at_risk:
+            facts.append("below the cut line")
+        yield f"{name}{' (you)' if name == knowledge.me else ''}: {', '.join(facts)}."
+
+
+def _round(knowledge: Knowledge) -> Iterator[str]:
+    cut = knowledge.cuts[knowledge.round - 1]
+    yield (
+        f"Round {knowledge.round} of {knowledge.options.rounds}."
+        + (f" The lowest {cut} go out at dawn." if cut else "")
+    )
+    yield f"Your pacts tonight: {_pairs(knowledge, knowledge.pacts)}."
+
+
+def _bargaining(knowledge: Knowledge) -> Iterator[str]:
+    me, view, board = knowledge.me, knowledge.view, knowledge.board
+    rivals = [name for name in view.order if name != me and board.slots.get(name)]
+    slots = ", ".join(f"{name} {board.slots[name]}" for name in rivals) or "none"
+    yield f"You have {counted(board.slots[me], 'slot')} open. Others' open slots: {slots}."
+    if not board.slots[me]:
+        return
+    banned = [trio for trio in board.banned if me in trio and set(trio) <= board.slots.keys()]
+    if banned:
+        yield f"Banned from last round: {_pairs(knowledge, banned)}."
+    for trio in _in_order(knowledge, list(knowledge.offers)):
+        signers = ["you" if name == me else name for name in view.arrange(knowledge.offers[trio])]
+        yield f"Trio {_pairs(knowledge, [trio])} is signed by {listed(signers)}."
+    if knowledge.refused:
+        yield f"You refuse {listed(view.arrange(knowledge.refused))}."
+
+
+def _pairs(knowledge: Knowledge, trios: list[Trio]) -> str:
+    pairs = [
+        f"with {listed(knowledge.view.arrange(partners(trio, knowledge.me)))}"
+        for trio in _in_order(knowledge, trios)
+    ]
+    return "; ".join(pairs) or "none"
+
+
+def _in_order(knowledge: Knowledge, trios: list[Trio]) -> list[Trio]:
+    return sorted(trios, key=lambda trio: sorted(map(knowledge.view.order.index, trio)))

@@ -1,0 +1,68 @@
+"""The two tiebreak chains, and the leaderboard that they give."""
+
+from itertools import pairwise
+from typing import Final
+
+from arena.games.pact.state import State, Tally
+from arena.names import alphabet
+from arena.ranking import Chain, Link, Standing
+
+TOTAL: Final = "total"
+
+FIRST_OUT: Final = Chain[Tally](
+    Link(TOTAL, lambda tally: tally.total),
+    Link("round score", lambda tally: tally.latest),
+    # It follows from the two above and so never decides, but the rules list it.
+    Link("previous total", lambda tally: tally.total - tally.latest),
+    Link("betrayals", lambda tally: -tally.betrayals),
+    Link("the alphabet", lambda tally: alphabet(tally.player)),
+)
+
+FIRST_PLACE: Final = Chain[Tally](
+    Link(TOTAL, lambda tally: -tally.total),
+    Link("round score", lambda tally: -tally.latest),
+    Link("betrayals", lambda tally: tally.betrayals),
+    Link("the alphabet", lambda tally: alphabet(tally.player)),
+)
+
+
+def deciding_link(chain: Chain[Tally], one: Tally, other: Tally) -> str:
+    link = chain.decided_by(one, other)
+    assert link, "No two players are equal in the alphabet."
+    return link
+
+
+def standings(state: State) -> tuple[Standing, ...]:
+    if not state.dawns:
+        return tuple(Standing(player, place=None, score=0) for player in state.players)
+
+    # While a cut is still to come, the bottom of the table must be who would go.
+    next_cut = next((cut for cut in state.cuts[len(state.dawns) :] if cut), 0)
+    chain = FIRST_OUT if next_cut else FIRST_PLACE
+    living = chain.order(state.living)[:: -1 if next_cut else 1]
+    tiebreaks = _tiebreaks(chain, living)
+
+    out = {tally.player: tally for tally in state.out}
+    for dawn in state.dawns:
+        if dawn.cut:
+            tiebreaks |= _tiebreaks(FIRST_OUT, [out[gone.player] for gone in reversed(dawn.cut)])
+
+    return tuple(
+        Standing(
+            tally.player,
+            place=place,
+            score=tally.total,
+            out=place > len(living),
+            at_risk=len(living) - next_cut < place <= len(living),
+            tiebreak=tiebreaks.get(tally.player),
+        )
+        for place, tally in enumerate([*living, *reversed(state.out)], start=1)
+    )
+
+
+def _tiebreaks(chain: Chain[Tally], best_first: list[Tally]) -> dict[str, str]:
+    return {
+        below.player: deciding_link(chain, above, below)
+        for above, below in pairwise(best_first)
+        if above.total == below.total
+    }

@@ -1,0 +1,77 @@
+"""What the referee keeps between windows."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from arena.games.pact.events import Eliminated, Revealed, Scored
+from arena.games.pact.rules import Choice, PactOptions, Trio
+
+
+class Stage(StrEnum):
+    TALK = "talk"
+    HUDDLE = "huddle"
+    COMMIT = "commit"
+    OVER = "over"
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One player's score so far, with all that a tiebreak asks for."""
+
+    player: str
+    total: int = 0
+    latest: int = 0
+    betrayals: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    trio: Trio
+    # In the list as written, dropped trios included.
+    place: int
+
+
+@dataclass(frozen=True, slots=True)
+class Night:
+    """All that dawn wipes."""
+
+    stage: Stage = Stage.TALK
+    talked: int = 0
+    sealed: tuple[Trio, ...] = ()
+    signed: dict[str, tuple[Signature, ...]] = field(default_factory=dict)
+    refused: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # Those who have said or signed something. Nobody else consents at last call.
+    present: tuple[str, ...] = ()
+    promises: dict[str, dict[str, Choice]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Dawn:
+    pacts: tuple[Revealed, ...]
+    scored: Scored
+    # First out first.
+    cut: tuple[Eliminated, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    options: PactOptions
+    cuts: tuple[int, ...]
+    # In alphabetical order, so that seats can't matter.
+    living: tuple[Tally, ...]
+    # First out first.
+    out: tuple[Tally, ...] = ()
+    dawns: tuple[Dawn, ...] = ()
+    night: Night = field(default_factory=Night)
+
+    @property
+    def round(self) -> int:
+        return len(self.dawns) + 1
+
+    @property
+    def players(self) -> list[str]:
+        return [tally.player for tally in self.living]
+
+    @property
+    def banned(self) -> list[Trio]:
+        return [pact.trio for pact in self.dawns[-1].pacts] if self.dawns else []

@@ -1,0 +1,29 @@
+"""What one player has been told, as far as an agent is reminded of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from arena.events import Event, visible
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    # The events of the start belong to night 0.
+    night: int = 0
+    # What lasts from earlier nights, and all of the latest dawn.
+    past: tuple[Event, ...] = ()
+    # This night so far, window by window. By day it is the night just gone.
+    tonight: tuple[tuple[Event, ...], ...] = ()
+
+    def after(self, night: int, events: Iterable[Event], reader: str) -> "Memory":
+        """With the reader's share of one more window's events."""
+        before = self.on(night)
+        return Memory(night, before.past, (*before.tonight, tuple(visible(events, reader))))
+
+    def on(self, night: int) -> "Memory":
+        """As that night finds it."""
+        if night == self.night:
+            return self
+        *earlier, dawn = (self.past, *self.tonight)
+        lasting = (event for events in earlier for event in events if not event.fleeting)
+        return Memory(night, (*lasting, *dawn))

@@ -1,0 +1,90 @@
+"""The legal moves of one player in one window."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from arena.errors import IllegalMove
+from arena.names import LONGEST, find_name
+from arena.schema import Schema
+from arena.text import listed, one_line, quoted, shortened
+
+T = TypeVar("T")
+
+# A move is the JSON object that the record holds. {} is always legal.
+Move = Mapping[str, Any]
+
+
+@dataclass(slots=True)
+class Checked:
+    """A move as far as it was legal, with the fallback standing in for the rest."""
+
+    move: dict[str, Any] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    # Legal, but the rules will have to decide for the player.
+    omissions: list[str] = field(default_factory=list)
+
+    def read_list(
+        self, raw: Move, part: str, limit: int, read: Callable[[object], T]
+    ) -> list[T] | None:
+        """The legal items of one part; None if it was left out or nothing in it stands."""
+        items = raw.get(part)
+        if items is None:
+            return None
+        if not isinstance(items, list | tuple):
+            self.problems.append(f"{part} must be a list.")
+            return None
+        if len(items) > limit:
+            self.problems.append(f"{part} takes at most {limit} items, not {len(items)}.")
+        legal = []
+        for number, item in enumerate(items[:limit], start=1):
+            try:
+                legal.append(read(item))
+            except IllegalMove as reason:
+                self.problems.append(f"{part}, item {number}: {reason}")
+        return legal if legal or not items else None
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    """Whom a player can name."""
+
+    me: str
+    # In this reader's own order, so that taking the first name offered favours no seat.
+    rivals: tuple[str, ...]
+    out: tuple[str, ...] = ()
+
+    def rival(self, typed: object) -> str:
+        if not isinstance(typed, str):
+            raise IllegalMove("a player is named by a string.")
+        if name := find_name(typed, self.rivals):
+            return name
+        if find_name(typed, (self.me,)):
+            raise IllegalMove(f"{self.me} is you; name another player.")
+        if name := find_name(typed, self.out):
+            raise IllegalMove(f"{name} is out of the game.")
+        shown = quoted(shortened(one_line(typed), LONGEST))
+        raise IllegalMove(f"no player is called {shown}. Name {listed(self.rivals, 'or')}.")
+
+
+class Menu(ABC):
+    """Subclasses are frozen dataclasses, so that a menu can be stored, compared and narrowed."""
+
+    __slots__ = ()
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def parts(self) -> dict[str, Schema]:
+        """The JSON schema of each part of a move."""
+
+    @abstractmethod
+    def instructions(self) -> str:
+        """What the player is asked to do now."""
+
+    @abstractmethod
+    def check(self, raw: Move) -> Checked:
+        """Never raises. Checking the move that comes back finds no problem and changes nothing."""
+
+    def fallback(self) -> Move:
+        return self.check({}).move

@@ -1,0 +1,47 @@
+"""Tiebreak chains that can say which link decided, and the standings they produce."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+# Best first. Players who tie share a tuple.
+Placings = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Link(Generic[T]):
+    name: str
+    # The lower measure is picked first.
+    measure: Callable[[T], int | str]
+
+
+class Chain(Generic[T]):
+    def __init__(self, *links: Link[T]) -> None:
+        self.links = links
+
+    def order(self, items: Iterable[T]) -> list[T]:
+        return sorted(items, key=lambda item: [link.measure(item) for link in self.links])
+
+    def decided_by(self, one: T, other: T) -> str | None:
+        """The first link that tells the two apart."""
+        for link in self.links:
+            if link.measure(one) != link.measure(other):
+                return link.name
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """One public row of the leaderboard."""
+
+    player: str
+    # None until something has been scored.
+    place: int | None
+    score: int
+    out: bool = False
+    # Would go out if the next cut came now.
+    at_risk: bool = False
+    # Why the player is below the row above, when their scores are equal.
+    tiebreak: str | None = None

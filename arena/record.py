@@ -1,0 +1,60 @@
+"""The record: all it takes to play a match again, and the result that it claims."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Final, Literal, Self
+
+from pydantic import BaseModel, ValidationError, field_validator
+
+from arena.errors import NotARecord, first_complaint
+from arena.game import Terms
+from arena.menu import Move
+
+LARGEST_RECORD: Final = 50_000_000
+
+
+class PlayedWindow(BaseModel):
+    round: int
+    name: str
+    moves: Mapping[str, Move]
+    # The cause of each move that is wholly or partly a fallback.
+    defaults: Mapping[str, str] = {}
+
+
+class Record(BaseModel):
+    format: Literal[1]
+    game: str
+    rules: int = 1
+    seed: str
+    options: dict[str, Any] = {}
+    players: list[str]
+    windows: list[PlayedWindow]
+    result: dict[str, Any]
+
+    @field_validator("result")
+    @classmethod
+    def _has_placings(cls, result: dict[str, Any]) -> dict[str, Any]:
+        if "placings" not in result:
+            raise ValueError("it has no placings")
+        return result
+
+    @classmethod
+    def of(
+        cls, terms: Terms, seed: str, windows: Sequence[PlayedWindow], result: dict[str, Any]
+    ) -> Self:
+        return cls(
+            format=1,
+            game=terms.game.name,
+            rules=terms.game.version,
+            seed=seed,
+            options=terms.options.model_dump(mode="json"),
+            players=list(terms.players),
+            windows=list(windows),
+            result=result,
+        )
+
+    @classmethod
+    def read(cls, data: str | bytes) -> Self:
+        try:
+            return cls.model_validate_json(data)
+        except ValidationError as error:
+            raise NotARecord(first_complaint(error)) from None

@@ -1,0 +1,55 @@
+"""Checking a record by playing its moves again."""
+
+import json
+
+from arena.errors import BadSetup, IllegalMove, Miscount, NotARecord
+from arena.game import Terms
+from arena.games import find_game
+from arena.match import Match
+from arena.record import Record
+from arena.text import one_line, shortened
+
+
+def recount(record: Record) -> Match:
+    """The replayed match, or Miscount with the first place where the record is wrong."""
+    try:
+        terms = Terms.agree(find_game(record.game, record.rules), record.players, record.options)
+    except BadSetup as error:
+        raise NotARecord(str(error)) from None
+
+    match = Match(terms, record.seed)
+    for number, played in enumerate(record.windows, start=1):
+        due = match.window
+        if due is None:
+            raise Miscount(f"window {number} comes after the end of the match.")
+        if (played.round, played.name) != (due.round, due.name):
+            raise Miscount(f"window {number} should be round {due.round}'s {due.name}.")
+        try:
+            match.play(played.moves, played.defaults)
+        except IllegalMove as error:
+            raise Miscount(f"in window {number}, {error}") from None
+    if match.window:
+        raise Miscount(f"the moves stop before round {match.window.round}'s {match.window.name}.")
+
+    result = match.referee.result()
+    if "tiebreaks" not in record.result:
+        # They explain the placings, and a record needn't carry them.
+        result.pop("tiebreaks", None)
+    _compare(record.result, result, "result")
+    return match
+
+
+def _compare(claimed: object, actual: object, place: str) -> None:
+    if claimed == actual:
+        return
+    if isinstance(claimed, dict) and isinstance(actual, dict):
+        for key in actual:
+            _compare(claimed.get(key), actual[key], f"{place}.{key}")
+    elif isinstance(claimed, list) and isinstance(actual, list) and len(claimed) == len(actual):
+        for index, pair in enumerate(zip(claimed, actual, strict=True)):
+            _compare(*pair, f"{place}[{index}]")
+    raise Miscount(f"{place} is {_shown(claimed)}, but the moves give {_shown(actual)}.")
+
+
+def _shown(value: object) -> str:
+    return shortened(one_line(json.dumps(value, ensure_ascii=False)), 80)

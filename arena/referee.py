@@ -1,0 +1,82 @@
+"""The one gate for moves. Live play, the site and a recount all pass through it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Self
+
+from arena.chance import Chance
+from arena.errors import IllegalMove
+from arena.events import Event
+from arena.game import Terms, Window
+from arena.menu import Menu, Move
+from arena.ranking import Standing
+from arena.text import one_line, quoted
+
+
+class Resolved(NamedTuple):
+    window: Window
+    # As they were played: tidied, and one for every actor.
+    moves: dict[str, Move]
+    events: Sequence[Event]
+
+
+class Referee:
+    """Holds a match's secrets: its seed and its present state."""
+
+    def __init__(self, terms: Terms, seed: str, state: object, resolved: int) -> None:
+        self.terms = terms
+        self.state = state
+        self.resolved = resolved
+        self._chance = Chance(seed)
+        self._orders: dict[str, tuple[str, ...]] = {}
+        self.window: Window | None = terms.game.window(state)
+
+    @classmethod
+    def start(cls, terms: Terms, seed: str) -> tuple[Self, Sequence[Event]]:
+        state, events = terms.game.start(terms.players, terms.options, Chance(seed).within("start"))
+        return cls(terms, seed, state, resolved=0), events
+
+    def order(self, reader: str) -> tuple[str, ...]:
+        if reader not in self._orders:
+            self._orders[reader] = reading_order(self._chance.seed, self.terms.players, reader)
+        return self._orders[reader]
+
+    def menu(self, player: str) -> Menu:
+        return self.terms.game.menu(self.state, player, self.order(player))
+
+    def resolve(self, moves: Mapping[str, Move]) -> Resolved:
+        """Close the window. An absent move is the empty one; an illegal one changes nothing."""
+        window = self.window
+        if window is None:
+            raise IllegalMove("the match is over.")
+        if strangers := moves.keys() - window.actors:
+            raise IllegalMove(f"{quoted(one_line(min(strangers)))} has no move in this window.")
+        played = {actor: self._admit(actor, moves.get(actor, {})) for actor in window.actors}
+
+        chance = self._chance.within("window", self.resolved)
+        by_lot = {actor: played[actor] for actor in chance.shuffled(played, "order of moves")}
+        self.state, events = self.terms.game.resolve(self.state, by_lot, chance)
+        self.resolved += 1
+        self.window = self.terms.game.window(self.state)
+        return Resolved(window, played, events)
+
+    def standings(self) -> tuple[Standing, ...]:
+        return self.terms.game.standings(self.state)
+
+    def result(self) -> dict[str, Any]:
+        placings = [list(place) for place in self.terms.game.placings(self.state)]
+        return self.terms.game.summary(self.state) | {"placings": placings}
+
+    def _admit(self, player: str, move: Move) -> Move:
+        checked = self.menu(player).check(move)
+        if checked.problems:
+            raise IllegalMove(f"{player}'s move is illegal: {checked.problems[0]}")
+        return checked.move
+
+
+def reading_order(seed: str, players: Sequence[str], reader: str) -> tuple[str, ...]:
+    return Chance(seed).shuffled(players, "reading order", reader)
+
+
+def seat_seed(seed: str, player: str) -> str:
+    """A player's own source of chance. The match's seed can't be worked out from it."""
+    return Chance(seed).within("seat", player).seed

@@ -1,0 +1,99 @@
+"""The `say` part of a move, which every game shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Final, Literal, TypedDict
+
+from arena import schema
+from arena.errors import IllegalMove
+from arena.events import EVERYONE, Arrange, Event
+from arena.menu import Checked, Move, Roster
+from arena.names import alphabetical, find_name
+from arena.text import listed, one_line, quoted
+
+ALL: Final = "all"
+MOST_MESSAGES: Final = 4
+LONGEST_MESSAGE: Final = 500
+
+SAY_INSTRUCTIONS: Final = (
+    f"say: up to {MOST_MESSAGES} short messages ({LONGEST_MESSAGE} characters at most), each to a"
+    f' list of players, or to "{ALL}" in public.'
+)
+
+
+class Message(TypedDict):
+    to: Literal["all"] | list[str]
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Said(Event):
+    """A player's own words. No other event may carry any."""
+
+    kind: ClassVar[str] = "said"
+    fleeting: ClassVar[bool] = True
+
+    speaker: str
+    text: str
+
+    @property
+    def listeners(self) -> tuple[str, ...]:
+        """Those addressed in private; empty for public talk."""
+        if isinstance(self.audience, str):
+            return ()
+        return tuple(name for name in self.audience if name != self.speaker)
+
+    def narrate(self, arrange: Arrange) -> str:
+        address = listed(arrange(self.listeners)) if self.listeners else ALL
+        return f"{self.speaker} to {address}: {quoted(self.text)}"
+
+
+def say_schema(roster: Roster) -> schema.Schema:
+    listeners = schema.array(schema.one_of(roster.rivals), least=1, most=len(roster.rivals))
+    address = schema.either(listeners, schema.one_of([ALL]))
+    message = schema.fields({"to": address, "text": schema.text(LONGEST_MESSAGE)})
+    return schema.array(message, most=MOST_MESSAGES)
+
+
+def check_say(raw: Move, roster: Roster, checked: Checked) -> None:
+    messages = checked.read_list(raw, "say", MOST_MESSAGES, lambda item: _message(item, roster))
+    if spoken := [message for message in messages or () if message["text"]]:
+        checked.move["say"] = spoken
+
+
+def read_words(raw: object, longest: int) -> str:
+    if not isinstance(raw, str):
+        raise IllegalMove("the text must be a string.")
+    words = one_line(raw)
+    if len(words) > longest:
+        raise IllegalMove(f"the text has {len(words)} characters; the most is {longest}.")
+    return words
+
+
+def deliver(speaker: str, move: Move) -> list[Event]:
+    return [
+        Said(
+            audience=EVERYONE if message["to"] == ALL else (speaker, *message["to"]),
+            speaker=speaker,
+            text=message["text"],
+        )
+        for message in move.get("say", ())
+    ]
+
+
+def _message(raw: object, roster: Roster) -> Message:
+    if not isinstance(raw, Mapping):
+        raise IllegalMove('a message is an object with "to" and "text".')
+    return {
+        "to": _address(raw.get("to"), roster),
+        "text": read_words(raw.get("text"), LONGEST_MESSAGE),
+    }
+
+
+def _address(raw: object, roster: Roster) -> Literal["all"] | list[str]:
+    names = [raw] if isinstance(raw, str) else raw
+    if not isinstance(names, list | tuple) or not names:
+        raise IllegalMove(f'"to" must be a list of players, or "{ALL}".')
+    if len(names) == 1 and isinstance(names[0], str) and find_name(names[0], (ALL,)):
+        return ALL
+    return list(alphabetical({roster.rival(name) for name in names}))

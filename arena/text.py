@@ -1,0 +1,41 @@
+"""Other people's words, made safe to store, print and quote."""
+
+import json
+import re
+from collections.abc import Iterable
+
+# Spelled out, not asked of unicodedata, so that a replay agrees across Python versions.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_SURROGATES = re.compile("[\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """The text without what a database refuses or a terminal obeys. Lines are kept."""
+    if not text.isprintable():
+        text = _CONTROLS.sub(" ", text.replace("\r\n", "\n"))
+        text = _SURROGATES.sub("\ufffd", _DIRECTION_MARKS.sub("", text))
+    return text.strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(harmless(text).split())
+
+
+def quoted(text: str) -> str:
+    """A JSON string: whatever the text holds, it can't close its quotes or start a line."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    """'Ada', 'Ada and Bo', 'Ada, Bo and Cy'."""
+    *most, last = list(items) or ["nobody"]
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
