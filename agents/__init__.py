@@ -1,0 +1,1 @@
+"""Who plays: bots and language models, behind one contract."""

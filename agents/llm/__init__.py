@@ -1,0 +1,1 @@
+"""The agent that plays through a language model."""

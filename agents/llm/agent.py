@@ -1,0 +1,67 @@
+"""A seat played by a language model."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from agents.contract import Briefing, Cause, Reply
+from agents.llm.blame import Asker
+from agents.llm.client import Model
+from agents.llm.faults import CutShort, Rejected, Unreadable
+from agents.llm.night import LONGEST_THOUGHT, complaint, night_request
+from agents.llm.parsing import last_object
+from agents.llm.prompts import LONGEST_NOTES, Detail
+from agents.llm.request import Turn
+from arena.text import listed, one_line, shortened
+
+
+@dataclass(frozen=True, slots=True)
+class ModelAgent:
+    model: Model
+    persona: str = ""
+
+    def decide(self, briefing: Briefing) -> Reply:
+        """Always a legal move, unless the platform is at fault: then it raises Outage."""
+        forms = (
+            night_request(briefing, self.persona, self.model.provider, detail)
+            for detail in reversed(Detail)
+        )
+        asker = Asker(self.model, forms)
+        fallback = Reply(briefing.menu.fallback(), notes=briefing.notes)
+
+        reply, problems = _attempt(asker, briefing, fallback)
+        if not problems:
+            return replace(reply, retries=asker.retries)
+        reply, _ = _attempt(asker, briefing, reply, complaint(problems))
+        return replace(reply, retries=asker.retries + 1)
+
+
+def _attempt(
+    asker: Asker, briefing: Briefing, so_far: Reply, *more: Turn
+) -> tuple[Reply, list[str]]:
+    """The reply that stands if this attempt is the last, and what a retry could put right."""
+    parts = briefing.menu.parts()
+    try:
+        answer = last_object(asker.ask(*more))
+        if answer.keys() - {"thought", "notes"} and not answer.keys() & parts:
+            raise Unreadable(f"it has none of the keys of a move: {listed(parts)}.")
+    except Unreadable as reason:
+        return replace(so_far, default=Cause.UNREADABLE), [f"it can't be read, as {reason}"]
+    except CutShort:
+        return replace(so_far, default=Cause.CUT_SHORT), []
+    except Rejected:
+        return replace(so_far, default=Cause.REJECTED), []
+
+    checked = briefing.menu.check(answer)
+    problems = checked.problems + checked.omissions
+    reply = Reply(
+        checked.move,
+        thought=_words(answer, "thought", LONGEST_THOUGHT),
+        notes=_words(answer, "notes", LONGEST_NOTES) or so_far.notes,
+        default=Cause.ILLEGAL if problems else None,
+    )
+    return reply, problems
+
+
+def _words(answer: dict[str, Any], key: str, longest: int) -> str:
+    value = answer.get(key)
+    return shortened(one_line(value), longest) if isinstance(value, str) else ""

@@ -1,0 +1,83 @@
+"""The agent talking with its coach by day."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Final, NamedTuple
+
+from agents.llm.blame import Asker
+from agents.llm.client import Model
+from agents.llm.faults import Unreadable
+from agents.llm.parsing import spoken_part
+from agents.llm.prompts import Detail, introduction, joined, notes_section, section, story
+from agents.llm.request import BYTES_PER_TOKEN, Request, Turn, clipped, size
+from arena.game import View
+from arena.text import harmless, shortened
+
+LONGEST_ANSWER: Final = 2_000
+
+TASK: Final = (
+    "It is day, and you are talking with your coach in private. Answer their latest message in a"
+    " few plain sentences, in character. Be truthful with them about what happened, and say how"
+    " you will act on their advice."
+)
+
+
+class Line(NamedTuple):
+    from_coach: bool
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    view: View
+    persona: str
+    orders: tuple[str, ...]
+    notes: str
+    # Oldest first, ending with the coach's.
+    lines: Sequence[Line]
+
+
+def answer(model: Model, conversation: Conversation) -> str:
+    """What the agent says back. Raises Outage, Rejected, CutShort or Unreadable."""
+    details = (Detail.FULL, Detail.WITH_NOTES, Detail.COACHED)
+    asker = Asker(model, (_request(model, conversation, detail) for detail in details))
+    if words := harmless(spoken_part(asker.ask())):
+        return shortened(words, LONGEST_ANSWER)
+    raise Unreadable("it is empty.")
+
+
+def _request(model: Model, conversation: Conversation, detail: Detail) -> Request:
+    view = conversation.view
+    limit = model.provider.prompt_tokens * BYTES_PER_TOKEN
+    # An earlier line may be what the server objects to.
+    lines = conversation.lines if detail > Detail.COACHED else conversation.lines[-1:]
+    talk = _latest_turns(lines, limit // 3)
+
+    opening = introduction(view, conversation.persona, conversation.orders, detail)
+    now = joined(
+        notes_section(conversation.notes, detail),
+        section("Standings", [view.terms.game.situation(view)]),
+        section("Now", [TASK]),
+    )
+    most = limit - size(opening) - size(now) - sum(size(turn.content) for turn in talk) - 10
+    told = story(view, "Last night", allowance=limit // 12, most=most, detail=detail)
+    system = Turn("system", joined(opening, told, now))
+    return Request((system, *talk), model.provider.reply_tokens)
+
+
+def _latest_turns(lines: Sequence[Line], most: int) -> list[Turn]:
+    """As many of the last lines as fit, in the strict alternation that some servers demand."""
+    kept = [lines[-1]._replace(text=clipped(lines[-1].text, most))]
+    most -= size(kept[0].text)
+    for line in reversed(lines[:-1]):
+        most -= size(line.text) + 2
+        if most < 0:
+            break
+        kept.append(line)
+    while not kept[-1].from_coach:
+        kept.pop()
+    return [
+        Turn("user" if from_coach else "assistant", joined(*(line.text for line in run)))
+        for from_coach, run in groupby(reversed(kept), key=lambda line: line.from_coach)
+    ]

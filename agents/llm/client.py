@@ -1,0 +1,106 @@
+"""One call to a Chat Completions server, with a total deadline and no retries of its own."""
+
+import asyncio
+import json
+import logging
+import ssl
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from threading import BoundedSemaphore
+from typing import Any, Final
+
+from agents.llm.completion import read_completion, read_failure
+from agents.llm.faults import Outage, Suspect, Trouble, Unreadable
+from agents.llm.meter import Meter
+from agents.llm.provider import Provider
+from agents.llm.request import Request
+from arena.text import one_line, shortened
+
+LARGEST_REPLY: Final = 1_000_000
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    provider: Provider
+    name: str
+    meter: Meter
+
+    def ask(self, request: Request) -> str:
+        """The reply's text, or one of the exceptions in `faults`."""
+        # The deadline starts inside: waiting for a slot is not the provider being slow.
+        with _slots(self.provider), self.meter.measure(request) as reading:
+            return read_completion(asyncio.run(self._post(request)), request, reading)
+
+    async def _post(self, request: Request) -> bytes:
+        # Importing these takes most of a second, which a table of bots needn't pay.
+        import httpx2
+        import openai
+
+        client = openai.AsyncOpenAI(
+            base_url=str(self.provider.base_url),
+            api_key=self.provider.api_key.get_secret_value(),
+            max_retries=0,
+            # The SDK's timeout is for each read, so a trickle would never trip it.
+            timeout=httpx2.Timeout(None, connect=10),
+            http_client=openai.DefaultAsyncHttpxClient(verify=_tls()),
+        )
+        create = client.chat.completions.with_streaming_response.create
+        body = bytearray()
+        try:
+            async with (
+                asyncio.timeout(self.provider.timeout),
+                client,
+                create(**self._parameters(request)) as response,
+            ):
+                async for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > LARGEST_REPLY:
+                        raise Unreadable("the reply was over the limit of 1 MB.")
+        except TimeoutError:
+            raise Suspect(Trouble.SLOW, load=True) from None
+        except (openai.APIConnectionError, httpx2.RequestError):
+            raise Outage(Trouble.UNREACHABLE) from None
+        except openai.APIStatusError as error:
+            said = json.dumps(error.body, default=str)
+            logger.info("%s answered %s: %s", self.name, error.status_code, self._redacted(said))
+            raise read_failure(error.status_code, said, error.response.headers) from None
+        return bytes(body)
+
+    def _parameters(self, request: Request) -> Mapping[str, Any]:
+        parameters: dict[str, Any] = {
+            "model": self.name,
+            "messages": [turn._asdict() for turn in request.turns],
+            "max_completion_tokens": request.room,
+        }
+        if effort := self.provider.reasoning_for(self.name):
+            parameters["reasoning_effort"] = effort
+        if request.schema and self.provider.reply_format == "json_schema":
+            strict = {"name": "reply", "strict": True, "schema": request.schema}
+            parameters["response_format"] = {"type": "json_schema", "json_schema": strict}
+        elif request.schema:
+            # Plain JSON mode enforces no shape, so the model is shown it.
+            parameters["response_format"] = {"type": "json_object"}
+            shape = json.dumps(request.schema, ensure_ascii=False, separators=(",", ":"))
+            first = parameters["messages"][0]
+            first["content"] = f"Reply in JSON of this schema: {shape}\n\n{first['content']}"
+        return parameters
+
+    def _redacted(self, text: str) -> str:
+        key = self.provider.api_key.get_secret_value()
+        return shortened(one_line(text.replace(key, "[key]")), 300)
+
+
+@cache
+def _slots(provider: Provider) -> BoundedSemaphore:
+    return BoundedSemaphore(provider.concurrency)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """Shared, because loading the certificates costs ten times the rest of a call."""
+    import httpx2
+
+    return httpx2.create_ssl_context()

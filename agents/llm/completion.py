@@ -1,0 +1,70 @@
+"""Reading what a server sent back. The SDK checks none of it."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, Final
+
+from agents.llm.faults import CutShort, Outage, Suspect, Trouble
+from agents.llm.meter import Reading
+from agents.llm.request import BYTES_PER_TOKEN, Request
+
+_ABOUT_THE_FORMAT: Final = re.compile(r"json_schema|response_format|structured.output", re.I)
+_SETTINGS_AT_FAULT: Final = {401: Trouble.KEY, 402: Trouble.QUOTA, 404: Trouble.NO_SUCH_MODEL}
+
+
+def read_completion(body: bytes, request: Request, reading: Reading) -> str:
+    try:
+        completion = json.loads(body.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        completion = None
+    match completion:
+        case {"choices": [{"message": {**message}} as choice, *_]}:
+            finish = choice.get("finish_reason")
+        case _:
+            raise Suspect(Trouble.FAILING, load=True)
+
+    _note_usage(completion.get("usage"), request, len(body), reading)
+    if finish == "error":
+        raise Suspect(Trouble.FAILING, load=True)
+    if finish == "content_filter" or message.get("refusal"):
+        raise Suspect(Trouble.BAD_REQUEST, explicit=True)
+    # Reasoning that comes in a field of its own is never read, so it can never be said aloud.
+    content = message.get("content")
+    text = content if isinstance(content, str) else ""
+    # Prose that stops short is still worth having; half an object is not.
+    if finish == "length" and (request.schema or not text.strip()):
+        raise CutShort
+    return text
+
+
+def read_failure(status: int, said: str, headers: Mapping[str, str]) -> Outage | Suspect:
+    if status in _SETTINGS_AT_FAULT:
+        return Outage(_SETTINGS_AT_FAULT[status])
+    if status == 429:
+        if "insufficient_quota" in said:
+            return Outage(Trouble.QUOTA)
+        wait = headers.get("retry-after", "")
+        return Outage(Trouble.BUSY, retry_after=float(wait) if wait.isdecimal() else 0)
+    # Servers echo the prompt in their errors, so its words only choose the advice. Whose fault
+    # it is, the probe decides.
+    about_the_format = _ABOUT_THE_FORMAT.search(said)
+    if status in (408, 409) or status >= 500:
+        trouble = Trouble.NO_SCHEMAS if about_the_format else Trouble.FAILING
+        return Suspect(trouble, load=status != 500)
+    if about_the_format:
+        return Suspect(Trouble.NO_SCHEMAS, explicit=True)
+    return Suspect(Trouble.KEY if status == 403 else Trouble.BAD_REQUEST, explicit=True)
+
+
+def _note_usage(usage: Any, request: Request, reply_size: int, reading: Reading) -> None:
+    reading.answered = True
+    match usage:
+        case {"prompt_tokens": int(sent), "completion_tokens": int(made)} if min(sent, made) >= 0:
+            reading.input_tokens, reading.output_tokens = sent, made
+        case _:
+            reading.input_tokens = request.size // BYTES_PER_TOKEN
+            reading.output_tokens = min(reply_size // BYTES_PER_TOKEN, request.room)
+    match usage:
+        case {"prompt_tokens_details": {"cached_tokens": int(cached)}}:
+            reading.cached_tokens = max(0, min(cached, reading.input_tokens))

@@ -1,0 +1,103 @@
+"""The model server, as the operator's environment describes it."""
+
+from collections.abc import Mapping
+from typing import Any, Final, Literal, Self
+
+from pydantic import (
+    AnyHttpUrl,
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
+
+from arena.text import one_line, quoted, shortened
+
+DEFAULT_MODEL: Final = "gpt-6-luna"
+OPENAI: Final = "https://api.openai.com/v1"
+HOW_TO_ADD_A_MODEL: Final = (
+    "Set OPENAI_API_KEY, or set OPENAI_BASE_URL and NIGHTPACT_MODEL for a server of your own."
+)
+
+
+class BadSetting(ValueError):
+    pass
+
+
+def _setting(variable: str, default: object, advice: str, **limits: Any) -> Any:
+    return Field(default, alias=variable, description=advice, validate_default=True, **limits)
+
+
+class Provider(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    base_url: AnyHttpUrl = _setting(
+        "OPENAI_BASE_URL", OPENAI, "an address such as http://127.0.0.1:11434/v1"
+    )
+    # The SDK insists on a key, though a local server ignores it.
+    api_key: SecretStr = _setting("OPENAI_API_KEY", "no-key", "the key alone, on one line")
+    model: str = _setting("NIGHTPACT_MODEL", DEFAULT_MODEL, "a model's name", max_length=200)
+    timeout: float = _setting(
+        "NIGHTPACT_MODEL_TIMEOUT", 120, "a number of seconds above 0", gt=0, le=86_400
+    )
+    patience: float = _setting(
+        "NIGHTPACT_OUTAGE_PATIENCE", 120, "a number of seconds, 0 or more", ge=0, le=31_536_000
+    )
+    concurrency: int = _setting(
+        "NIGHTPACT_MODEL_CONCURRENCY", 32, "a whole number from 1 to 10000", ge=1, le=10_000
+    )
+    reply_format: Literal["json_schema", "json_object"] = _setting(
+        "NIGHTPACT_REPLY_FORMAT", "json_schema", "json_schema or json_object"
+    )
+    reply_tokens: int = _setting(
+        "NIGHTPACT_REPLY_TOKENS", 2_000, "a whole number from 100 to 100000", ge=100, le=100_000
+    )
+    prompt_tokens: int = _setting(
+        "NIGHTPACT_PROMPT_TOKENS", 7_000, "a whole number, 4000 or more", ge=4_000, le=1_000_000
+    )
+    reasoning: Literal["none", "minimal", "low", "medium", "high", "xhigh"] | None = _setting(
+        "NIGHTPACT_REASONING", None, "none, minimal, low, medium, high or xhigh"
+    )
+
+    @field_validator("reply_format", "reasoning", mode="before")
+    @classmethod
+    def _any_case(cls, value: str | None) -> str | None:
+        return value and value.lower()
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr) -> SecretStr:
+        if not (key.get_secret_value().isascii() and key.get_secret_value().isprintable()):
+            raise ValueError("not plain text")
+        return key
+
+    @classmethod
+    def from_environment(cls, environ: Mapping[str, str]) -> Self | None:
+        """None if no server is named. A setting that is wrong raises BadSetting either way."""
+        advice = {field.alias: field.description for field in cls.model_fields.values()}
+        given = {name: value.strip() for name, value in environ.items() if name in advice}
+        given = {name: value for name, value in given.items() if value}
+        try:
+            provider = cls.model_validate(given)
+        except ValidationError as error:
+            name = str(error.errors()[0]["loc"][0])
+            # An address may hold a password, so neither it nor the key is repeated.
+            value = "not usable" if name.startswith("OPENAI") else _shown(given[name])
+            raise BadSetting(f"{name} is {value}. Set it to {advice[name]}.") from None
+        if given.keys() & {"OPENAI_API_KEY", "OPENAI_BASE_URL"}:
+            return provider
+        if "NIGHTPACT_MODEL" in given:
+            raise BadSetting(
+                "NIGHTPACT_MODEL is set but no server is. Set OPENAI_API_KEY or OPENAI_BASE_URL."
+            )
+        return None
+
+    def reasoning_for(self, model: str) -> str | None:
+        # Left alone, the default model reasons at length, and bills for it.
+        return self.reasoning or ("low" if model == DEFAULT_MODEL else None)
+
+
+def _shown(value: str) -> str:
+    return quoted(shortened(one_line(value), 40))

@@ -1,0 +1,44 @@
+"""What is sent to a model, and how its size is counted."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Final, Literal, NamedTuple
+
+from arena.schema import Schema
+
+BYTES_PER_TOKEN: Final = 4
+
+
+class Turn(NamedTuple):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    turns: tuple[Turn, ...]
+    # The most tokens that the reply may take, reasoning included.
+    room: int
+    # None asks for prose.
+    schema: Schema | None = None
+
+    @property
+    def size(self) -> int:
+        schema = json.dumps(self.schema, ensure_ascii=False) if self.schema else ""
+        return size(schema) + sum(size(turn.content) for turn in self.turns)
+
+    def roomier(self) -> "Request":
+        return replace(self, room=self.room * 2)
+
+
+def size(text: str) -> int:
+    """In bytes, not characters: other scripts cost more tokens for each character."""
+    return len(text.encode())
+
+
+def clipped(text: str, most: int) -> str:
+    """The text in at most so many bytes, ending in … if any was cut."""
+    data = text.encode()
+    if len(data) <= most:
+        return text
+    return data[: max(most - size("…"), 0)].decode(errors="ignore") + "…"

@@ -1,0 +1,97 @@
+"""Agents playing a match in memory, with no site around them."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from itertools import count
+from threading import Thread
+from typing import NamedTuple
+
+from agents.bots.bot import Bot
+from agents.contract import Agent, Briefing, Reply
+from agents.llm.faults import Outage, back_off
+from arena.events import Event
+from arena.game import Window
+from arena.match import Match
+from arena.referee import seat_seed
+
+
+class Played(NamedTuple):
+    window: Window
+    replies: Mapping[str, Reply]
+    events: Sequence[Event]
+
+
+@dataclass(slots=True)
+class Table:
+    match: Match
+    agents: Mapping[str, Agent]
+    # Seconds to keep asking through an outage before letting it end the match.
+    patience: float = 0
+    on_outage: Callable[[Outage], None] = lambda outage: None
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    _notes: dict[str, str] = field(default_factory=dict, init=False)
+    _model_has_answered: bool = field(default=False, init=False)
+
+    def play(self) -> Iterator[Played]:
+        """Play to the end, yielding each window as it closes."""
+        seeds = {player: seat_seed(self.match.seed, player) for player in self.agents}
+        while window := self.match.window:
+            replies = self._ask(
+                {actor: self._brief(actor, seeds[actor]) for actor in window.actors}
+            )
+            self._notes |= {player: reply.notes for player, reply in replies.items()}
+            events = self.match.play(
+                {player: reply.move for player, reply in replies.items()},
+                {player: reply.default for player, reply in replies.items() if reply.default},
+            )
+            yield Played(window, replies, events)
+
+    def _brief(self, player: str, seed: str) -> Briefing:
+        view, menu = self.match.view(player), self.match.menu(player)
+        return Briefing(view, menu, seed, self.orders.get(player, ()), self._notes.get(player, ""))
+
+    def _ask(self, briefings: Mapping[str, Briefing]) -> dict[str, Reply]:
+        """Models all think at once. A bot is done before a thread could start."""
+        thinking = {
+            player: self._in_background(self.agents[player], briefing)
+            for player, briefing in briefings.items()
+            if not isinstance(self.agents[player], Bot)
+        }
+        return {
+            player: thinking[player].result()
+            if player in thinking
+            else self.agents[player].decide(briefing)
+            for player, briefing in briefings.items()
+        }
+
+    def _in_background(self, agent: Agent, briefing: Briefing) -> Future[Reply]:
+        future: Future[Reply] = Future()
+
+        def think() -> None:
+            try:
+                future.set_result(self._patiently(agent, briefing))
+            except Exception as error:
+                future.set_exception(error)
+
+        # An executor's threads would hold up Ctrl-C until every call had ended.
+        Thread(target=think, daemon=True).start()
+        return future
+
+    def _patiently(self, agent: Agent, briefing: Briefing) -> Reply:
+        give_up_at = None
+        for failures in count(1):
+            try:
+                reply = agent.decide(briefing)
+                break
+            except Outage as outage:
+                give_up_at = give_up_at or time.monotonic() + self.patience
+                left = give_up_at - time.monotonic()
+                # A wrong key or model that has never worked won't start to.
+                if left <= 0 or not (outage.trouble.passes or self._model_has_answered):
+                    raise
+                self.on_outage(outage)
+                time.sleep(min(back_off(failures, outage.retry_after), left))
+        self._model_has_answered = True
+        return reply
