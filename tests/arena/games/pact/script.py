@@ -1,0 +1,132 @@
+"""Scripted matches of Pact.
+
+Players go by their initials, so "ABC" is the trio of Ada, Bo and Cy. In a night's script a small
+letter betrays: in "aBC ADE" Ada betrays Bo and Cy, and honors with Di and Ed.
+"""
+
+from arena.events import visible
+from arena.game import Terms
+from arena.games import find_game
+from arena.games.pact.events import Revealed, Scored, Sealed
+from arena.match import Match
+
+PACT = find_game("pact")
+NAMES = (
+    *("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hana", "Ivo", "Jun"),
+    *("Kit", "Lux", "Mina", "Nox", "Oda", "Pim", "Quin", "Rue", "Sol", "Tam"),
+)
+BY_INITIAL = {name[0]: name for name in NAMES}
+HELLO = {"say": [{"to": "all", "text": "Hello."}]}
+
+
+def start(seats=10, seed="1", **options):
+    return Match(Terms.agree(PACT, NAMES[:seats], options), seed)
+
+
+def named(letters):
+    return tuple(BY_INITIAL[letter] for letter in letters.upper())
+
+
+def initials(names):
+    return "".join(name[0] for name in names)
+
+
+def ring(letters, step):
+    """Three pacts for everyone. Steps 2 and 3 have no trio in common."""
+    row = letters * 2
+    return " ".join(row[i] + row[i + 1] + row[i + step] for i in range(len(letters)))
+
+
+def signs(trios):
+    """One player's move."""
+    return {"sign": [list(named(trio)) for trio in trios.split()]}
+
+
+def all_sign(trios):
+    """The moves by which every member signs each of these trios."""
+    return {
+        BY_INITIAL[letter]: signs(" ".join(t for t in trios.upper().split() if letter in t))
+        for letter in BY_INITIAL
+        if letter in trios.upper()
+    }
+
+
+def greetings(letters):
+    return dict.fromkeys(named(letters), HELLO)
+
+
+def skip_to(match, window_name):
+    while match.window.name != window_name:
+        match.play({})
+
+
+def bargain(match, pacts):
+    """Talk until exactly these pacts have sealed."""
+    moves = all_sign(pacts)
+    for player, move in moves.items():
+        move["refuse"] = [name for name in match.window.actors if name != player]
+    match.play(moves)
+    skip_to(match, "huddle")
+    assert sealed(match) == {"".join(sorted(pact.upper())) for pact in pacts.split()}
+
+
+def commits(pacts, *, silent=""):
+    moves = {}
+    for pact in pacts.split():
+        for letter in pact:
+            if letter not in silent:
+                choices = moves.setdefault(BY_INITIAL[letter.upper()], {"choices": {}})["choices"]
+                key = ", ".join(named(pact.replace(letter, "")))
+                choices[key] = "BETRAY" if letter.islower() else "HONOR"
+    return moves
+
+
+def play_nights(match, *nights, silent=""):
+    """Play a round for each script. The silent sign, but send no commit."""
+    for pacts in nights:
+        bargain(match, pacts)
+        match.play({})
+        match.play(commits(pacts, silent=silent))
+    return match
+
+
+def tonight(match):
+    dawns = [index for index, event in enumerate(match.events) if isinstance(event, Scored)]
+    return match.events[dawns[-1] + 1 :] if dawns else match.events
+
+
+def sealed(match):
+    return {initials(event.trio) for event in only(Sealed, tonight(match))}
+
+
+def only(type_, events):
+    return [event for event in events if type(event) is type_]
+
+
+def witnesses(match, type_):
+    """The initials of those whose view holds such an event, and * for a spectator."""
+    players = [name for name in match.terms.players if only(type_, remembered(match, name))]
+    return initials(players) + ("*" if only(type_, visible(match.events, None)) else "")
+
+
+def remembered(match, player):
+    memory = match.view(player).memory
+    return [event for events in (memory.past, *memory.tonight) for event in events]
+
+
+def scores(match):
+    """The latest round's."""
+    return {row.player: row.score for row in only(Scored, match.events)[-1].scores}
+
+
+def totals(match):
+    return {row.player: row.score for row in match.standings}
+
+
+def plays(match, player):
+    pacts = only(Revealed, match.events)
+    return [play for pact in pacts for play in pact.plays if play.player == player]
+
+
+def placings(match):
+    return initials(name for (name,) in match.record().result["placings"])

@@ -1,0 +1,298 @@
+"""What every version of every game must do. Listing a game in `VERSIONS` enrols it here."""
+
+import json
+from collections import Counter
+from itertools import count
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
+
+from arena import codec, schema
+from arena.events import visible
+from arena.game import Terms
+from arena.games import VERSIONS
+from arena.match import Match
+from arena.record import Record
+from arena.recount import recount
+from arena.referee import Referee
+from tests.arena import golden
+from tests.arena.playouts import NAMES, new_match, random_match, random_moves, replay, seeded
+from tests.sampling import sample
+
+STRICT_KEYWORDS = {
+    *("type", "enum", "anyOf", "maxLength", "items", "minItems", "maxItems"),
+    *("properties", "required", "additionalProperties"),
+}
+
+
+@pytest.fixture(scope="module", params=VERSIONS, ids=golden.label)
+def game(request):
+    return request.param
+
+
+@pytest.fixture(scope="module", params=["fewest", "usual", "most"])
+def finished(request, game):
+    seats = {"fewest": game.seats[0], "usual": game.usual_seats, "most": game.seats[-1]}
+    return random_match(game, seats[request.param])
+
+
+@pytest.fixture(scope="module")
+def usual(game):
+    return random_match(game, game.usual_seats)
+
+
+@pytest.fixture(scope="module")
+def menus(usual):
+    """The first and the last actor's, from every window."""
+    return [match.menu(match.window.actors[end]) for match, _ in replay(usual) for end in (0, -1)]
+
+
+def stored(data):
+    return json.loads(json.dumps(data, ensure_ascii=False, allow_nan=False).encode())
+
+
+def everything_told(match, player):
+    """All that could reach this player's prompt."""
+    view = match.view(player)
+    events = [event for page in (view.memory.past, *view.memory.tonight) for event in page]
+    told = [repr(view), *(event.narrate(view.arrange) for event in events)]
+    if view.window and player in view.window.actors:
+        menu = match.menu(player)
+        told += [view.terms.game.situation(view), repr(menu), menu.instructions()]
+        told.append(repr(menu.parts()))
+    return "\n".join(told)
+
+
+def assert_strict(shape):
+    assert shape.keys() <= STRICT_KEYWORDS
+    assert shape.get("enum") != []
+    if shape.get("type") == "object":
+        assert shape["required"] == list(shape["properties"])
+        assert shape["additionalProperties"] is False
+    inner = [*shape.get("properties", {}).values(), *shape.get("anyOf", ())]
+    for part in [*inner, shape["items"]] if "items" in shape else inner:
+        assert_strict(part)
+
+
+def test_random_play_ends_with_every_player_placed_once(finished):
+    placed = [name for place in finished.record().result["placings"] for name in place]
+
+    assert sorted(placed) == sorted(finished.terms.players)
+    assert sorted(row.player for row in finished.standings) == sorted(placed)
+
+
+def test_no_night_has_more_windows_than_the_game_declares(game, finished):
+    nights = Counter(match.window.night for match, _ in replay(finished))
+
+    assert list(nights) == list(range(1, len(nights) + 1))
+    assert max(nights.values()) <= game.most_windows(finished.terms.options)
+
+
+def test_a_window_says_truly_whether_it_ends_the_night(finished):
+    windows = [match.window for match, _ in replay(finished)]
+
+    next_nights = [window.night for window in windows[1:]] + [None]
+    for window, next_night in zip(windows, next_nights, strict=True):
+        assert window.ends_night == (next_night != window.night)
+
+
+def test_the_empty_move_is_legal_and_gives_the_fallback(menus):
+    for menu in menus:
+        assert not menu.check({}).problems
+        assert not menu.check(menu.fallback()).problems
+
+
+def test_a_match_in_which_nobody_ever_moves_ends(game):
+    match = new_match(game)
+
+    for _ in range(2000):
+        if match.window:
+            match.play({})
+
+    assert match.window is None
+
+
+def test_a_replay_of_the_written_record_is_identical(finished):
+    again = recount(Record.read(finished.record().model_dump_json()))
+
+    assert again.events == finished.events
+    assert again.record() == finished.record()
+
+
+def test_the_order_in_which_moves_arrive_is_irrelevant(usual):
+    match = Match(usual.terms, usual.seed)
+
+    for played in usual.record().windows:
+        match.play(dict(reversed(list(played.moves.items()))))
+
+    assert match.events == usual.events
+    assert match.record().model_dump_json() == usual.record().model_dump_json()
+
+
+def test_the_order_of_seats_is_irrelevant(game, usual):
+    match = Match(Terms.agree(game, usual.terms.players[::-1]), usual.seed)
+
+    for original, moves in replay(usual):
+        assert match.standings == original.standings
+        assert all(match.menu(actor) == original.menu(actor) for actor in moves)
+        match.play(moves)
+
+    assert match.events == usual.events
+    assert match.record().result == usual.record().result
+
+
+def test_a_private_message_and_the_seed_reach_nobody_they_are_not_meant_for(game):
+    match, rng, numbers = new_match(game), Random(1), count()
+    secrets = {}
+
+    while match.window:
+        moves, fresh = random_moves(match, rng), {}
+        for speaker, move in moves.items():
+            for message in move.get("say") or ():
+                if message["to"] != "all":
+                    message["text"] = f"<secret {next(numbers)}>"
+                    fresh[message["text"]] = {speaker, *message["to"]}
+        night = match.window.night
+        match.play(moves)
+        secrets |= fresh
+
+        for player in match.terms.players:
+            told = everything_told(match, player)
+            assert match.seed not in told
+            assert not [text for text in secrets if player not in secrets[text] and text in told]
+            if match.window and match.window.night == night:
+                assert all(text in told for text in fresh if player in fresh[text])
+
+    assert secrets
+    assert "<secret" not in repr(visible(match.events, None))
+
+
+def test_a_move_that_leaves_a_players_events_alone_leaves_all_they_know_alone(usual):
+    def known_after(match, moves):
+        referee = Referee(match.terms, match.seed, match.referee.state, match.referee.resolved)
+        events = referee.resolve(moves).events
+        actors = referee.window.actors if referee.window else ()
+        # A view, and so the situation, is made of nothing but these.
+        public = (referee.window, referee.standings())
+        return {
+            player: (visible(events, player), public, player in actors and referee.menu(player))
+            for player in match.terms.players
+        }
+
+    compared = 0
+    for match, moves in replay(usual):
+        actual = known_after(match, moves)
+        for mover in list(moves)[:2]:
+            for part in moves[mover]:
+                without = {key: value for key, value in moves[mover].items() if key != part}
+                for player, known in known_after(match, {**moves, mover: without}).items():
+                    if player != mover and known[0] == actual[player][0]:
+                        assert known == actual[player]
+                        compared += 1
+    assert compared
+
+
+def test_the_situation_holds_nobodys_own_words(game, usual):
+    words = {event.text for event in usual.events if " " in getattr(event, "text", "")}
+    assert words
+
+    for match, moves in replay(usual):
+        situation = game.situation(match.view(next(iter(moves))))
+        assert not [text for text in words if text in situation]
+
+
+def test_every_event_is_of_a_listed_type_and_is_narrated_in_one_line(game, finished):
+    assert len({type_.kind for type_ in game.event_types}) == len(game.event_types)
+
+    for event in finished.events:
+        assert type(event) in game.event_types
+        assert len(event.narrate(sorted).splitlines()) == 1
+
+
+def test_every_menus_schema_is_within_the_strict_subset(menus):
+    for menu in menus:
+        shape = schema.fields(menu.parts())
+        Draft202012Validator.check_schema(shape)
+        assert_strict(shape)
+
+
+def test_a_move_that_fits_the_schema_is_accepted_and_leaves_nothing_to_default(menus):
+    rng = Random(1)
+    for menu in menus:
+        shape = schema.fields(menu.parts())
+        for _ in range(4):
+            move = sample(shape, rng)
+            Draft202012Validator(shape).validate(move)
+            checked = menu.check(move)
+            assert (checked.problems, checked.omissions) == ([], [])
+
+
+WORDS = st.sampled_from([*NAMES[:6], " zoe ", "all", "to", "text", "\x00", "\ud800", "x" * 600])
+TEXT = WORDS | st.text(st.characters(), max_size=30)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | TEXT,
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(TEXT, inner, max_size=3),
+    max_leaves=6,
+)
+
+
+def spoiled(value, junk, rng):
+    """Junk at any depth of a good move gets further into a check than junk alone."""
+    if rng.random() < 0.15:
+        return rng.choice(junk)
+    if isinstance(value, list):
+        return [spoiled(item, junk, rng) for item in value]
+    if isinstance(value, dict):
+        return {
+            str(spoiled(key, junk, rng)): spoiled(item, junk, rng) for key, item in value.items()
+        }
+    return value
+
+
+@seeded(100)
+@given(junk=st.lists(JSON, min_size=1, max_size=4), rng=st.randoms(use_true_random=True))
+def test_checking_any_json_never_raises_and_gives_a_move_that_checks_unchanged(menus, junk, rng):
+    for menu in rng.choices(menus, k=12):
+        raw = {part: spoiled(sample(shape, rng), junk, rng) for part, shape in menu.parts().items()}
+
+        checked = menu.check(raw)
+
+        again = menu.check(stored(checked.move))
+        assert (again.move, again.problems) == (checked.move, [])
+        assert all(len(stored(problem).splitlines()) == 1 for problem in checked.problems)
+
+
+def test_a_match_stored_as_json_between_windows_is_the_same_match(game, usual):
+    referee, opening = Referee.start(usual.terms, usual.seed)
+    events = list(codec.load_events(game, stored([codec.dump(event) for event in opening])))
+
+    for match, moves in replay(usual):
+        state = codec.load(game.state_type, stored(codec.dump(referee.state)))
+        assert state == match.referee.state
+        referee = Referee(usual.terms, usual.seed, state, referee.resolved)
+        for actor in moves:
+            menu = referee.menu(actor)
+            assert codec.load_menu(game, stored(codec.dump(menu))) == menu == match.menu(actor)
+        for actor in list(moves)[:2]:
+            memory = match.view(actor).memory
+            assert codec.load_memory(game, stored(codec.dump_memory(memory))) == memory
+        dumped = [codec.dump(event) for event in referee.resolve(stored(moves)).events]
+        events += codec.load_events(game, stored(dumped))
+
+    assert codec.load(game.state_type, stored(codec.dump(referee.state))) == usual.referee.state
+    assert events == usual.events
+    assert [e.narrate(sorted) for e in events] == [e.narrate(sorted) for e in usual.events]
+    assert referee.result() == usual.record().result
+
+
+def test_the_golden_match_is_unchanged(game):
+    record, digest = golden.paths(game)
+    assert record.exists(), "Store one with: python -m tests.arena.golden"
+
+    match = recount(Record.read(record.read_bytes()))
+
+    assert match.terms.game is game
+    assert golden.digest(match) == digest.read_text().strip(), "A change of rules is a new version."
