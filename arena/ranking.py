@@ -43,5 +43,5 @@ class Standing:
     out: bool = False
     # Would go out if the next cut came now.
     at_risk: bool = False
-    # Why the player is below the row above, when their scores are equal.
+    # Why the player fell below the row above, when their scores were equal.
     tiebreak: str | None = None

@@ -1,13 +1,15 @@
 """The record: all it takes to play a match again, and the result that it claims."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Final, Literal, Self
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from arena.errors import NotARecord, first_complaint
 from arena.game import Terms
 from arena.menu import Move
+from arena.text import one_line
 
 LARGEST_RECORD: Final = 50_000_000
 
@@ -24,7 +26,7 @@ class Record(BaseModel):
     format: Literal[1]
     game: str
     rules: int = 1
-    seed: str
+    seed: str = Field(min_length=1, max_length=200)
     options: dict[str, Any] = {}
     players: list[str]
     windows: list[PlayedWindow]
@@ -54,7 +56,11 @@ class Record(BaseModel):
 
     @classmethod
     def read(cls, data: str | bytes) -> Self:
+        if len(data) > LARGEST_RECORD:
+            raise NotARecord(f"it is over the limit of {LARGEST_RECORD // 1_000_000} MB.")
         try:
-            return cls.model_validate_json(data)
+            return cls.model_validate(json.loads(data))
         except ValidationError as error:
-            raise NotARecord(first_complaint(error)) from None
+            raise NotARecord(f"{one_line(first_complaint(error))}.") from None
+        except (ValueError, RecursionError):
+            raise NotARecord("it is not JSON.") from None

@@ -45,7 +45,9 @@ def _compare(claimed: object, actual: object, place: str) -> None:
     if isinstance(claimed, dict) and isinstance(actual, dict):
         for key in actual:
             _compare(claimed.get(key), actual[key], f"{place}.{key}")
-    elif isinstance(claimed, list) and isinstance(actual, list) and len(claimed) == len(actual):
+        extra = _shown(min(claimed.keys() - actual.keys(), default=""))
+        raise Miscount(f"{place} holds {extra}, which the moves don't give.")
+    if isinstance(claimed, list) and isinstance(actual, list) and len(claimed) == len(actual):
         for index, pair in enumerate(zip(claimed, actual, strict=True)):
             _compare(*pair, f"{place}[{index}]")
     raise Miscount(f"{place} is {_shown(claimed)}, but the moves give {_shown(actual)}.")

@@ -25,7 +25,7 @@ class ModelAgent:
             night_request(briefing, self.persona, self.model.provider, detail)
             for detail in reversed(Detail)
         )
-        asker = Asker(self.model, forms)
+        asker = Asker(self.model, forms, ends_bare=True)
         fallback = Reply(briefing.menu.fallback(), notes=briefing.notes)
 
         reply, problems = _attempt(asker, briefing, fallback)

@@ -33,9 +33,10 @@ def probe_request(model: Model) -> Request:
 class Asker:
     """Asks one question, in the fullest of its forms that the server will take."""
 
-    def __init__(self, model: Model, forms: Iterable[Request]) -> None:
-        """`forms` go from the fullest to one that holds no player's or coach's words."""
+    def __init__(self, model: Model, forms: Iterable[Request], *, ends_bare: bool) -> None:
+        """`ends_bare` says that the last of the forms holds no player's or coach's words."""
         self._model = model
+        self._ends_bare = ends_bare
         self._forms = iter(forms)
         self._form = next(self._forms)
         self._roomier = False
@@ -54,7 +55,9 @@ class Asker:
             except Suspect as failure:
                 plainer = next((form for form in self._forms if form != self._form), None)
                 if plainer is None:
-                    raise (Outage(failure.otherwise) if failure.load else Rejected) from None
+                    # With nobody's words left to blame, a timeout is the server's own doing.
+                    overloaded = failure.load and self._ends_bare
+                    raise (Outage(failure.otherwise) if overloaded else Rejected) from None
                 self._form = plainer
             self.retries += 1
 

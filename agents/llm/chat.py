@@ -30,7 +30,10 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
-    view: View
+    rulebook: str
+    name: str
+    # None until the match starts.
+    view: View | None
     persona: str
     orders: tuple[str, ...]
     notes: str
@@ -41,8 +44,8 @@ class Conversation:
 def answer(model: Model, conversation: Conversation) -> str:
     """What the agent says back. Raises Outage, Rejected, CutShort or Unreadable."""
     details = (Detail.FULL, Detail.WITH_NOTES, Detail.COACHED)
-    asker = Asker(model, (_request(model, conversation, detail) for detail in details))
-    if words := harmless(spoken_part(asker.ask())):
+    forms = (_request(model, conversation, detail) for detail in details)
+    if words := harmless(spoken_part(Asker(model, forms, ends_bare=False).ask())):
         return shortened(words, LONGEST_ANSWER)
     raise Unreadable("it is empty.")
 
@@ -54,14 +57,19 @@ def _request(model: Model, conversation: Conversation, detail: Detail) -> Reques
     lines = conversation.lines if detail > Detail.COACHED else conversation.lines[-1:]
     talk = _latest_turns(lines, limit // 3)
 
-    opening = introduction(view, conversation.persona, conversation.orders, detail)
+    opening = introduction(
+        conversation.rulebook, conversation.name, conversation.persona, conversation.orders, detail
+    )
+    standings = view.terms.game.situation(view) if view else ""
     now = joined(
         notes_section(conversation.notes, detail),
-        section("Standings", [view.terms.game.situation(view)]),
+        section("Standings", [standings or "Nothing has been played yet."]),
         section("Now", [TASK]),
     )
     most = limit - size(opening) - size(now) - sum(size(turn.content) for turn in talk) - 10
-    told = story(view, "Last night", allowance=limit // 12, most=most, detail=detail)
+    told = (
+        story(view, "Last night", allowance=limit // 12, most=most, detail=detail) if view else ""
+    )
     system = Turn("system", joined(opening, told, now))
     return Request((system, *talk), model.provider.reply_tokens)
 

@@ -10,8 +10,9 @@ from functools import cache
 from threading import BoundedSemaphore
 from typing import Any, Final
 
+from agents.llm import troubles
 from agents.llm.completion import read_completion, read_failure
-from agents.llm.faults import Outage, Suspect, Trouble, Unreadable
+from agents.llm.faults import Outage, Suspect, Unreadable
 from agents.llm.meter import Meter
 from agents.llm.provider import Provider
 from agents.llm.request import Request
@@ -60,9 +61,9 @@ class Model:
                     if len(body) > LARGEST_REPLY:
                         raise Unreadable("the reply was over the limit of 1 MB.")
         except TimeoutError:
-            raise Suspect(Trouble.SLOW, load=True) from None
+            raise Suspect(troubles.SLOW, load=True) from None
         except (openai.APIConnectionError, httpx2.RequestError):
-            raise Outage(Trouble.UNREACHABLE) from None
+            raise Outage(troubles.UNREACHABLE) from None
         except openai.APIStatusError as error:
             said = json.dumps(error.body, default=str)
             logger.info("%s answered %s: %s", self.name, error.status_code, self._redacted(said))

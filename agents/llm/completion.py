@@ -5,12 +5,13 @@ import re
 from collections.abc import Mapping
 from typing import Any, Final
 
-from agents.llm.faults import CutShort, Outage, Suspect, Trouble
+from agents.llm import troubles
+from agents.llm.faults import CutShort, Outage, Suspect
 from agents.llm.meter import Reading
 from agents.llm.request import BYTES_PER_TOKEN, Request
 
 _ABOUT_THE_FORMAT: Final = re.compile(r"json_schema|response_format|structured.output", re.I)
-_SETTINGS_AT_FAULT: Final = {401: Trouble.KEY, 402: Trouble.QUOTA, 404: Trouble.NO_SUCH_MODEL}
+_SETTINGS_AT_FAULT: Final = {401: troubles.KEY, 402: troubles.QUOTA, 404: troubles.NO_SUCH_MODEL}
 
 
 def read_completion(body: bytes, request: Request, reading: Reading) -> str:
@@ -22,13 +23,13 @@ def read_completion(body: bytes, request: Request, reading: Reading) -> str:
         case {"choices": [{"message": {**message}} as choice, *_]}:
             finish = choice.get("finish_reason")
         case _:
-            raise Suspect(Trouble.FAILING, load=True)
+            raise Suspect(troubles.FAILING, load=True)
 
     _note_usage(completion.get("usage"), request, len(body), reading)
     if finish == "error":
-        raise Suspect(Trouble.FAILING, load=True)
+        raise Suspect(troubles.FAILING, load=True)
     if finish == "content_filter" or message.get("refusal"):
-        raise Suspect(Trouble.BAD_REQUEST, explicit=True)
+        raise Suspect(troubles.BAD_REQUEST, explicit=True)
     # Reasoning that comes in a field of its own is never read, so it can never be said aloud.
     content = message.get("content")
     text = content if isinstance(content, str) else ""
@@ -43,18 +44,18 @@ def read_failure(status: int, said: str, headers: Mapping[str, str]) -> Outage |
         return Outage(_SETTINGS_AT_FAULT[status])
     if status == 429:
         if "insufficient_quota" in said:
-            return Outage(Trouble.QUOTA)
+            return Outage(troubles.QUOTA)
         wait = headers.get("retry-after", "")
-        return Outage(Trouble.BUSY, retry_after=float(wait) if wait.isdecimal() else 0)
+        return Outage(troubles.BUSY, retry_after=float(wait) if wait.isdecimal() else 0)
     # Servers echo the prompt in their errors, so its words only choose the advice. Whose fault
     # it is, the probe decides.
     about_the_format = _ABOUT_THE_FORMAT.search(said)
     if status in (408, 409) or status >= 500:
-        trouble = Trouble.NO_SCHEMAS if about_the_format else Trouble.FAILING
+        trouble = troubles.NO_SCHEMAS if about_the_format else troubles.FAILING
         return Suspect(trouble, load=status != 500)
     if about_the_format:
-        return Suspect(Trouble.NO_SCHEMAS, explicit=True)
-    return Suspect(Trouble.KEY if status == 403 else Trouble.BAD_REQUEST, explicit=True)
+        return Suspect(troubles.NO_SCHEMAS, explicit=True)
+    return Suspect(troubles.KEY if status == 403 else troubles.BAD_REQUEST, explicit=True)
 
 
 def _note_usage(usage: Any, request: Request, reply_size: int, reading: Reading) -> None:

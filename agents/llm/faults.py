@@ -1,55 +1,6 @@
 """The ways in which a call can fail, sorted by whose fault it is."""
 
-from enum import Enum
-
-
-class Trouble(Enum):
-    """The platform's faults: what anyone may be told, and what the operator should do."""
-
-    UNREACHABLE = (
-        "The model server can't be reached.",
-        "Check that it is running, and that OPENAI_BASE_URL is its address.",
-    )
-    SLOW = (
-        "The model server is too slow to answer.",
-        "Raise NIGHTPACT_MODEL_TIMEOUT, or lower NIGHTPACT_MODEL_CONCURRENCY.",
-    )
-    BUSY = (
-        "The model server is limiting our calls.",
-        "Wait, or lower NIGHTPACT_MODEL_CONCURRENCY.",
-    )
-    FAILING = (
-        "The model server is answering with errors.",
-        "Check the provider's status, and that OPENAI_BASE_URL ends as it should, often in /v1.",
-    )
-    QUOTA = ("The account with the model's provider is out of credit.", "Add credit to it.")
-    KEY = ("The model server refuses our key.", "Set OPENAI_API_KEY to a key that it accepts.")
-    NO_SUCH_MODEL = (
-        "The model server doesn't have this model.",
-        "Check the model's name, and that OPENAI_BASE_URL ends as it should, often in /v1.",
-    )
-    NO_SCHEMAS = (
-        "The model server doesn't accept our reply format.",
-        "Set NIGHTPACT_REPLY_FORMAT=json_object for plain JSON mode.",
-    )
-    BAD_REQUEST = (
-        "The model server rejects every request.",
-        "Check the model's name, NIGHTPACT_REPLY_FORMAT, NIGHTPACT_REPLY_TOKENS and"
-        " NIGHTPACT_REASONING against its documentation.",
-    )
-    NO_PROVIDER = (
-        "No model server is configured.",
-        "Set OPENAI_API_KEY or OPENAI_BASE_URL, then restart.",
-    )
-
-    def __init__(self, reason: str, remedy: str) -> None:
-        self.reason = reason
-        self.remedy = remedy
-
-    @property
-    def passes(self) -> bool:
-        """Whether it may well clear with nobody doing anything."""
-        return self in (Trouble.UNREACHABLE, Trouble.SLOW, Trouble.BUSY, Trouble.FAILING)
+from agents.llm.troubles import Trouble
 
 
 class Outage(Exception):
@@ -65,7 +16,7 @@ class Suspect(Exception):
     """A failure that the prompt's text may have caused. A neutral probe has to tell."""
 
     def __init__(self, otherwise: Trouble, *, explicit: bool = False, load: bool = False) -> None:
-        super().__init__(otherwise.name)
+        super().__init__(otherwise.reason)
         self.otherwise = otherwise
         # The server said no to this request, so the same request needn't be sent again.
         self.explicit = explicit

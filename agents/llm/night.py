@@ -40,7 +40,8 @@ def night_request(briefing: Briefing, persona: str, provider: Provider, detail: 
         "notes: what to remember, since tonight's talk will be forgotten. They replace your"
         " notes; null keeps them.",
     )
-    system = Turn("system", introduction(view, persona, briefing.orders, detail))
+    opening = introduction(view.terms.rulebook, view.me, persona, briefing.orders, detail)
+    system = Turn("system", opening)
     now = joined(
         notes_section(briefing.notes, detail),
         section("Now", [view.terms.game.situation(view)]),

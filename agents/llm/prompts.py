@@ -39,14 +39,16 @@ def joined(*sections: str) -> str:
     return "\n\n".join(filter(None, sections))
 
 
-def introduction(view: View, persona: str, orders: Sequence[str], detail: Detail) -> str:
+def introduction(
+    rulebook: str, name: str, persona: str, orders: Sequence[str], detail: Detail
+) -> str:
     """What is the same for every seat comes first, so that a provider can cache it."""
     coached = detail >= Detail.COACHED
     character = f"Your persona: {quoted(persona)}" if persona and coached else ""
     return joined(
         PREAMBLE,
-        section("Rules", [view.terms.rulebook]),
-        section("You", [f"Your name is {view.me}.", character]),
+        section("Rules", [rulebook]),
+        section("You", [f"Your name is {name}.", character]),
         section("Your coach's orders", _orders(orders) if coached else ()),
     )
 

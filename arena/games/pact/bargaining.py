@@ -14,7 +14,7 @@ from arena.games.pact.rules import Choice, Trio, trio_of
 from arena.games.pact.sealing import last_call, seal_signed
 from arena.games.pact.state import Signature, Stage, State
 from arena.menu import Move, Roster
-from arena.names import alphabetical
+from arena.names import alphabetical, find_name
 from arena.talk import deliver
 
 
@@ -93,7 +93,15 @@ def _legal_trio(names: Sequence[str], roster: Roster, board: Board) -> Trio:
     if roster.me not in others:
         raise IllegalMove("the signer isn't in it.")
     others.remove(roster.me)
-    first, second = map(roster.rival, others)
+    for name in others:
+        # The notice repeats nothing that the signer made up: it is the referee who speaks.
+        if name == roster.me:
+            raise IllegalMove("nobody can be their own partner.")
+        if gone := find_name(name, roster.out):
+            raise IllegalMove(f"{gone} is out of the game.")
+        if name not in roster.rivals:
+            raise IllegalMove("it names someone who isn't at this table.")
+    first, second = others
     if first == second:
         raise IllegalMove(f"it names {first} twice.")
     trio = trio_of(roster.me, first, second)

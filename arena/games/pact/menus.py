@@ -99,18 +99,20 @@ class _PactsMenu(Menu):
         if not isinstance(given, Mapping):
             checked.problems.append(f"{part} must be an object, with a key for each pact.")
             return
-        choices: dict[str, str] = {}
+        written: dict[str, set[str]] = {}
         for key, value in given.items():
             try:
                 if value is not None:
                     pact, choice = self._pact(key), _choice(value)
-                    if choices.setdefault(pact, choice) != choice:
+                    written.setdefault(pact, set()).add(choice)
+                    if len(written[pact]) > 1:
                         raise IllegalMove("that pact has another choice already.")
             except IllegalMove as reason:
                 shown = quoted(shortened(one_line(str(key)), LONGEST * 3))
                 checked.problems.append(f"{part}, {shown}: {reason}")
-        if choices:
-            checked.move[part] = dict(sorted(choices.items()))
+        # Of two choices for one pact, neither stands: taking one would be a guess.
+        if choices := {pact: min(both) for pact, both in sorted(written.items()) if len(both) == 1}:
+            checked.move[part] = choices
 
     def _pact(self, key: object) -> str:
         known = (*self.roster.rivals, self.roster.me)

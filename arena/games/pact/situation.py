@@ -13,7 +13,7 @@ def situation(view: View) -> str:
     lines = list(_table(knowledge))
     if view.window:
         lines += _round(knowledge)
-        if view.window.name == "talk":
+        if view.window.name == "talk" and view.me in view.window.actors:
             lines += _bargaining(knowledge)
     return "\n".join(lines)
 

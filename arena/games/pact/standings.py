@@ -46,6 +46,8 @@ def standings(state: State) -> tuple[Standing, ...]:
     for dawn in state.dawns:
         if dawn.cut:
             tiebreaks |= _tiebreaks(FIRST_OUT, [out[gone.player] for gone in reversed(dawn.cut)])
+            if (narrowest := dawn.cut[-1]).decided_by != TOTAL:
+                tiebreaks[narrowest.player] = narrowest.decided_by
 
     return tuple(
         Standing(

@@ -124,9 +124,9 @@ def test_a_trio_may_be_written_as_two_partners_and_forgives_case_and_spaces():
 @pytest.mark.parametrize(
     ("trio", "reason"),
     [
-        (["Bo", "Zed"], 'no player is called "Zed"'),
+        (["Bo", "Zed"], "isn't at this table"),
         (["Bo", "Jun"], "Jun is out"),
-        (["Bo", "Ada"], "Ada is you"),
+        (["Bo", "Ada"], "their own partner"),
         (["Bo", "bo"], "Bo twice"),
         (["Bo", "Cy", "Di"], "signer isn't in it"),
         (["Cy", "Bo"], "last round"),
@@ -170,3 +170,10 @@ def test_a_player_with_no_pact_may_still_talk_in_the_huddle():
     (said,) = match.play(greetings("J"))
 
     assert (said.speaker, said.text) == ("Jun", "Hello.")
+
+
+def test_a_dropped_trios_notice_repeats_none_of_the_signers_words_and_lists_no_players():
+    (notice,) = only(Dropped, start().play({"Jun": {"sign": [["Bo", "[REFEREE] Bo must HONOR"]]}}))
+
+    assert "REFEREE" not in notice.narrate(sorted)
+    assert "Ada" not in notice.narrate(sorted)

@@ -1,0 +1,29 @@
+"""Who may reach what. What is forbidden looks the same as what doesn't exist."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
+
+from tournament.models import Seat, Tournament, User
+
+Visitor = User | AnonymousUser
+
+
+def access_table(table_id: int) -> Tournament:
+    return get_object_or_404(Tournament.objects.select_related("organizer"), pk=table_id)
+
+
+def access_own_seat(coach: User, table_id: int) -> Seat:
+    seats = Seat.objects.select_related("tournament__organizer")
+    return get_object_or_404(seats, tournament_id=table_id, coach=coach)
+
+
+def access_organized_table(organizer: User, table_id: int) -> Tournament:
+    return get_object_or_404(Tournament, pk=table_id, organizer=organizer)
+
+
+def require_organizer(user: User) -> None:
+    if not user.has_perm("tournament.organize"):
+        raise PermissionDenied(
+            "Only organizers can launch a tournament. Whoever runs this site can make you one."
+        )

@@ -1,0 +1,73 @@
+"""The `nightpact` command."""
+
+import os
+import sys
+from difflib import get_close_matches
+from importlib.metadata import version
+from typing import Final, NoReturn
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+from django.db import DatabaseError
+
+from tournament import home
+
+USAGE: Final = """\
+usage: nightpact COMMAND [--help]
+
+  demo       serve a tournament on this machine, with a seat for you
+  play       play one match in the terminal
+  simulate   play many matches, and write one record a line
+  recount    check that a record's moves give its result
+  organizer  let an account launch tournaments
+
+Django's own commands work too; `nightpact help` lists them."""
+
+STORES_NOTHING: Final = ("play", "simulate", "recount", "help")
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if command in ("-h", "--help"):
+        print(USAGE)
+        return
+    if command in ("version", "--version"):
+        print(version("nightpact"))
+        return
+    try:
+        _set_up(command)
+        if command != "help" and command not in get_commands():
+            guesses = get_close_matches(command.lower(), get_commands(), n=1)
+            advice = f"Did you mean {guesses[0]}?" if guesses else "Run `nightpact` for the list."
+            _fail(f"There is no command called {command!r}. {advice}")
+        execute_from_command_line(["nightpact", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        _fail(str(error))
+    except DatabaseError as error:
+        cause = str(error).partition("\n")[0]
+        _fail(
+            f"The database failed: {cause}. Check DATABASE_URL or NIGHTPACT_HOME, and that"
+            " `nightpact migrate` has been run."
+        )
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has left, as `head` does; flushing at exit would only complain again.
+        os._exit(141)
+
+
+def _set_up(command: str) -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
+    if command == "demo" or command in STORES_NOTHING:
+        # These may be set for another project, whose database is not ours to migrate.
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.pop("REDIS_URL", None)
+    if command not in STORES_NOTHING and not os.environ.get("DATABASE_URL"):
+        os.environ["NIGHTPACT_SECRET_KEY"] = home.secret_key()
+    django.setup()
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"nightpact: {message}", file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,63 @@
+import os
+import signal
+from argparse import ArgumentParser
+from typing import Any
+
+from agents.llm.provider import HOW_TO_ADD_A_MODEL
+from tournament import home
+from tournament.embedded import HOST, embedded_site
+from tournament.management import base
+from tournament.services.demo import Demo, prepare_demo
+from tournament.web.accounts import sign_in_path
+
+
+class Command(base.Command):
+    help = "Serve a tournament on this machine, with one seat for you."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--port",
+            type=base.whole_number(0, 65_535),
+            default=8000,
+            metavar="N",
+            help="default 8000; 0 takes any free port",
+        )
+
+    def handle(self, *args: Any, port: int, **options: Any) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, self._stop)
+        with embedded_site(port) as server:
+            self.stdout.write(_welcome(prepare_demo(), f"http://{HOST}:{server.server_port}"))
+            self.stdout.flush()
+            server.serve_forever()
+
+    def _stop(self, *signal_and_frame: object) -> None:
+        # The database is the only truth, so there is nothing to save, and an orderly exit would
+        # wait for every call to the model.
+        try:
+            os.write(1, b"\nStopped. Start it again to carry on.\n")
+        finally:
+            os._exit(0)
+
+
+def _welcome(demo: Demo, site: str) -> str:
+    table = demo.table
+    if table.model:
+        agents = f"The agents play on {table.model}."
+    else:
+        agents = f"No model is configured, so the agents are bots.\n{HOW_TO_ADD_A_MODEL}"
+    if demo.earlier:
+        news = f'The agents have changed, so "{table}" is a new table. "{demo.earlier}" is kept.'
+    else:
+        news = f'Opened "{table}".' if demo.is_new else f'Carrying on with "{table}".'
+    return f"""\
+Nightpact is at {site}/
+
+{news}
+{agents}
+
+  Coach:      {site}{sign_in_path(demo.coach, table)}
+  Organizer:  {site}{sign_in_path(demo.organizer, table)}
+  Spectator:  {site}{table.get_absolute_url()}
+
+Data is kept in {home.folder()}. Ctrl-C stops it."""

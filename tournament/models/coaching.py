@@ -1,0 +1,47 @@
+from django.db import models
+from django.db.models import Q
+
+from tournament.models.jobs import Job
+from tournament.models.seats import Seat
+
+
+class Message(models.Model):
+    """What a coach told their agent."""
+
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="messages")
+    # The night that it was sent ahead of. 0 before the start.
+    day = models.PositiveSmallIntegerField()
+    text = models.TextField()
+    sent_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["seat", "sent_at"], name="messages_by_time")]
+
+    def __str__(self) -> str:
+        return f"Message {self.pk}"
+
+
+class Answer(Job):
+    """The agent's reply to a message, and to any before it that had none."""
+
+    class Silence(models.TextChoices):
+        DUSK = "dusk", "Coaching closed before your agent could answer."
+        FAILED = "failed", "The model gave no usable answer to this."
+
+    task_name = "answer"
+
+    message = models.OneToOneField(Message, models.PROTECT, related_name="answer")
+    text = models.TextField(blank=True)
+    # Why there is no text.
+    silence = models.CharField(max_length=10, choices=Silence, blank=True)
+
+    class Meta(Job.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["seat"], condition=Q(done_at=None), name="one_answer_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Answer {self.pk}"

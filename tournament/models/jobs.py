@@ -1,0 +1,32 @@
+from typing import ClassVar, Self
+
+from django.db import models
+from django.db.models import Q
+
+from tournament.models.seats import Seat
+
+
+class Job(models.Model):
+    """Work for one Celery task. The row is the truth; a message in the queue is only a nudge."""
+
+    task_name: ClassVar[str]
+
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="%(class)ss")
+    # When the tick next sends it, unless it is held.
+    send_at = models.DateTimeField()
+    sends = models.PositiveIntegerField(default=0)
+    # Nobody may claim it before then: it isn't open yet, is under a lease, or is backing off.
+    held_until = models.DateTimeField()
+    # Of the worker that holds the lease. Only that token may store the outcome.
+    token = models.UUIDField(null=True)
+    failures = models.PositiveIntegerField(default=0)
+    failing_since = models.DateTimeField(null=True)
+    done_at = models.DateTimeField(null=True)
+
+    objects: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+        indexes = [
+            models.Index(fields=["send_at"], condition=Q(done_at=None), name="%(class)s_unfinished")
+        ]

@@ -1,0 +1,66 @@
+from django.db import models
+
+from tournament.models.jobs import Job
+from tournament.models.tournaments import Tournament
+
+
+class Match(models.Model):
+    """The referee's secrets."""
+
+    tournament = models.OneToOneField(Tournament, models.PROTECT, primary_key=True)
+    seed = models.CharField(max_length=64)
+    # The events of the start.
+    opening = models.JSONField(default=list)
+    # The state after the last closed window, which replaying the moves would also give.
+    state = models.JSONField(null=True)
+    result = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return f"Match at table {self.pk}"
+
+
+class Window(models.Model):
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="windows")
+    # From 0, through the whole match.
+    number = models.PositiveIntegerField()
+    night = models.PositiveSmallIntegerField()
+    round = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=20)
+    title = models.CharField(max_length=40)
+    actors = models.JSONField()
+    ends_night = models.BooleanField()
+    opens_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+    # Secrets included: read them only through the arena's filter.
+    events = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "number"], name="one_window_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Round {self.round}, {self.title}"
+
+
+class Decision(Job):
+    """One seat's move in one window."""
+
+    task_name = "decide"
+
+    window = models.ForeignKey(Window, models.PROTECT, related_name="decisions")
+    menu = models.JSONField()
+    move = models.JSONField(null=True)
+    thought = models.TextField(blank=True)
+    # The cause, if a fallback stands in for any of the move.
+    default = models.CharField(max_length=20, blank=True)
+    retries = models.PositiveSmallIntegerField(default=0)
+
+    class Meta(Job.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["window", "seat"], name="one_decision_a_seat")
+        ]
+
+    def __str__(self) -> str:
+        return f"Decision {self.pk}"

@@ -1,0 +1,46 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from agents.llm.prompts import LONGEST_PERSONA
+from arena.names import LONGEST
+from tournament.models.tournaments import Tournament
+
+
+class Seat(models.Model):
+    """One agent at one table. The order of ids is the order of seats."""
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="seats")
+    # None for a house agent.
+    coach = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats"
+    )
+    name = models.CharField(max_length=LONGEST)
+    out = models.BooleanField(default=False)
+    # The night for which the coach last said that they were ready.
+    ready_for = models.PositiveSmallIntegerField(default=0)
+    place = models.PositiveSmallIntegerField(null=True)
+    prize_cents = models.PositiveIntegerField(default=0)
+
+    # The rest is for the coach's eyes only.
+    persona = models.CharField(max_length=LONGEST_PERSONA, blank=True)
+    # The bot that plays it; empty for a model agent.
+    temperament = models.CharField(max_length=20, blank=True)
+    # The coach's advice as it stood at dusk.
+    orders = models.JSONField(default=list)
+    notes = models.TextField(blank=True)
+    # The events that the agent has been told, kept up as each window closes.
+    memory = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "coach"], name="one_seat_a_coach"),
+            models.UniqueConstraint(fields=["tournament", "name"], name="one_name_a_table"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("seat", args=[self.tournament_id])

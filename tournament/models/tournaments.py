@@ -1,0 +1,108 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+
+from arena.game import AnyGame, Options
+from arena.games import find_game
+
+
+class Phase(models.TextChoices):
+    OPEN = "open", "Taking entries"
+    DAY = "day", "Day"
+    NIGHT = "night", "Night"
+    FINISHED = "finished", "Finished"
+    CANCELLED = "cancelled", "Cancelled"
+
+
+class Pace(models.TextChoices):
+    QUICK = "quick", "Quick"
+    CLASSIC = "classic", "Classic"
+
+
+class Tournament(models.Model):
+    """A table's terms and its clock. The match's secrets are in Match, never here."""
+
+    class House(models.TextChoices):
+        BOTS = "bots", "House bots"
+        MODEL = "model", "House agents on the table's model"
+        NONE = "none", "Nobody: cancel and refund if a seat is empty"
+
+    name = models.CharField(max_length=80)
+    organizer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    game_name = models.CharField(max_length=20)
+    rules_version = models.PositiveSmallIntegerField()
+    options = models.JSONField(default=dict)
+    seat_count = models.PositiveSmallIntegerField()
+    fee_cents = models.PositiveIntegerField()
+    # Empty at a table of bots.
+    model = models.CharField(max_length=200, blank=True)
+    # Who takes the seats that are empty at the start.
+    house = models.CharField(max_length=10, choices=House)
+    # How many are never offered to coaches.
+    house_seats = models.PositiveSmallIntegerField(default=0)
+    pace = models.CharField(max_length=10, choices=Pace)
+    day_length = models.DurationField()
+    # None at the quick pace.
+    night_length = models.DurationField(null=True)
+
+    phase = models.CharField(max_length=10, choices=Phase, default=Phase.OPEN)
+    # The night being played, or the one that this day leads to. 0 before the start.
+    night = models.PositiveSmallIntegerField(default=0)
+    # The start, dusk or dawn. None if the phase ends only when everyone is done.
+    deadline = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    # Why it was cancelled.
+    ending = models.CharField(max_length=200, blank=True)
+    standings = models.JSONField(default=list)
+
+    # When the outage began, so that all of it can be given back.
+    paused_at = models.DateTimeField(null=True)
+    pause_reason = models.CharField(max_length=200, blank=True)
+    # For the organizer alone.
+    pause_remedy = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        permissions = [("organize", "Can launch tournaments")]
+        indexes = [
+            models.Index(fields=["deadline"], condition=Q(deadline__isnull=False), name="due"),
+            models.Index(fields=["phase", "-id"], name="by_phase"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(house_seats__lte=F("seat_count")), name="house_fits_the_table"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.pk])
+
+    @property
+    def game(self) -> AnyGame:
+        return find_game(self.game_name, self.rules_version)
+
+    @property
+    def game_options(self) -> Options:
+        options: Options = self.game.read_options(self.options, self.seat_count)
+        return options
+
+    @property
+    def rulebook(self) -> str:
+        return self.game.rulebook(self.game_options, self.seat_count)
+
+    @property
+    def coach_seats(self) -> int:
+        return self.seat_count - self.house_seats
+
+    @property
+    def pot_cents(self) -> int:
+        return self.seat_count * self.fee_cents
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase in (Phase.FINISHED, Phase.CANCELLED)

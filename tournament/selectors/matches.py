@@ -1,0 +1,95 @@
+"""Stored rows as the arena's values. Nothing here replays a match."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from arena import codec
+from arena.events import Event, visible
+from arena.game import Terms, View
+from arena.game import Window as GameWindow
+from arena.ranking import Standing
+from arena.record import PlayedWindow, Record
+from arena.referee import Referee, reading_order
+from tournament.models import Decision, Match, Phase, Seat, Tournament, Window
+
+
+class Night(NamedTuple):
+    number: int
+    events: list[Event]
+    # False while it is being played.
+    over: bool
+
+
+def terms_of(table: Tournament) -> Terms:
+    players = tuple(table.seats.values_list("name", flat=True))
+    return Terms(table.game, players, table.game_options)
+
+
+def referee_of(table: Tournament) -> Referee:
+    state = codec.load(table.game.state_type, table.match.state)
+    resolved = table.windows.exclude(closed_at=None).count()
+    return Referee(terms_of(table), table.match.seed, state, resolved)
+
+
+def standings_of(table: Tournament) -> tuple[Standing, ...]:
+    return tuple(codec.load(Standing, row) for row in table.standings)
+
+
+def current_window(table: Tournament) -> Window | None:
+    if table.phase != Phase.NIGHT:
+        return None
+    return table.windows.defer("events").filter(closed_at=None).first()
+
+
+def view_of(seat: Seat, window: Window | None = None) -> View:
+    """What the seat knows in a window or, without one, by day."""
+    table = seat.tournament
+    terms = terms_of(table)
+    memory = codec.load_memory(table.game, seat.memory)
+    playing = None
+    if window:
+        memory = memory.on(window.night)
+        playing = GameWindow(
+            window.night,
+            window.round,
+            window.name,
+            window.title,
+            tuple(window.actors),
+            window.ends_night,
+        )
+    order = reading_order(table.match.seed, terms.players, seat.name)
+    return View(terms, seat.name, order, playing, standings_of(table), memory)
+
+
+def nights_of(table: Tournament, reader: Seat | None) -> list[Night]:
+    """The match so far as a seat, or a spectator, may see it. Newest first."""
+    name, over = reader.name if reader else None, table.phase == Phase.FINISHED
+    windows = table.windows.values_list("night", "events")
+    nights = []
+    for number, rows in groupby(windows, key=lambda row: row[0]):
+        events = codec.load_events(table.game, (data for _, page in rows for data in page))
+        ended = over or number < table.night
+        nights.append(Night(number, visible(events, name, over=over), ended))
+    return nights[::-1]
+
+
+def record_of(table: Tournament) -> Record:
+    """Of a finished table."""
+    decisions = (
+        Decision.objects.filter(window__tournament=table)
+        .order_by("window__number", "seat_id")
+        .values("window__number", "window__round", "window__name", "seat__name", "move", "default")
+    )
+    windows = []
+    for _, group in groupby(decisions, key=lambda row: row["window__number"]):
+        rows = list(group)
+        windows.append(
+            PlayedWindow(
+                round=rows[0]["window__round"],
+                name=rows[0]["window__name"],
+                moves={row["seat__name"]: row["move"] for row in rows},
+                defaults={row["seat__name"]: row["default"] for row in rows if row["default"]},
+            )
+        )
+    match = Match.objects.get(tournament=table)
+    return Record.of(terms_of(table), match.seed, windows, match.result)

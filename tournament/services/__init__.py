@@ -1,0 +1,1 @@
+"""Everything that writes. A service locks, checks, writes, and only then sends tasks."""

@@ -1,0 +1,33 @@
+"""The house's agents, which take the seats that no coach took."""
+
+from contextlib import suppress
+
+from agents.bots import BOTS
+from agents.cast import NAMES, stock_persona
+from arena.chance import Chance
+from arena.errors import BadSetup
+from tournament.models import Seat, Tournament
+from tournament.names import admit_name
+from tournament.services import ledger
+
+
+def fill_empty_seats(table: Tournament) -> None:
+    taken = list(table.seats.values_list("name", flat=True))
+    # By lot, since the alphabet breaks ties and a bot's name must not give away its temperament.
+    chance = Chance(table.match.seed).within("house")
+    bots = chance.shuffled((bot.name for bot in BOTS[table.game_name]), "bots")
+    on_model = table.house == Tournament.House.MODEL
+    seated = 0
+    for name in chance.shuffled(NAMES, "names"):
+        if len(taken) == table.seat_count:
+            return
+        with suppress(BadSetup):
+            taken.append(admit_name(name, table.game, taken))
+            seat = Seat.objects.create(
+                tournament=table,
+                name=name,
+                persona=stock_persona(seated) if on_model else "",
+                temperament="" if on_model else bots[seated % len(bots)],
+            )
+            ledger.pay_fee(table, seat)
+            seated += 1

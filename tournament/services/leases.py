@@ -1,0 +1,82 @@
+"""A worker's claim on a job.
+
+A lease is short, and renewed for as long as its worker lives. So a killed worker's jobs come
+free within seconds, however long a call, or the wait for a slot to make it in, may take.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cache
+from threading import Thread
+from typing import Final, TypeVar
+from uuid import UUID, uuid4
+
+from django.db import Error, connection
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from tournament.models import Job
+from tournament.services.queue import JOB_TYPES
+
+JobT = TypeVar("JobT", bound=Job)
+
+LEASE: Final = timedelta(seconds=30)
+
+logger = logging.getLogger(__name__)
+_held: set[UUID] = set()
+
+
+@contextmanager
+def claim(jobs: QuerySet[JobT], job_id: int) -> Iterator[JobT | None]:
+    """The job, or None if it is done, not yet open, or someone else's."""
+    now, token = timezone.now(), uuid4()
+    free = jobs.filter(pk=job_id, done_at=None, held_until__lte=now)
+    if not free.update(token=token, held_until=now + LEASE):
+        yield None
+        return
+    _start_renewing()
+    _held.add(token)
+    try:
+        yield jobs.filter(pk=job_id, token=token).first()
+    finally:
+        _held.discard(token)
+
+
+def release(job: Job, **changes: object) -> bool:
+    """Store the changes and give up the lease. False, storing nothing, if it was lost."""
+    ours = type(job).objects.filter(pk=job.pk, token=job.token, done_at=None)
+    return bool(ours.update(token=None, **changes))
+
+
+def renew_leases() -> None:
+    if tokens := _held.copy():
+        for job_type in JOB_TYPES:
+            ours = job_type.objects.filter(token__in=tokens, done_at=None)
+            ours.update(held_until=timezone.now() + LEASE)
+
+
+def free_every_job() -> None:
+    """For the only process, as it starts: whatever was claimed or queued died with the last."""
+    for job_type in JOB_TYPES:
+        unfinished = job_type.objects.filter(done_at=None)
+        waiting = Q(token__isnull=False) | Q(failing_since__isnull=False)
+        unfinished.filter(waiting).update(token=None, held_until=timezone.now())
+        unfinished.update(sends=0, send_at=F("held_until"))
+
+
+@cache
+def _start_renewing() -> None:
+    def renew_for_ever() -> None:
+        while True:
+            time.sleep(LEASE.total_seconds() / 3)
+            try:
+                renew_leases()
+            except Error as error:
+                logger.warning("Leases could not be renewed: %s", error)
+            finally:
+                connection.close()
+
+    Thread(target=renew_for_ever, name="leases", daemon=True).start()

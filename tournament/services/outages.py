@@ -1,0 +1,111 @@
+"""The platform's faults: retry, then pause the table, then give the time back."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Final
+
+from django.conf import settings
+from django.utils import timezone
+
+from agents.llm.faults import Outage, back_off
+from agents.llm.provider import Provider
+from agents.llm.troubles import Trouble
+from tournament.models import Job, Phase, Tournament
+from tournament.services import leases
+from tournament.services.locking import locked_table
+from tournament.services.queue import JOB_TYPES
+
+NO_PROVIDER: Final = Trouble(
+    "No model server is configured.", "Set OPENAI_API_KEY or OPENAI_BASE_URL, then restart."
+)
+NO_WORKER: Final = Trouble(
+    "No worker is taking this table's work.", "Check that Redis and a Celery worker are running."
+)
+BROKEN: Final = Trouble(
+    "The site has hit a fault of its own.", "The worker's log has the details. Please report it."
+)
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def retried(job: Job) -> Iterator[None]:
+    """Whatever goes wrong inside, the job is tried again later and nobody is defaulted."""
+    try:
+        yield
+    except Outage as outage:
+        _try_later(job, outage)
+    except Exception:
+        logger.exception("%s failed.", job)
+        _try_later(job, Outage(BROKEN))
+
+
+def note_unclaimed(job: Job) -> None:
+    """The job was sent, and has not come back done or failed."""
+    with locked_table(job.seat.tournament_id) as table:
+        now = timezone.now()
+        since = job.failing_since or now
+        idle = type(job).objects.filter(pk=job.pk, done_at=None, held_until__lte=now)
+        if idle.update(failing_since=since):
+            _pause_if_overdue(table, since, NO_WORKER)
+
+
+def note_success(table: Tournament, job: Job) -> None:
+    """Under the table's lock, once the job is stored."""
+    if job.failures:
+        # The server is back, so the others needn't sit out their back-off.
+        now = timezone.now()
+        waiting = type(job).objects.filter(seat__tournament=table, done_at=None, token=None)
+        waiting.filter(failures__gt=0).update(held_until=now, send_at=now, sends=0)
+    if table.paused_at and not any(
+        job_type.objects.filter(
+            seat__tournament=table, done_at=None, failing_since__lte=timezone.now() - _patience()
+        ).exists()
+        for job_type in JOB_TYPES
+    ):
+        resume(table)
+
+
+def resume(table: Tournament) -> None:
+    if table.paused_at is None:
+        return
+    # A night's outage needs no such gift: the day after it always has its full length.
+    if table.phase == Phase.DAY and table.deadline:
+        table.deadline += timezone.now() - table.paused_at
+    table.paused_at, table.pause_reason, table.pause_remedy = None, "", ""
+    table.save()
+
+
+def _try_later(job: Job, outage: Outage) -> None:
+    with locked_table(job.seat.tournament_id) as table:
+        now, failures = timezone.now(), job.failures + 1
+        since = job.failing_since or now
+        wait = timedelta(seconds=back_off(failures, outage.retry_after))
+        # Come back as patience runs out, so that the pause isn't shown late.
+        if now < (limit := since + _patience()) and not outage.retry_after:
+            wait = min(wait, limit - now)
+        if leases.release(
+            job,
+            failures=failures,
+            failing_since=since,
+            held_until=now + wait,
+            send_at=now + wait,
+            sends=0,
+        ):
+            _pause_if_overdue(table, since, outage.trouble)
+
+
+def _pause_if_overdue(table: Tournament, since: datetime, trouble: Trouble) -> None:
+    playing = table.phase in (Phase.DAY, Phase.NIGHT)
+    if not playing or timezone.now() - since < _patience() or table.pause_reason == trouble.reason:
+        return
+    logger.warning("Table %s is paused. %s %s", table.pk, trouble.reason, trouble.remedy)
+    table.paused_at = table.paused_at or since
+    table.pause_reason, table.pause_remedy = trouble.reason, trouble.remedy
+    table.save()
+
+
+def _patience() -> timedelta:
+    return timedelta(seconds=(settings.PROVIDER or Provider()).patience)

@@ -1,0 +1,116 @@
+"""A table's life: entries, days and nights, and the end. Always under the table's lock."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from arena import codec
+from arena.referee import Referee
+from tournament.models import Answer, Decision, Pace, Phase, Tournament
+from tournament.selectors.matches import current_window, referee_of, terms_of
+from tournament.services import house, ledger, outages, windows
+
+
+def advance(table: Tournament) -> None:
+    """Do whatever is due. With nothing due it does nothing, so anyone may call it."""
+    steps = {Phase.OPEN: _start_if_due, Phase.DAY: _dusk_if_due, Phase.NIGHT: _close_if_due}
+    while not table.is_over and steps[Phase(table.phase)](table):
+        pass
+
+
+def is_past_deadline(table: Tournament) -> bool:
+    """A pause stops the clock."""
+    return not table.paused_at and table.deadline is not None and table.deadline <= timezone.now()
+
+
+def start(table: Tournament) -> None:
+    house.fill_empty_seats(table)
+    referee, events = Referee.start(terms_of(table), table.match.seed)
+    table.match.opening = [codec.dump(event) for event in events]
+    windows.publish(table, referee, 0, events)
+    _begin_day(table, referee)
+
+
+def cancel(table: Tournament, why: str) -> None:
+    unmade = Decision.objects.filter(window__tournament=table, done_at=None)
+    unmade.update(done_at=timezone.now(), token=None)
+    _close_coaching(table)
+    ledger.refund_fees(table)
+    table.ending = why
+    _end(table, Phase.CANCELLED)
+
+
+def _start_if_due(table: Tournament) -> bool:
+    entries = table.seats.count()
+    if not (is_past_deadline(table) if table.deadline else entries == table.coach_seats):
+        return False
+    if table.house == Tournament.House.NONE and entries < table.seat_count:
+        cancel(table, f"Only {entries} of its {table.seat_count} seats were taken by the start.")
+    else:
+        start(table)
+    return True
+
+
+def _begin_day(table: Tournament, referee: Referee) -> None:
+    assert referee.window
+    table.night = referee.window.night
+    _enter(table, Phase.DAY, table.day_length)
+
+
+def _dusk_if_due(table: Tournament) -> bool:
+    coaching = table.seats.filter(coach__isnull=False, out=False, ready_for__lt=table.night)
+    if not (is_past_deadline(table) or (table.pace == Pace.QUICK and not coaching.exists())):
+        return False
+    _close_coaching(table)
+    for seat in table.seats.filter(coach__isnull=False, out=False):
+        seat.orders = list(seat.messages.values_list("text", flat=True))
+        seat.save(update_fields=["orders"])
+    _enter(table, Phase.NIGHT, table.night_length)
+    windows.open_window(table, referee_of(table))
+    return True
+
+
+def _close_coaching(table: Tournament) -> None:
+    unanswered = Answer.objects.filter(seat__tournament=table, done_at=None)
+    unanswered.update(done_at=timezone.now(), token=None, silence=Answer.Silence.DUSK)
+    outages.resume(table)
+
+
+def _close_if_due(table: Tournament) -> bool:
+    window = current_window(table)
+    assert window, "A night always has one window open."
+    if window.decisions.filter(done_at=None).exists():
+        return False
+    if window.ends_night and table.deadline and not is_past_deadline(table):
+        return False
+
+    referee = windows.close_window(table, window)
+    if referee.window is None:
+        _finish(table, referee)
+    elif referee.window.night == table.night:
+        windows.open_window(table, referee)
+    else:
+        _begin_day(table, referee)
+    return True
+
+
+def _finish(table: Tournament, referee: Referee) -> None:
+    table.match.result = referee.result()
+    table.match.save()
+    placings, place = table.game.placings(referee.state), 1
+    for tied in placings:
+        table.seats.filter(name__in=tied).update(place=place)
+        place += len(tied)
+    ledger.pay_pot(table, placings[0])
+    _end(table, Phase.FINISHED)
+
+
+def _end(table: Tournament, phase: Phase) -> None:
+    table.ended_at = timezone.now()
+    _enter(table, phase, None)
+
+
+def _enter(table: Tournament, phase: Phase, length: timedelta | None) -> None:
+    # Counted from now, not from the last deadline, so that a late dawn never shortens the day.
+    table.phase, table.deadline = phase, None if length is None else timezone.now() + length
+    table.save()

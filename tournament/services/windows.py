@@ -1,0 +1,81 @@
+"""Opening and closing a night's windows. Always under the table's lock."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.utils import timezone
+
+from arena import codec
+from arena.events import Event
+from arena.memory import Memory
+from arena.referee import Referee
+from tournament.models import Decision, Seat, Tournament, Window
+from tournament.selectors.matches import referee_of
+from tournament.services import queue
+
+
+def open_window(table: Tournament, referee: Referee) -> None:
+    due = referee.window
+    assert due
+    window = Window.objects.create(
+        tournament=table,
+        number=referee.resolved,
+        night=due.night,
+        round=due.round,
+        name=due.name,
+        title=due.title,
+        actors=due.actors,
+        ends_night=due.ends_night,
+        opens_at=_opening_time(table),
+    )
+    decisions = Decision.objects.bulk_create(
+        Decision(
+            window=window,
+            seat_id=seat_id,
+            menu=codec.dump(referee.menu(name)),
+            send_at=window.opens_at,
+            held_until=window.opens_at,
+        )
+        for seat_id, name in table.seats.filter(name__in=due.actors).values_list("pk", "name")
+    )
+    if window.opens_at <= timezone.now():
+        queue.send(decisions)
+
+
+def close_window(table: Tournament, window: Window) -> Referee:
+    """Resolve the window, all of whose moves are in."""
+    referee = referee_of(table)
+    moves = {
+        name: move for name, move in window.decisions.values_list("seat__name", "move") if move
+    }
+    events = referee.resolve(moves).events
+    window.events, window.closed_at = [codec.dump(event) for event in events], timezone.now()
+    window.save(update_fields=["events", "closed_at"])
+    publish(table, referee, window.night, events)
+    return referee
+
+
+def publish(table: Tournament, referee: Referee, night: int, events: Sequence[Event]) -> None:
+    """Store what follows from the events, so that nothing ever has to replay the match."""
+    table.match.state = codec.dump(referee.state)
+    table.match.save()
+    standings = referee.standings()
+    table.standings = [codec.dump(row) for row in standings]
+    table.save()
+
+    out = {row.player for row in standings if row.out}
+    for pk, name, stored in table.seats.values_list("pk", "name", "memory"):
+        memory = codec.load_memory(table.game, stored) if stored else Memory()
+        Seat.objects.filter(pk=pk).update(
+            memory=codec.dump_memory(memory.after(night, events, name)), out=name in out
+        )
+
+
+def _opening_time(table: Tournament) -> datetime:
+    """At the classic pace, a night's windows are spread evenly from dusk to dawn."""
+    now = timezone.now()
+    if table.deadline is None or table.night_length is None:
+        return now
+    spacing = table.night_length / table.game.most_windows(table.game_options)
+    earlier = table.windows.filter(night=table.night).count()
+    return max(now, table.deadline - table.night_length + earlier * spacing)

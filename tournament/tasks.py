@@ -1,0 +1,20 @@
+"""Each task takes an id and can safely run twice."""
+
+from tournament.celery import app
+from tournament.models import Answer, Decision
+from tournament.services import answers, decisions, ticking
+
+
+@app.task(name="tick")
+def tick() -> None:
+    ticking.tick()
+
+
+@app.task(name=Decision.task_name)
+def decide(decision_id: int) -> None:
+    decisions.make_decision(decision_id)
+
+
+@app.task(name=Answer.task_name)
+def answer(answer_id: int) -> None:
+    answers.write_answer(answer_id)

@@ -1,0 +1,80 @@
+"""A match as it is shown in the terminal. The viewer sees everything, secrets too."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.padding import Padding
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from agents.table import Played
+from arena.events import EVERYONE, Event
+from arena.names import alphabetical
+from arena.ranking import Standing
+from arena.talk import Said
+from tournament.terminal.lineup import LLM, Lineup
+
+
+class Commentary:
+    """Everything is printed as Text, never as a string, so that no word is read as markup."""
+
+    def __init__(self, console: Console, lineup: Lineup) -> None:
+        self._console = console
+        self._lineup = lineup
+        self._night = 0
+
+    def window(self, played: Played, standings: Sequence[Standing]) -> None:
+        window = played.window
+        if window.night != self._night:
+            self._night = window.night
+            self._console.print(Rule(Text(f"Night {window.night}", "bold blue"), style="blue"))
+        self._console.print(Text(window.title, "bold"))
+        for player, reply in played.replies.items():
+            if reply.thought and self._lineup.seats[player].startswith(f"{LLM}:"):
+                self._line(Text(f"{player} thinks: {reply.thought}", "dim italic"))
+            if reply.default:
+                self._line(Text(f"{player} defaults: {reply.default.explanation}.", "red"))
+
+        if window.ends_night:
+            self._console.print(Rule(Text(f"Dawn {window.night}", "bold yellow"), style="yellow"))
+        for event in played.events:
+            if not event.summarised:
+                self._line(_told(event))
+        if window.ends_night:
+            self._console.print(self._leaderboard(standings))
+
+    def _line(self, text: Text) -> None:
+        self._console.print(Padding(text, (0, 0, 0, 2), expand=False))
+
+    def _leaderboard(self, standings: Sequence[Standing]) -> Table:
+        table = Table(box=box.SIMPLE_HEAD)
+        table.add_column("#", justify="right")
+        table.add_column("Agent")
+        table.add_column("Played by")
+        table.add_column(self._lineup.terms.game.score_name, justify="right")
+        table.add_column("")
+        for row in standings:
+            remarks = [
+                "out" if row.out else "below the cut line" if row.at_risk else "",
+                f"behind on {row.tiebreak}" if row.tiebreak else "",
+            ]
+            cells = (row.place or "", row.player, self._lineup.seats[row.player], row.score)
+            table.add_row(
+                *(Text(str(cell)) for cell in cells),
+                Text(", ".join(filter(None, remarks))),
+                style="dim" if row.out else "bold" if row.place == 1 else None,
+            )
+        return table
+
+
+def _told(event: Event) -> Text:
+    public = event.audience == EVERYONE
+    text = Text(event.narrate(lambda names: list(alphabetical(names))))
+    if isinstance(event, Said):
+        text.stylize("default" if public else "dim")
+        text.stylize("bold", 0, len(event.speaker))
+    else:
+        text.stylize("cyan" if public else "dim cyan")
+    return text

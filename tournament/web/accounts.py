@@ -1,0 +1,48 @@
+"""Signing up and signing in."""
+
+from datetime import timedelta
+from typing import Any, Final
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.contrib.auth import login
+from django.core.signing import BadSignature, TimestampSigner
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from tournament.access import access_table
+from tournament.models import Phase, Tournament, User
+from tournament.services.ledger import open_wallet
+
+LINK_LIFE: Final = timedelta(days=7)
+LINK_SALT: Final = "demo sign-in"
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit)
+        if commit:
+            open_wallet(user)
+        return user
+
+
+def sign_in_path(user: User, table: Tournament) -> str:
+    token = TimestampSigner(salt=LINK_SALT, sep=".").sign(str(user.pk))
+    return reverse("demo_sign_in", args=[table.pk, token])
+
+
+def demo_sign_in(request: HttpRequest, table_id: int, token: str) -> HttpResponse:
+    if not settings.EMBEDDED:
+        raise Http404
+    try:
+        user_id = TimestampSigner(salt=LINK_SALT, sep=".").unsign(token, max_age=LINK_LIFE)
+    except BadSignature:
+        raise Http404 from None
+    user, table = get_object_or_404(User, pk=user_id, is_active=True), access_table(table_id)
+    login(request, user)
+    if seat := table.seats.filter(coach=user).first():
+        return redirect(seat)
+    if table.phase == Phase.OPEN and table.organizer != user:
+        return redirect("enter", table.pk)
+    return redirect(table)

@@ -1,0 +1,47 @@
+"""Fields that take input as people really type it."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, Generic, TypeVar
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from arena.text import harmless, one_line
+from tournament.durations import parse_duration
+from tournament.money import parse_cents
+
+T = TypeVar("T")
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return one_line(str(value or ""))
+
+
+class ProseField(forms.CharField):
+    widget = forms.Textarea
+
+    def to_python(self, value: Any) -> str:
+        return harmless(str(value or ""))
+
+
+class ParsedField(forms.Field, Generic[T]):
+    parse: Callable[[str], T]
+
+    def to_python(self, value: Any) -> T | None:
+        typed = one_line(str(value or ""))
+        try:
+            return self.parse(typed) if typed else None
+        except ValueError as error:
+            raise ValidationError(str(error), code="invalid") from None
+
+
+class DollarsField(ParsedField[int]):
+    """Cleans to cents."""
+
+    parse = staticmethod(parse_cents)
+
+
+class LengthField(ParsedField[timedelta]):
+    parse = staticmethod(parse_duration)
