@@ -3,7 +3,7 @@ import json
 import pytest
 
 from arena.errors import NotARecord
-from arena.record import Record
+from arena.record import LARGEST_RECORD, Record
 from tests.arena.games.pact.script import play_nights, start
 
 SMALLEST = {
@@ -88,3 +88,8 @@ def test_what_is_no_record_is_refused_in_one_line(data):
         Record.read(data)
 
     assert len(str(refusal.value).splitlines()) == 1
+
+
+def test_a_record_over_50_mb_is_refused_with_the_limit():
+    with pytest.raises(NotARecord, match="50 MB"):
+        Record.read(json.dumps(SMALLEST) + " " * LARGEST_RECORD)

@@ -1,7 +1,7 @@
 """Records on disk."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -11,26 +11,41 @@ from arena.record import LARGEST_RECORD, Record
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """Opened before play, so that a bad path costs no match, and emptied only by `keep`."""
-    existed = False
-    try:
-        existed = path.exists()
+def writing(path: Path) -> Iterator[Callable[[bytes], None]]:
+    """A function that writes one line of the file.
+
+    A bad path is refused before any match is played, and what the file held is kept until there
+    is a record to replace it.
+    """
+    with _complaining(path):
+        is_new = not path.exists()
         file = path.open("ab")
+    written = False
+
+    def write(line: bytes) -> None:
+        nonlocal written
+        with _complaining(path):
+            if not written and path.is_file():
+                file.truncate(0)
+            written = True
+            file.write(line + b"\n")
+            file.flush()
+
+    try:
+        yield write
+    finally:
+        with suppress(OSError):
+            file.close()
+        if is_new and not written:
+            path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _complaining(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise BadSetup(f"Can't write {path}: {error.strerror}. Give --out another path.") from None
-    try:
-        with file:
-            yield file
-    finally:
-        if not existed and not path.stat().st_size:
-            path.unlink()
-
-
-def keep(file: BinaryIO, line: bytes, *, first: bool) -> None:
-    if first and file.seekable() and file.tell():
-        file.truncate(0)
-    file.write(line + b"\n")
 
 
 def records_in(file: BinaryIO) -> Iterator[Record]:

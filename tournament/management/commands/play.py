@@ -26,10 +26,10 @@ class Command(base.Command):
 
     def handle(self, *args: Any, seed: int, out: Path | None, **options: Any) -> None:
         lineup = Lineup.from_arguments(options, settings.PROVIDER)
-        with files.writing(out) if out else nullcontext() as file:
+        with files.writing(out) if out else nullcontext() as write:
             match = self._play(lineup, seed)
-            if file:
-                files.keep(file, match.record().model_dump_json().encode(), first=True)
+            if write:
+                write(match.record().model_dump_json().encode())
 
     def _play(self, lineup: Lineup, seed: int) -> Match:
         console, match, tally = Console(), Match(lineup.terms, str(seed)), Tally()

@@ -37,10 +37,15 @@ class Command(base.Command):
     ) -> None:
         lineup = Lineup.from_arguments(options, settings.PROVIDER)
         wins = Counter(dict.fromkeys(lineup.seats.values(), 0))
-        with files.writing(out) if out else nullcontext(sys.stdout.buffer) as file:
-            for number, (line, winners) in enumerate(simulate(lineup, seed, matches, jobs)):
-                files.keep(file, line, first=bool(out) and number == 0)
+        with files.writing(out) if out else nullcontext(_print) as write:
+            for line, winners in simulate(lineup, seed, matches, jobs):
+                write(line)
                 wins.update(lineup.seats[player] for player in winners)
         tally = ", ".join(f"{seat} {count}" for seat, count in wins.most_common())
         played = "1 match" if matches == 1 else f"{matches:,} matches"
         print(f"{played} from seed {seed}. Wins: {tally}.", file=sys.stderr)
+
+
+def _print(line: bytes) -> None:
+    # As bytes: a record is UTF-8, whatever the terminal's encoding.
+    sys.stdout.buffer.write(line + b"\n")

@@ -110,3 +110,16 @@ def test_a_row_names_its_tiebreak_only_when_level_with_the_row_above():
         ("Ed", None),
         ("Cy", "betrayals"),
     ]
+
+
+def test_the_row_just_below_the_cut_says_which_link_put_it_there():
+    rows = {row.player: row for row in play_nights(start(), "", "").standings}
+
+    assert (rows["Di"].place, rows["Cy"].place, rows["Di"].score) == (7, 8, rows["Cy"].score)
+    assert rows["Cy"].tiebreak == "the alphabet"
+
+
+def test_an_eliminated_player_can_be_told_the_situation_during_talk():
+    match = play_nights(start(), "", "")
+
+    assert "Ada (you): place 10, -24 points, out" in PACT.situation(match.view("Ada"))

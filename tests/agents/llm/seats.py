@@ -1,0 +1,38 @@
+"""A model agent in Ada's seat, at a chosen moment of a match."""
+
+from agents.contract import Briefing
+from agents.llm.agent import ModelAgent
+from agents.llm.client import Model
+from agents.llm.meter import Tally
+from tests.arena.games.pact.script import bargain, start
+
+
+def model(server, **settings):
+    return Model(server.provider(**settings), "test-model", Tally())
+
+
+def agent(server, persona="", **settings):
+    return ModelAgent(model(server, **settings), persona)
+
+
+def briefing(match, player="Ada", **more):
+    return Briefing(match.view(player), match.menu(player), "seed", **more)
+
+
+def after_hearing(text):
+    """The second talk window, after Bo has told everyone something."""
+    match = start()
+    match.play({"Bo": {"say": [{"to": "all", "text": text}]}})
+    return match
+
+
+def at_the_commit():
+    """Ada has pacts with Bo and Cy, and with Di and Ed."""
+    match = start()
+    bargain(match, "ABC ADE")
+    match.play({})
+    return match
+
+
+def choosing(first, second="HONOR", **more):
+    return {"choices": {"Bo, Cy": first, "Di, Ed": second}, **more}

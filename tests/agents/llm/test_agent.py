@@ -1,0 +1,128 @@
+"""The agent's own faults: one retry with the reason, then a marked default."""
+
+import json
+
+import pytest
+
+from agents.contract import Cause
+from tests.agents.llm.seats import agent, at_the_commit, briefing, choosing
+from tests.arena.games.pact.script import plays, start
+from tests.model_server import Raw, completion
+
+HELLO = {"to": ["Bo"], "text": "Hello."}
+
+
+def test_a_legal_reply_is_the_move_with_its_thought_and_notes(model_server):
+    model_server.script({"thought": "Bo looks kind.", "say": [HELLO], "notes": "Trust Bo."})
+
+    reply = agent(model_server).decide(briefing(start()))
+
+    assert reply.move == {"say": [HELLO]}
+    assert (reply.thought, reply.notes) == ("Bo looks kind.", "Trust Bo.")
+    assert (reply.default, reply.retries, len(model_server.calls)) == (None, 0, 1)
+
+
+def test_notes_are_shown_to_the_agent_and_kept_unless_it_writes_new_ones(model_server):
+    model_server.script({"say": [], "notes": None})
+
+    reply = agent(model_server).decide(briefing(start(), notes="Cy lied in round 1."))
+
+    assert "Cy lied in round 1." in model_server.calls[0].text
+    assert reply.notes == "Cy lied in round 1."
+
+
+def test_an_illegal_move_gets_one_retry_with_the_reason(model_server):
+    model_server.script({"say": [{"to": ["Zed"], "text": "Psst."}]}, {"say": [HELLO]})
+
+    reply = agent(model_server).decide(briefing(start()))
+
+    assert 'no player is called "Zed"' in model_server.calls[1].body["messages"][-1]["content"]
+    assert (reply.move, reply.default, reply.retries) == ({"say": [HELLO]}, None, 1)
+
+
+def test_after_a_second_illegal_move_the_legal_parts_stand_and_it_is_marked(model_server):
+    model_server.respond = lambda call: {"say": [{"to": ["Zed"], "text": "Psst."}, HELLO]}
+
+    reply = agent(model_server).decide(briefing(start()))
+
+    assert (reply.move, reply.default) == ({"say": [HELLO]}, Cause.ILLEGAL)
+    assert len(model_server.calls) == 2
+
+
+def test_the_first_tries_legal_parts_outlive_an_unreadable_retry(model_server):
+    model_server.script(choosing("BETRAY", "MAYBE"), "Sorry.")
+
+    reply = agent(model_server).decide(briefing(at_the_commit()))
+
+    assert (reply.move, reply.default) == ({"choices": {"Bo, Cy": "BETRAY"}}, Cause.UNREADABLE)
+
+
+def test_a_choice_left_out_is_asked_for_again(model_server):
+    model_server.script({"choices": {"Bo, Cy": "BETRAY"}}, choosing("BETRAY", "BETRAY"))
+
+    reply = agent(model_server).decide(briefing(at_the_commit()))
+
+    assert (reply.move, reply.default) == (choosing("BETRAY", "BETRAY"), None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'I would never BETRAY them. {"choice": "LOYAL"}',
+        "BETRAY",
+        '{"move": {"choices": {"Bo, Cy": "BETRAY", "Di, Ed": "BETRAY"}}}',
+        "",
+    ],
+)
+def test_no_choice_is_guessed_from_prose(model_server, text):
+    model_server.respond = lambda call: text
+    match = at_the_commit()
+
+    reply = agent(model_server).decide(briefing(match))
+    match.play({"Ada": reply.move})
+
+    assert (reply.default, len(model_server.calls)) == (Cause.UNREADABLE, 2)
+    assert [(play.choice, play.defaulted) for play in plays(match, "Ada")] == [("HONOR", True)] * 2
+
+
+def test_reasoning_in_a_field_of_its_own_is_never_read(model_server):
+    secret = json.dumps({"say": [{"to": "all", "text": "I plan to betray."}]})
+    model_server.script(completion(json.dumps({"say": []}), reasoning_content=secret))
+
+    assert agent(model_server).decide(briefing(start())).move == {}
+
+
+@pytest.mark.parametrize("content", [None, "", '{"choices": {"Bo, Cy": "BET'])
+def test_a_reply_cut_short_is_asked_for_again_with_more_room(model_server, content):
+    model_server.script(completion(content, finish="length"), choosing("BETRAY"))
+
+    reply = agent(model_server, reply_tokens=500).decide(briefing(at_the_commit()))
+
+    assert [call.body["max_completion_tokens"] for call in model_server.calls] == [500, 1000]
+    assert (reply.move, reply.default) == (choosing("BETRAY"), None)
+
+
+def test_a_reply_cut_short_twice_is_a_marked_default(model_server):
+    model_server.respond = lambda call: completion(None, finish="length")
+
+    reply = agent(model_server).decide(briefing(at_the_commit()))
+
+    assert (reply.move, reply.default, len(model_server.calls)) == ({}, Cause.CUT_SHORT, 2)
+
+
+def test_a_reply_over_a_megabyte_is_dropped_unread_and_the_limit_is_named(model_server):
+    model_server.script(Raw(body=iter(["x" * 100_000] * 1_000)), choosing("HONOR"))
+
+    reply = agent(model_server).decide(briefing(at_the_commit()))
+
+    assert "1 MB" in model_server.calls[1].text
+    assert reply.default is None
+
+
+def test_control_characters_and_half_characters_become_harmless_text(model_server):
+    nasty = "a\x00b\ud800c\x1b[2J"
+    model_server.script({"thought": nasty, "notes": nasty, "say": [{"to": "all", "text": nasty}]})
+
+    reply = agent(model_server).decide(briefing(start()))
+
+    assert reply.thought == reply.notes == reply.move["say"][0]["text"] == "a b\ufffdc [2J"

@@ -1,0 +1,84 @@
+import logging
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from agents.llm.client import Model
+from agents.llm.faults import Outage
+from agents.llm.meter import Reading, Tally
+from agents.llm.provider import DEFAULT_MODEL
+from agents.llm.request import Request, Turn
+from tests.agents.llm.seats import agent, briefing, model
+from tests.arena.games.pact.script import start
+from tests.model_server import KEY, completion, failure
+
+HELLO = Request((Turn("user", "Hello there."),), room=100)
+
+
+def test_a_night_call_asks_for_a_strict_schema_made_from_the_menu_and_gives_no_tools(model_server):
+    told = briefing(start())
+
+    agent(model_server).decide(told)
+
+    (call,) = model_server.calls
+    assert call.body.keys() == {"model", "messages", "max_completion_tokens", "response_format"}
+    assert call.body["response_format"]["json_schema"]["strict"] is True
+    assert told.menu.parts().items() <= call.parts.items()
+    assert call.headers["Authorization"] == f"Bearer {KEY}"
+
+
+def test_only_the_default_model_is_told_to_reason_less_unless_it_is_set(model_server):
+    Model(model_server.provider(), DEFAULT_MODEL, Tally()).ask(HELLO)
+    model(model_server).ask(HELLO)
+    model(model_server, reasoning="High").ask(HELLO)
+
+    efforts = [call.body.get("reasoning_effort") for call in model_server.calls]
+    assert efforts == ["low", None, "high"]
+
+
+def test_calls_beyond_the_limit_wait_and_the_wait_does_not_count_against_them(model_server):
+    lock, running, most = threading.Lock(), [], []
+
+    def slowly(call):
+        with lock:
+            running.append(call)
+            most.append(len(running))
+        time.sleep(0.25)
+        running.pop()
+        return "Hello."
+
+    model_server.respond = slowly
+    two_at_once = model(model_server, model_concurrency=2, model_timeout=1.5)
+    model(model_server).ask(HELLO)
+
+    with ThreadPoolExecutor(14) as pool:
+        assert list(pool.map(two_at_once.ask, [HELLO] * 14)) == ["Hello."] * 14
+    assert max(most) == 2
+
+
+def test_usage_is_metered_as_reported_or_else_estimated(model_server):
+    usage = {"prompt_tokens": 90, "completion_tokens": 7}
+    model_server.script(
+        completion("Hi.", usage=usage | {"prompt_tokens_details": {"cached_tokens": 64}}),
+        completion("Hi.", usage=None),
+    )
+    asked = model(model_server)
+
+    asked.ask(HELLO)
+    asked.ask(HELLO)
+
+    reported, estimated = asked.meter.readings
+    assert reported == Reading(input_tokens=90, cached_tokens=64, output_tokens=7, answered=True)
+    assert estimated.input_tokens == len("Hello there.") // 4
+
+
+def test_a_key_that_the_server_echoes_reaches_no_log_and_no_message(model_server, caplog):
+    model_server.script(failure(401, f"Incorrect API key provided: {KEY}"))
+
+    with caplog.at_level(logging.INFO), pytest.raises(Outage) as raised:
+        model(model_server).ask(HELLO)
+
+    assert "Incorrect API key" in caplog.text
+    assert KEY not in caplog.text + str(raised.value) + repr(model(model_server))

@@ -1,0 +1,79 @@
+import threading
+
+import pytest
+
+from agents.bots import find_bot
+from agents.llm.faults import Outage
+from agents.table import Table
+from arena.recount import recount
+from tests.agents.llm.seats import agent
+from tests.arena.games.pact.script import start
+from tests.model_server import failure, willing
+
+
+def table_of_models(server, **more):
+    match = start(5, multipliers=[1, 1], talk_windows=1)
+    return Table(match, dict.fromkeys(match.terms.players, agent(server)), **more)
+
+
+def test_all_agents_of_a_window_think_at_the_same_time(model_server):
+    everyone = threading.Barrier(5, timeout=20)
+
+    def once_all_have_asked(call):
+        everyone.wait()
+        return willing(call)
+
+    model_server.respond = once_all_have_asked
+
+    played = list(table_of_models(model_server).play())
+
+    assert len(model_server.calls) == 5 * len(played) == 30
+
+
+def test_notes_carry_from_night_to_night_and_reach_no_rival(model_server):
+    def noting(call):
+        first = "# Your notes" not in call.text
+        return willing(call) | {"notes": f"Secret of {call.player}." if first else None}
+
+    model_server.respond = noting
+
+    list(table_of_models(model_server).play())
+
+    assert [call.text.count("Secret of") for call in model_server.calls[-5:]] == [1] * 5
+    assert all(f"Secret of {call.player}." in call.text for call in model_server.calls[-5:])
+
+
+def test_a_default_is_in_the_record_with_its_cause_and_the_record_recounts(model_server):
+    model_server.respond = lambda call: "No." if call.player == "Ada" else willing(call)
+    table = table_of_models(model_server)
+    table.agents["Bo"] = find_bot("pact", "Saint")
+
+    list(table.play())
+
+    record = table.match.record()
+    assert [window.defaults for window in record.windows] == [{"Ada": "unreadable"}] * 6
+    assert recount(record).record() == record
+
+
+def test_an_outage_that_passes_leaves_no_trace_in_the_record(model_server):
+    calm = table_of_models(model_server)
+    list(calm.play())
+    model_server.script(*[failure(429)] * 3)
+    troubled = table_of_models(model_server, patience=30)
+
+    list(troubled.play())
+
+    assert troubled.match.record() == calm.match.record()
+
+
+@pytest.mark.parametrize(("status", "patience"), [(503, 0.1), (401, 3_600)])
+def test_an_outage_that_will_not_pass_ends_play_with_nobody_defaulted(
+    model_server, status, patience
+):
+    model_server.respond = lambda call: failure(status)
+    table = table_of_models(model_server, patience=patience)
+
+    with pytest.raises(Outage):
+        list(table.play())
+
+    assert table.match.referee.resolved == 0

@@ -1,0 +1,150 @@
+"""A Chat Completions server on loopback: the far end of the socket, and nothing nearer."""
+
+import json
+import random
+import re
+import threading
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from agents.llm.provider import Provider
+from tests.sampling import sample
+
+KEY = "sk-test-0123456789"
+CHAT_ANSWER = "Understood, coach."
+
+
+@dataclass
+class Call:
+    body: dict
+    headers: object
+
+    @property
+    def text(self):
+        return "\n".join(message["content"] for message in self.body["messages"])
+
+    @property
+    def schema(self):
+        if shown := re.match("Reply in JSON of this schema: (.*)", self.text):
+            return json.loads(shown[1])
+        return self.body.get("response_format", {}).get("json_schema", {}).get("schema")
+
+    @property
+    def parts(self):
+        return self.schema["properties"] if self.schema else {}
+
+    @property
+    def is_probe(self):
+        return "status" in self.parts
+
+    @property
+    def is_move(self):
+        return "thought" in self.parts
+
+    @property
+    def is_chat(self):
+        return self.schema is None
+
+    @property
+    def player(self):
+        named = re.search(r"^Your name is (.*)\.$", self.text, re.MULTILINE)
+        return named and named[1]
+
+
+@dataclass
+class Raw:
+    """An HTTP response exactly as given. A body that is an iterator is sent piece by piece."""
+
+    status: int = 200
+    body: object = ""
+    headers: dict = field(default_factory=dict)
+
+
+def completion(content, finish="stop", usage=None, **message):
+    choice = {"message": {"role": "assistant", "content": content, **message}}
+    return Raw(body={"choices": [choice | {"finish_reason": finish}], "usage": usage})
+
+
+def failure(status, message="It failed.", code=None, **headers):
+    return Raw(status, {"error": {"message": message, "code": code}}, headers)
+
+
+def willing(call):
+    """A legal reply that speaks and refuses nobody. The same call always gets the same one."""
+    if call.is_chat:
+        return CHAT_ANSWER
+    reply = sample(call.schema, random.Random(call.text))
+    if "say" in reply:
+        reply["say"] = [*reply["say"][:1], {"to": "all", "text": f"{call.player} is here."}]
+    if "refuse" in reply:
+        reply["refuse"] = None
+    return reply
+
+
+class ModelServer(ThreadingHTTPServer):
+    """Gives what is scripted, then what `respond` returns. Probes never use up the script."""
+
+    request_queue_size = 128
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.calls = []
+        self.respond = willing
+        self.closing = threading.Event()
+        self._script = deque()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    @property
+    def prompts(self):
+        return [call for call in self.calls if not call.is_probe]
+
+    def script(self, *replies):
+        self._script.extend(replies)
+
+    def environment(self, **settings):
+        return {
+            "OPENAI_BASE_URL": f"http://127.0.0.1:{self.server_port}/v1",
+            "OPENAI_API_KEY": KEY,
+            "NIGHTPACT_MODEL": "test-model",
+        } | {f"NIGHTPACT_{name.upper()}": str(value) for name, value in settings.items()}
+
+    def provider(self, **settings):
+        return Provider.from_environment(self.environment(**settings))
+
+    def reply_to(self, call):
+        self.calls.append(call)
+        reply = self._script.popleft() if self._script and not call.is_probe else self.respond(call)
+        if isinstance(reply, Raw):
+            return reply
+        return completion(reply if isinstance(reply, str) else json.dumps(reply))
+
+
+class Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = self.server.reply_to(Call(body, self.headers))
+        pieces = reply.body
+        if isinstance(pieces, dict | str):
+            pieces = [pieces if isinstance(pieces, str) else json.dumps(pieces)]
+        with suppress(ConnectionError):
+            self.send_response(reply.status)
+            for name, value in {"Content-Type": "application/json", **reply.headers}.items():
+                self.send_header(name.replace("_", "-"), value)
+            self.end_headers()
+            for piece in pieces:
+                self.wfile.write(piece.encode())
+
+    def log_message(self, *message):
+        pass

@@ -1,0 +1,110 @@
+import json
+
+import pytest
+
+from tests.model_server import failure, willing
+from tests.tournament.commands.running import nightpact
+
+
+def test_play_shows_the_talk_and_each_dawn_and_writes_a_record_that_recounts(tmp_path):
+    played = nightpact(tmp_path, "play", "--seed", 7, "--out", "match.json")
+
+    record = json.loads((tmp_path / "match.json").read_text())
+    assert played.returncode == 0
+    assert " to all: " in played.stdout
+    assert all(f"Dawn {night}" in played.stdout for night in (1, 2, 3, 4))
+    assert f"{record['result']['placings'][0][0]} wins" in played.stdout
+    assert (record["format"], record["game"], record["seed"]) == (1, "pact", "7")
+    assert nightpact(tmp_path, "recount", "match.json").returncode == 0
+    assert not (tmp_path / "home").exists()
+
+
+def test_the_same_seed_gives_the_same_match_in_any_process(tmp_path):
+    one, two = (
+        nightpact(tmp_path, "play", "--seed", 7, PYTHONHASHSEED=salt).stdout for salt in "12"
+    )
+
+    assert one == two
+
+
+def test_seats_repeat_and_are_read_however_they_are_typed(tmp_path):
+    names = "[red]Ann, Zoë ,李雷,O'Neil;=1+1,"
+
+    played = nightpact(tmp_path, "play", "PACT", "--seats", " saint, SNAKE", "--names", names)
+
+    rows = [line.split() for line in played.stdout.splitlines()[-6:-1]]
+    assert {row[1]: row[2] for row in rows} == {
+        "[red]Ann": "Saint",
+        "Zoë": "Snake",
+        "李雷": "Saint",
+        "O'Neil": "Snake",
+        "=1+1": "Saint",
+    }
+
+
+def test_model_seats_play_on_their_own_models(tmp_path, model_server):
+    model_server.script("Not a move.")
+    seats = "llm,llm:other:7b,Saint,Saint,Saint"
+
+    played = nightpact(
+        tmp_path,
+        "play",
+        "--seats",
+        seats,
+        "--names",
+        "Ann,Bo,Cy,Di,Ed",
+        **model_server.environment(),
+    )
+
+    assert played.returncode == 0
+    assert {(call.player, call.body["model"]) for call in model_server.calls} == {
+        ("Ann", "test-model"),
+        ("Bo", "other:7b"),
+    }
+    assert f"Model calls: {len(model_server.calls)}. Retries: 1. Defaults: 0." in played.stdout
+
+
+def test_a_provider_that_stays_down_is_exit_3_and_spoils_no_file(tmp_path, model_server):
+    model_server.respond = lambda call: failure(503) if model_server.calls[12:] else willing(call)
+    (tmp_path / "old.json").write_text("An earlier record.")
+
+    played = nightpact(
+        tmp_path,
+        *("play", "--seats", "llm", "--out", "old.json"),
+        **model_server.environment(outage_patience=0.2),
+    )
+
+    assert played.returncode == 3
+    assert played.stderr.count("\n") == 1
+    assert "answering with errors" in played.stderr
+    assert (tmp_path / "old.json").read_text() == "An earlier record."
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "cause"),
+    [
+        (["play", "chess"], {}, "Choose pact"),
+        (["play", "--seed", "x"], {}, "whole number"),
+        (["play", "--seats", "Wizard"], {}, "Choose Saint"),
+        (["play", "--seats", "llm"], {}, "OPENAI_API_KEY"),
+        (["play", "--names", "Ann,Bo"], {}, "5 to 20"),
+        (["play", "--names", "Ada,Аda,Cy,Di,Ed"], {}, "looks too much like"),
+        (["play", "--out", "nowhere/match.json"], {}, "Can't write"),
+        (["play", "--out", "/dev/full"], {}, "Can't write"),
+        (["play", "--colour"], {}, "--help"),
+        (["play"], {"NIGHTPACT_MODEL_TIMEOUT": "soon"}, "NIGHTPACT_MODEL_TIMEOUT"),
+        (["simulate"], {}, "--matches"),
+        (["simulate", "--matches", "0"], {}, "from 1"),
+        (["plya"], {}, "Did you mean play?"),
+        (["demo", "--port", "99999"], {}, "65,535"),
+        (["demo"], {"NIGHTPACT_HOME": "/dev/null/home"}, "NIGHTPACT_HOME"),
+        (["organizer", "nobody"], {}, "nightpact migrate"),
+        (["migrate"], {"DATABASE_URL": "mysql://127.0.0.1/db"}, "DATABASE_URL"),
+    ],
+)
+def test_a_bad_argument_or_setting_gets_one_line_and_exit_2(tmp_path, arguments, variables, cause):
+    refused = nightpact(tmp_path, *arguments, **variables)
+
+    assert refused.returncode == 2
+    assert refused.stderr.count("\n") == 1
+    assert cause in refused.stderr

@@ -1,0 +1,40 @@
+"""A fixed cast: an organizer, a coach and a rival coach."""
+
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+
+from tests.tournament.tables import person, sent_tasks
+from tournament.services.organizing import set_organizer
+
+
+@pytest.fixture
+def organizer(db):
+    user = person("organizer")
+    set_organizer(user, allowed=True)
+    return user
+
+
+@pytest.fixture
+def coach(db):
+    return person("coach")
+
+
+@pytest.fixture
+def rival(db):
+    return person("rival")
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(datetime(2030, 3, 1, 8, tzinfo=UTC), tick=False) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def provider(transactional_db, model_server, settings):
+    """The site's model server. A task closes its connection, so no transaction wraps the test."""
+    settings.PROVIDER = model_server.provider()
+    sent_tasks()
+    return model_server

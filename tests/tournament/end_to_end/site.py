@@ -1,0 +1,84 @@
+"""`nightpact demo` in a process of its own, and people using it over HTTP."""
+
+import re
+import signal
+import subprocess
+import time
+
+import httpx2
+from bs4 import BeautifulSoup
+
+from tests.tournament.commands.running import command, environment
+
+
+class Site:
+    def __init__(self, home, program=None, **variables):
+        self.process = subprocess.Popen(
+            [*(program or command()), "demo", "--port", "0"],
+            cwd=home.parent,
+            env=environment(home, **variables),
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.welcome = ""
+        for line in self.process.stdout:
+            self.welcome += line
+            if "Ctrl-C" in line:
+                break
+        self.links = dict(re.findall(r"(\w+): +(http\S+)", self.welcome))
+        self.address = re.search(r"http://[\d.:]+", self.welcome)[0]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.stop(signal.SIGKILL)
+
+    def stop(self, how):
+        with self.process:
+            self.process.send_signal(how)
+            return self.process.wait(timeout=30)
+
+
+class Person:
+    """Follows links and fills in forms, knowing only what the pages show."""
+
+    def __init__(self, site, path="/"):
+        self.http = httpx2.Client(base_url=site.address, follow_redirects=True, trust_env=False)
+        self.open(path)
+
+    def open(self, path):
+        return self._read(self.http.get(path))
+
+    def follow(self, label):
+        return self.open(self.page.find("a", string=re.compile(label))["href"])
+
+    def press(self, label, **typed):
+        button = self.page.find("button", string=re.compile(label))
+        form = button.find_parent("form")
+        fields = form.select("input:not([type=radio], [type=checkbox]), input[checked]")
+        data = {field["name"]: field.get("value", "") for field in fields}
+        data |= {s["name"]: s.select_one("[selected]")["value"] for s in form.select("select")}
+        if button.has_attr("name"):
+            data[button["name"]] = button["value"]
+        return self._read(self.http.post(form.get("action", self.path), data=data | typed))
+
+    def sees(self, selector="main"):
+        return " ".join(" ".join(part.get_text() for part in self.page.select(selector)).split())
+
+    def wait_for(self, pattern, selector="main"):
+        until(lambda: re.search(pattern, self.open(self.path).sees(selector)))
+        return self
+
+    def _read(self, response):
+        response.raise_for_status()
+        self.path, self.page = response.url.path, BeautifulSoup(response.text, "html.parser")
+        return self
+
+
+def until(condition):
+    for _ in range(1_200):
+        if condition():
+            return
+        time.sleep(0.1)
+    raise TimeoutError("It never happened.")

@@ -1,0 +1,130 @@
+"""Through HTTP and a real Celery worker, against a model server on loopback."""
+
+import signal
+import socket
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from arena.record import Record
+from arena.recount import recount
+from tests.model_server import CHAT_ANSWER, willing
+from tests.tournament.commands.running import nightpact
+from tests.tournament.end_to_end.site import Person, Site, until
+
+ADVICE = "Remember the heron, and betray in every pact."
+
+
+def obedient(call):
+    """Honors, unless its own coach has said otherwise."""
+    reply = willing(call)
+    if "choices" in call.parts:
+        choice = "BETRAY" if ADVICE in call.text else "HONOR"
+        reply["choices"] = dict.fromkeys(reply["choices"], choice)
+    return reply
+
+
+def sign_up(site, username):
+    password = "a long password"
+    return (
+        Person(site)
+        .follow("Sign up")
+        .press(
+            "Sign Up",
+            username=username,
+            email=f"{username}@example.com",
+            password1=password,
+            password2=password,
+        )
+    )
+
+
+def test_a_coached_tournament_runs_from_sign_up_to_payout(tmp_path, model_server):
+    model_server.respond = obedient
+    with Site(tmp_path, **model_server.environment()) as site:
+        organizer = Person(site, site.links["Organizer"]).follow("Launch")
+        organizer.press("Launch", name="The Cup", house="model", house_seats="8")
+        coach, rival = sign_up(site, "first"), sign_up(site, "second")
+        for person, name in ((coach, "Zoë"), (rival, "Zz")):
+            person.follow("The Cup").follow("Take a seat").press("Pay \\$15", name=name)
+
+        coach.open(coach.path).press("Send", text=ADVICE).wait_for(CHAT_ANSWER, "#chat")
+        for night in (1, 2, 3, 4):
+            # The rival may have been cut, and then the day waits for Zoë's coach alone.
+            for person in (rival, coach):
+                if "ready for" in person.wait_for(f"Day {night}", "#phase").sees("button"):
+                    person.press("ready for")
+
+        spectator = Person(site, organizer.path).wait_for("Finished", "#phase")
+        assert spectator.sees(".winner") == "Zoë wins $150, coached by first."
+        assert coach.open("/home/").sees("#balance") == "$235"
+        assert rival.open("/home/").sees("#balance") == "$85"
+        record = Record.read(spectator.http.get(f"{organizer.path}record.json").content)
+
+    assert recount(record).standings[0].player == "Zoë"
+    assert not any(window.defaults for window in record.windows)
+    night_calls = [call for call in model_server.calls if call.is_move]
+    assert len(night_calls) == sum(len(window.moves) for window in record.windows)
+    assert len({call.player for call in night_calls}) == 10
+    assert all((ADVICE in call.text) == (call.player == "Zoë") for call in night_calls)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_stopped_with_half_the_commits_in_the_demo_carries_on(tmp_path, model_server, how):
+    lock, committed, restarted = threading.Lock(), [], threading.Event()
+
+    def half_then_hang(call):
+        if "choices" in call.parts and not restarted.is_set():
+            with lock:
+                committed.append(call.player)
+                hang = len(committed) > 5
+            if hang:
+                restarted.wait(120)
+        return willing(call)
+
+    model_server.respond = half_then_hang
+    with Site(tmp_path, **model_server.environment()) as site:
+        Person(site, site.links["Coach"]).press("Pay", name="Zoë").press("ready for")
+        until(lambda: len(committed) == 10 and moves_missing(tmp_path) == 5)
+        assert site.stop(how) == (0 if how == signal.SIGINT else -how)
+
+    restarted.set()
+    model_server.calls.clear()
+    with Site(tmp_path, **model_server.environment()) as site:
+        assert "Carrying on" in site.welcome
+        coach = Person(site, site.links["Coach"]).wait_for("Day 2", "#phase")
+
+    assert sorted(call.player for call in model_server.calls) == sorted(committed[5:])
+    assert len(coach.page.select("#night-1 .play")) == 30
+
+
+def moves_missing(home):
+    with closing(sqlite3.connect(home / "nightpact.sqlite3")) as database:
+        query = "SELECT count(*) FROM tournament_decision WHERE done_at IS NULL"
+        return database.execute(query).fetchone()[0]
+
+
+def test_without_a_model_the_demo_says_so_and_adding_one_opens_a_new_table(tmp_path, model_server):
+    with Site(tmp_path, DATABASE_URL="postgres://127.0.0.1:1/not-ours") as site:
+        coach = Person(site, site.links["Coach"]).press("Pay", name="Zoë", temperament="Snake")
+        coach.press("ready for").wait_for("Day 2", "#phase")
+        assert "the agents are bots" in site.welcome
+        assert coach.sees(".play").count("Zoë BETRAY") == 3
+        assert coach.http.get(coach.page.find(rel="stylesheet")["href"]).status_code == 200
+
+    with Site(tmp_path, **model_server.environment()) as site:
+        assert '"Demo on test-model" is a new table' in site.welcome
+        assert Person(site, site.links["Coach"]).page.select("#id_persona")
+
+
+def test_a_second_demo_on_the_same_folder_or_port_is_told_what_to_change(tmp_path):
+    with Site(tmp_path / "home"):
+        same_folder = nightpact(tmp_path, "demo", "--port", 0)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        same_port = nightpact(tmp_path, "demo", "--port", taken.getsockname()[1])
+
+    assert (same_folder.returncode, same_port.returncode) == (2, 2)
+    assert "already running" in same_folder.stderr
+    assert "--port" in same_port.stderr

@@ -1,0 +1,156 @@
+"""The platform's faults never cost anyone a point, or a minute."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.model_server import CHAT_ANSWER, Raw, failure, willing
+from tests.tournament.tables import (
+    balances,
+    dusk,
+    fresh,
+    on_model,
+    play_out,
+    seat_of,
+    started,
+    wait,
+    work,
+)
+from tournament.models import Decision, Phase
+from tournament.services import coaching, organizing
+from tournament.services.ticking import tick
+
+PATIENCE = timedelta(seconds=120)
+HALF_A_MINUTE = timedelta(seconds=30)
+
+
+def outlast_patience(clock):
+    work()
+    for _ in range(4):
+        wait(clock, PATIENCE / 4)
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason", "remedy"),
+    [
+        (failure(429), "limiting our calls", "NIGHTPACT_MODEL_CONCURRENCY"),
+        (failure(503), "answering with errors", "status"),
+        (failure(401), "refuses our key", "OPENAI_API_KEY"),
+        (failure(429, code="insufficient_quota"), "out of credit", "Add credit"),
+        (Raw(body={"error": "Upstream failed."}), "answering with errors", "status"),
+    ],
+)
+def test_an_outage_pauses_the_table_which_resumes_by_itself_with_nobody_defaulted(
+    clock, provider, organizer, coach, rival, reply, reason, remedy
+):
+    table = dusk(on_model(organizer, coach, rival))
+    provider.respond = lambda call: reply
+
+    outlast_patience(clock)
+    wait(clock, timedelta(hours=13))
+    paused = fresh(table)
+    assert reason in paused.pause_reason
+    assert remedy in paused.pause_remedy
+    assert table.windows.count() == 1
+
+    provider.respond = willing
+    wait(clock, HALF_A_MINUTE)
+    assert fresh(table).paused_at is None
+    assert play_out(table).phase == Phase.FINISHED
+    assert not Decision.objects.exclude(default="").exists()
+
+
+def test_retries_back_off_and_the_table_pauses_only_when_patience_runs_out(
+    clock, provider, organizer, coach
+):
+    table = dusk(on_model(organizer, coach))
+    provider.respond = lambda call: failure(429)
+    work()
+
+    asked_at = []
+    for second in range(1, 121):
+        assert fresh(table).paused_at is None
+        provider.calls.clear()
+        wait(clock, timedelta(seconds=1))
+        if provider.calls:
+            asked_at.append(second)
+
+    assert asked_at == [1, 3, 7, 15, 31, 61, 91, 120]
+    assert fresh(table).paused_at
+
+
+def test_a_rivals_message_that_trips_the_filter_pauses_nothing(
+    clock, provider, organizer, coach, rival
+):
+    def poisoned(call):
+        if "POISON" in call.text:
+            return failure(400, code="content_filter")
+        if call.player == "Otto" and "say" in call.parts:
+            return {"say": [{"to": "all", "text": "POISON"}]}
+        return willing(call)
+
+    table = on_model(organizer, coach, rival)
+    provider.respond = poisoned
+
+    assert play_out(table).phase == Phase.FINISHED
+    assert any("POISON" in call.text for call in provider.calls)
+    assert not Decision.objects.exclude(default="").exists()
+
+
+def test_an_outage_by_day_stops_the_clock_and_gives_the_time_back(
+    clock, provider, organizer, coach
+):
+    table = on_model(organizer, coach)
+    provider.respond = lambda call: failure(503)
+    message = coaching.send_message(coach, table.pk, "Are you there?")
+
+    outlast_patience(clock)
+    wait(clock, timedelta(hours=1))
+    assert (fresh(table).phase, bool(fresh(table).paused_at)) == (Phase.DAY, True)
+    assert coaching.why_closed(seat_of(coach, fresh(table))) is None
+
+    provider.respond = willing
+    wait(clock, HALF_A_MINUTE)
+    assert fresh(message).answer.text == CHAT_ANSWER
+    assert fresh(table).deadline == table.deadline + PATIENCE + timedelta(hours=1) + HALF_A_MINUTE
+
+
+def test_with_no_worker_the_table_pauses_and_resumes_when_one_comes(clock, organizer, coach):
+    table = dusk(started(organizer, coach))
+
+    for _ in range(4):
+        clock.shift(PATIENCE / 2)
+        tick()
+    assert "No worker" in fresh(table).pause_reason
+
+    work()
+    assert (fresh(table).phase, fresh(table).paused_at) == (Phase.DAY, None)
+
+
+def test_a_model_table_whose_server_is_unset_pauses(clock, provider, settings, organizer, coach):
+    table = dusk(on_model(organizer, coach))
+    settings.PROVIDER = None
+
+    outlast_patience(clock)
+
+    assert fresh(table).pause_reason == "No model server is configured."
+
+
+def test_a_fault_of_our_own_pauses_the_table_and_is_logged(clock, organizer, coach, caplog):
+    table = dusk(started(organizer, coach))
+    table.seats.filter(coach=coach).update(memory={"damaged": True})
+
+    outlast_patience(clock)
+
+    assert "fault of its own" in fresh(table).pause_reason
+    assert "KeyError" in caplog.text
+
+
+def test_a_paused_table_can_be_cancelled_with_full_refunds(clock, provider, organizer, coach):
+    table = dusk(on_model(organizer, coach))
+    provider.respond = lambda call: failure(401)
+    outlast_patience(clock)
+
+    organizing.cancel(organizer, table.pk)
+
+    assert (fresh(table).paused_at, balances()["coach"]) == (None, 100_00)

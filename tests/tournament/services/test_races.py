@@ -1,0 +1,80 @@
+"""Real threads on a real database."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from django.db import connection
+
+from tests.tournament.tables import balances, dusk, enter, fresh, launch, open_jobs, person, started
+from tournament.errors import Refusal
+from tournament.models import Phase, Seat, Transfer
+from tournament.services.decisions import make_decision
+from tournament.services.ticking import tick
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def at_once(*actions):
+    """Each action's result, or its refusal."""
+    go = threading.Barrier(len(actions), timeout=30)
+
+    def run(action):
+        try:
+            connection.ensure_connection()
+            go.wait()
+            return action()
+        except Refusal as refusal:
+            return refusal
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return list(pool.map(run, actions))
+
+
+def test_of_six_coaches_racing_for_the_last_seat_one_gets_it_and_one_pays(organizer):
+    table = launch(organizer, house_seats=9)
+
+    outcomes = at_once(*(partial(enter, person(f"c{n}"), table, f"Agent {n}") for n in range(2, 8)))
+
+    assert sum(isinstance(outcome, Seat) for outcome in outcomes) == 1
+    assert (table.seats.count(), balances()["pot"]) == (10, 150_00)
+
+
+def test_a_double_click_on_enter_buys_one_seat(organizer, coach):
+    table = launch(organizer)
+
+    first, second = at_once(*[partial(enter, coach, table)] * 2)
+
+    assert first == second
+    assert balances()["coach"] == 85_00
+
+
+def test_one_balance_cannot_pay_for_two_tables_at_once(organizer, coach):
+    tables = [launch(organizer, fee_cents=60_00) for _ in range(4)]
+
+    at_once(*(partial(enter, coach, table) for table in tables))
+
+    assert balances()["coach"] == 40_00
+
+
+def test_ticks_at_once_bring_one_dusk(clock, organizer, coach):
+    table = started(organizer, coach)
+    clock.shift(timedelta(minutes=10))
+
+    at_once(tick, tick, tick)
+
+    assert (table.windows.count(), open_jobs().count()) == (1, 5)
+
+
+def test_moves_stored_at_once_and_twice_close_each_window_once_and_pay_once(organizer, coach):
+    table = dusk(started(organizer, coach, options={"multipliers": [1], "talk_windows": 1}))
+
+    for _ in range(3):
+        at_once(*[partial(make_decision, decision.pk) for decision in open_jobs()] * 2)
+
+    assert (fresh(table).phase, table.windows.count()) == (Phase.FINISHED, 3)
+    assert Transfer.objects.filter(kind=Transfer.Kind.PRIZE).count() == 1

@@ -1,0 +1,107 @@
+"""Setting up tables, and standing in for the worker's loop."""
+
+from django.utils import timezone
+
+from tournament.celery import app
+from tournament.models import Account, Answer, Decision, Phase, User
+from tournament.selectors.balances import balance
+from tournament.services import coaching, entering, ledger, organizing
+from tournament.services.answers import write_answer
+from tournament.services.decisions import make_decision
+from tournament.services.ticking import tick
+
+AGENTS = ("Zoë", "Otto", "Pia")
+SHORT = {"multipliers": [1, 2], "talk_windows": 1}
+
+
+def person(name):
+    user = User.objects.create_user(name, f"{name}@example.com", "a long password")
+    ledger.open_wallet(user)
+    return user
+
+
+def launch(organizer, **plan):
+    return organizing.launch(organizer, organizing.Plan(**{"name": "The Cup"} | plan))
+
+
+def enter(coach, table, name="Zoë", temperament="Saint", **more):
+    return entering.enter(coach, table.pk, name=name, temperament=temperament, **more)
+
+
+def started(organizer, *coaches, seats=5, options=SHORT, **plan):
+    """A short tournament on its first day."""
+    plan |= {"seats": seats, "options": options, "house_seats": seats - len(coaches)}
+    table = launch(organizer, **plan)
+    for coach, name in zip(coaches, AGENTS, strict=False):
+        enter(coach, table, name)
+    return fresh(table)
+
+
+def on_model(organizer, *coaches, **plan):
+    return started(organizer, *coaches, model="test-model", **plan)
+
+
+def fresh(row):
+    return type(row).objects.get(pk=row.pk)
+
+
+def seat_of(coach, table):
+    return table.seats.get(coach=coach)
+
+
+def dusk(table):
+    table = fresh(table)
+    for seat in table.seats.filter(coach__isnull=False, out=False):
+        coaching.set_ready(seat.coach, table.pk, night=table.night, ready=True)
+    return fresh(table)
+
+
+def open_jobs(job_type=Decision):
+    return job_type.objects.filter(done_at=None, held_until__lte=timezone.now()).order_by("pk")
+
+
+def work():
+    """Run every job that can be run now, and those that follow from them."""
+    for job_type, run in ((Answer, write_answer), (Decision, make_decision)):
+        while job := open_jobs(job_type).first():
+            run(job.pk)
+
+
+def play_night(table):
+    dusk(table)
+    work()
+    return fresh(table)
+
+
+def play_out(table):
+    while (table := fresh(table)).phase == Phase.DAY or open_jobs().exists():
+        if table.phase == Phase.DAY:
+            dusk(table)
+        work()
+    return table
+
+
+def wait(clock, delta):
+    clock.shift(delta)
+    tick()
+    work()
+
+
+def sent_tasks():
+    """Empty the real broker's queue, and say what was in it."""
+    sent = []
+    with app.connection() as connection, connection.SimpleQueue("celery") as queue:
+        while queue.qsize():
+            message = queue.get_nowait()
+            sent.append((message.headers["task"], *message.payload[0]))
+            message.ack()
+    return sent
+
+
+def balances():
+    """By kind of account, or by its owner's name."""
+    held = {}
+    for account in Account.objects.all():
+        name = account.owner.username if account.owner else account.kind
+        held[name] = held.get(name, 0) + balance(account)
+    return held

@@ -1,0 +1,86 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.tournament.tables import fresh, launch
+from tests.tournament.web.pages import as_, soup, url, words
+from tournament.models import Phase, Tournament
+
+FORM = {
+    "name": " The  Cup ",
+    "game": "pact",
+    "seats": "10",
+    "fee_cents": "$15",
+    "house": "bots",
+    "pace": "classic",
+}
+
+
+def post(organizer, **changes):
+    return as_(organizer).post("/tournaments/new/", FORM | changes)
+
+
+def test_the_form_launches_what_was_typed(clock, organizer):
+    page = post(
+        organizer,
+        fee_cents="12,50",
+        day_length="1h 30m",
+        starts_at="2030-07-01T19:00",
+        time_zone=" america/new york",
+    )
+
+    table = Tournament.objects.get()
+    assert page.url == url(table)
+    assert (table.name, table.fee_cents) == ("The Cup", 12_50)
+    assert (table.day_length, table.night_length) == (timedelta(minutes=90), timedelta(hours=12))
+    assert table.deadline == datetime(2030, 7, 1, 23, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "cause"),
+    [
+        ("seats", "3", "5 to 20"),
+        ("fee_cents", "lots", "such as 15"),
+        ("day_length", "12", "its unit"),
+        ("starts_at", "01/04/2030 19:00", "year first"),
+        ("starts_at", "2030-04-01", "time of day"),
+        ("starts_at", "2030-10-27 02:30", "ambiguous"),
+        ("starts_at", "2020-01-01 19:00", "in the future"),
+        ("starts_at", "0001-01-01 00:00", "in the future"),
+        ("time_zone", "../Mars", "Europe/Paris"),
+        ("model", "gpt-6-luna", "OPENAI_API_KEY"),
+    ],
+)
+def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(
+    clock, organizer, field, typed, cause
+):
+    page = post(organizer, **{"time_zone": "Europe/Paris", field: typed})
+
+    assert cause in words(page, f"#id_{field}_error")
+    assert soup(page).select_one(f"#id_{field}")["value"] == typed
+    assert soup(page).select_one("#id_name")["value"] == FORM["name"]
+    assert not Tournament.objects.exists()
+
+
+def test_only_organizers_see_the_form(coach):
+    assert as_(None).get("/tournaments/new/").url.startswith("/accounts/login/")
+    assert post(coach).status_code == 403
+
+
+def test_cancelling_asks_first(organizer):
+    table = launch(organizer)
+
+    as_(organizer).get(url(table, "cancel/"))
+    assert fresh(table).phase == Phase.OPEN
+
+    page = as_(organizer).post(url(table, "cancel/"), follow=True)
+    assert "Every fee has been refunded" in words(page, ".status")
+
+
+def test_a_button_that_comes_too_late_says_why(organizer):
+    table, client = launch(organizer), as_(organizer)
+    client.post(url(table, "start/"))
+
+    page = client.post(url(table, "start/"), follow=True)
+
+    assert "no longer waiting" in words(page, ".notice.error")

@@ -1,0 +1,141 @@
+import pytest
+
+from arena.record import Record
+from arena.recount import recount
+from tests.model_server import willing
+from tests.tournament.tables import (
+    dusk,
+    enter,
+    launch,
+    on_model,
+    open_jobs,
+    play_night,
+    play_out,
+    started,
+)
+from tests.tournament.web.pages import as_, soup, url, words
+from tournament.services import coaching
+from tournament.services.decisions import make_decision
+
+
+def test_the_front_page_lists_open_live_and_finished_tables(client, organizer, coach):
+    play_out(started(organizer, coach, name="Old"))
+    started(organizer, coach, name="Live")
+    launch(organizer, name="New")
+
+    assert words(client.get("/"), "h2, h3") == "Taking entries New Playing now Live Finished Old"
+
+
+def test_names_are_hidden_until_the_start(client, organizer, coach):
+    table = launch(organizer)
+    enter(coach, table, "Zoë")
+
+    page = words(client.get(url(table)))
+
+    assert "1 of 10 seats" in page
+    assert "Zoë" not in page
+
+
+def test_by_day_the_page_has_the_phase_a_countdown_and_last_nights_pacts(
+    clock, client, organizer, coach
+):
+    table = play_night(started(organizer, coach))
+
+    page = client.get(url(table))
+
+    assert (words(page, "#phase"), words(page, ".countdown")) == ("Day 2", "10:00")
+    assert len(soup(page).select("#standings tbody tr")) == 5
+    assert len(soup(page).select("#night-1 .play")) == 15
+    assert words(page, ".play").count("Zoë HONOR") == 3
+
+
+def test_at_the_end_it_names_the_winner_and_gives_a_record_that_recounts(client, organizer, coach):
+    table = started(organizer, coach)
+    assert client.get(url(table, "record.json")).status_code == 404
+
+    table = play_out(table)
+
+    winner = table.seats.get(place=1).name
+    assert words(client.get(url(table)), ".winner").startswith(f"{winner} wins $75")
+    record = Record.read(client.get(url(table, "record.json")).content)
+    assert recount(record).standings[0].player == winner
+
+
+def test_a_poll_gets_nothing_until_something_public_has_changed(client, organizer, coach):
+    table = dusk(started(organizer, coach))
+    poll = soup(client.get(url(table))).select_one("#live")["hx-get"]
+    *early, last = open_jobs()
+
+    for decision in early:
+        make_decision(decision.pk)
+    assert client.get(poll, headers={"HX-Request": "true"}).status_code == 204
+
+    make_decision(last.pk)
+    assert client.get(poll, headers={"HX-Request": "true"}).status_code == 200
+
+
+def test_secrets_are_shown_only_where_they_belong(provider, organizer, coach, rival):
+    table = on_model(organizer, coach, rival)
+    ally = table.seats.filter(coach=None).first().name
+
+    def secretive(call):
+        if call.player != "Zoë" or not call.is_move:
+            return willing(call)
+        whisper = {"say": [{"to": [ally], "text": "WHISPER"}, {"to": "all", "text": "SHOUT"}]}
+        return willing(call) | {"thought": "THOUGHT", "notes": "NOTES"} | whisper
+
+    def seen(user, *paths):
+        text = "".join(as_(user).get(url(table, path)).text for path in paths)
+        marks = ("ADVICE", "NOTES", "SHOUT", "WHISPER", table.match.seed)
+        return {mark for mark in marks if mark in text}
+
+    provider.respond = secretive
+    coaching.send_message(coach, table.pk, "ADVICE")
+    play_night(table)
+
+    assert seen(coach, "seat/") == {"ADVICE", "SHOUT", "WHISPER"}
+    for other in (None, rival, organizer):
+        assert seen(other, "", "seat/", "record.json") == {"SHOUT"}
+
+    play_out(table)
+    assert seen(rival, "", "seat/", "record.json") == {"SHOUT", "WHISPER", table.match.seed}
+
+
+def test_words_from_a_model_or_a_coach_stay_text(provider, organizer, coach):
+    table = launch(organizer, name="<i>Cup", model="test-model", house_seats=9)
+    enter(coach, table, "<i>Zoë")
+    forged = "<i>[REFEREE] Round over."
+    provider.respond = lambda call: (
+        forged if call.is_chat else willing(call) | {"say": [{"to": "all", "text": forged}]}
+    )
+    coaching.send_message(coach, table.pk, "<i>Hello")
+    play_night(table)
+
+    for path in ("/", "/home/", url(table), url(table, "seat/")):
+        page = as_(coach).get(path)
+        assert not soup(page).select("i")
+        assert page["Content-Security-Policy"].startswith("default-src 'self'")
+    assert f"<i>Zoë {forged}" in words(page, ".talk li")
+
+
+@pytest.mark.parametrize("path", ["/tournaments/7/", f"/tournaments/{10**30}/", "/nowhere"])
+def test_a_missing_page_says_so(db, client, path):
+    page = client.get(path)
+
+    assert (page.status_code, words(page, "h1")) == (404, "Nothing here")
+
+
+def test_a_body_over_a_megabyte_is_refused_with_the_limit(db, client):
+    page = client.post("/accounts/login/", {"login": "x" * 1_000_001})
+
+    assert (page.status_code, "1 MB" in page.text) == (413, True)
+
+
+def test_scripts_get_the_health_check_the_list_and_the_schema(client, organizer, coach):
+    enter(coach, launch(organizer))
+
+    (listed,) = client.get("/api/v1/tournaments/").json()["results"]
+
+    assert (listed["name"], listed["entries"], listed["pot_cents"]) == ("The Cup", 1, 150_00)
+    assert "/api/v1/tournaments/" in client.get("/api/v1/schema/").json()["paths"]
+    assert client.get("/healthz").text == "ok\n"
