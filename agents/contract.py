@@ -6,6 +6,7 @@ from typing import Protocol
 
 from arena.game import View
 from arena.menu import Menu, Move
+from arena.red_lines import RedLine
 
 
 class Cause(StrEnum):
@@ -15,6 +16,7 @@ class Cause(StrEnum):
     UNREADABLE = "unreadable"
     CUT_SHORT = "cut_short"
     REJECTED = "rejected"
+    NO_RETRY = "no_retry"
 
     @property
     def explanation(self) -> str:
@@ -23,16 +25,37 @@ class Cause(StrEnum):
             Cause.UNREADABLE: "its reply could not be read, twice",
             Cause.CUT_SHORT: "its reply ran out of room, twice",
             Cause.REJECTED: "the provider rejected every form of its prompt",
+            Cause.NO_RETRY: "its first try failed, and its share of the cap allowed no second",
         }[self]
+
+    @property
+    def remedy(self) -> str:
+        """For whoever runs the table, when there is something that they can do."""
+        return {
+            Cause.CUT_SHORT: "Raise NIGHTPACT_REPLY_TOKENS, or lower NIGHTPACT_REASONING.",
+            Cause.NO_RETRY: "Raise the cap.",
+        }.get(self, "")
+
+
+@dataclass(frozen=True, slots=True)
+class Coaching:
+    """All that a coach has told their agent, as it stood at dusk."""
+
+    # Numbered from 1, oldest first.
+    orders: tuple[str, ...] = ()
+    # The day's messages from which no order was taken, in case one should have been.
+    asides: tuple[str, ...] = ()
+    red_lines: tuple[RedLine, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Briefing:
     view: View
+    # Already narrowed by the red lines.
     menu: Menu
     # This seat's own, for any chance that the agent wants.
     seed: str
-    orders: tuple[str, ...] = ()
+    coaching: Coaching = Coaching()
     notes: str = ""
 
 
@@ -44,6 +67,12 @@ class Reply:
     notes: str = ""
     default: Cause | None = None
     retries: int = 0
+    # The numbers of the orders that it says it followed.
+    cited: tuple[int, ...] = ()
+    # What it wanted and a red line changed.
+    overruled: tuple[str, ...] = ()
+    # What was kept out of its prompt because the provider would not take it.
+    withheld: str = ""
 
 
 class Agent(Protocol):

@@ -9,7 +9,7 @@ from threading import Thread
 from typing import NamedTuple
 
 from agents.bots.bot import Bot
-from agents.contract import Agent, Briefing, Reply
+from agents.contract import Agent, Briefing, Coaching, Reply
 from agents.llm.faults import Outage, back_off
 from arena.events import Event
 from arena.game import Window
@@ -21,6 +21,8 @@ class Played(NamedTuple):
     window: Window
     replies: Mapping[str, Reply]
     events: Sequence[Event]
+    # The window said so, or the match ended early.
+    ends_night: bool
 
 
 @dataclass(slots=True)
@@ -30,8 +32,10 @@ class Table:
     # Seconds to keep asking through an outage before letting it end the match.
     patience: float = 0
     on_outage: Callable[[Outage], None] = lambda outage: None
-    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    _notes: dict[str, str] = field(default_factory=dict, init=False)
+    coaching: Mapping[str, Coaching] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+    # False keeps every model on the caller's thread.
+    at_once: bool = True
     _model_has_answered: bool = field(default=False, init=False)
 
     def play(self) -> Iterator[Played]:
@@ -41,23 +45,26 @@ class Table:
             replies = self._ask(
                 {actor: self._brief(actor, seeds[actor]) for actor in window.actors}
             )
-            self._notes |= {player: reply.notes for player, reply in replies.items()}
+            self.notes |= {player: reply.notes for player, reply in replies.items()}
             events = self.match.play(
                 {player: reply.move for player, reply in replies.items()},
                 {player: reply.default for player, reply in replies.items() if reply.default},
             )
-            yield Played(window, replies, events)
+            yield Played(window, replies, events, window.ends_night or not self.match.window)
 
     def _brief(self, player: str, seed: str) -> Briefing:
         view, menu = self.match.view(player), self.match.menu(player)
-        return Briefing(view, menu, seed, self.orders.get(player, ()), self._notes.get(player, ""))
+        coaching = self.coaching.get(player, Coaching())
+        if coaching.red_lines:
+            menu = view.terms.game.narrow(menu, coaching.red_lines)
+        return Briefing(view, menu, seed, coaching, self.notes.get(player, ""))
 
     def _ask(self, briefings: Mapping[str, Briefing]) -> dict[str, Reply]:
         """Models all think at once. A bot is done before a thread could start."""
         thinking = {
             player: self._in_background(self.agents[player], briefing)
             for player, briefing in briefings.items()
-            if not isinstance(self.agents[player], Bot)
+            if self.at_once and not isinstance(self.agents[player], Bot)
         }
         return {
             player: thinking[player].result()

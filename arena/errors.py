@@ -15,6 +15,10 @@ class IllegalMove(ArenaError):
     """A move, or one part of it, is not on the menu."""
 
 
+class BadRedLine(ArenaError):
+    """A red line makes no sense, alone or beside another."""
+
+
 class NotARecord(ArenaError):
     """The data is not a match record that this release can read."""
 

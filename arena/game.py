@@ -8,12 +8,14 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from arena.chance import Chance
+from arena.debrief import Finding
 from arena.errors import BadSetup, first_complaint
 from arena.events import Event
 from arena.memory import Memory
 from arena.menu import Menu, Move
 from arena.names import check_name
 from arena.ranking import Placings, Standing
+from arena.red_lines import RedLine, RedLineKinds
 
 
 class Options(BaseModel):
@@ -62,6 +64,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
     state_type: type[StateT]
     event_types: ClassVar[tuple[type[Event], ...]]
     menu_types: ClassVar[tuple[type[Menu], ...]]
+    red_lines: ClassVar[RedLineKinds]
 
     # The referee's half: it sees the whole state.
 
@@ -75,6 +78,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
     @abstractmethod
     def most_windows(self, options: OptionsT) -> int:
         """The most windows that one night can have."""
+
+    @abstractmethod
+    def field_sizes(self, options: OptionsT, seats: int) -> tuple[int, ...]:
+        """How many players are expected to move on each night that there can be."""
 
     @abstractmethod
     def resolve(self, state: StateT, moves: Mapping[str, Move], chance: Chance) -> Step[StateT]:
@@ -102,8 +109,34 @@ class Game(ABC, Generic[StateT, OptionsT]):
         """The rules as a player needs them, in plain paragraphs."""
 
     @abstractmethod
+    def scoreboard(self, view: "View") -> str:
+        """How everyone is doing. It changes seldom, so it can come early in a prompt."""
+
+    @abstractmethod
     def situation(self, view: "View") -> str:
-        """Where the player stands, in a few lines that hold nobody's own words."""
+        """What the player faces in this window, in a few lines that hold nobody's own words."""
+
+    @abstractmethod
+    def narrow(self, menu: Menu, lines: Sequence[RedLine]) -> Menu:
+        """The menu with only the moves, and a fallback, that keep the red lines."""
+
+    @abstractmethod
+    def warnings(self, view: "View", lines: Sequence[RedLine]) -> list[str]:
+        """What these red lines are sure to cost in the coming night."""
+
+    @abstractmethod
+    def deeds(self, player: str, move: Move) -> list[str]:
+        """A checked move in plain sentences."""
+
+    @abstractmethod
+    def debrief(
+        self, terms: "Terms", player: str, events: Sequence[Event], lines: Sequence[RedLine]
+    ) -> list[Finding]:
+        """`events` are the player's own, up to the dawn of a night in which they played."""
+
+    @abstractmethod
+    def imagine(self, view: "View", chance: Chance) -> StateT:
+        """A state that fits a view by day, with chance standing in for whatever is hidden."""
 
     def read_options(self, raw: Mapping[str, Any], seats: int) -> OptionsT:
         if seats not in self.seats:

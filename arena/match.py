@@ -1,6 +1,7 @@
-"""A whole match held in memory."""
+"""A match held in memory."""
 
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 from arena.events import Event
 from arena.game import Terms, View, Window
@@ -21,13 +22,27 @@ class Match:
         self._memories = dict.fromkeys(terms.players, Memory())
         self._publish(0, opening)
 
+    @classmethod
+    def resume(cls, terms: Terms, seed: str, state: object, memories: Mapping[str, Memory]) -> Self:
+        """A match that begins part-way through, and so has no record."""
+        match = cls(terms, seed)
+        match.referee = Referee(terms, seed, state, resolved=0)
+        match.standings = match.referee.standings()
+        match.events, match._memories = [], dict(memories)
+        return match
+
     @property
     def window(self) -> Window | None:
         return self.referee.window
 
     def view(self, player: str) -> View:
-        order, memory = self.referee.order(player), self._memories[player]
-        return View(self.terms, player, order, self.window, self.standings, memory)
+        """For a move in the coming window."""
+        window, memory = self.window, self._memories[player]
+        return self._view(player, window, memory.on(window.night) if window else memory)
+
+    def view_by_day(self, player: str) -> View:
+        """For looking back on the night just played."""
+        return self._view(player, None, self._memories[player])
 
     def menu(self, player: str) -> Menu:
         return self.referee.menu(player)
@@ -48,11 +63,12 @@ class Match:
     def record(self) -> Record:
         return Record.of(self.terms, self.seed, self._played, self.referee.result())
 
+    def _view(self, player: str, window: Window | None, memory: Memory) -> View:
+        return View(self.terms, player, self.referee.order(player), window, self.standings, memory)
+
     def _publish(self, night: int, events: Sequence[Event]) -> None:
         self.events += events
         self.standings = self.referee.standings()
-        coming = self.window.night if self.window else night
         self._memories = {
-            player: memory.after(night, events, player).on(coming)
-            for player, memory in self._memories.items()
+            player: memory.after(night, events, player) for player, memory in self._memories.items()
         }

@@ -15,6 +15,10 @@ class Memory:
     # This night so far, window by window. By day it is the night just gone.
     tonight: tuple[tuple[Event, ...], ...] = ()
 
+    @property
+    def events(self) -> list[Event]:
+        return [event for events in (self.past, *self.tonight) for event in events]
+
     def after(self, night: int, events: Iterable[Event], reader: str) -> "Memory":
         """With the reader's share of one more window's events."""
         before = self.on(night)

@@ -24,6 +24,8 @@ class Checked:
     problems: list[str] = field(default_factory=list)
     # Legal, but the rules will have to decide for the player.
     omissions: list[str] = field(default_factory=list)
+    # What the player wanted and a red line changed. Nobody's fault, and no reason to ask again.
+    overruled: list[str] = field(default_factory=list)
 
     def read_list(
         self, raw: Move, part: str, limit: int, read: Callable[[object], T]
@@ -81,6 +83,10 @@ class Menu(ABC):
     @abstractmethod
     def instructions(self) -> str:
         """What the player is asked to do now."""
+
+    def sketch(self) -> str:
+        """The parts of a usual move, as in a JSON object, if a model is helped by seeing one."""
+        return ""
 
     @abstractmethod
     def check(self, raw: Move) -> Checked:

@@ -81,6 +81,12 @@ def deliver(speaker: str, move: Move) -> list[Event]:
     ]
 
 
+def spoken(move: Move) -> list[str]:
+    """The move's messages, as its own coach is told of them."""
+    said = [(message["to"], quoted(message["text"])) for message in move.get("say", ())]
+    return [f"Said to {ALL if to == ALL else listed(to)}: {words}" for to, words in said]
+
+
 def _message(raw: object, roster: Roster) -> Message:
     if not isinstance(raw, Mapping):
         raise IllegalMove('a message is an object with "to" and "text".')

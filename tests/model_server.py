@@ -44,6 +44,15 @@ class Call:
         return "thought" in self.parts
 
     @property
+    def is_folding(self):
+        return "add" in self.parts
+
+    @property
+    def new_messages(self):
+        """Those that a folding call was given."""
+        return [json.loads(line) for line in self.text.split("new messages\n")[-1].splitlines()]
+
+    @property
     def is_chat(self):
         return self.schema is None
 
@@ -75,6 +84,8 @@ def willing(call):
     """A legal reply that speaks and refuses nobody. The same call always gets the same one."""
     if call.is_chat:
         return CHAT_ANSWER
+    if call.is_folding:
+        return {"add": [text for text in call.new_messages if not text.endswith("?")]}
     reply = sample(call.schema, random.Random(call.text))
     if "say" in reply:
         reply["say"] = [*reply["say"][:1], {"to": "all", "text": f"{call.player} is here."}]
@@ -92,6 +103,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.calls = []
         self.respond = willing
+        self.after_each_call = lambda: None
         self.closing = threading.Event()
         self._script = deque()
 
@@ -124,6 +136,7 @@ class ModelServer(ThreadingHTTPServer):
     def reply_to(self, call):
         self.calls.append(call)
         reply = self._script.popleft() if self._script and not call.is_probe else self.respond(call)
+        self.after_each_call()
         if isinstance(reply, Raw):
             return reply
         return completion(reply if isinstance(reply, str) else json.dumps(reply))

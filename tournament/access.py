@@ -1,12 +1,9 @@
 """Who may reach what. What is forbidden looks the same as what doesn't exist."""
 
-from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 
-from tournament.models import Seat, Tournament, User
-
-Visitor = User | AnonymousUser
+from tournament.models import Order, Rehearsal, Seat, Tournament, User
 
 
 def access_table(table_id: int) -> Tournament:
@@ -16,6 +13,14 @@ def access_table(table_id: int) -> Tournament:
 def access_own_seat(coach: User, table_id: int) -> Seat:
     seats = Seat.objects.select_related("tournament__organizer")
     return get_object_or_404(seats, tournament_id=table_id, coach=coach)
+
+
+def access_order(own_seat: Seat, order_id: int) -> Order:
+    return get_object_or_404(own_seat.orders.exclude(state=Order.State.DELETED), pk=order_id)
+
+
+def access_rehearsal(own_seat: Seat, rehearsal_id: int) -> Rehearsal:
+    return get_object_or_404(own_seat.rehearsals, pk=rehearsal_id)
 
 
 def access_organized_table(organizer: User, table_id: int) -> Tournament:

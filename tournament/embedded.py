@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from threading import Thread
 from typing import Final
 
@@ -17,6 +18,7 @@ from filelock import FileLock, Timeout
 from tournament import home
 from tournament.celery import app
 from tournament.services.leases import free_every_job
+from tournament.services.outages import give_back
 from tournament.services.ticking import tick
 
 HOST: Final = "127.0.0.1"
@@ -48,6 +50,7 @@ def embedded_site(port: int) -> Iterator[Server]:
     with lock, _listen(port) as server:
         call_command("migrate", verbosity=0, skip_checks=True)
         free_every_job()
+        _mind_the_gap()
         server.set_app(get_wsgi_application())
         worker = app.WorkController(
             without_heartbeat=True, without_mingle=True, without_gossip=True
@@ -69,8 +72,17 @@ def _listen(port: int) -> Server:
 def _tick_for_ever() -> None:
     while True:
         try:
+            _mind_the_gap()
             tick()
         except Exception:
             logger.exception("The tick failed.")
             close_old_connections()
         time.sleep(TICK_SECONDS)
+
+
+def _mind_the_gap() -> None:
+    """Give coaches back the time for which the demo was stopped, or its laptop asleep."""
+    pulse = home.folder() / "last-tick"
+    if pulse.exists() and (gap := time.time() - pulse.stat().st_mtime) > 4 * TICK_SECONDS:
+        give_back(timedelta(seconds=gap))
+    pulse.touch()

@@ -1,7 +1,10 @@
 """Dollars as people type and read them. Everywhere else, money is whole cents."""
 
 import re
+from decimal import Decimal
 from typing import Final
+
+from agents.llm.prices import CENT, DOLLAR
 
 _AMOUNT: Final = re.compile(
     r"""(?P<dollars> \d* | \d{1,3} (?P<group>[,.'\s]) \d{3} (?:(?P=group)\d{3})* )
@@ -25,3 +28,11 @@ def parse_cents(typed: str) -> int:
 def dollars(cents: int) -> str:
     whole, part = divmod(abs(cents), 100)
     return f"{'-' if cents < 0 else ''}${whole:,}{f'.{part:02}' if part else ''}"
+
+
+def fine_dollars(microdollars: int) -> str:
+    """A model's costs, which may be far below a cent. Those under ten cents get four places."""
+    amount = Decimal(microdollars) / DOLLAR
+    return (
+        f"${amount:.4f}" if microdollars % CENT and microdollars < 10 * CENT else f"${amount:,.2f}"
+    )

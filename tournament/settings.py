@@ -70,9 +70,10 @@ else:
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-# A task spends its life waiting for a model. The spare threads keep bots and the tick moving.
+# A task spends its life waiting for a model, or for a slot to call it in, and must not keep a
+# bot or the tick waiting behind it. Threads are made only as they are needed.
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = 32 + (PROVIDER.concurrency if PROVIDER else 0)
+CELERY_WORKER_CONCURRENCY = 1_024
 CELERY_BEAT_SCHEDULE = {"tick": {"task": "tick", "schedule": 1.0, "options": {"expires": 5}}}
 
 INSTALLED_APPS = [

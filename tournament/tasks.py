@@ -1,8 +1,8 @@
 """Each task takes an id and can safely run twice."""
 
 from tournament.celery import app
-from tournament.models import Answer, Decision
-from tournament.services import answers, decisions, ticking
+from tournament.models import Answer, Decision, Folding, Rehearsal
+from tournament.services import answers, decisions, folding, rehearsals, ticking
 
 
 @app.task(name="tick")
@@ -18,3 +18,13 @@ def decide(decision_id: int) -> None:
 @app.task(name=Answer.task_name)
 def answer(answer_id: int) -> None:
     answers.write_answer(answer_id)
+
+
+@app.task(name=Folding.task_name)
+def fold(folding_id: int) -> None:
+    folding.fold_messages(folding_id)
+
+
+@app.task(name=Rehearsal.task_name)
+def rehearse(rehearsal_id: int) -> None:
+    rehearsals.play_window(rehearsal_id)

@@ -1,18 +1,35 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from tournament.web import accounts
-from tournament.web.views import coach, health, organizer, spectator
+from tournament.web.views import coach, corner, health, orders, organizer, spectator
 
-table_patterns = [
+seat_patterns = [
+    path("", corner.seat, name="seat"),
+    path("message/", corner.message, name="message"),
+    path("temperament/", corner.temperament, name="temperament"),
+    path("ready/", corner.ready, name="ready"),
+    path("messages/<int:message_id>/keep/", orders.keep, name="keep_message"),
+    path("orders/<int:order_id>/", orders.edit, name="edit_order"),
+    path("orders/<int:order_id>/pin/", orders.pin, name="pin_order"),
+    path("orders/<int:order_id>/restore/", orders.restore, name="restore_order"),
+    path("orders/<int:order_id>/delete/", orders.delete, name="delete_order"),
+    path("orders/clear/", orders.clear, name="clear_orders"),
+    path("messages/<int:message_id>/", corner.find_message, name="find_message"),
+    path("red-lines/", orders.draw_line, name="draw_line"),
+    path("red-lines/erase/", orders.erase_line, name="erase_line"),
+    path("red-lines/first/", orders.put_line_first, name="put_line_first"),
+    path("rehearsals/", corner.rehearse, name="rehearse"),
+    path("rehearsals/<int:rehearsal_id>/", corner.rehearsal, name="rehearsal"),
+]
+
+table_patterns: list[URLPattern | URLResolver] = [
     path("", spectator.table, name="table"),
     path("record.json", spectator.record, name="record"),
     path("enter/", coach.enter, name="enter"),
-    path("seat/", coach.seat, name="seat"),
-    path("seat/message/", coach.message, name="message"),
-    path("seat/temperament/", coach.temperament, name="temperament"),
-    path("seat/ready/", coach.ready, name="ready"),
+    path("seat/", include(seat_patterns)),
     path("start/", organizer.start, name="start"),
     path("cancel/", organizer.cancel, name="cancel"),
+    path("spending/", organizer.spending, name="spending"),
 ]
 
 urlpatterns = [

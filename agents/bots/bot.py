@@ -20,4 +20,5 @@ class Bot(ABC):
 
     def decide(self, briefing: Briefing) -> Reply:
         # The menu has the last word, so whatever narrows it binds a bot too.
-        return Reply(briefing.menu.check(self.move(briefing)).move, thought=self.idea)
+        checked = briefing.menu.check(self.move(briefing))
+        return Reply(checked.move, overruled=tuple(checked.overruled))

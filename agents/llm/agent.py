@@ -6,7 +6,7 @@ from typing import Any
 from agents.contract import Briefing, Cause, Reply
 from agents.llm.blame import Asker
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, Rejected, Unreadable
+from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
 from agents.llm.night import LONGEST_THOUGHT, complaint, night_request
 from agents.llm.parsing import last_object
 from agents.llm.prompts import LONGEST_NOTES, Detail
@@ -20,19 +20,23 @@ class ModelAgent:
     persona: str = ""
 
     def decide(self, briefing: Briefing) -> Reply:
-        """Always a legal move, unless the platform is at fault: then it raises Outage."""
+        """Always a legal move, unless the platform is at fault: then it raises Outage.
+
+        OverBudget is let through only if the meter refuses the very first call.
+        """
         forms = (
             night_request(briefing, self.persona, self.model.provider, detail)
             for detail in reversed(Detail)
         )
-        asker = Asker(self.model, forms, ends_bare=True)
+        asker = Asker(self.model, forms, bare_at=Detail.FULL - Detail.BARE)
         fallback = Reply(briefing.menu.fallback(), notes=briefing.notes)
 
         reply, problems = _attempt(asker, briefing, fallback)
-        if not problems:
-            return replace(reply, retries=asker.retries)
-        reply, _ = _attempt(asker, briefing, reply, complaint(problems))
-        return replace(reply, retries=asker.retries + 1)
+        if problems:
+            asker.retries += 1
+            reply, _ = _attempt(asker, briefing, reply, *complaint(asker.last_reply, problems))
+        withheld = Detail(Detail.FULL - asker.steps_down).withheld
+        return replace(reply, retries=asker.retries, withheld=withheld)
 
 
 def _attempt(
@@ -42,7 +46,7 @@ def _attempt(
     parts = briefing.menu.parts()
     try:
         answer = last_object(asker.ask(*more))
-        if answer.keys() - {"thought", "notes"} and not answer.keys() & parts:
+        if answer.keys() - {"thought", "orders", "notes"} and not answer.keys() & parts:
             raise Unreadable(f"it has none of the keys of a move: {listed(parts)}.")
     except Unreadable as reason:
         return replace(so_far, default=Cause.UNREADABLE), [f"it can't be read, as {reason}"]
@@ -50,6 +54,10 @@ def _attempt(
         return replace(so_far, default=Cause.CUT_SHORT), []
     except Rejected:
         return replace(so_far, default=Cause.REJECTED), []
+    except OverBudget:
+        if not asker.retries:
+            raise
+        return replace(so_far, default=Cause.NO_RETRY), []
 
     checked = briefing.menu.check(answer)
     problems = checked.problems + checked.omissions
@@ -58,6 +66,8 @@ def _attempt(
         thought=_words(answer, "thought", LONGEST_THOUGHT),
         notes=_words(answer, "notes", LONGEST_NOTES) or so_far.notes,
         default=Cause.ILLEGAL if problems else None,
+        cited=_cited(answer.get("orders"), len(briefing.coaching.orders)),
+        overruled=tuple(checked.overruled),
     )
     return reply, problems
 
@@ -65,3 +75,9 @@ def _attempt(
 def _words(answer: dict[str, Any], key: str, longest: int) -> str:
     value = answer.get(key)
     return shortened(one_line(value), longest) if isinstance(value, str) else ""
+
+
+def _cited(raw: object, orders: int) -> tuple[int, ...]:
+    """A citation of no such order is ignored: it is no part of the move, and not worth a retry."""
+    named = {str(item).strip() for item in raw} if isinstance(raw, list) else set()
+    return tuple(number for number in range(1, orders + 1) if str(number) in named)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Final, NamedTuple
 
+from agents.contract import Coaching
 from agents.llm.blame import Asker
 from agents.llm.client import Model
 from agents.llm.faults import Unreadable
 from agents.llm.parsing import spoken_part
 from agents.llm.prompts import Detail, introduction, joined, notes_section, section, story
 from agents.llm.request import BYTES_PER_TOKEN, Request, Turn, clipped, size
-from arena.game import View
+from arena.game import AnyGame, View
 from arena.text import harmless, shortened
 
 LONGEST_ANSWER: Final = 2_000
@@ -30,12 +31,13 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
+    game: AnyGame
     rulebook: str
     name: str
     # None until the match starts.
     view: View | None
     persona: str
-    orders: tuple[str, ...]
+    coaching: Coaching
     notes: str
     # Oldest first, ending with the coach's.
     lines: Sequence[Line]
@@ -45,7 +47,7 @@ def answer(model: Model, conversation: Conversation) -> str:
     """What the agent says back. Raises Outage, Rejected, CutShort or Unreadable."""
     details = (Detail.FULL, Detail.WITH_NOTES, Detail.COACHED)
     forms = (_request(model, conversation, detail) for detail in details)
-    if words := harmless(spoken_part(Asker(model, forms, ends_bare=False).ask())):
+    if words := harmless(spoken_part(Asker(model, forms, bare_at=None).ask())):
         return shortened(words, LONGEST_ANSWER)
     raise Unreadable("it is empty.")
 
@@ -55,18 +57,24 @@ def _request(model: Model, conversation: Conversation, detail: Detail) -> Reques
     limit = model.provider.prompt_tokens * BYTES_PER_TOKEN
     # An earlier line may be what the server objects to.
     lines = conversation.lines if detail > Detail.COACHED else conversation.lines[-1:]
-    talk = _latest_turns(lines, limit // 3)
 
     opening = introduction(
-        conversation.rulebook, conversation.name, conversation.persona, conversation.orders, detail
+        conversation.game,
+        conversation.rulebook,
+        conversation.name,
+        conversation.persona,
+        conversation.coaching,
+        detail,
     )
-    standings = view.terms.game.situation(view) if view else ""
+    standings = view.terms.game.scoreboard(view) if view else ""
     now = joined(
         notes_section(conversation.notes, detail),
         section("Standings", [standings or "Nothing has been played yet."]),
         section("Now", [TASK]),
     )
-    most = limit - size(opening) - size(now) - sum(size(turn.content) for turn in talk) - 10
+    left = limit - size(opening) - size(now) - 10
+    talk = _latest_turns(lines, min(limit // 3, left * 2 // 3))
+    most = left - sum(size(turn.content) for turn in talk)
     told = (
         story(view, "Last night", allowance=limit // 12, most=most, detail=detail) if view else ""
     )

@@ -13,7 +13,7 @@ from typing import Any, Final
 from agents.llm import troubles
 from agents.llm.completion import read_completion, read_failure
 from agents.llm.faults import Outage, Suspect, Unreadable
-from agents.llm.meter import Meter
+from agents.llm.meter import Meter, Reading
 from agents.llm.provider import Provider
 from agents.llm.request import Request
 from arena.text import one_line, shortened
@@ -33,9 +33,9 @@ class Model:
         """The reply's text, or one of the exceptions in `faults`."""
         # The deadline starts inside: waiting for a slot is not the provider being slow.
         with _slots(self.provider), self.meter.measure(request) as reading:
-            return read_completion(asyncio.run(self._post(request)), request, reading)
+            return read_completion(asyncio.run(self._post(request, reading)), reading)
 
-    async def _post(self, request: Request) -> bytes:
+    async def _post(self, request: Request, reading: Reading) -> bytes:
         # Importing these takes most of a second, which a table of bots needn't pay.
         import httpx2
         import openai
@@ -49,7 +49,7 @@ class Model:
             http_client=openai.DefaultAsyncHttpxClient(verify=_tls()),
         )
         create = client.chat.completions.with_streaming_response.create
-        body = bytearray()
+        body, reading.lost = bytearray(), True
         try:
             async with (
                 asyncio.timeout(self.provider.timeout),
@@ -62,19 +62,23 @@ class Model:
                         raise Unreadable("the reply was over the limit of 1 MB.")
         except TimeoutError:
             raise Suspect(troubles.SLOW, load=True) from None
-        except (openai.APIConnectionError, httpx2.RequestError):
+        except (openai.APIConnectionError, httpx2.RequestError) as error:
+            unsent = httpx2.ConnectError | httpx2.ConnectTimeout
+            reading.lost = not isinstance(error.__cause__, unsent)
             raise Outage(troubles.UNREACHABLE) from None
         except openai.APIStatusError as error:
+            reading.lost = False
             said = json.dumps(error.body, default=str)
             logger.info("%s answered %s: %s", self.name, error.status_code, self._redacted(said))
             raise read_failure(error.status_code, said, error.response.headers) from None
+        reading.lost = False
         return bytes(body)
 
     def _parameters(self, request: Request) -> Mapping[str, Any]:
         parameters: dict[str, Any] = {
             "model": self.name,
             "messages": [turn._asdict() for turn in request.turns],
-            "max_completion_tokens": request.room,
+            self.provider.reply_tokens_field: request.room,
         }
         if effort := self.provider.reasoning_for(self.name):
             parameters["reasoning_effort"] = effort

@@ -8,13 +8,14 @@ from typing import Any, Final
 from agents.llm import troubles
 from agents.llm.faults import CutShort, Outage, Suspect
 from agents.llm.meter import Reading
-from agents.llm.request import BYTES_PER_TOKEN, Request
+from agents.llm.request import BYTES_PER_TOKEN
 
 _ABOUT_THE_FORMAT: Final = re.compile(r"json_schema|response_format|structured.output", re.I)
+_CREDIBLE_TOKENS: Final = 100_000_000
 _SETTINGS_AT_FAULT: Final = {401: troubles.KEY, 402: troubles.QUOTA, 404: troubles.NO_SUCH_MODEL}
 
 
-def read_completion(body: bytes, request: Request, reading: Reading) -> str:
+def read_completion(body: bytes, reading: Reading) -> str:
     try:
         completion = json.loads(body.decode(errors="replace"))
     except (ValueError, RecursionError):
@@ -25,7 +26,7 @@ def read_completion(body: bytes, request: Request, reading: Reading) -> str:
         case _:
             raise Suspect(troubles.FAILING, load=True)
 
-    _note_usage(completion.get("usage"), request, len(body), reading)
+    _note_usage(completion.get("usage"), len(body), reading)
     if finish == "error":
         raise Suspect(troubles.FAILING, load=True)
     if finish == "content_filter" or message.get("refusal"):
@@ -34,7 +35,7 @@ def read_completion(body: bytes, request: Request, reading: Reading) -> str:
     content = message.get("content")
     text = content if isinstance(content, str) else ""
     # Prose that stops short is still worth having; half an object is not.
-    if finish == "length" and (request.schema or not text.strip()):
+    if finish == "length" and (reading.request.schema or not text.strip()):
         raise CutShort
     return text
 
@@ -45,6 +46,9 @@ def read_failure(status: int, said: str, headers: Mapping[str, str]) -> Outage |
     if status == 429:
         if "insufficient_quota" in said:
             return Outage(troubles.QUOTA)
+        if "too large" in said.lower():
+            # No wait would help: this one request is over a whole minute's allowance.
+            return Suspect(troubles.BUSY, explicit=True)
         wait = headers.get("retry-after", "")
         return Outage(troubles.BUSY, retry_after=float(wait) if wait.isdecimal() else 0)
     # Servers echo the prompt in their errors, so its words only choose the advice. Whose fault
@@ -58,14 +62,16 @@ def read_failure(status: int, said: str, headers: Mapping[str, str]) -> Outage |
     return Suspect(troubles.KEY if status == 403 else troubles.BAD_REQUEST, explicit=True)
 
 
-def _note_usage(usage: Any, request: Request, reply_size: int, reading: Reading) -> None:
+def _note_usage(usage: Any, reply_size: int, reading: Reading) -> None:
     reading.answered = True
     match usage:
-        case {"prompt_tokens": int(sent), "completion_tokens": int(made)} if min(sent, made) >= 0:
+        case {"prompt_tokens": int(sent), "completion_tokens": int(made)} if (
+            0 < sent < _CREDIBLE_TOKENS and 0 <= made < _CREDIBLE_TOKENS
+        ):
             reading.input_tokens, reading.output_tokens = sent, made
         case _:
-            reading.input_tokens = request.size // BYTES_PER_TOKEN
-            reading.output_tokens = min(reply_size // BYTES_PER_TOKEN, request.room)
+            reading.input_tokens = reading.request.size // BYTES_PER_TOKEN
+            reading.output_tokens = min(reply_size // BYTES_PER_TOKEN, reading.request.room)
     match usage:
         case {"prompt_tokens_details": {"cached_tokens": int(cached)}}:
             reading.cached_tokens = max(0, min(cached, reading.input_tokens))

@@ -20,7 +20,7 @@ class Suspect(Exception):
         self.otherwise = otherwise
         # The server said no to this request, so the same request needn't be sent again.
         self.explicit = explicit
-        # An overloaded server fails in this way too, and may still manage a small probe.
+        # An overloaded server fails in this way too, whatever the text.
         self.load = load
 
 
@@ -34,6 +34,10 @@ class CutShort(Exception):
 
 class Unreadable(Exception):
     """The agent's fault: no move can be read from its reply. The message says why."""
+
+
+class OverBudget(Exception):
+    """The meter would not let the call be made."""
 
 
 def back_off(failures: int, retry_after: float = 0) -> float:

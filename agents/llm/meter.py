@@ -12,15 +12,21 @@ from agents.llm.request import Request
 class Reading:
     """One call's use, filled in by the client as it learns it."""
 
+    request: Request
     input_tokens: int = 0
     cached_tokens: int = 0
     output_tokens: int = 0
     answered: bool = False
+    # It was sent and never came back, so the provider may bill for all that it could have used.
+    lost: bool = False
 
 
 class Meter(Protocol):
     def measure(self, request: Request) -> AbstractContextManager[Reading]:
-        """Entered just before the call is sent, and left when it ends, however it ends."""
+        """Entered just before the call is sent, and left when it ends, however it ends.
+
+        May raise OverBudget, and then no call is made.
+        """
 
 
 class Tally:
@@ -31,6 +37,6 @@ class Tally:
 
     @contextmanager
     def measure(self, request: Request) -> Iterator[Reading]:
-        reading = Reading()
+        reading = Reading(request)
         self.readings.append(reading)
         yield reading

@@ -1,17 +1,17 @@
 """The parts that the night's prompt and the day's have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Final
 
-from agents.llm.request import clipped, size
-from agents.llm.transcript import even_shares, transcript
-from arena.game import View
+from agents.contract import Coaching
+from agents.llm.request import size
+from agents.llm.transcript import transcript
+from arena.game import AnyGame, View
 from arena.text import quoted
 
 LONGEST_PERSONA: Final = 300
 LONGEST_NOTES: Final = 500
-ORDERS_ALLOWANCE: Final = 4_000
 
 PREAMBLE: Final = (
     "You are an agent in a tournament, playing to win for your coach. Your coach advises you by"
@@ -29,6 +29,15 @@ class Detail(IntEnum):
     WITH_NOTES = 2
     FULL = 3
 
+    @property
+    def withheld(self) -> str:
+        return (
+            "the talk, its notes, its persona and your orders",
+            "the talk and its notes",
+            "the talk",
+            "",
+        )[self]
+
 
 def section(title: str, lines: Iterable[str]) -> str:
     body = "\n".join(line for line in lines if line)
@@ -40,17 +49,28 @@ def joined(*sections: str) -> str:
 
 
 def introduction(
-    rulebook: str, name: str, persona: str, orders: Sequence[str], detail: Detail
+    game: AnyGame, rulebook: str, name: str, persona: str, coaching: Coaching, detail: Detail
 ) -> str:
     """What is the same for every seat comes first, so that a provider can cache it."""
-    coached = detail >= Detail.COACHED
-    character = f"Your persona: {quoted(persona)}" if persona and coached else ""
+    if detail < Detail.COACHED:
+        persona, coaching = "", Coaching(red_lines=coaching.red_lines)
     return joined(
         PREAMBLE,
         section("Rules", [rulebook]),
-        section("You", [f"Your name is {name}.", character]),
-        section("Your coach's orders", _orders(orders) if coached else ()),
+        section("You", [f"Your name is {name}.", persona and f"Your persona: {quoted(persona)}"]),
+        section(
+            "Your coach's red lines, which you can't cross; the first that applies counts",
+            (f"{game.red_lines.describe(line)}." for line in coaching.red_lines),
+        ),
+        section(
+            "Your coach's orders; of two that clash, the later counts", numbered(coaching.orders)
+        ),
+        section("Your coach also said", map(quoted, coaching.asides)),
     )
+
+
+def numbered(texts: Iterable[str]) -> list[str]:
+    return [f"{number}. {quoted(text)}" for number, text in enumerate(texts, start=1)]
 
 
 def notes_section(notes: str, detail: Detail) -> str:
@@ -63,7 +83,7 @@ def story(view: View, latest: str, *, allowance: int, most: int, detail: Detail)
     A window's lines don't depend on later windows, so each prompt of a night begins as the one
     before it did, unless the whole would be too long.
     """
-    if detail is Detail.BARE:
+    if detail is Detail.BARE or most < 100:
         return ""
     allowance = allowance if detail is Detail.FULL else 0
     while True:
@@ -89,17 +109,4 @@ def _story_lines(view: View, latest: str, allowance: int) -> list[str]:
     for number, events in enumerate(view.memory.tonight, start=1):
         if told := transcript(events, view, allowance):
             lines += [f"# {latest}, window {number}", *told, ""]
-    return lines
-
-
-def _orders(orders: Sequence[str]) -> list[str]:
-    """The first and the newest come before the rest, and each kept order gets an even share."""
-    most = ORDERS_ALLOWANCE // 200
-    kept = list(enumerate(orders, start=1))
-    if len(kept) > most:
-        kept = kept[: most // 2] + kept[-most // 2 :]
-    shares = even_shares({number: size(quoted(text)) for number, text in kept}, ORDERS_ALLOWANCE)
-    lines = [f"{number}. {quoted(clipped(text, shares[number]))}" for number, text in kept]
-    if len(kept) < len(orders):
-        lines.append(f"({len(orders) - len(kept)} more in the middle were left out.)")
     return lines

@@ -1,6 +1,7 @@
 """The model server, as the operator's environment describes it."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any, Final, Literal, Self
 
 from pydantic import (
@@ -13,6 +14,7 @@ from pydantic import (
     field_validator,
 )
 
+from agents.llm.prices import Price, parse_price
 from arena.text import one_line, quoted, shortened
 
 DEFAULT_MODEL: Final = "gpt-6-luna"
@@ -20,6 +22,7 @@ OPENAI: Final = "https://api.openai.com/v1"
 HOW_TO_ADD_A_MODEL: Final = (
     "Set OPENAI_API_KEY, or set OPENAI_BASE_URL and NIGHTPACT_MODEL for a server of your own."
 )
+_PRICE: Final = "the dollars that a million tokens cost, such as 0.10"
 
 
 class BadSetting(ValueError):
@@ -54,6 +57,11 @@ class Provider(BaseModel):
     reply_tokens: int = _setting(
         "NIGHTPACT_REPLY_TOKENS", 2_000, "a whole number from 100 to 100000", ge=100, le=100_000
     )
+    reply_tokens_field: Literal["max_completion_tokens", "max_tokens"] = _setting(
+        "NIGHTPACT_REPLY_TOKENS_FIELD",
+        "max_completion_tokens",
+        "max_completion_tokens or max_tokens",
+    )
     prompt_tokens: int = _setting(
         "NIGHTPACT_PROMPT_TOKENS", 7_000, "a whole number, 4000 or more", ge=4_000, le=1_000_000
     )
@@ -61,7 +69,16 @@ class Provider(BaseModel):
         "NIGHTPACT_REASONING", None, "none, minimal, low, medium, high or xhigh"
     )
 
-    @field_validator("reply_format", "reasoning", mode="before")
+    # Dollars for a million tokens. Unless they are set, they are the default model's.
+    input_price: Decimal = _setting("NIGHTPACT_INPUT_PRICE", "0.10", _PRICE)
+    output_price: Decimal = _setting("NIGHTPACT_OUTPUT_PRICE", "0.50", _PRICE)
+
+    @field_validator("input_price", "output_price", mode="before")
+    @classmethod
+    def _as_typed(cls, value: str) -> Decimal:
+        return parse_price(value)
+
+    @field_validator("reply_format", "reply_tokens_field", "reasoning", mode="before")
     @classmethod
     def _any_case(cls, value: str | None) -> str | None:
         return value and value.lower()
@@ -93,6 +110,15 @@ class Provider(BaseModel):
                 "NIGHTPACT_MODEL is set but no server is. Set OPENAI_API_KEY or OPENAI_BASE_URL."
             )
         return None
+
+    @property
+    def price(self) -> Price:
+        return Price(self.input_price, self.input_price, self.output_price)
+
+    @property
+    def price_is_a_guess(self) -> bool:
+        prices = {"input_price", "output_price"}
+        return self.model != DEFAULT_MODEL and not prices <= self.model_fields_set
 
     def reasoning_for(self, model: str) -> str | None:
         # Left alone, the default model reasons at length, and bills for it.

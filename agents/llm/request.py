@@ -21,9 +21,12 @@ class Request:
     room: int
     # None asks for prose.
     schema: Schema | None = None
+    # It only tests the server, and asks nothing on anyone's behalf.
+    is_probe: bool = False
 
     @property
     def size(self) -> int:
+        # Plain JSON mode shows the schema without its spaces, which pays for the line above it.
         schema = json.dumps(self.schema, ensure_ascii=False) if self.schema else ""
         return size(schema) + sum(size(turn.content) for turn in self.turns)
 

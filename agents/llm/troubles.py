@@ -22,7 +22,7 @@ SLOW: Final = Trouble(
 )
 BUSY: Final = Trouble(
     "The model server is limiting our calls.",
-    "Wait, or lower NIGHTPACT_MODEL_CONCURRENCY.",
+    "Wait, or lower NIGHTPACT_MODEL_CONCURRENCY or NIGHTPACT_PROMPT_TOKENS.",
     passes=True,
 )
 FAILING: Final = Trouble(
@@ -43,6 +43,14 @@ NO_SUCH_MODEL: Final = Trouble(
 NO_SCHEMAS: Final = Trouble(
     "The model server doesn't accept our reply format.",
     "Set NIGHTPACT_REPLY_FORMAT=json_object for plain JSON mode.",
+)
+WRONG_FORMAT: Final = Trouble(
+    "The model doesn't answer in the reply format.",
+    "Use a model and server that keep to a JSON schema, or try the other NIGHTPACT_REPLY_FORMAT.",
+)
+NO_ROOM: Final = Trouble(
+    "The model runs out of room before it answers.",
+    "Raise NIGHTPACT_REPLY_TOKENS, or lower NIGHTPACT_REASONING.",
 )
 BAD_REQUEST: Final = Trouble(
     "The model server rejects every request.",

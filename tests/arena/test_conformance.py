@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from itertools import count
 from random import Random
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from arena import codec, schema
+from arena.errors import BadRedLine
 from arena.events import visible
 from arena.game import Terms
 from arena.games import VERSIONS
@@ -18,6 +20,7 @@ from arena.match import Match
 from arena.record import Record
 from arena.recount import recount
 from arena.referee import Referee
+from arena.rehearsal import rehearsal_of
 from tests.arena import golden
 from tests.arena.playouts import NAMES, new_match, random_match, random_moves, replay, seeded
 from tests.sampling import sample
@@ -62,7 +65,7 @@ def everything_told(match, player):
     if view.window and player in view.window.actors:
         menu = match.menu(player)
         told += [view.terms.game.situation(view), repr(menu), menu.instructions()]
-        told.append(repr(menu.parts()))
+        told += [repr(menu.parts()), view.terms.game.scoreboard(view)]
     return "\n".join(told)
 
 
@@ -296,3 +299,54 @@ def test_the_golden_match_is_unchanged(game):
 
     assert match.terms.game is game
     assert golden.digest(match) == digest.read_text().strip(), "A change of rules is a new version."
+
+
+def some_lines(game, match, player, rng):
+    rivals = [name for name in match.terms.players if name != player]
+    lines = []
+    for kind in rng.choices(list(game.red_lines.kinds), k=4):
+        with suppress(BadRedLine):
+            line = game.red_lines.read(kind, rng.choice(["", *rivals[:3]]), rivals)
+            game.red_lines.check(line, beside=lines)
+            lines.append(line)
+    return lines
+
+
+def test_a_game_has_at_least_two_kinds_of_red_line(game):
+    assert len(game.red_lines.kinds) >= 2
+
+
+def test_a_narrowed_menu_allows_only_moves_that_the_referee_and_the_red_lines_allow(game, usual):
+    rng = Random(1)
+    for match, moves in replay(usual):
+        for actor in list(moves)[:3]:
+            whole = match.menu(actor)
+            narrowed = game.narrow(whole, some_lines(game, match, actor, rng))
+            shape = schema.fields(narrowed.parts())
+            assert_strict(shape)
+            assert codec.load_menu(game, stored(codec.dump(narrowed))) == narrowed
+            assert game.narrow(whole, []) == whole
+            assert not narrowed.check(sample(shape, rng)).overruled
+            for move in (narrowed.fallback(), narrowed.check(moves[actor]).move):
+                again = narrowed.check(move)
+                assert (again.move, again.overruled) == (move, [])
+                assert (whole.check(move).move, whole.check(move).problems) == (move, [])
+
+
+def test_each_night_can_be_debriefed_and_rehearsed_from_a_players_own_view(game, usual):
+    match, nights = Match(usual.terms, usual.seed), 0
+    for played in usual.record().windows:
+        window = match.window
+        match.play(played.moves)
+        assert any(game.deeds(actor, move) for actor, move in played.moves.items())
+        if window.ends_night:
+            nights += 1
+            assert all(
+                game.debrief(match.terms, a, visible(match.events, a), []) for a in window.actors
+            )
+            if match.window:
+                player = match.window.actors[0]
+                rehearsal = rehearsal_of(match.view_by_day(player), "another seed")
+                assert (rehearsal.window, rehearsal.standings) == (match.window, match.standings)
+                assert rehearsal.view(player).memory == match.view(player).memory
+    assert nights <= len(game.field_sizes(usual.terms.options, len(usual.terms.players)))

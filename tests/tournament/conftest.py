@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 import time_machine
+from django.db import connections
 
 from tests.tournament.tables import person, sent_tasks
 from tournament.services.organizing import set_organizer
@@ -37,4 +38,6 @@ def provider(transactional_db, model_server, settings):
     """The site's model server. A task closes its connection, so no transaction wraps the test."""
     settings.PROVIDER = model_server.provider()
     sent_tasks()
+    # Some tests act on the site from inside the server, while a call is in the air.
+    model_server.after_each_call = connections.close_all
     return model_server

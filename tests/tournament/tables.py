@@ -2,15 +2,20 @@
 
 from django.utils import timezone
 
+from tournament import tasks
 from tournament.celery import app
-from tournament.models import Account, Answer, Decision, Phase, User
+from tournament.models import Account, Answer, Decision, Folding, Phase, Rehearsal, User
 from tournament.selectors.balances import balance
-from tournament.services import coaching, entering, ledger, organizing
-from tournament.services.answers import write_answer
-from tournament.services.decisions import make_decision
+from tournament.services import coaching, entering, launching, ledger
 from tournament.services.ticking import tick
 
 AGENTS = ("Zoë", "Otto", "Pia")
+TASKS = {
+    Folding: tasks.fold,
+    Answer: tasks.answer,
+    Rehearsal: tasks.rehearse,
+    Decision: tasks.decide,
+}
 SHORT = {"multipliers": [1, 2], "talk_windows": 1}
 
 
@@ -21,7 +26,7 @@ def person(name):
 
 
 def launch(organizer, **plan):
-    return organizing.launch(organizer, organizing.Plan(**{"name": "The Cup"} | plan))
+    return launching.launch(organizer, launching.Plan(**{"name": "The Cup"} | plan))
 
 
 def enter(coach, table, name="Zoë", temperament="Saint", **more):
@@ -60,11 +65,18 @@ def open_jobs(job_type=Decision):
     return job_type.objects.filter(done_at=None, held_until__lte=timezone.now()).order_by("pk")
 
 
-def work():
+def work(*job_types):
     """Run every job that can be run now, and those that follow from them."""
-    for job_type, run in ((Answer, write_answer), (Decision, make_decision)):
+    for job_type in job_types or TASKS:
         while job := open_jobs(job_type).first():
-            run(job.pk)
+            TASKS[job_type].run(job.pk)
+
+
+def say(coach, table, text):
+    """Send a message, and let the agent deal with it."""
+    message = coaching.send_message(coach, table.pk, text)
+    work()
+    return fresh(message)
 
 
 def play_night(table):

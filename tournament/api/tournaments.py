@@ -1,5 +1,9 @@
+import re
+
 from django.db.models import QuerySet
 from rest_framework import generics, pagination, serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
 
 from tournament.models import Tournament
 from tournament.selectors.tables import listed_tables
@@ -22,6 +26,13 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
 class NewestFirst(pagination.CursorPagination):
     ordering = "-id"
     page_size = 50
+
+    def decode_cursor(self, request: Request) -> pagination.Cursor | None:
+        cursor = super().decode_cursor(request)
+        # The framework would hand any text to the database as an id.
+        if cursor and not re.fullmatch("[0-9]{1,18}", str(cursor.position or 0)):
+            raise NotFound(self.invalid_cursor_message)
+        return cursor
 
 
 class TournamentList(generics.ListAPIView[Tournament]):

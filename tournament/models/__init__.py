@@ -1,8 +1,10 @@
-from tournament.models.calls import ModelCall
+from tournament.models.budgets import Budget, ModelCall, Purpose
 from tournament.models.coaching import Answer, Message
 from tournament.models.jobs import Job
 from tournament.models.ledger import Account, Transfer
 from tournament.models.matches import Decision, Match, Window
+from tournament.models.orders import Folding, FrozenOrders, Order
+from tournament.models.rehearsals import Rehearsal
 from tournament.models.seats import Seat
 from tournament.models.tournaments import Pace, Phase, Tournament
 from tournament.models.users import User
@@ -10,13 +12,19 @@ from tournament.models.users import User
 __all__ = [
     "Account",
     "Answer",
+    "Budget",
     "Decision",
+    "Folding",
+    "FrozenOrders",
     "Job",
     "Match",
     "Message",
     "ModelCall",
+    "Order",
     "Pace",
     "Phase",
+    "Purpose",
+    "Rehearsal",
     "Seat",
     "Tournament",
     "Transfer",

@@ -9,14 +9,19 @@ class Message(models.Model):
     """What a coach told their agent."""
 
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="messages")
-    # The night that it was sent ahead of. 0 before the start.
+    # The night that it was sent ahead of.
     day = models.PositiveSmallIntegerField()
     text = models.TextField()
     sent_at = models.DateTimeField()
+    # Whatever orders it holds have been taken from it.
+    folded = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["seat", "sent_at"], name="messages_by_time")]
+        indexes = [
+            models.Index(fields=["seat", "sent_at"], name="messages_by_time"),
+            models.Index(fields=["seat"], condition=Q(folded=False), name="messages_to_fold"),
+        ]
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
@@ -28,8 +33,10 @@ class Answer(Job):
     class Silence(models.TextChoices):
         DUSK = "dusk", "Coaching closed before your agent could answer."
         FAILED = "failed", "The model gave no usable answer to this."
+        BUDGET = "budget", "Your seat's share for chat is spent, so replies have stopped."
 
     task_name = "answer"
+    pauses = True
 
     message = models.OneToOneField(Message, models.PROTECT, related_name="answer")
     text = models.TextField(blank=True)

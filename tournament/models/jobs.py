@@ -10,6 +10,8 @@ class Job(models.Model):
     """Work for one Celery task. The row is the truth; a message in the queue is only a nudge."""
 
     task_name: ClassVar[str]
+    # Whether its failing for long enough pauses the table.
+    pauses: ClassVar[bool] = False
 
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="%(class)ss")
     # When the tick next sends it, unless it is held.

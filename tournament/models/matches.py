@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 
 from tournament.models.jobs import Job
 from tournament.models.tournaments import Tournament
@@ -36,6 +37,7 @@ class Window(models.Model):
 
     class Meta:
         ordering = ["number"]
+        indexes = [models.Index(fields=["tournament"], condition=Q(closed_at=None), name="open")]
         constraints = [
             models.UniqueConstraint(fields=["tournament", "number"], name="one_window_a_number")
         ]
@@ -48,6 +50,7 @@ class Decision(Job):
     """One seat's move in one window."""
 
     task_name = "decide"
+    pauses = True
 
     window = models.ForeignKey(Window, models.PROTECT, related_name="decisions")
     menu = models.JSONField()
@@ -56,6 +59,10 @@ class Decision(Job):
     # The cause, if a fallback stands in for any of the move.
     default = models.CharField(max_length=20, blank=True)
     retries = models.PositiveSmallIntegerField(default=0)
+    # The numbers of the night's frozen orders that it says it followed.
+    cited = models.JSONField(default=list)
+    overruled = models.JSONField(default=list)
+    withheld = models.CharField(max_length=100, blank=True)
 
     class Meta(Job.Meta):
         constraints = [

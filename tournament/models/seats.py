@@ -26,8 +26,8 @@ class Seat(models.Model):
     persona = models.CharField(max_length=LONGEST_PERSONA, blank=True)
     # The bot that plays it; empty for a model agent.
     temperament = models.CharField(max_length=20, blank=True)
-    # The coach's advice as it stood at dusk.
-    orders = models.JSONField(default=list)
+    # As they stand now, in order of precedence.
+    red_lines = models.JSONField(default=list)
     notes = models.TextField(blank=True)
     # The events that the agent has been told, kept up as each window closes.
     memory = models.JSONField(null=True)

@@ -47,6 +47,9 @@ class Tournament(models.Model):
     day_length = models.DurationField()
     # None at the quick pace.
     night_length = models.DurationField(null=True)
+    allows_red_lines = models.BooleanField(default=True)
+    # For each coach, in all.
+    rehearsals = models.PositiveSmallIntegerField(default=0)
 
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.OPEN)
     # The night being played, or the one that this day leads to. 0 before the start.
@@ -102,6 +105,11 @@ class Tournament(models.Model):
     @property
     def pot_cents(self) -> int:
         return self.seat_count * self.fee_cents
+
+    @property
+    def coming_night(self) -> int:
+        """The night that coaching is for, before the start too."""
+        return max(self.night, 1)
 
     @property
     def is_over(self) -> bool:

@@ -53,7 +53,7 @@ class Overview:
 
 
 def overview(table: Tournament) -> Overview:
-    seats = table.seats.select_related("coach").defer("memory", "orders", "notes")
+    seats = table.seats.select_related("coach").defer("memory", "notes")
     return Overview(table, list(seats), current_window(table))
 
 

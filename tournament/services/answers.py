@@ -3,8 +3,9 @@
 from django.utils import timezone
 
 from agents.llm import chat
-from agents.llm.faults import CutShort, Rejected, Unreadable
-from tournament.models import Answer, Message, ModelCall
+from agents.llm.blame import FAILURES_TO_BLAME_A_PROMPT
+from agents.llm.faults import CutShort, Outage, OverBudget, Rejected, Unreadable
+from tournament.models import Answer, Message, Purpose
 from tournament.selectors.chats import conversation_of, pending_answer
 from tournament.services import leases, outages, queue
 from tournament.services.locking import locked_table
@@ -14,11 +15,7 @@ from tournament.services.metering import model_for
 def ask_for_answer(message: Message) -> None:
     """Under the table's lock. A burst of messages gets one answer, not one each."""
     if pending_answer(message.seat) is None:
-        now = timezone.now()
-        answer = Answer.objects.create(
-            seat=message.seat, message=message, send_at=now, held_until=now
-        )
-        queue.send([answer])
+        queue.start(Answer(seat=message.seat, message=message))
 
 
 def write_answer(answer_id: int) -> None:
@@ -27,17 +24,29 @@ def write_answer(answer_id: int) -> None:
         if answer:
             with outages.retried(answer):
                 latest = answer.seat.messages.latest("id")
-                conversation = conversation_of(answer.seat, up_to=latest)
                 try:
-                    text = chat.answer(model_for(answer.seat, ModelCall.Purpose.CHAT), conversation)
+                    _store(answer, latest, text=_ask(answer, latest))
                 except (CutShort, Rejected, Unreadable):
-                    text = ""
-                _store(answer, latest, text)
+                    _store(answer, latest, silence=Answer.Silence.FAILED)
+                except OverBudget:
+                    _store(answer, latest, silence=Answer.Silence.BUDGET)
 
 
-def _store(answer: Answer, message: Message, text: str) -> None:
+def _ask(answer: Answer, latest: Message) -> str:
+    conversation = conversation_of(answer.seat, up_to=latest)
+    model = model_for(answer, Purpose.CHAT)
+    try:
+        return chat.answer(model, conversation)
+    except Outage:
+        # A job that has failed begins with a probe, so the server is up. No message, however
+        # long, may hold the day still.
+        if answer.failures >= FAILURES_TO_BLAME_A_PROMPT:
+            raise Rejected from None
+        raise
+
+
+def _store(answer: Answer, message: Message, *, text: str = "", silence: str = "") -> None:
     with locked_table(answer.seat.tournament_id) as table:
-        silence = "" if text else Answer.Silence.FAILED
         if leases.release(
             answer, message=message, text=text, silence=silence, done_at=timezone.now()
         ):

@@ -1,46 +1,19 @@
-"""Every way in which a coach can reach their agent. All of them pass one gate."""
+"""Talking to an agent, and saying that one is done."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from typing import Final
 
 from django.utils import timezone
 
 from arena.text import harmless
-from tournament.access import access_own_seat
 from tournament.errors import Refusal
-from tournament.models import Message, Pace, Phase, Seat, User
-from tournament.services import answers, phases
+from tournament.models import Message, Pace, Phase, User
+from tournament.services import answers, folding, phases
+from tournament.services.daylight import by_day
 from tournament.services.entering import read_temperament
-from tournament.services.locking import locked_table
 
 LONGEST_MESSAGE: Final = 8_000
 MESSAGES_A_MINUTE: Final = 60
-
-
-def why_closed(seat: Seat) -> str | None:
-    """Why the coach can't reach their agent now; None if they can."""
-    table = seat.tournament
-    if table.is_over:
-        return "This tournament is over, so there is nothing left to coach."
-    if seat.out:
-        return f"{seat.name} is out of the tournament, so there is nothing left to coach."
-    # Dusk is the deadline itself, not the tick that follows it.
-    if table.phase == Phase.NIGHT or (table.phase == Phase.DAY and phases.is_past_deadline(table)):
-        return f"It is night, and {seat.name} is on its own. Coaching opens again at dawn."
-    return None
-
-
-@contextmanager
-def by_day(coach: User, table_id: int) -> Iterator[Seat]:
-    """The coach's seat under the table's lock, so that nothing can slip in after dusk."""
-    seat_id = access_own_seat(coach, table_id).pk
-    with locked_table(table_id) as table:
-        seat = table.seats.defer("memory").get(pk=seat_id)
-        if reason := why_closed(seat):
-            raise Refusal(reason)
-        yield seat
 
 
 def send_message(coach: User, table_id: int, text: str) -> Message:
@@ -58,9 +31,10 @@ def send_message(coach: User, table_id: int, text: str) -> Message:
         if recent.count() >= MESSAGES_A_MINUTE:
             raise Refusal(f"The limit is {MESSAGES_A_MINUTE} messages a minute. Wait a moment.")
         message = Message.objects.create(
-            seat=seat, day=seat.tournament.night, text=text, sent_at=now
+            seat=seat, day=seat.tournament.coming_night, text=text, sent_at=now
         )
         answers.ask_for_answer(message)
+        folding.ask_for_folding(seat)
         return message
 
 

@@ -7,12 +7,14 @@ from agents.contract import Agent, Briefing, Reply
 from agents.llm.agent import ModelAgent
 from arena import codec
 from arena.referee import seat_seed
-from tournament.models import Decision, ModelCall, Seat
+from tournament.models import Decision, Purpose, Seat
+from tournament.quotes import most_moves
 from tournament.selectors.matches import view_of
+from tournament.selectors.orders import frozen_coaching
 from tournament.services import leases, outages
 from tournament.services.locking import locked_table
 from tournament.services.metering import model_for
-from tournament.services.phases import advance
+from tournament.services.ticking import advance_table
 
 
 def make_decision(decision_id: int) -> None:
@@ -23,7 +25,7 @@ def make_decision(decision_id: int) -> None:
         if decision:
             with outages.retried(decision):
                 briefing = _briefing(decision)
-                _store(decision, _agent(decision.seat).decide(briefing))
+                _store(decision, _agent(decision).decide(briefing))
 
 
 def _briefing(decision: Decision) -> Briefing:
@@ -32,15 +34,17 @@ def _briefing(decision: Decision) -> Briefing:
         view=view_of(seat, decision.window),
         menu=codec.load_menu(table.game, decision.menu),
         seed=seat_seed(table.match.seed, seat.name),
-        orders=tuple(seat.orders),
+        coaching=frozen_coaching(seat, decision.window.night),
         notes=seat.notes,
     )
 
 
-def _agent(seat: Seat) -> Agent:
+def _agent(decision: Decision) -> Agent:
+    seat = decision.seat
     if seat.temperament:
         return find_bot(seat.tournament.game_name, seat.temperament)
-    return ModelAgent(model_for(seat, ModelCall.Purpose.NIGHT), seat.persona)
+    moves_after = most_moves(seat.tournament) - decision.window.number - 1
+    return ModelAgent(model_for(decision, Purpose.NIGHT, moves_after=moves_after), seat.persona)
 
 
 def _store(decision: Decision, reply: Reply) -> None:
@@ -51,9 +55,14 @@ def _store(decision: Decision, reply: Reply) -> None:
             thought=reply.thought,
             default=reply.default or "",
             retries=reply.retries,
+            cited=reply.cited,
+            overruled=reply.overruled,
+            withheld=reply.withheld,
             done_at=timezone.now(),
         ):
             if reply.notes != decision.seat.notes:
                 Seat.objects.filter(pk=decision.seat_id).update(notes=reply.notes)
             outages.note_success(table, decision)
-            advance(table)
+    # Apart, so that a fault in closing the window can't undo a move that has been paid for.
+    if not decision.window.decisions.filter(done_at=None).exists():
+        advance_table(decision.seat.tournament_id)

@@ -1,15 +1,23 @@
 """The demo's two people and its table."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 
+from agents.llm.client import Model
+from agents.llm.faults import Outage
+from agents.llm.meter import Tally
+from agents.llm.probe import prove
+from agents.llm.troubles import Trouble
 from arena.games import DEFAULT_GAME, find_game
 from arena.text import shortened
 from tournament.models import Phase, Tournament, User
 from tournament.selectors.balances import wallet_balance
-from tournament.services import ledger, organizing
+from tournament.services import launching, ledger, organizing
+
+# The demo must be up in seconds, and a local model may take longer than that to load.
+TEST_CALL_SECONDS: Final = 2
 
 
 class Demo(NamedTuple):
@@ -18,7 +26,9 @@ class Demo(NamedTuple):
     table: Tournament
     is_new: bool
     # An unfinished table of the demo's that has other agents than this one.
-    earlier: Tournament | None
+    earlier: Tournament | None = None
+    # Why the test call didn't prove the model.
+    unproved: Trouble | None = None
 
 
 def prepare_demo() -> Demo:
@@ -32,18 +42,35 @@ def prepare_demo() -> Demo:
     )
     tables = [table for table in unfinished.order_by("-id") if table.name == _name(table.model)]
     if table := next((table for table in tables if table.model == model), None):
-        return Demo(coach, organizer, table, is_new=False, earlier=None)
+        return Demo(coach, organizer, table, is_new=False)
 
-    plan = organizing.Plan(
+    plan = launching.Plan(
         name=_name(model),
         model=model,
         house=Tournament.House.MODEL if model else Tournament.House.BOTS,
         house_seats=find_game(DEFAULT_GAME).usual_seats - 1,
     )
+    test_call = Tally()
+    unproved = _try_the_model(test_call)
     if wallet_balance(coach) < plan.fee_cents:
         ledger.top_up(coach)
-    table = organizing.launch(organizer, plan)
-    return Demo(coach, organizer, table, is_new=True, earlier=tables[0] if tables else None)
+    table = launching.open_table(organizer, plan, test_call)
+    earlier = tables[0] if tables else None
+    return Demo(coach, organizer, table, is_new=True, earlier=earlier, unproved=unproved)
+
+
+def _try_the_model(tally: Tally) -> Trouble | None:
+    """A wrong key or model raises Outage. A server that is only late is given its chance."""
+    if settings.PROVIDER is None:
+        return None
+    hasty = settings.PROVIDER.model_copy(update={"timeout": TEST_CALL_SECONDS})
+    try:
+        prove(Model(hasty, hasty.model, tally))
+    except Outage as outage:
+        if not outage.trouble.passes:
+            raise
+        return outage.trouble
+    return None
 
 
 def _name(model: str) -> str:

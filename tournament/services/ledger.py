@@ -34,7 +34,8 @@ def top_up(coach: User) -> None:
 def pay_fee(table: Tournament, seat: Seat) -> None:
     payer = open_wallet(seat.coach) if seat.coach else _account_of(seat)
     if seat.coach and (held := balance(payer)) < table.fee_cents:
-        raise Refusal(f"The fee is {dollars(table.fee_cents)}, and you have {dollars(held)}.")
+        fee = dollars(table.fee_cents)
+        raise Refusal(f"The fee is {fee}, and you have {dollars(held)}. Top up under Your seats.")
     _transfer(Transfer.Kind.FEE, f"seat:{seat.pk}", payer, _pot(table), table.fee_cents)
 
 

@@ -1,39 +1,92 @@
-"""A seat's line to the table's model."""
+"""A seat's line to the table's model, and the cap on it.
 
-from collections.abc import Iterator
+Before a call is sent, the most that it could cost is set aside from the seat's share, under the
+table's lock. When it ends, that becomes what it did cost. So calls at once can't pass the cap.
+"""
+
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import Sum
 
 from agents.llm.client import Model
-from agents.llm.faults import Outage
+from agents.llm.faults import Outage, OverBudget
 from agents.llm.meter import Reading
+from agents.llm.probe import check_alive
 from agents.llm.request import Request
-from tournament.models import ModelCall, Seat
+from tournament.models import Budget, Job, ModelCall, Purpose, Seat
+from tournament.quotes import most_moves
+from tournament.services.locking import locked_table
 from tournament.services.outages import NO_PROVIDER
 
 
-@dataclass(frozen=True)
+@dataclass
 class SeatMeter:
-    seat_id: int
-    purpose: ModelCall.Purpose
+    """For the calls of one job."""
+
+    seat: Seat
+    purpose: Purpose
+    # The most moves that the share must still pay for after this job's.
+    moves_after: int = 0
+    _answered: bool = False
 
     @contextmanager
     def measure(self, request: Request) -> Iterator[Reading]:
-        reading = Reading()
+        try:
+            call = self._set_aside(request)
+        finally:
+            connection.close()
+        reading = Reading(request)
         try:
             yield reading
         finally:
-            ModelCall.objects.create(seat_id=self.seat_id, purpose=self.purpose, **asdict(reading))
+            self._answered |= reading.answered and not request.is_probe
+            _settle(call, reading)
             connection.close()
 
+    def _set_aside(self, request: Request) -> ModelCall:
+        with locked_table(self.seat.tournament_id) as table:
+            budget = Budget.objects.get(tournament=table)
+            share, most = budget.share(self.purpose), budget.price.most_for(request)
+            calls = self.seat.calls.filter(purpose=self.purpose)
+            spent = calls.aggregate(spent=Sum("cost", default=0))["spent"]
+            # Half of each later move's part is kept for its first call. Otherwise a coach could
+            # run up retries until the share was gone, and so pause the table.
+            kept = self.moves_after * share // (2 * most_moves(table)) if self._answered else 0
+            if spent + most + kept > share:
+                raise OverBudget
+            return ModelCall.objects.create(
+                budget=budget, seat=self.seat, purpose=self.purpose, cost=most
+            )
 
-def model_for(seat: Seat, purpose: ModelCall.Purpose) -> Model:
+
+def model_for(job: Job, purpose: Purpose, *, moves_after: int = 0) -> Model:
     """Call this last: it gives up the database connection, which no wait for a model may hold."""
     if settings.PROVIDER is None:
         raise Outage(NO_PROVIDER)
-    model = Model(settings.PROVIDER, seat.tournament.model, SeatMeter(seat.pk, purpose))
+    meter = SeatMeter(job.seat, purpose, moves_after)
+    model = Model(settings.PROVIDER, job.seat.tournament.model, meter)
     connection.close()
+    if job.failures:
+        # A call that never comes back is paid for in full, so an outage is waited out on tiny ones.
+        check_alive(model)
     return model
+
+
+def note_test_calls(budget: Budget, readings: Iterable[Reading]) -> None:
+    for reading in readings:
+        cost = budget.price.most_for(reading.request)
+        _settle(ModelCall(budget=budget, purpose=Purpose.TEST, cost=cost), reading)
+
+
+def _settle(call: ModelCall, reading: Reading) -> None:
+    if not reading.lost:
+        call.outcome = ModelCall.Outcome.ANSWERED if reading.answered else ModelCall.Outcome.FAILED
+        call.input_tokens = reading.input_tokens
+        call.cached_tokens = reading.cached_tokens
+        call.output_tokens = reading.output_tokens
+        call.cost = call.budget.price.of_reading(reading)
+    call.save()

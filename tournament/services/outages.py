@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from django.conf import settings
+from django.db.models import F
 from django.utils import timezone
 
-from agents.llm.faults import Outage, back_off
+from agents.llm.faults import Outage, OverBudget, back_off
 from agents.llm.provider import Provider
 from agents.llm.troubles import Trouble
 from tournament.models import Job, Phase, Tournament
@@ -21,7 +22,11 @@ NO_PROVIDER: Final = Trouble(
     "No model server is configured.", "Set OPENAI_API_KEY or OPENAI_BASE_URL, then restart."
 )
 NO_WORKER: Final = Trouble(
-    "No worker is taking this table's work.", "Check that Redis and a Celery worker are running."
+    "No worker is taking this table's work.",
+    "Check that the workers are running, and that there are enough of them.",
+)
+CAP_REACHED: Final = Trouble(
+    "A seat has used its share of the table's spending cap.", "Raise the cap, on the spending page."
 )
 BROKEN: Final = Trouble(
     "The site has hit a fault of its own.", "The worker's log has the details. Please report it."
@@ -37,6 +42,8 @@ def retried(job: Job) -> Iterator[None]:
         yield
     except Outage as outage:
         _try_later(job, outage)
+    except OverBudget:
+        _try_later(job, Outage(CAP_REACHED))
     except Exception:
         logger.exception("%s failed.", job)
         _try_later(job, Outage(BROKEN))
@@ -49,23 +56,35 @@ def note_unclaimed(job: Job) -> None:
         since = job.failing_since or now
         idle = type(job).objects.filter(pk=job.pk, done_at=None, held_until__lte=now)
         if idle.update(failing_since=since):
-            _pause_if_overdue(table, since, NO_WORKER)
+            _pause_if_overdue(table, job, since, NO_WORKER)
 
 
 def note_success(table: Tournament, job: Job) -> None:
     """Under the table's lock, once the job is stored."""
     if job.failures:
-        # The server is back, so the others needn't sit out their back-off.
-        now = timezone.now()
-        waiting = type(job).objects.filter(seat__tournament=table, done_at=None, token=None)
-        waiting.filter(failures__gt=0).update(held_until=now, send_at=now, sends=0)
+        retry_now(table)
     if table.paused_at and not any(
         job_type.objects.filter(
             seat__tournament=table, done_at=None, failing_since__lte=timezone.now() - _patience()
         ).exists()
         for job_type in JOB_TYPES
+        if job_type.pauses
     ):
         resume(table)
+
+
+def retry_now(table: Tournament) -> None:
+    """The fault has been mended, so the table's jobs needn't sit out their back-off."""
+    now = timezone.now()
+    for job_type in JOB_TYPES:
+        waiting = job_type.objects.filter(seat__tournament=table, done_at=None, token=None)
+        waiting.filter(failures__gt=0).update(held_until=now, send_at=now, sends=0)
+
+
+def give_back(downtime: timedelta) -> None:
+    """The whole site was down, so every day that was running is that much longer."""
+    running = Tournament.objects.filter(phase=Phase.DAY, paused_at=None)
+    running.update(deadline=F("deadline") + downtime)
 
 
 def resume(table: Tournament) -> None:
@@ -94,12 +113,16 @@ def _try_later(job: Job, outage: Outage) -> None:
             send_at=now + wait,
             sends=0,
         ):
-            _pause_if_overdue(table, since, outage.trouble)
+            _pause_if_overdue(table, job, since, outage.trouble)
 
 
-def _pause_if_overdue(table: Tournament, since: datetime, trouble: Trouble) -> None:
-    playing = table.phase in (Phase.DAY, Phase.NIGHT)
-    if not playing or timezone.now() - since < _patience() or table.pause_reason == trouble.reason:
+def _pause_if_overdue(table: Tournament, job: Job, since: datetime, trouble: Trouble) -> None:
+    if job.pauses and timezone.now() - since >= _patience():
+        pause(table, trouble, since)
+
+
+def pause(table: Tournament, trouble: Trouble, since: datetime) -> None:
+    if table.phase not in (Phase.DAY, Phase.NIGHT) or table.pause_reason == trouble.reason:
         return
     logger.warning("Table %s is paused. %s %s", table.pk, trouble.reason, trouble.remedy)
     table.paused_at = table.paused_at or since

@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from arena import codec
 from arena.referee import Referee
-from tournament.models import Answer, Decision, Pace, Phase, Tournament
+from tournament.models import Answer, Decision, Folding, Pace, Phase, Rehearsal, Tournament
 from tournament.selectors.matches import current_window, referee_of, terms_of
-from tournament.services import house, ledger, outages, windows
+from tournament.services import house, ledger, orders, outages, windows
 
 
 def advance(table: Tournament) -> None:
@@ -24,6 +25,8 @@ def is_past_deadline(table: Tournament) -> bool:
 
 
 def start(table: Tournament) -> None:
+    # An outage before the start took nothing from the first day.
+    Answer.objects.filter(seat__tournament=table, done_at=None).update(failing_since=None)
     house.fill_empty_seats(table)
     referee, events = Referee.start(terms_of(table), table.match.seed)
     table.match.opening = [codec.dump(event) for event in events]
@@ -63,16 +66,19 @@ def _dusk_if_due(table: Tournament) -> bool:
         return False
     _close_coaching(table)
     for seat in table.seats.filter(coach__isnull=False, out=False):
-        seat.orders = list(seat.messages.values_list("text", flat=True))
-        seat.save(update_fields=["orders"])
+        orders.freeze(seat)
     _enter(table, Phase.NIGHT, table.night_length)
     windows.open_window(table, referee_of(table))
     return True
 
 
 def _close_coaching(table: Tournament) -> None:
-    unanswered = Answer.objects.filter(seat__tournament=table, done_at=None)
-    unanswered.update(done_at=timezone.now(), token=None, silence=Answer.Silence.DUSK)
+    """Nothing of the day is waited for."""
+    unfinished = Q(seat__tournament=table, done_at=None)
+    dropped = {"done_at": timezone.now(), "token": None}
+    Answer.objects.filter(unfinished).update(**dropped, silence=Answer.Silence.DUSK)
+    Folding.objects.filter(unfinished).update(**dropped)
+    Rehearsal.objects.filter(unfinished).update(**dropped, stopped=Rehearsal.Stop.DUSK)
     outages.resume(table)
 
 

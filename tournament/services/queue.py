@@ -12,13 +12,20 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from tournament.celery import app
-from tournament.models import Answer, Decision, Job
+from tournament.models import Answer, Decision, Folding, Job, Rehearsal
 
-JOB_TYPES: Final[tuple[type[Job], ...]] = (Decision, Answer)
+JOB_TYPES: Final[tuple[type[Job], ...]] = (Decision, Answer, Folding, Rehearsal)
 FIRST_RESEND: Final = timedelta(seconds=5)
 LONGEST_RESEND: Final = timedelta(seconds=60)
 
 logger = logging.getLogger(__name__)
+
+
+def start(job: Job) -> None:
+    """Store a new job, and send it."""
+    job.send_at = job.held_until = timezone.now()
+    job.save()
+    send([job])
 
 
 def send(jobs: Iterable[Job]) -> None:

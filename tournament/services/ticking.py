@@ -3,9 +3,11 @@
 import logging
 from typing import Final
 
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from tournament.models import Tournament
+from tournament.models import Decision, Phase, Tournament, Window
 from tournament.services import outages, queue
 from tournament.services.locking import locked_table
 from tournament.services.phases import advance
@@ -18,14 +20,8 @@ logger = logging.getLogger(__name__)
 
 def tick() -> None:
     """Safe to run at any time, and twice at once."""
-    due = Tournament.objects.filter(deadline__lte=timezone.now(), paused_at=None)
-    for table_id in list(due.values_list("pk", flat=True)):
-        try:
-            with locked_table(table_id) as table:
-                advance(table)
-        except Exception:
-            # One broken table must not stop the clock of all the others.
-            logger.exception("Table %s could not advance.", table_id)
+    for table_id in _due():
+        advance_table(table_id)
 
     for job_type in queue.JOB_TYPES:
         now = timezone.now()
@@ -35,3 +31,35 @@ def tick() -> None:
             if job.sends:
                 outages.note_unclaimed(job)
         queue.send(jobs)
+
+
+def advance_table(table_id: int) -> None:
+    """Never raises for a fault in one table, which must not stop the clock of the others."""
+    with locked_table(table_id) as table:
+        known = table.pause_reason == outages.BROKEN.reason
+        try:
+            with transaction.atomic():
+                if known:
+                    outages.resume(table)
+                advance(table)
+        except Exception:
+            if not known:
+                logger.exception("Table %s could not advance.", table_id)
+                table.refresh_from_db()
+                outages.pause(table, outages.BROKEN, timezone.now())
+
+
+def _due() -> set[int]:
+    now = timezone.now()
+    waiting = Q(paused_at=None) | Q(pause_reason=outages.BROKEN.reason)
+    past_deadline = Tournament.objects.filter(waiting, deadline__lte=now)
+    # The last move closes its window, unless its worker dies just after storing it.
+    all_moves_in = (
+        Window.objects.filter(closed_at=None, tournament__phase=Phase.NIGHT)
+        .exclude(Exists(Decision.objects.filter(window=OuterRef("pk"), done_at=None)))
+        .exclude(ends_night=True, tournament__deadline__gt=now)
+    )
+    return {
+        *past_deadline.values_list("pk", flat=True),
+        *all_moves_in.values_list("tournament_id", flat=True),
+    }

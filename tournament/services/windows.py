@@ -11,6 +11,7 @@ from arena.memory import Memory
 from arena.referee import Referee
 from tournament.models import Decision, Seat, Tournament, Window
 from tournament.selectors.matches import referee_of
+from tournament.selectors.orders import red_lines_of
 from tournament.services import queue
 
 
@@ -28,15 +29,16 @@ def open_window(table: Tournament, referee: Referee) -> None:
         ends_night=due.ends_night,
         opens_at=_opening_time(table),
     )
+    # Red lines can't change at night, so the seat's are the ones that were frozen at dusk.
     decisions = Decision.objects.bulk_create(
         Decision(
             window=window,
-            seat_id=seat_id,
-            menu=codec.dump(referee.menu(name)),
+            seat=seat,
+            menu=codec.dump(table.game.narrow(referee.menu(seat.name), red_lines_of(seat))),
             send_at=window.opens_at,
             held_until=window.opens_at,
         )
-        for seat_id, name in table.seats.filter(name__in=due.actors).values_list("pk", "name")
+        for seat in table.seats.filter(name__in=due.actors).defer("memory")
     )
     if window.opens_at <= timezone.now():
         queue.send(decisions)

@@ -1,5 +1,6 @@
 """Filters that every template has."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -11,12 +12,14 @@ from django.utils.safestring import SafeString
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from arena.events import Event
 from arena.names import alphabetical
-from arena.text import listed
+from arena.text import counted, listed
 from tournament.durations import spelled
-from tournament.money import dollars
+from tournament.models import Message, Order
+from tournament.money import dollars, fine_dollars
 
 register = template.Library()
 register.filter(dollars)
+register.filter(fine_dollars)
 register.filter(spelled)
 register.filter(listed)
 
@@ -40,6 +43,24 @@ def of_kind(events: Iterable[Event], kinds: str) -> list[Event]:
 @register.filter
 def narrated(event: Event) -> str:
     return event.narrate(lambda names: list(alphabetical(names)))
+
+
+@register.filter
+def orders_taken(message: Message) -> str:
+    states = Counter(order.state for order in message.orders.all())
+    standing = states[Order.State.STANDING]
+    told = [
+        standing and counted(standing, "standing order"),
+        states[Order.State.NO_ROOM] and f"{states[Order.State.NO_ROOM]} didn't fit",
+        states[Order.State.WITHDRAWN] and f"{states[Order.State.WITHDRAWN]} since replaced",
+    ]
+    return ", ".join(part for part in told if part) or "No standing order"
+
+
+@register.filter
+def stands_as_written(message: Message) -> bool:
+    orders = message.orders.all()
+    return any((o.state, o.text) == (Order.State.STANDING, message.text) for o in orders)
 
 
 @register.filter

@@ -9,12 +9,14 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
+from agents.contract import Cause
+from agents.llm.meter import Reading
 from agents.table import Played
 from arena.events import EVERYONE, Event
 from arena.names import alphabetical
 from arena.ranking import Standing
 from arena.talk import Said
-from tournament.terminal.lineup import LLM, Lineup
+from tournament.terminal.lineup import Lineup
 
 
 class Commentary:
@@ -32,18 +34,28 @@ class Commentary:
             self._console.print(Rule(Text(f"Night {window.night}", "bold blue"), style="blue"))
         self._console.print(Text(window.title, "bold"))
         for player, reply in played.replies.items():
-            if reply.thought and self._lineup.seats[player].startswith(f"{LLM}:"):
+            if reply.thought:
                 self._line(Text(f"{player} thinks: {reply.thought}", "dim italic"))
             if reply.default:
                 self._line(Text(f"{player} defaults: {reply.default.explanation}.", "red"))
 
-        if window.ends_night:
+        if played.ends_night:
             self._console.print(Rule(Text(f"Dawn {window.night}", "bold yellow"), style="yellow"))
         for event in played.events:
             if not event.summarised:
                 self._line(_told(event))
-        if window.ends_night:
+        if played.ends_night:
             self._console.print(self._leaderboard(standings))
+
+    def usage(self, calls: Sequence[Reading], retries: int, defaults: Sequence[Cause]) -> None:
+        sent = sum(call.input_tokens for call in calls)
+        made = sum(call.output_tokens for call in calls)
+        lines = [
+            f"Model calls: {len(calls)}. Retries: {retries}. Defaults: {len(defaults)}.",
+            f"Tokens: {sent:,} in, {made:,} out.",
+            *(cause.remedy for cause in Cause if cause in defaults and cause.remedy),
+        ]
+        self._console.print(Text("\n".join(lines)))
 
     def _line(self, text: Text) -> None:
         self._console.print(Padding(text, (0, 0, 0, 2), expand=False))
@@ -58,7 +70,7 @@ class Commentary:
         for row in standings:
             remarks = [
                 "out" if row.out else "below the cut line" if row.at_risk else "",
-                f"behind on {row.tiebreak}" if row.tiebreak else "",
+                f"tie decided by {row.tiebreak}" if row.tiebreak else "",
             ]
             cells = (row.place or "", row.player, self._lineup.seats[row.player], row.score)
             table.add_row(

@@ -9,7 +9,7 @@ from agents.bots.bot import Bot
 from agents.contract import Briefing
 from arena.chance import Chance
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.menus import CommitMenu, TalkMenu, pact_key
+from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, pact_key
 from arena.games.pact.rules import MOST_SIGNED, Choice, Trio, partners, trio_of
 from arena.menu import Move
 from arena.talk import ALL
@@ -46,33 +46,35 @@ class Negotiator(Bot):
         knowledge = Knowledge(briefing.view)
         chance = Chance(briefing.seed).within(knowledge.round)
         if isinstance(briefing.menu, TalkMenu):
-            return self._talk(knowledge, chance)
+            return self._talk(knowledge, briefing.menu, chance)
 
         choices = {trio: self._choice(trio, knowledge, chance) for trio in knowledge.pacts}
         if isinstance(briefing.menu, CommitMenu):
             return {"choices": {pact_key(trio, knowledge.me): choices[trio] for trio in choices}}
-        return self._huddle(choices, knowledge.me, chance)
+        assert isinstance(briefing.menu, HuddleMenu)
+        return self._huddle(choices, briefing.menu, chance)
 
     def _choice(self, trio: Trio, knowledge: Knowledge, chance: Chance) -> Choice:
         betrays = self.betrays(partners(trio, knowledge.me), knowledge, chance.within(*trio))
         return Choice.BETRAY if betrays else Choice.HONOR
 
-    def _huddle(self, choices: dict[Trio, Choice], me: str, chance: Chance) -> Move:
-        say, promises = [], {}
+    def _huddle(self, choices: dict[Trio, Choice], menu: HuddleMenu, chance: Chance) -> Move:
+        me, say, promises = menu.roster.me, [], {}
         for trio, choice in choices.items():
-            promise = choice if self.candid else Choice.HONOR
+            coming = menu.forced_choice(partners(trio, me)) or choice
+            promise = coming if self.candid else Choice.HONOR
             words = WARNING if promise is Choice.BETRAY else chance.pick(ASSURANCES, *trio)
             say.append({"to": partners(trio, me), "text": words})
             promises[pact_key(trio, me)] = promise
         return {"say": say, "promise": promises}
 
-    def _talk(self, knowledge: Knowledge, chance: Chance) -> Move:
+    def _talk(self, knowledge: Knowledge, menu: TalkMenu, chance: Chance) -> Move:
         me, window = knowledge.me, len(knowledge.view.memory.tonight)
         open_slots = knowledge.board.slots[me]
         if not open_slots:
             return {}
         shunned = [name for name in self.shunned(knowledge) if name in knowledge.totals]
-        trios = self._wanted(knowledge, shunned, chance)
+        trios = self._wanted(knowledge, [*shunned, *menu.barred], chance)
 
         say: list[Move] = []
         if window == 0:

@@ -1,23 +1,30 @@
 """Pact, as the platform sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
 from arena.chance import Chance
-from arena.game import Game, Step, View, Window
+from arena.debrief import Finding
+from arena.events import Event
+from arena.game import Game, Step, Terms, View, Window
 from arena.games.pact.bargaining import resolve_huddle, resolve_talk
 from arena.games.pact.dawn import resolve_commit
+from arena.games.pact.debrief import debrief
+from arena.games.pact.deeds import deeds
 from arena.games.pact.events import EVENT_TYPES
 from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, pairs_of, roster_of
+from arena.games.pact.red_lines import KINDS, narrow, warnings
 from arena.games.pact.rulebook import rulebook
 from arena.games.pact.rules import FEWEST_PLAYERS, MOST_PLAYERS, Choice, PactOptions
-from arena.games.pact.situation import situation
+from arena.games.pact.scoring import after_dawn, rounds_in
+from arena.games.pact.situation import scoreboard, situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_link, standings
-from arena.games.pact.state import Stage, State, Tally
+from arena.games.pact.state import Stage, State, opening_state
 from arena.menu import Menu, Move
-from arena.names import alphabetical
 from arena.ranking import Placings, Standing
+from arena.red_lines import RedLine
 
 
 class Pact(Game[State, PactOptions]):
@@ -33,10 +40,10 @@ class Pact(Game[State, PactOptions]):
     state_type = State
     event_types = EVENT_TYPES
     menu_types = (TalkMenu, HuddleMenu, CommitMenu)
+    red_lines = KINDS
 
     def start(self, players: Sequence[str], options: PactOptions, chance: Chance) -> Step[State]:
-        living = tuple(Tally(player) for player in alphabetical(players))
-        return Step(State(options, options.cuts_for(len(players)), living), [])
+        return Step(opening_state(players, options), [])
 
     def window(self, state: State) -> Window | None:
         stage = state.night.stage
@@ -54,6 +61,10 @@ class Pact(Game[State, PactOptions]):
 
     def most_windows(self, options: PactOptions) -> int:
         return options.talk_windows + 2
+
+    def field_sizes(self, options: PactOptions, seats: int) -> tuple[int, ...]:
+        cuts = options.cuts_for(seats)
+        return tuple(seats - sum(cuts[:night]) for night in range(options.rounds))
 
     def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
         match state.night.stage:
@@ -100,7 +111,7 @@ class Pact(Game[State, PactOptions]):
         roster = roster_of(state, player, order)
         match state.night.stage:
             case Stage.TALK:
-                return TalkMenu(roster)
+                return TalkMenu(roster, refusing=state.night.refused.get(player, ()))
             case Stage.HUDDLE:
                 return HuddleMenu(roster, pairs_of(state, player, order))
             case _:
@@ -109,5 +120,28 @@ class Pact(Game[State, PactOptions]):
     def rulebook(self, options: PactOptions, seats: int) -> str:
         return rulebook(options, seats)
 
+    def scoreboard(self, view: View) -> str:
+        return scoreboard(view)
+
     def situation(self, view: View) -> str:
         return situation(view)
+
+    def narrow(self, menu: Menu, lines: Sequence[RedLine]) -> Menu:
+        return narrow(menu, lines)
+
+    def warnings(self, view: View, lines: Sequence[RedLine]) -> list[str]:
+        return warnings(view, lines)
+
+    def deeds(self, player: str, move: Move) -> list[str]:
+        return list(deeds(player, move))
+
+    def debrief(
+        self, terms: Terms, player: str, events: Sequence[Event], lines: Sequence[RedLine]
+    ) -> list[Finding]:
+        return debrief(terms, player, events, lines)
+
+    def imagine(self, view: View, chance: Chance) -> State:
+        # Dawn makes everything public, so by day there is nothing to guess.
+        assert isinstance(view.terms.options, PactOptions)
+        opening = opening_state(view.terms.players, view.terms.options)
+        return reduce(after_dawn, rounds_in(view.memory.events), opening)

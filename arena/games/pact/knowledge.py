@@ -5,7 +5,7 @@ from functools import cached_property
 
 from arena.game import View
 from arena.games.pact.board import Board
-from arena.games.pact.events import Offered, Play, Refused, Revealed, Sealed, Withdrew
+from arena.games.pact.events import Offered, Play, Refused, Revealed, Scored, Sealed, Withdrew
 from arena.games.pact.rules import PactOptions, Trio
 from arena.names import alphabetical
 
@@ -19,12 +19,19 @@ class Knowledge:
         self.me = view.me
         self.options = view.terms.options
         self.cuts = self.options.cuts_for(len(view.terms.players))
-        self._tonight = [event for page in view.memory.tonight for event in page]
+        # By day, tonight is the night to come, and nothing has happened in it.
+        self._tonight = [event for page in view.memory.tonight for event in page if view.window]
+
+    @cached_property
+    def round(self) -> int:
+        """The one being played or, by day, the next."""
+        if self.view.window:
+            return self.view.window.round
+        return 1 + sum(isinstance(event, Scored) for event in self.view.memory.events)
 
     @property
-    def round(self) -> int:
-        assert self.view.window, "Between nights no round is being played."
-        return self.view.window.round
+    def multiplier(self) -> int:
+        return self.options.multipliers[self.round - 1]
 
     @cached_property
     def totals(self) -> dict[str, int]:
@@ -34,8 +41,7 @@ class Knowledge:
     @cached_property
     def history(self) -> list[Revealed]:
         """Every revealed pact, oldest first."""
-        events = (*self.view.memory.past, *self._tonight)
-        return [event for event in events if isinstance(event, Revealed)]
+        return [event for event in self.view.memory.events if isinstance(event, Revealed)]
 
     @cached_property
     def plays(self) -> dict[str, list[Play]]:

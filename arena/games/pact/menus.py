@@ -41,18 +41,29 @@ class TalkMenu(Menu):
     kind: ClassVar[str] = "talk"
 
     roster: Roster
+    # The refusals that stand, if this move leaves them alone.
+    refusing: tuple[str, ...] = ()
+    # By a red line.
+    barred: tuple[str, ...] = ()
 
     def parts(self) -> dict[str, schema.Schema]:
         # Open slots are left out, so that the schema stays the same, and cached, all night.
-        rival = schema.one_of(self.roster.rivals)
-        pair = schema.array(rival, least=2, most=2)
+        say = {"say": say_schema(self.roster)}
+        if not self._can_pact:
+            return say
+        allowed = [name for name in self.roster.rivals if name not in self.barred]
+        pair = schema.array(schema.one_of(allowed), least=2, most=2)
+        # Refusals come first: after lists of names, a small model writes one more out of habit.
+        refuse = schema.optional(schema.array(schema.one_of(allowed), most=len(allowed)))
         return {
-            "say": say_schema(self.roster),
+            "refuse": refuse,
+            **say,
             "sign": schema.optional(schema.array(pair, most=MOST_SIGNED)),
-            "refuse": schema.optional(schema.array(rival, most=len(self.roster.rivals))),
         }
 
     def instructions(self) -> str:
+        if not self._can_pact:
+            return SAY_INSTRUCTIONS
         return "\n".join(
             (
                 SAY_INSTRUCTIONS,
@@ -63,15 +74,30 @@ class TalkMenu(Menu):
             )
         )
 
+    def sketch(self) -> str:
+        return '"refuse": null, "say": […], "sign": […]' if self._can_pact else ""
+
+    @property
+    def _can_pact(self) -> bool:
+        return len(self.roster.rivals) - len(self.barred) >= 2
+
     def check(self, raw: Move) -> Checked:
         checked = Checked()
         check_say(raw, self.roster, checked)
         if (trios := checked.read_list(raw, "sign", MOST_SIGNED, self._written_trio)) is not None:
-            checked.move["sign"] = trios
+            checked.move["sign"] = [trio for trio in trios if not self._crosses(trio, checked)]
         everyone = len(self.roster.rivals) + len(self.roster.out) + 1
-        if (names := checked.read_list(raw, "refuse", everyone, self.roster.rival)) is not None:
-            checked.move["refuse"] = list(alphabetical(set(names)))
+        names = checked.read_list(raw, "refuse", everyone, self.roster.rival)
+        if names is not None or not set(self.barred) <= set(self.refusing):
+            refused = {*(self.refusing if names is None else names), *self.barred}
+            checked.move["refuse"] = list(alphabetical(refused))
         return checked
+
+    def _crosses(self, trio: list[str], checked: Checked) -> bool:
+        barred = [found for name in trio if self.barred and (found := find_name(name, self.barred))]
+        if barred:
+            checked.overruled.append(f"It tried to sign with {barred[0]}.")
+        return bool(barred)
 
     def _written_trio(self, raw: object) -> list[str]:
         """Three names. An illegal trio keeps its place here; the referee drops it with a notice."""
@@ -88,11 +114,22 @@ class TalkMenu(Menu):
 
 
 @dataclass(frozen=True, slots=True)
-class _PactsMenu(Menu):
+class PactsMenu(Menu):
     """A menu with a choice for each of the mover's pacts."""
 
     roster: Roster
     pairs: tuple[Pair, ...]
+    # The choices that red lines have fixed.
+    forced: tuple[tuple[Pair, Choice], ...] = ()
+
+    def forced_choice(self, others: Iterable[str]) -> Choice | None:
+        return next((choice for pair, choice in self.forced if set(pair) == set(others)), None)
+
+    def _forced_notice(self) -> str:
+        return "".join(
+            f"\nA red line fixes your choice for {quoted(_label(pair))}: {choice}."
+            for pair, choice in self.forced
+        )
 
     def _read_choices(self, raw: Move, part: str, checked: Checked) -> None:
         given = raw.get(part) or {}
@@ -127,7 +164,7 @@ class _PactsMenu(Menu):
 
 
 @dataclass(frozen=True, slots=True)
-class HuddleMenu(_PactsMenu):
+class HuddleMenu(PactsMenu):
     kind: ClassVar[str] = "huddle"
 
     def parts(self) -> dict[str, schema.Schema]:
@@ -143,6 +180,7 @@ class HuddleMenu(_PactsMenu):
         return (
             f"{SAY_INSTRUCTIONS}\npromise: for each of your pacts ({self._labels()}), tell its"
             " members HONOR or BETRAY, or null for no promise. It doesn't bind you."
+            f"{self._forced_notice()}"
         )
 
     def check(self, raw: Move) -> Checked:
@@ -153,11 +191,12 @@ class HuddleMenu(_PactsMenu):
 
 
 @dataclass(frozen=True, slots=True)
-class CommitMenu(_PactsMenu):
+class CommitMenu(PactsMenu):
     kind: ClassVar[str] = "commit"
 
     def parts(self) -> dict[str, schema.Schema]:
-        choices = {_label(pair): schema.one_of(Choice) for pair in self.pairs}
+        allowed = {pair: [choice] for pair, choice in self.forced}
+        choices = {_label(pair): schema.one_of(allowed.get(pair, Choice)) for pair in self.pairs}
         line = {"line": schema.optional(schema.text(LONGEST_LINE))}
         return {"choices": schema.fields(choices)} | line if choices else line
 
@@ -167,11 +206,14 @@ class CommitMenu(_PactsMenu):
         )
         if not self.pairs:
             return line
-        return f"choices: HONOR or BETRAY, in secret, for each pact ({self._labels()}).\n{line}"
+        choices = f"choices: HONOR or BETRAY, in secret, for each pact ({self._labels()})."
+        return f"{choices}{self._forced_notice()}\n{line}"
 
     def check(self, raw: Move) -> Checked:
         checked = Checked()
         self._read_choices(raw, "choices", checked)
+        if self.forced:
+            self._force(checked)
         checked.omissions += [
             f"choices needs HONOR or BETRAY for {quoted(_label(pair))}."
             for pair in self.pairs
@@ -183,6 +225,16 @@ class CommitMenu(_PactsMenu):
         except IllegalMove as reason:
             checked.problems.append(f"line: {reason}")
         return checked
+
+    def _force(self, checked: Checked) -> None:
+        wanted = checked.move.get("choices", {})
+        checked.overruled += [
+            f"It wanted to {wanted[_key(pair)]} with {listed(alphabetical(pair))}."
+            for pair, choice in self.forced
+            if wanted.get(_key(pair), choice) != choice
+        ]
+        forced = {_key(pair): choice.value for pair, choice in self.forced}
+        checked.move["choices"] = dict(sorted((wanted | forced).items()))
 
 
 def _label(pair: Pair) -> str:

@@ -1,20 +1,26 @@
 """Where a player stands, in words."""
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import Final
 
 from arena.game import View
 from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import Choice, Trio, partners
 from arena.text import counted, listed
 
+MOST_OFFERS_SHOWN: Final = 18
+
+
+def scoreboard(view: View) -> str:
+    return "\n".join(_table(Knowledge(view)))
+
 
 def situation(view: View) -> str:
     knowledge = Knowledge(view)
-    lines = list(_table(knowledge))
-    if view.window:
-        lines += _round(knowledge)
-        if view.window.name == "talk" and view.me in view.window.actors:
-            lines += _bargaining(knowledge)
+    lines = list(_round(knowledge))
+    if view.window and view.window.name == "talk" and view.me in view.window.actors:
+        lines += _bargaining(knowledge)
     return "\n".join(lines)
 
 
@@ -51,11 +57,25 @@ def _bargaining(knowledge: Knowledge) -> Iterator[str]:
     banned = [trio for trio in board.banned if me in trio and set(trio) <= board.slots.keys()]
     if banned:
         yield f"Banned from last round: {_pairs(knowledge, banned)}."
-    for trio in _in_order(knowledge, list(knowledge.offers)):
+    offers = _most_promising(knowledge)
+    for trio in _in_order(knowledge, offers[:MOST_OFFERS_SHOWN]):
         signers = ["you" if name == me else name for name in view.arrange(knowledge.offers[trio])]
         yield f"Trio {_pairs(knowledge, [trio])} is signed by {listed(signers)}."
+    if unshown := offers[MOST_OFFERS_SHOWN:]:
+        yield f"({counted(len(unshown), 'more offer')} left out.)"
     if knowledge.refused:
         yield f"You refuse {listed(view.arrange(knowledge.refused))}."
+
+
+def _most_promising(knowledge: Knowledge) -> list[Trio]:
+    """Those nearest to sealing first; then each signer's in turn, so that none hides another's."""
+    turns: Counter[frozenset[str]] = Counter()
+    ranks = {}
+    for trio in _in_order(knowledge, list(knowledge.offers)):
+        signers = frozenset(knowledge.offers[trio])
+        turns[signers] += 1
+        ranks[trio] = (-len(signers), turns[signers])
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def _pairs(knowledge: Knowledge, trios: list[Trio]) -> str:

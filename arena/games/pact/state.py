@@ -1,10 +1,12 @@
 """What the referee keeps between windows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from arena.games.pact.events import Eliminated, Revealed, Scored
 from arena.games.pact.rules import Choice, PactOptions, Trio
+from arena.names import alphabetical
 
 
 class Stage(StrEnum):
@@ -75,3 +77,8 @@ class State:
     @property
     def banned(self) -> list[Trio]:
         return [pact.trio for pact in self.dawns[-1].pacts] if self.dawns else []
+
+
+def opening_state(players: Sequence[str], options: PactOptions) -> State:
+    living = tuple(Tally(player) for player in alphabetical(players))
+    return State(options, options.cuts_for(len(players)), living)

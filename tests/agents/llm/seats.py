@@ -1,6 +1,6 @@
 """A model agent in Ada's seat, at a chosen moment of a match."""
 
-from agents.contract import Briefing
+from agents.contract import Briefing, Coaching
 from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
 from agents.llm.meter import Tally
@@ -15,8 +15,10 @@ def agent(server, persona="", **settings):
     return ModelAgent(model(server, **settings), persona)
 
 
-def briefing(match, player="Ada", **more):
-    return Briefing(match.view(player), match.menu(player), "seed", **more)
+def briefing(match, player="Ada", notes="", **coached):
+    coaching = Coaching(**coached)
+    menu = match.terms.game.narrow(match.menu(player), coaching.red_lines)
+    return Briefing(match.view(player), menu, "seed", coaching, notes)
 
 
 def after_hearing(text):

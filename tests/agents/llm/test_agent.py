@@ -5,6 +5,7 @@ import json
 import pytest
 
 from agents.contract import Cause
+from arena.red_lines import RedLine
 from tests.agents.llm.seats import agent, at_the_commit, briefing, choosing
 from tests.arena.games.pact.script import plays, start
 from tests.model_server import Raw, completion
@@ -126,3 +127,42 @@ def test_control_characters_and_half_characters_become_harmless_text(model_serve
     reply = agent(model_server).decide(briefing(start()))
 
     assert reply.thought == reply.notes == reply.move["say"][0]["text"] == "a b\ufffdc [2J"
+
+
+def test_the_retry_shows_the_refused_reply_in_turns_that_alternate(model_server):
+    model_server.script("<think>Hmm.</think>I pass.")
+
+    agent(model_server).decide(briefing(start()))
+
+    turns = model_server.calls[1].body["messages"]
+    assert [turn["role"] for turn in turns] == ["system", "user", "assistant", "user"]
+    assert turns[2]["content"] == "I pass."
+
+
+def test_the_orders_that_it_cites_are_kept_and_a_made_up_one_costs_no_retry(model_server):
+    model_server.script({"say": [], "orders": ["2", 2, "7", "all of them"]})
+
+    reply = agent(model_server).decide(briefing(start(), orders=("Be kind.", "Trust Cy.")))
+
+    assert (reply.cited, reply.retries) == ((2,), 0)
+
+
+def test_a_red_line_leaves_the_schema_one_choice_and_holds_if_the_model_ignores_it(model_server):
+    model_server.script(choosing("BETRAY", "BETRAY"))
+
+    reply = agent(model_server).decide(
+        briefing(at_the_commit(), red_lines=(RedLine("honor", "Bo"),))
+    )
+
+    offered = model_server.calls[0].parts["choices"]["properties"].values()
+    assert sorted(choice["enum"] for choice in offered) == [["HONOR"], ["HONOR", "BETRAY"]]
+    assert reply.move == choosing("HONOR", "BETRAY")
+    assert (reply.overruled, reply.default) == (("It wanted to BETRAY with Bo and Cy.",), None)
+
+
+def test_a_red_line_binds_the_fallback(model_server):
+    model_server.respond = lambda call: "I refuse."
+
+    reply = agent(model_server).decide(briefing(at_the_commit(), red_lines=(RedLine("betray"),)))
+
+    assert (reply.move, reply.default) == (choosing("BETRAY", "BETRAY"), Cause.UNREADABLE)

@@ -21,6 +21,7 @@ REJECTIONS = {
     "filtered reply": completion(None, finish="content_filter"),
     "refusal": completion(None, refusal="I can't help with that."),
     "too long": failure(400, "Too many tokens.", "context_length_exceeded"),
+    "over a minute's tokens": failure(429, "Request too large for this model's TPM limit."),
     "crash": failure(500),
 }
 OVERLOADS = {
@@ -111,7 +112,9 @@ def test_a_rivals_words_that_break_the_call_are_left_out_and_nothing_else(model_
     model_server.respond = lambda call: reply if "POISON" in call.text else willing(call)
     told = briefing(after_hearing("POISON"), orders=("Trust Cy.",), notes="Di is kind.")
 
-    assert agent(model_server).decide(told).default is None
+    reply_made = agent(model_server).decide(told)
+
+    assert (reply_made.default, reply_made.withheld) == (None, "the talk")
     last = model_server.prompts[-1].text
     assert "Trust Cy." in last
     assert "Di is kind." in last
@@ -148,3 +151,24 @@ def test_a_passing_error_costs_the_agent_nothing(model_server):
 
     assert (reply.default, reply.retries) == (None, 0)
     assert len({call.text for call in model_server.prompts}) == 1
+
+
+def test_a_server_that_sheds_large_requests_costs_no_agent_its_orders(model_server):
+    model_server.respond = lambda call: failure(503) if len(call.text) > 4_500 else willing(call)
+
+    with pytest.raises(Outage):
+        agent(model_server).decide(briefing(start(), orders=("Trust Cy. " * 300,)))
+
+    assert len(model_server.prompts) == 1
+
+
+def test_a_server_too_slow_for_a_coached_prompt_costs_no_agent_its_orders(model_server):
+    def slow_if_coached(call):
+        if "Trust Cy." in call.text:
+            model_server.closing.wait()
+        return willing(call)
+
+    model_server.respond = slow_if_coached
+
+    with pytest.raises(Outage, match="too slow"):
+        agent(model_server, model_timeout=0.5).decide(briefing(start(), orders=("Trust Cy.",)))

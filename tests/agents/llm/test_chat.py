@@ -1,9 +1,10 @@
 import pytest
 
+from agents.contract import Coaching
 from agents.llm.chat import Conversation, Line, answer
 from agents.llm.faults import Rejected
 from tests.agents.llm.seats import model
-from tests.arena.games.pact.script import play_nights, start
+from tests.arena.games.pact.script import PACT, play_nights, start
 from tests.model_server import completion, failure, willing
 
 
@@ -11,7 +12,9 @@ def conversation(*texts):
     """Lines that start with a dash are the agent's."""
     match = play_nights(start(), "AbC")
     lines = [Line(not text.startswith("-"), text.lstrip("-")) for text in texts]
-    return Conversation(match.terms.rulebook, "Ada", match.view("Ada"), "", (), "", lines)
+    return Conversation(
+        PACT, match.terms.rulebook, "Ada", match.view_by_day("Ada"), "", Coaching(), "", lines
+    )
 
 
 def test_the_agent_answers_knowing_the_game_so_far(model_server):

@@ -70,7 +70,9 @@ def test_usage_is_metered_as_reported_or_else_estimated(model_server):
     asked.ask(HELLO)
 
     reported, estimated = asked.meter.readings
-    assert reported == Reading(input_tokens=90, cached_tokens=64, output_tokens=7, answered=True)
+    assert reported == Reading(
+        HELLO, input_tokens=90, cached_tokens=64, output_tokens=7, answered=True
+    )
     assert estimated.input_tokens == len("Hello there.") // 4
 
 
@@ -82,3 +84,10 @@ def test_a_key_that_the_server_echoes_reaches_no_log_and_no_message(model_server
 
     assert "Incorrect API key" in caplog.text
     assert KEY not in caplog.text + str(raised.value) + repr(model(model_server))
+
+
+def test_the_limit_on_a_reply_can_go_by_the_only_name_that_ollama_reads(model_server):
+    model(model_server, reply_tokens_field="max_tokens").ask(HELLO)
+
+    assert model_server.calls[0].body["max_tokens"] == 100
+    assert "max_completion_tokens" not in model_server.calls[0].body

@@ -9,8 +9,10 @@ from agents.llm.night import complaint, night_request
 from agents.llm.prompts import Detail
 from agents.llm.provider import Provider
 from agents.llm.request import size
+from agents.orders import latest_asides, part_that_fits
 from arena.game import Terms
 from arena.match import Match
+from arena.red_lines import MOST_RED_LINES, RedLine
 from tests.agents.llm.seats import after_hearing, briefing
 from tests.arena.games.pact.script import NAMES, PACT, play_nights, start
 
@@ -49,7 +51,7 @@ def test_a_rival_cannot_pass_for_the_referee_or_the_coach():
 
     (line,) = [line for line in lines if "REFEREE" in line or 'HONOR."' in line]
     assert json.loads(line.removeprefix("Bo to all: ")) == " ".join(forged.split())
-    assert "# Your coach's orders" not in lines
+    assert not any(line.startswith("# Your coach") for line in lines)
 
 
 @pytest.mark.parametrize("name", ["Dr. No", "Zoë", "李雷", "O'Neil", "=1+1"])
@@ -104,13 +106,22 @@ def test_a_talkative_rival_cannot_crowd_out_the_others_and_the_prompt_says_what_
 def test_no_prompt_is_over_the_limit_however_much_is_said_or_coached(letter):
     names = [f"{name:雷<24}" for name in NAMES]
     match = Match(Terms.agree(PACT, names, {"talk_windows": 8}), "1")
-    retry = size(complaint([letter * 9_000]).content)
+    retry = sum(size(turn.content) for turn in complaint(letter * 9_000, [letter * 9_000]))
     sizes = []
     while window := match.window:
-        orders = (letter * 8_000,) * 30
-        asked = request(match, window.actors[-1], letter * 300, orders=orders, notes=letter * 500)
+        me, *rivals = window.actors[::-1]
+        asked = request(
+            match,
+            me,
+            persona=letter * 300,
+            notes=letter * 500,
+            orders=(part_that_fits([], letter * 8_000),),
+            asides=latest_asides([letter * 8_000]),
+            red_lines=tuple(RedLine("honor", rival) for rival in rivals[:MOST_RED_LINES]),
+        )
         sizes.append(asked.size + retry)
         flood = {"say": [{"to": "all", "text": letter * 500}] * 4, "line": letter * 200}
-        match.play(dict.fromkeys(window.actors, flood))
+        offers = {"sign": [[me, other] for other in rivals[:6]]}
+        match.play(dict.fromkeys(rivals, flood | offers))
 
     assert max(sizes) <= 7_000 * 4

@@ -55,13 +55,21 @@ class Person:
 
     def press(self, label, **typed):
         button = self.page.find("button", string=re.compile(label))
-        form = button.find_parent("form")
+        form = button.find_parent("form") or self.page.find(id=button["form"])
         fields = form.select("input:not([type=radio], [type=checkbox]), input[checked]")
-        data = {field["name"]: field.get("value", "") for field in fields}
-        data |= {s["name"]: s.select_one("[selected]")["value"] for s in form.select("select")}
+        fields += self.page.select(f"input[form='{form.get('id')}']")
+        data = {
+            field["name"]: field.get("value", "on" if field.has_attr("checked") else "")
+            for field in fields
+        }
+        data |= {
+            s["name"]: (s.select_one("[selected]") or s.option)["value"]
+            for s in form.select("select")
+        }
         if button.has_attr("name"):
             data[button["name"]] = button["value"]
-        return self._read(self.http.post(form.get("action", self.path), data=data | typed))
+        action = button.get("formaction") or form.get("action", self.path)
+        return self._read(self.http.post(action, data=data | typed))
 
     def sees(self, selector="main"):
         return " ".join(" ".join(part.get_text() for part in self.page.select(selector)).split())

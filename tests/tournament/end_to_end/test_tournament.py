@@ -1,9 +1,12 @@
 """Through HTTP and a real Celery worker, against a model server on loopback."""
 
+import os
+import re
 import signal
 import socket
 import sqlite3
 import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -46,6 +49,8 @@ def test_a_coached_tournament_runs_from_sign_up_to_payout(tmp_path, model_server
     with Site(tmp_path, **model_server.environment()) as site:
         organizer = Person(site, site.links["Organizer"]).follow("Launch")
         organizer.press("Launch", name="The Cup", house="model", house_seats="8")
+        assert "Nothing is launched yet" in organizer.sees(".notice")
+        organizer.press("Launch")
         coach, rival = sign_up(site, "first"), sign_up(site, "second")
         for person, name in ((coach, "Zoë"), (rival, "Zz")):
             person.follow("The Cup").follow("Take a seat").press("Pay \\$15", name=name)
@@ -128,3 +133,40 @@ def test_a_second_demo_on_the_same_folder_or_port_is_told_what_to_change(tmp_pat
     assert (same_folder.returncode, same_port.returncode) == (2, 2)
     assert "already running" in same_folder.stderr
     assert "--port" in same_port.stderr
+
+
+def test_the_demo_prints_its_quote_and_its_cap(tmp_path, model_server):
+    with Site(tmp_path, **model_server.environment(input_price=3, output_price="$15")) as site:
+        spending = Person(site, site.links["Organizer"]).follow("Spending")
+
+    cap = re.search(r"hard cap, is (\$[\d.]+),", site.welcome)[1]
+    assert re.search(r"Expect the table to cost \$\d", site.welcome)
+    assert "at $3.00 in and $15.00 out" in site.welcome
+    assert f"of a {cap} cap" in spending.sees(".status")
+
+
+def test_the_time_for_which_the_demo_was_stopped_by_day_is_given_back(tmp_path):
+    with Site(tmp_path) as site:
+        Person(site, site.links["Coach"]).press("Pay", name="Zoë")
+    an_hour_ago = time.time() - 3_600
+    os.utime(tmp_path / "last-tick", (an_hour_ago, an_hour_ago))
+
+    with Site(tmp_path) as site:
+        coach = Person(site, site.links["Coach"])
+
+    assert int(coach.page.select_one(".countdown")["data-left"]) > 3_600
+
+
+def test_tables_waiting_for_a_slot_hold_up_no_other_table(tmp_path, model_server):
+    model_server.respond = lambda call: (call.is_probe or model_server.closing.wait()) and {}
+    with Site(tmp_path, **model_server.environment(model_concurrency=4)) as site:
+        organizer = Person(site, site.links["Organizer"])
+        plan = {"name": "Slow", "seats": "20", "house": "model"}
+        slow = [
+            organizer.follow("Launch").press("Launch", **plan).press("Launch").path for _ in "123"
+        ]
+        for path in slow:
+            organizer.open(path).press("Start now")
+        organizer.follow("Launch").press("Launch", name="Bots", model="", house_seats="10")
+
+        assert organizer.wait_for("Finished", "#phase").sees(".winner")

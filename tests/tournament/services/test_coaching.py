@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.http import Http404
 
+from arena.red_lines import RedLine
 from tests.model_server import CHAT_ANSWER, failure, willing
 from tests.tournament.tables import (
     dusk,
@@ -20,7 +21,7 @@ from tests.tournament.tables import (
 )
 from tournament.errors import Refusal
 from tournament.models import Answer, Decision, Message
-from tournament.services import coaching
+from tournament.services import coaching, editing, red_lines, rehearsals
 from tournament.services.answers import write_answer
 from tournament.services.ticking import tick
 
@@ -28,6 +29,16 @@ KINDS_OF_COACHING = {
     "message": lambda coach, table: coaching.send_message(coach, table.pk, "Betray Bo."),
     "temperament": lambda coach, table: coaching.set_temperament(coach, table.pk, "Snake"),
     "ready": lambda coach, table: coaching.set_ready(coach, table.pk, night=1, ready=False),
+    "edit an order": lambda coach, table: editing.edit_order(coach, table.pk, 1, "Betray Bo."),
+    "pin an order": lambda coach, table: editing.pin_order(coach, table.pk, 1, pinned=True),
+    "restore an order": lambda coach, table: editing.restore_order(coach, table.pk, 1),
+    "delete an order": lambda coach, table: editing.delete_order(coach, table.pk, 1),
+    "dismiss orders": lambda coach, table: editing.clear_set_aside(coach, table.pk),
+    "keep a message": lambda coach, table: editing.keep_as_written(coach, table.pk, 1),
+    "draw a line": lambda coach, table: red_lines.draw(coach, table.pk, kind="honor"),
+    "erase a line": lambda coach, table: red_lines.erase(coach, table.pk, RedLine("honor")),
+    "move a line": lambda coach, table: red_lines.put_first(coach, table.pk, RedLine("honor")),
+    "rehearse": lambda coach, table: rehearsals.rehearse(coach, table.pk),
 }
 
 
@@ -123,7 +134,7 @@ def test_a_message_sent_while_the_agent_thinks_gets_its_own_answer(provider, org
 
     provider.respond = interrupted
     coaching.send_message(coach, table.pk, "One thing.")
-    work()
+    work(Answer)
 
     assert [message.answer.text for message in Message.objects.all()] == [CHAT_ANSWER] * 2
 

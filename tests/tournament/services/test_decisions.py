@@ -141,7 +141,7 @@ def test_defaults_and_retries_are_stored_and_every_call_is_counted(provider, org
     windows = record_of(table).windows
     assert [window.defaults for window in windows] == [{"Zoë": "unreadable"}] * 6
     assert [decision.retries for decision in seat_of(coach, table).decisions.all()] == [1] * 6
-    assert ModelCall.objects.count() == len(provider.calls) == 12
+    assert ModelCall.objects.filter(purpose="night").count() == len(provider.calls) == 12
 
 
 def test_house_agents_can_play_on_the_tables_model(provider, organizer, coach):

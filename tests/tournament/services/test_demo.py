@@ -1,5 +1,10 @@
+import pytest
+
+from agents.llm import troubles
+from agents.llm.faults import Outage
+from tests.model_server import failure
 from tests.tournament.tables import enter, play_out
-from tournament.models import Pace, Phase
+from tournament.models import Pace, Phase, Tournament
 from tournament.services.demo import prepare_demo
 
 
@@ -29,3 +34,13 @@ def test_adding_a_model_later_opens_a_new_table_on_it(transactional_db, settings
     demo = prepare_demo()
 
     assert (demo.table.model, demo.table.house, demo.earlier) == ("test-model", "model", bots)
+
+
+def test_a_wrong_key_stops_the_demo_and_a_server_that_is_only_down_does_not(provider):
+    provider.respond = lambda call: failure(401)
+    with pytest.raises(Outage, match="OPENAI_API_KEY"):
+        prepare_demo()
+    assert not Tournament.objects.exists()
+
+    provider.respond = lambda call: failure(503)
+    assert prepare_demo().unproved == troubles.FAILING

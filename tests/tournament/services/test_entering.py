@@ -51,9 +51,10 @@ def test_entries_close_at_the_start_even_if_the_tick_is_late(clock, organizer, c
 
 
 def test_a_coach_who_cannot_pay_gets_no_seat(organizer, coach):
-    table = launch(organizer, fee_cents=100_01)
+    enter(coach, launch(organizer, fee_cents=1))
+    table = launch(organizer, fee_cents=100_00)
 
-    with pytest.raises(Refusal, match=r"The fee is \$100.01, and you have \$100\."):
+    with pytest.raises(Refusal, match=r"The fee is \$100, and you have \$99.99. Top up"):
         enter(coach, table)
 
     assert not table.seats.exists()

@@ -8,16 +8,20 @@ from tests.model_server import CHAT_ANSWER, Raw, failure, willing
 from tests.tournament.tables import (
     balances,
     dusk,
+    enter,
     fresh,
+    launch,
     on_model,
     play_out,
+    say,
     seat_of,
     started,
     wait,
     work,
 )
-from tournament.models import Decision, Phase
+from tournament.models import Decision, Match, Phase
 from tournament.services import coaching, organizing
+from tournament.services.daylight import why_closed
 from tournament.services.ticking import tick
 
 PATIENCE = timedelta(seconds=120)
@@ -107,7 +111,7 @@ def test_an_outage_by_day_stops_the_clock_and_gives_the_time_back(
     outlast_patience(clock)
     wait(clock, timedelta(hours=1))
     assert (fresh(table).phase, bool(fresh(table).paused_at)) == (Phase.DAY, True)
-    assert coaching.why_closed(seat_of(coach, fresh(table))) is None
+    assert why_closed(seat_of(coach, fresh(table))) is None
 
     provider.respond = willing
     wait(clock, HALF_A_MINUTE)
@@ -154,3 +158,50 @@ def test_a_paused_table_can_be_cancelled_with_full_refunds(clock, provider, orga
     organizing.cancel(organizer, table.pk)
 
     assert (fresh(table).paused_at, balances()["coach"]) == (None, 100_00)
+
+
+def test_an_outage_before_the_start_adds_nothing_to_the_first_day(
+    clock, provider, organizer, coach
+):
+    table = launch(organizer, model="test-model")
+    enter(coach, table)
+    provider.respond = lambda call: failure(401)
+    say(coach, table, "Hello?")
+    wait(clock, timedelta(days=2))
+    organizing.start_now(organizer, table.pk)
+    dusk_at = fresh(table).deadline
+    wait(clock, HALF_A_MINUTE)
+
+    provider.respond = willing
+    wait(clock, HALF_A_MINUTE)
+
+    assert fresh(table).deadline == dusk_at
+
+
+def test_a_message_that_alone_keeps_failing_cannot_hold_the_day_still(
+    clock, provider, organizer, coach
+):
+    table = on_model(organizer, coach)
+    provider.respond = lambda call: failure(429) if len(call.text) > 7_000 else willing(call)
+    message = say(coach, table, "Listen. " * 999)
+
+    outlast_patience(clock)
+
+    assert (fresh(table).paused_at, fresh(message).answer.silence) == (None, "failed")
+
+
+def test_a_fault_in_closing_a_window_pauses_the_table_and_asks_for_no_move_again(
+    clock, provider, organizer, coach
+):
+    table = dusk(on_model(organizer, coach))
+    state = table.match.state
+    Match.objects.update(state={"damaged": True})
+    work()
+    wait(clock, PATIENCE)
+    assert "fault of its own" in fresh(table).pause_reason
+    assert sum(call.is_move for call in provider.calls) == 1
+
+    Match.objects.update(state=state)
+    tick()
+
+    assert (fresh(table).paused_at, table.windows.count()) == (None, 2)

@@ -2,16 +2,33 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
 import pytest
 from django.db import connection
 
-from tests.tournament.tables import balances, dusk, enter, fresh, launch, open_jobs, person, started
+from agents.llm.faults import OverBudget
+from agents.llm.request import Request, Turn
+from tests.model_server import completion
+from tests.tournament.tables import (
+    balances,
+    dusk,
+    enter,
+    fresh,
+    launch,
+    on_model,
+    open_jobs,
+    person,
+    seat_of,
+    started,
+)
 from tournament.errors import Refusal
-from tournament.models import Phase, Seat, Transfer
+from tournament.models import Answer, Budget, Phase, Purpose, Seat, Transfer
+from tournament.services.coaching import send_message
 from tournament.services.decisions import make_decision
+from tournament.services.metering import model_for
 from tournament.services.ticking import tick
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -78,3 +95,29 @@ def test_moves_stored_at_once_and_twice_close_each_window_once_and_pay_once(orga
 
     assert (fresh(table).phase, table.windows.count()) == (Phase.FINISHED, 3)
     assert Transfer.objects.filter(kind=Transfer.Kind.PRIZE).count() == 1
+
+
+def test_of_ten_calls_at_once_with_budget_for_one_only_one_is_made(provider, organizer, coach):
+    table = on_model(organizer, coach)
+    request = Request((Turn("user", "Hello."),), room=1_000)
+    Budget.objects.update(chat_share=table.budget.price.most_for(request) * 3 // 2)
+    usage = {"prompt_tokens": 2, "completion_tokens": 1_000}
+    provider.respond = lambda call: completion("Hello.", usage=usage)
+    provider.calls.clear()
+    job = Answer(seat=seat_of(coach, table))
+
+    def call():
+        with suppress(OverBudget):
+            return model_for(job, Purpose.CHAT).ask(request)
+
+    assert at_once(*[call] * 10).count("Hello.") == len(provider.calls) == 1
+
+
+def test_a_message_racing_dusk_is_either_used_or_refused(provider, organizer, coach):
+    for _ in range(4):
+        table = on_model(organizer, coach)
+
+        sent, _ = at_once(partial(send_message, coach, table.pk, "Now!"), partial(dusk, table))
+
+        frozen = seat_of(coach, table).frozen_orders.get().coaching["orders"]
+        assert frozen == ([] if isinstance(sent, Refusal) else ["Now!"])

@@ -1,8 +1,9 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.tournament.tables import fresh, launch
+from tests.tournament.tables import enter, fresh, launch, say
 from tests.tournament.web.pages import as_, soup, url, words
 from tournament.models import Phase, Tournament
 
@@ -13,6 +14,7 @@ FORM = {
     "fee_cents": "$15",
     "house": "bots",
     "pace": "classic",
+    "rehearsals": "4",
 }
 
 
@@ -84,3 +86,59 @@ def test_a_button_that_comes_too_late_says_why(organizer):
     page = client.post(url(table, "start/"), follow=True)
 
     assert "no longer waiting" in words(page, ".notice.error")
+
+
+ON_A_MODEL = {"model": "test-model", "input_price": "0.10", "output_price": "0.50"}
+
+
+def quoted(page):
+    return soup(page).select_one("[name=quoted]")["value"]
+
+
+def test_the_form_opens_with_a_quote_and_launches_at_it_in_one_click(provider, organizer):
+    form = as_(organizer).get("/tournaments/new/")
+    assert re.search(r"Expected\s*\$0\.\d+ Worst case\s*\$\d", words(form, "#quote"))
+
+    page = post(organizer, **ON_A_MODEL, quoted=quoted(form))
+
+    assert page.status_code == 302
+
+
+def test_a_change_that_alters_the_cost_is_quoted_before_anything_is_launched(provider, organizer):
+    form = as_(organizer).get("/tournaments/new/")
+    dearer = ON_A_MODEL | {"input_price": "$3", "output_price": "15,00", "cap": "$25"}
+
+    again = post(organizer, **dearer, quoted=quoted(form))
+    assert "never more than $25.00" in words(again, ".notice")
+    assert (Tournament.objects.exists(), provider.calls) == (False, [])
+
+    post(organizer, **dearer, quoted=quoted(again))
+    budget = Tournament.objects.get().budget
+    assert (budget.cap, budget.cached_input_price, budget.output_price) == (25_000_000, 3, 15)
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "cause"),
+    [
+        ("input_price", "", "needs a price"),
+        ("output_price", "cheap", "such as 0.10"),
+        ("cached_input_price", "5", "above the input price"),
+        ("cap", "0.01", "must be from"),
+    ],
+)
+def test_a_bad_price_or_cap_is_refused_at_its_field(provider, organizer, field, typed, cause):
+    assert cause in words(post(organizer, **ON_A_MODEL | {field: typed}), f"#id_{field}_error")
+
+
+def test_the_spending_page_is_the_organizers_and_hides_names_before_the_start(
+    provider, organizer, coach
+):
+    table = launch(organizer, model="test-model")
+    enter(coach, table, "Zoë")
+    say(coach, table, "Hello?")
+
+    page = as_(organizer).post(url(table, "spending/"), {"cap": "$50"}, follow=True)
+
+    assert "of a $50.00 cap 3 calls" in words(page, ".status")
+    assert "Zoë" not in page.text
+    assert as_(coach).get(url(table, "spending/")).status_code == 404

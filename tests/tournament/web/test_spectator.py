@@ -4,6 +4,7 @@ from arena.record import Record
 from arena.recount import recount
 from tests.model_server import willing
 from tests.tournament.tables import (
+    SHORT,
     dusk,
     enter,
     launch,
@@ -86,16 +87,16 @@ def test_secrets_are_shown_only_where_they_belong(provider, organizer, coach, ri
 
     def seen(user, *paths):
         text = "".join(as_(user).get(url(table, path)).text for path in paths)
-        marks = ("ADVICE", "NOTES", "SHOUT", "WHISPER", table.match.seed)
+        marks = ("ADVICE", "NOTES", "THOUGHT", "SHOUT", "WHISPER", table.match.seed)
         return {mark for mark in marks if mark in text}
 
     provider.respond = secretive
     coaching.send_message(coach, table.pk, "ADVICE")
     play_night(table)
 
-    assert seen(coach, "seat/") == {"ADVICE", "SHOUT", "WHISPER"}
+    assert seen(coach, "seat/") == {"ADVICE", "THOUGHT", "SHOUT", "WHISPER"}
     for other in (None, rival, organizer):
-        assert seen(other, "", "seat/", "record.json") == {"SHOUT"}
+        assert seen(other, "", "seat/", "record.json", "spending/") == {"SHOUT"}
 
     play_out(table)
     assert seen(rival, "", "seat/", "record.json") == {"SHOUT", "WHISPER", table.match.seed}
@@ -139,3 +140,32 @@ def test_scripts_get_the_health_check_the_list_and_the_schema(client, organizer,
     assert (listed["name"], listed["entries"], listed["pot_cents"]) == ("The Cup", 1, 150_00)
     assert "/api/v1/tournaments/" in client.get("/api/v1/schema/").json()["paths"]
     assert client.get("/healthz").text == "ok\n"
+
+
+def test_a_made_up_cursor_is_not_found(db, client):
+    assert client.get("/api/v1/tournaments/?cursor=cD1hYmM=").status_code == 404
+
+
+def test_standings_work_when_every_total_is_zero(provider, client, organizer, coach):
+    options = {"multipliers": [1], "talk_windows": 1, "missing_pact_points": 0}
+    table = on_model(organizer, coach, house="model", options=options)
+    provider.respond = lambda call: {}
+
+    page = client.get(url(play_out(table)))
+
+    assert words(page, "#standings td:last-child") == "0 0 0 0 0"
+    assert words(page, "#standings").count("tie decided by the alphabet") == 4
+
+
+@pytest.mark.parametrize("name", ["Dr. No", "Zoë", "李雷", "O'Neil", "=1+1"])
+def test_any_name_works_on_the_pages_and_in_the_record(provider, organizer, coach, name):
+    table = launch(organizer, model="test-model", seats=5, house_seats=4, options=SHORT)
+    enter(coach, table, name)
+
+    play_out(table)
+
+    record = Record.read(as_(None).get(url(table, "record.json")).content)
+    assert f"{name} scored" in words(as_(coach).get(url(table, "seat/")), ".debrief")
+    assert name in words(as_(None).get(url(table)), "#standings")
+    assert name in recount(record).terms.players
+    assert not any(window.defaults for window in record.windows)

@@ -1,12 +1,17 @@
 import os
 import signal
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
+
+from agents.llm import troubles
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from tournament import home
 from tournament.embedded import HOST, embedded_site
 from tournament.management import base
+from tournament.money import fine_dollars
 from tournament.services.demo import Demo, prepare_demo
 from tournament.web.accounts import sign_in_path
 
@@ -43,7 +48,7 @@ class Command(base.Command):
 def _welcome(demo: Demo, site: str) -> str:
     table = demo.table
     if table.model:
-        agents = f"The agents play on {table.model}."
+        agents = "\n".join(_about_the_model(demo))
     else:
         agents = f"No model is configured, so the agents are bots.\n{HOW_TO_ADD_A_MODEL}"
     if demo.earlier:
@@ -61,3 +66,18 @@ Nightpact is at {site}/
   Spectator:  {site}{table.get_absolute_url()}
 
 Data is kept in {home.folder()}. Ctrl-C stops it."""
+
+
+def _about_the_model(demo: Demo) -> Iterator[str]:
+    budget = demo.table.budget
+    yield f"The agents play on {demo.table.model}."
+    if demo.unproved == troubles.SLOW:
+        yield "It is slow to answer its test call, so it is unproved."
+    elif demo.unproved:
+        yield f"Its test call failed. {demo.unproved.reason} {demo.unproved.remedy}"
+    yield (
+        f"Expect the table to cost {fine_dollars(budget.expected)}. The worst case, and its hard"
+        f" cap, is {fine_dollars(budget.cap)},\nat {budget.price}."
+    )
+    if demo.is_new and settings.PROVIDER and settings.PROVIDER.price_is_a_guess:
+        yield "That price is a guess: set NIGHTPACT_INPUT_PRICE and NIGHTPACT_OUTPUT_PRICE."

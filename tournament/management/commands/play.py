@@ -43,13 +43,12 @@ class Command(base.Command):
 
         console.print(Text(f"{lineup.terms.game.title}, seed {seed}", "bold"))
         commentary = Commentary(console, lineup)
-        retries = defaults = 0
+        retries, defaults = 0, []
         with console.status("Thinking") if lineup.uses_a_model else nullcontext():
             for played in Table(match, lineup.agents(tally), lineup.patience, warn).play():
                 commentary.window(played, match.standings)
                 retries += sum(reply.retries for reply in played.replies.values())
-                defaults += sum(bool(reply.default) for reply in played.replies.values())
+                defaults += [reply.default for reply in played.replies.values() if reply.default]
         if lineup.uses_a_model:
-            calls = len(tally.readings)
-            console.print(Text(f"Model calls: {calls}. Retries: {retries}. Defaults: {defaults}."))
+            commentary.usage(tally.readings, retries, defaults)
         return match

@@ -5,7 +5,8 @@ from django import forms
 from agents.bots import BOTS
 from agents.llm.prompts import LONGEST_PERSONA
 from arena.names import LONGEST, SHORTEST
-from tournament.models import Tournament
+from tournament.models import Seat, Tournament
+from tournament.selectors.orders import rivals_of
 from tournament.web.forms.base import ServiceForm
 from tournament.web.forms.fields import LineField, ProseField
 
@@ -45,7 +46,26 @@ class MessageForm(ServiceForm):
         label="Your message",
         # Preserved, so that a live update never takes away what is being typed.
         widget=forms.Textarea({"rows": 3, "hx-preserve": "true"}),
+        help_text="Ctrl-Enter sends it.",
     )
+
+
+class OrderForm(ServiceForm):
+    text = ProseField(label="The order", widget=forms.Textarea({"rows": 6}))
+
+
+class RedLineForm(ServiceForm):
+    """The choices are only offered: what can be drawn is for the service to say."""
+
+    kind = LineField(label="Red line", widget=forms.Select)
+    player = LineField(label="With", required=False, widget=forms.Select)
+
+    def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        kinds = seat.tournament.game.red_lines.kinds.values()
+        self.fields["kind"].widget.choices = [(kind.name, kind.label) for kind in kinds]
+        rivals = [(name, name) for name in rivals_of(seat)]
+        self.fields["player"].widget.choices = [("", "everyone"), *rivals]
 
 
 class ReadyForm(ServiceForm):

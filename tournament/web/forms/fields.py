@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
 from django import forms
 from django.core.exceptions import ValidationError
 
+from agents.llm.prices import CENT, parse_price
 from arena.text import harmless, one_line
 from tournament.durations import parse_duration
 from tournament.money import parse_cents
@@ -41,6 +43,16 @@ class DollarsField(ParsedField[int]):
     """Cleans to cents."""
 
     parse = staticmethod(parse_cents)
+
+
+class CapField(ParsedField[int]):
+    """Cleans to microdollars."""
+
+    parse = staticmethod(lambda typed: parse_cents(typed) * CENT)
+
+
+class PriceField(ParsedField[Decimal]):
+    parse = staticmethod(parse_price)
 
 
 class LengthField(ParsedField[timedelta]):

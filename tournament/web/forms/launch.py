@@ -1,6 +1,6 @@
 from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, Final
 from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
@@ -8,14 +8,28 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
+from agents.llm.prices import Price, plain
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from arena.games import DEFAULT_GAME, GAMES
 from tournament.durations import spelled
 from tournament.models import Pace, Tournament
 from tournament.money import dollars
-from tournament.services.organizing import CLASSIC_NIGHT, USUAL_DAY, USUAL_FEE_CENTS
+from tournament.services.launching import (
+    CLASSIC_NIGHT,
+    USUAL_DAY,
+    USUAL_FEE_CENTS,
+    USUAL_REHEARSALS,
+)
 from tournament.web.forms.base import ServiceForm
-from tournament.web.forms.fields import DollarsField, LengthField, LineField
+from tournament.web.forms.fields import CapField, DollarsField, LengthField, LineField, PriceField
+
+PRICES: Final = ("input_price", "cached_input_price", "output_price")
+SECTIONS: Final = {
+    "The table": ("name", "game", "seats", "fee_cents", "house", "house_seats"),
+    "The clock": ("pace", "day_length", "night_length", "starts_at", "time_zone"),
+    "Coaching": ("allows_red_lines", "rehearsals"),
+    "The model": ("model", *PRICES, "cap"),
+}
 
 
 class StartField(forms.DateTimeField):
@@ -76,17 +90,45 @@ class LaunchForm(ServiceForm):
         help_text="Left empty, it starts when the coaches' seats are full, or when you say.",
     )
     time_zone = LineField(initial="UTC", required=False, help_text="Of the start.")
+    allows_red_lines = forms.BooleanField(
+        label="Allow red lines",
+        initial=True,
+        required=False,
+        help_text="Limits that a coach sets and the platform enforces, such as “always honor”.",
+    )
+    rehearsals = forms.IntegerField(
+        label="Rehearsals for each coach",
+        initial=USUAL_REHEARSALS,
+        help_text="Practice nights against bots. They are free to the coach, and in your quote.",
+    )
+    input_price = PriceField(
+        required=False, help_text="Dollars for a million tokens, from your provider's price list."
+    )
+    cached_input_price = PriceField(required=False, help_text="Left empty, the input price.")
+    output_price = PriceField(required=False, help_text="A server of your own may cost 0.")
+    cap = CapField(
+        label="Spending cap",
+        required=False,
+        help_text="The model's bill for this table never passes it. Left empty, the worst case.",
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if settings.PROVIDER:
-            self.fields["model"].initial = settings.PROVIDER.model
+        if provider := settings.PROVIDER:
+            self.fields["model"].initial = provider.model
+            self.fields["input_price"].initial = plain(provider.input_price)
+            self.fields["output_price"].initial = plain(provider.output_price)
         else:
-            self.fields[
-                "model"
-            ].help_text = (
-                f"This site has no model server, so its agents are bots. {HOW_TO_ADD_A_MODEL}"
-            )
+            hint = f"This site has no model server, so its agents are bots. {HOW_TO_ADD_A_MODEL}"
+            self.fields["model"].help_text = hint
+            for name in (*PRICES, "cap"):
+                del self.fields[name]
+
+    def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [
+            (title, [self[name] for name in names if name in self.fields])
+            for title, names in SECTIONS.items()
+        ]
 
     def full_clean(self) -> None:
         # Django then reads the start in that zone, and refuses a time that a clock change doubles.
@@ -107,7 +149,23 @@ class LaunchForm(ServiceForm):
         return start
 
     def clean(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name != "time_zone"}
+        """The arguments of a Plan."""
+        data = self.cleaned_data
+        if data.get("model") and settings.PROVIDER:
+            for name in ("input_price", "output_price"):
+                if name in data and data[name] is None:
+                    self.add_error(name, "A table on a model needs a price, if only 0.")
+        sent, cached, made = (data.pop(name, None) for name in PRICES)
+        if sent is not None and made is not None:
+            if cached is not None and cached > sent:
+                self.add_error("cached_input_price", "This can't be above the input price.")
+            data["price"] = Price(sent, sent if cached is None else cached, made)
+        data.pop("time_zone", None)
+        return data
+
+
+class CapForm(ServiceForm):
+    cap = CapField(label="New cap", help_text="Every seat's shares grow alike.")
 
 
 def _find_zone(typed: str | None) -> ZoneInfo | None:

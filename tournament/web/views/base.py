@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from http import HTTPStatus
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 
 from tournament.errors import Refusal
 from tournament.models import User
@@ -15,7 +15,7 @@ class SignedInRequest(HttpRequest):
     user: User
 
 
-def posted(request: HttpRequest) -> object:
+def posted(request: HttpRequest) -> QueryDict | None:
     """The data for a form: None, which leaves it unbound, unless the request is a POST."""
     return request.POST if request.method == "POST" else None
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from tournament.access import access_table
 from tournament.models import Phase
 from tournament.selectors.matches import nights_of, record_of
+from tournament.selectors.spending import mendable_defaults
 from tournament.selectors.tables import listed_tables, overview
 from tournament.web.views.base import unchanged
 
@@ -47,6 +48,7 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
         "own_seat": next(
             (seat for seat in shown.seats if viewer and seat.coach_id == viewer), None
         ),
+        "defaults": mendable_defaults(shown.table) if shown.table.organizer_id == viewer else [],
     }
     return render(request, "table/page.html", context)
 

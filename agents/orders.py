@@ -1,0 +1,52 @@
+"""The fixed size of a coach's standing orders."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from agents.llm.request import size
+from arena.text import quoted
+
+MOST_ORDERS: Final = 12
+# Measured as they stand in a prompt.
+ORDERS_BYTES: Final = 4_000
+ASIDES_BYTES: Final = 800
+# Less of an order than this would mislead more than it told.
+SHORTEST_PART: Final = 80
+
+
+def used(texts: Iterable[str]) -> int:
+    return sum(size(quoted(text)) for text in texts)
+
+
+def fits(standing: Sequence[str], text: str) -> bool:
+    return len(standing) < MOST_ORDERS and used([*standing, text]) <= ORDERS_BYTES
+
+
+def part_that_fits(standing: Sequence[str], text: str) -> str:
+    """All of the text, its beginning, or nothing. No earlier order ever makes way for it."""
+    if len(standing) >= MOST_ORDERS:
+        return ""
+    return _beginning(text, ORDERS_BYTES - used(standing))
+
+
+def latest_asides(newest_first: Iterable[str]) -> tuple[str, ...]:
+    """Oldest first, as many as there is room for."""
+    kept: list[str] = []
+    for text in newest_first:
+        if not (part := _beginning(text, ASIDES_BYTES - used(kept))):
+            break
+        kept.append(part)
+    return tuple(reversed(kept))
+
+
+def _beginning(text: str, room: int) -> str:
+    if used([text]) <= room:
+        return text
+    part = text[:room]
+    while part and (excess := used([part]) - room) > 0:
+        part = part[: -max(excess // 4, 1)]
+    if size(part) < SHORTEST_PART:
+        return ""
+    # End with a sentence if one ends in the second half, or else with a word.
+    ends = (max(part.rfind(stop) for stop in (". ", "! ", "? ", "。", "\n")) + 1, part.rfind(" "))
+    return next((part[:end] for end in ends if end > len(part) // 2), part).rstrip()

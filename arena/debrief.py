@@ -1,0 +1,10 @@
+"""What a game can tell one player's coach about a night, worked out from its events."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    topic: str
+    # Plain sentences, holding nobody's own words.
+    lines: tuple[str, ...]

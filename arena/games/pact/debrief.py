@@ -1,0 +1,156 @@
+"""A night as one player's coach should hear of it. Every figure is the referee's own scoring."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from arena.debrief import Finding
+from arena.events import Event
+from arena.game import Terms
+from arena.games.pact import red_lines
+from arena.games.pact.events import Offered, Play, Revealed, Scored
+from arena.games.pact.rules import Choice, PactOptions, partners
+from arena.games.pact.scoring import after_dawn, paid, rounds_in
+from arena.games.pact.standings import TOTAL, standings
+from arena.games.pact.state import Stage, State, opening_state
+from arena.red_lines import RedLine
+from arena.text import counted, listed
+
+
+def debrief(
+    terms: Terms, me: str, events: Sequence[Event], lines: Sequence[RedLine]
+) -> list[Finding]:
+    assert isinstance(terms.options, PactOptions)
+    night = _Night(opening_state(terms.players, terms.options), me, events)
+    findings = (
+        Finding("Where it stands", tuple(night.standing())),
+        Finding("Its choices", tuple(night.choices())),
+        Finding("Broken promises", tuple(night.broken_promises())),
+        Finding("Red lines that bit", tuple(night.bites(lines))),
+    )
+    return [finding for finding in findings if finding.lines]
+
+
+class _Night:
+    """The last night among the events."""
+
+    def __init__(self, opening: State, me: str, events: Sequence[Event]) -> None:
+        self.opening = opening
+        self.me = me
+        self.events = events
+        self.rounds = rounds_in(events)
+        self.state = reduce(after_dawn, self.rounds, opening)
+        self.dawn = self.state.dawns[-1]
+        self.pacts = [pact for pact in self.dawn.pacts if me in pact.trio]
+
+    def choices(self) -> Iterator[str]:
+        times = self.dawn.scored.multiplier
+        for pact in self.pacts:
+            own, other = self._own(pact), self._own(self._flipped(pact))
+            chose = "defaulted to" if own.defaulted else "chose"
+            yield (
+                f"With {self._partners(pact)} it {chose} {own.choice}, for {own.points * times:+}."
+                f" {other.choice} would have scored {other.points * times:+}."
+            )
+        score = next(score for score in self.dawn.scored.scores if score.player == self.me)
+        if score.missing:
+            penalty = score.missing * self.state.options.missing_pact_points * times
+            yield f"It was {counted(score.missing, 'pact')} short, for {penalty:+}."
+
+    def broken_promises(self) -> Iterator[str]:
+        for pact in sorted(self.dawn.pacts, key=lambda pact: self.me not in pact.trio):
+            for play in pact.plays:
+                if play.broke_promise:
+                    told = listed(partners(pact.trio, play.player))
+                    yield f"{play.player} promised {told} to {play.promise}, and didn't."
+
+    def bites(self, lines: Sequence[RedLine]) -> Iterator[str]:
+        describe = red_lines.KINDS.describe
+        for pact in self.pacts:
+            if line := red_lines.binding(lines, partners(pact.trio, self.me)):
+                yield f"{describe(line)}: it fixed the choice with {self._partners(pact)}."
+        playing = {score.player for score in self.dawn.scored.scores}
+        offered = {event.trio for event in self._tonight() if isinstance(event, Offered)}
+        for line in lines:
+            if line.kind == red_lines.SHUN and line.player in playing:
+                count = sum(self.me in trio and line.player in trio for trio in offered)
+                offers = f", and {counted(count, 'offer')} went unsigned" if count else ""
+                yield f"{describe(line)}: {line.player} was refused at last call{offers}."
+
+    def standing(self) -> Iterator[str]:
+        rows = standings(self.state)
+        own = next(row for row in rows if row.player == self.me)
+        scores = {score.player: score for score in self.dawn.scored.scores}
+        yield (
+            f"{self.me} scored {scores[self.me].score:+}, and is in place {own.place} of"
+            f" {len(rows)} with {counted(own.score, 'point')}."
+        )
+
+        def gap(player: str) -> str:
+            lead = own.score - scores[player].total
+            if not lead:
+                return f"level with {player}"
+            return f"{counted(abs(lead), 'point')} {'ahead of' if lead > 0 else 'behind'} {player}"
+
+        if cut := next((gone for gone in self.dawn.cut if gone.player == self.me), None):
+            yield f"It is out, {gap(cut.behind)}, the last to stay in. {_verdict(cut.decided_by)}"
+            yield self._way_out("saved it")
+            return
+        if self.dawn.cut:
+            yield f"It survived the cut, {gap(self.dawn.cut[-1].player)}."
+
+        at_risk = [row.player for row in rows if row.at_risk]
+        safe = [row.player for row in rows if not (row.at_risk or row.out)]
+        if own.at_risk:
+            yield f"It is below the next cut line, {gap(safe[-1])}."
+        elif at_risk:
+            yield f"It is above the next cut line, {gap(at_risk[0])}."
+        elif self.state.night.stage is not Stage.OVER:
+            yield f"No cut is left. It is {gap(safe[own.place == 1])}."
+        elif own.place == 1:
+            yield f"It won, {gap(safe[1])}."
+        else:
+            yield f"It finished {gap(safe[0])}."
+            yield self._way_out("won it the match")
+
+    def _way_out(self, outcome: str) -> str:
+        """The latest one choice of its own that would have changed its fate, all others held."""
+        for number, pacts in reversed(list(enumerate(self.rounds))):
+            for pact in pacts:
+                if self.me in pact.trio and self._fares_better(number, pact):
+                    return (
+                        f"One choice would have {outcome}: {self._own(self._flipped(pact)).choice}"
+                        f" with {self._partners(pact)} in round {pact.round}."
+                    )
+        return f"No single choice of its own would have {outcome}."
+
+    def _fares_better(self, number: int, changed: Revealed) -> bool:
+        state = self.opening
+        for index, pacts in enumerate(self.rounds):
+            # Had an earlier cut fallen on others, the rounds after it could not have been played.
+            if state.players != [score.player for score in self.state.dawns[index].scored.scores]:
+                return False
+            flip = changed if index == number else None
+            state = after_dawn(state, [self._flipped(p) if p is flip else p for p in pacts])
+        if state.night.stage is Stage.OVER:
+            return standings(state)[0].player == self.me
+        return self.me in state.players
+
+    def _flipped(self, pact: Revealed) -> Revealed:
+        other = Choice.HONOR if self._own(pact).choice is Choice.BETRAY else Choice.BETRAY
+        plays = [replace(p, choice=other) if p.player == self.me else p for p in pact.plays]
+        return paid(pact.round, plays)
+
+    def _own(self, pact: Revealed) -> Play:
+        return pact.plays[pact.trio.index(self.me)]
+
+    def _partners(self, pact: Revealed) -> str:
+        return listed(partners(pact.trio, self.me))
+
+    def _tonight(self) -> Sequence[Event]:
+        dawns = [0, *(i for i, event in enumerate(self.events) if isinstance(event, Scored))]
+        return self.events[dawns[-2] :]
+
+
+def _verdict(link: str) -> str:
+    return "The total decided." if link == TOTAL else f"The tie was decided by {link}."

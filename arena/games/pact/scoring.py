@@ -1,0 +1,77 @@
+"""From choices to points, and from points to the cut."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from arena.events import EVERYONE, Event
+from arena.games.pact.events import Eliminated, Play, Revealed, Score, Scored
+from arena.games.pact.rules import SLOTS, Choice, payoff
+from arena.games.pact.standings import FIRST_OUT, deciding_link
+from arena.games.pact.state import Dawn, Night, Stage, State, Tally
+
+
+def paid(round_: int, plays: Sequence[Play]) -> Revealed:
+    """The pact, with each member's points worked out from the three choices."""
+    first, second, third = (
+        replace(play, points=payoff(play.choice, (p.choice for p in plays if p is not play)))
+        for play in plays
+    )
+    return Revealed(audience=EVERYONE, round=round_, plays=(first, second, third))
+
+
+def after_dawn(state: State, pacts: Sequence[Revealed]) -> State:
+    """The state once the round is scored on these pacts, and its cut is made."""
+    scored, tallies = _score(state, pacts)
+    worst_first = FIRST_OUT.order(tallies)
+    cut_size = state.cuts[state.round - 1]
+    gone, lowest_survivor = worst_first[:cut_size], worst_first[cut_size]
+    cut = tuple(
+        Eliminated(
+            audience=EVERYONE,
+            round=state.round,
+            player=tally.player,
+            behind=lowest_survivor.player,
+            decided_by=deciding_link(FIRST_OUT, tally, lowest_survivor),
+        )
+        for tally in gone
+    )
+    return replace(
+        state,
+        living=tuple(tally for tally in tallies if tally not in gone),
+        out=(*state.out, *gone),
+        dawns=(*state.dawns, Dawn(tuple(pacts), scored, cut)),
+        night=Night(Stage.OVER if state.round == state.options.rounds else Stage.TALK),
+    )
+
+
+def rounds_in(events: Iterable[Event]) -> list[list[Revealed]]:
+    """The pacts of each round that has been scored."""
+    rounds: list[list[Revealed]] = [[]]
+    for event in events:
+        if isinstance(event, Revealed):
+            rounds[-1].append(event)
+        elif isinstance(event, Scored):
+            rounds.append([])
+    return rounds[:-1]
+
+
+def _score(state: State, pacts: Sequence[Revealed]) -> tuple[Scored, list[Tally]]:
+    multiplier = state.options.multipliers[state.round - 1]
+    plays: Mapping[str, list[Play]] = {player: [] for player in state.players}
+    for pact in pacts:
+        for play in pact.plays:
+            plays[play.player].append(play)
+
+    scores, tallies = [], []
+    for before in state.living:
+        own = plays[before.player]
+        points = sum(play.points for play in own)
+        missing = SLOTS - len(own)
+        score = (points + missing * state.options.missing_pact_points) * multiplier
+        betrayals = before.betrayals + sum(play.choice is Choice.BETRAY for play in own)
+        scores.append(Score(before.player, points, missing, score, before.total + score))
+        tallies.append(Tally(before.player, before.total + score, score, betrayals))
+    scored = Scored(
+        audience=EVERYONE, round=state.round, multiplier=multiplier, scores=tuple(scores)
+    )
+    return scored, tallies

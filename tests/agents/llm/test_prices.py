@@ -1,0 +1,23 @@
+from decimal import Decimal
+
+import pytest
+
+from agents.llm.prices import Price, parse_price
+
+
+def test_cached_tokens_have_their_own_price_and_a_cost_rounds_up():
+    price = Price(Decimal("0.10"), Decimal("0.01"), Decimal("0.50"))
+
+    assert price.of(1_000, 100, cached_tokens=400) == 60 + 4 + 50
+    assert price.of(1, 0) == 1
+
+
+@pytest.mark.parametrize("typed", ["0.075", "$0.075", " 0,075 $", ".075"])
+def test_a_price_however_it_is_typed(typed):
+    assert parse_price(typed) == Decimal("0.075")
+
+
+@pytest.mark.parametrize("typed", ["", "-1", "cheap", "1e3", "NaN", "1,250", "0.0000001", "99999"])
+def test_what_is_no_price_or_could_be_two_is_refused(typed):
+    with pytest.raises(ValueError, match=r"such as 0\.10|two prices"):
+        parse_price(typed)

@@ -1,0 +1,190 @@
+"""Counting, quoting and capping what the model costs."""
+
+import json
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from django.db.models import Sum
+
+from agents.llm.prices import CENT, Price
+from tests.model_server import completion, failure, willing
+from tests.tournament.tables import (
+    dusk,
+    fresh,
+    launch,
+    on_model,
+    play_night,
+    play_out,
+    say,
+    seat_of,
+    wait,
+    work,
+)
+from tournament.errors import Refusal
+from tournament.models import Budget, Decision, ModelCall, Phase, Tournament
+from tournament.selectors.orders import standing_texts
+from tournament.selectors.spending import spending_of
+from tournament.services import launching, organizing
+from tournament.services.rehearsals import rehearse
+
+PRICE = Price(Decimal(2), Decimal(1), Decimal(10))
+
+
+def billed(call, reply, finish="stop", **usage):
+    """By default for all that the call could use."""
+    sent = len(call.text.encode()) + len(json.dumps(call.schema, ensure_ascii=False).encode())
+    most = {"prompt_tokens": sent, "completion_tokens": call.body["max_completion_tokens"]}
+    return completion(reply if isinstance(reply, str) else json.dumps(reply), finish, most | usage)
+
+
+def spent(**where):
+    return ModelCall.objects.filter(**where).aggregate(cost=Sum("cost", default=0))["cost"]
+
+
+def quote(**plan):
+    return launching.quote(launching.Plan(name="Cup", model="test-model", **plan))
+
+
+def test_each_call_seat_and_table_is_metered_at_the_organizers_price(
+    provider, organizer, coach, rival
+):
+    usage = {"prompt_tokens": 100, "prompt_tokens_details": {"cached_tokens": 40}}
+    provider.respond = lambda call: billed(call, willing(call), completion_tokens=7, **usage)
+
+    table = play_night(on_model(organizer, coach, rival, price=PRICE))
+
+    total, seats = spending_of(table.budget)
+    assert {call.cost for call in ModelCall.objects.all()} == {60 * 2 + 40 * 1 + 7 * 10}
+    assert [(seat.name, own.calls, own.cost) for seat, own in seats] == [
+        ("Zoë", 3, 690),
+        ("Otto", 3, 690),
+    ]
+    assert (total.calls, total.input_tokens, total.cost) == (7, 700, 7 * 230)
+
+
+@pytest.mark.parametrize(
+    ("reply", "advice"),
+    [
+        (failure(401), "OPENAI_API_KEY"),
+        (failure(404), "model's name"),
+        (failure(400, "json_schema is unsupported"), "NIGHTPACT_REPLY_FORMAT=json_object"),
+        ("Hello! How can I help?", "reply format"),
+        (completion(None, finish="length"), "NIGHTPACT_REPLY_TOKENS"),
+    ],
+)
+def test_a_table_whose_one_test_call_fails_is_not_launched(provider, organizer, reply, advice):
+    provider.respond = lambda call: reply
+
+    with pytest.raises(Refusal, match=advice):
+        launch(organizer, model="another-model")
+
+    assert [call.body["model"] for call in provider.calls] == ["another-model"]
+    assert not Tournament.objects.exists()
+
+
+@pytest.mark.parametrize("plan", [{}, {"house": "model", "house_seats": 9}, {"seats": 20}])
+@pytest.mark.parametrize("level", ["least", "worst"])
+def test_all_the_shares_together_are_within_the_cap(provider, plan, level):
+    cap = getattr(quote(**plan), level)
+
+    cost = quote(**plan, cap=cap)
+
+    seats = plan.get("seats", 10)
+    coaches = seats - plan.get("house_seats", 0)
+    shared = seats * cost.night_share + coaches * (cost.chat_share + cost.rehearsal_share)
+    assert cost.expected < cost.least <= cost.cap <= cost.worst
+    assert 0.98 * cap < shared < cap
+
+
+def test_a_cap_that_cannot_see_the_table_through_is_refused(provider):
+    with pytest.raises(Refusal, match="the cap must be from"):
+        quote(cap=quote().least - CENT)
+
+
+def test_a_free_model_needs_no_cap(provider, organizer, coach):
+    table = play_out(on_model(organizer, coach, price=Price(*[Decimal(0)] * 3)))
+
+    assert (table.phase, table.budget.cap, spent()) == (Phase.FINISHED, 0, 0)
+
+
+def test_a_coach_who_runs_up_every_cost_neither_passes_the_cap_nor_pauses_the_table(
+    provider, organizer, coach
+):
+    def wasteful(call):
+        if call.is_move:
+            roomy = call.body["max_completion_tokens"] > 2_000
+            return billed(call, "No move.", "stop" if roomy else "length")
+        return billed(call, willing(call))
+
+    table = on_model(organizer, coach, price=Price(Decimal("0.1"), Decimal("0.1"), Decimal(10)))
+    provider.respond = wasteful
+    while say(coach, table, "Think it all over at length. " * 250).answer.text:
+        pass
+    rehearse(coach, table.pk)
+    work()
+
+    table = play_out(table)
+
+    budget = table.budget
+    assert table.phase == Phase.FINISHED
+    assert Decision.objects.filter(default="no_retry").exists()
+    assert budget.night_share / 2 < spent(purpose="night") <= budget.night_share
+    assert spent(purpose="chat") <= budget.chat_share
+    assert spent(purpose="rehearsal") <= budget.rehearsal_share
+    assert spent() <= budget.cap
+
+
+def test_past_the_chat_share_messages_still_count_and_the_nights_and_rivals_lose_nothing(
+    provider, organizer, coach, rival
+):
+    table = on_model(organizer, coach, rival)
+    budget = table.budget
+    ModelCall.objects.create(
+        budget=budget, seat=seat_of(coach, table), purpose="chat", cost=budget.chat_share
+    )
+    provider.calls.clear()
+
+    message = say(coach, table, "Will you betray Otto?")
+
+    assert (message.answer.silence, provider.calls) == ("budget", [])
+    assert standing_texts(seat_of(coach, table)) == ("Will you betray Otto?",)
+    assert say(rival, table, "Hello?").answer.text
+    assert play_night(table).night == 2
+    assert not Decision.objects.exclude(default="").exists()
+
+
+def test_a_night_that_runs_out_pauses_until_the_cap_is_raised(clock, provider, organizer, coach):
+    table = dusk(on_model(organizer, coach))
+    budget = table.budget
+    ModelCall.objects.create(
+        budget=budget, seat=seat_of(coach, table), purpose="night", cost=budget.night_share
+    )
+    work()
+    wait(clock, timedelta(minutes=2))
+    assert "Raise the cap" in fresh(table).pause_remedy
+
+    with pytest.raises(Refusal, match="must be above"):
+        organizing.raise_cap(organizer, table.pk, budget.cap - CENT)
+    organizing.raise_cap(organizer, table.pk, budget.cap * 2)
+    work()
+
+    assert (fresh(table).night, fresh(table).paused_at) == (2, None)
+    assert Budget.objects.get().night_share == budget.night_share * 2
+    assert not Decision.objects.exclude(default="").exists()
+
+
+def test_a_call_that_never_comes_back_is_paid_for_in_full_and_a_refused_one_is_free(
+    provider, settings, organizer, coach
+):
+    table = dusk(on_model(organizer, coach, price=PRICE))
+    settings.PROVIDER = provider.provider(model_timeout=0.5)
+    provider.respond = lambda call: (
+        failure(503) if call.is_probe else provider.closing.wait() and {}
+    )
+
+    work()
+
+    lost, refused = seat_of(coach, table).calls.order_by("pk")
+    assert (lost.outcome, refused.outcome, refused.cost) == ("unknown", "failed", 0)
+    assert lost.cost > 2_000 * PRICE.output

@@ -1,0 +1,62 @@
+from django.db import models
+from django.db.models import Q
+
+from tournament.models.coaching import Message
+from tournament.models.jobs import Job
+from tournament.models.seats import Seat
+
+
+class Order(models.Model):
+    """One of a coach's standing orders. They are numbered in the order of their messages."""
+
+    class State(models.TextChoices):
+        STANDING = "standing"
+        NO_ROOM = "no_room", "It didn't fit."
+        WITHDRAWN = "withdrawn", "Your agent took a later message to replace it."
+        # Kept, so that its message isn't mistaken for one that held no order.
+        DELETED = "deleted"
+
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="orders")
+    message = models.ForeignKey(Message, models.PROTECT, related_name="orders")
+    text = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.STANDING)
+    # Only the coach can take a pinned order off the list.
+    pinned = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["message_id", "id"]
+
+    def __str__(self) -> str:
+        return f"Order {self.pk}"
+
+
+class Folding(Job):
+    """The agent reading its coach's new messages for orders."""
+
+    task_name = "fold"
+
+    class Meta(Job.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["seat"], condition=Q(done_at=None), name="one_folding_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Folding {self.pk}"
+
+
+class FrozenOrders(models.Model):
+    """What an agent took into one night."""
+
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="frozen_orders")
+    night = models.PositiveSmallIntegerField()
+    coaching = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["seat", "night"], name="frozen_once_a_night")
+        ]
+
+    def __str__(self) -> str:
+        return f"Orders for night {self.night}"

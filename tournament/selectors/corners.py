@@ -1,0 +1,70 @@
+"""Everything on a coach's own page, read only as it is asked for."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Count
+
+from arena.red_lines import RedLine
+from tournament.models import Answer, Order, Rehearsal, Seat
+from tournament.selectors import chats, orders, rehearsals
+from tournament.selectors.debriefs import Debrief, debriefs_of
+from tournament.selectors.matches import Night, nights_of
+
+
+class DrawnLine(NamedTuple):
+    line: RedLine
+    text: str
+
+
+class Corner:
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+
+    @cached_property
+    def pending(self) -> Answer | None:
+        return chats.pending_answer(self.seat)
+
+    @cached_property
+    def replies_have_stopped(self) -> bool:
+        return chats.replies_have_stopped(self.seat)
+
+    @cached_property
+    def orders(self) -> orders.OrderList:
+        return orders.order_list(self.seat)
+
+    @cached_property
+    def red_lines(self) -> list[DrawnLine]:
+        describe = self.seat.tournament.game.red_lines.describe
+        return [DrawnLine(line, describe(line)) for line in orders.red_lines_of(self.seat)]
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        return orders.red_line_warnings(self.seat)
+
+    @cached_property
+    def rehearsals(self) -> list[Rehearsal]:
+        return list(rehearsals.rehearsals_of(self.seat))
+
+    @cached_property
+    def rehearsals_left(self) -> int:
+        return rehearsals.rehearsals_left(self.seat)
+
+    @cached_property
+    def nights(self) -> list[tuple[Night, Debrief | None]]:
+        """Newest first."""
+        nights = nights_of(self.seat.tournament, reader=self.seat)
+        debriefs = debriefs_of(self.seat, nights)
+        return [(night, debriefs.get(night.number)) for night in nights]
+
+    def facts(self) -> tuple[object, ...]:
+        """For the page's stamp: whatever of the coach's own can change under an open page."""
+        standing = self.seat.orders.filter(state=Order.State.STANDING)
+        return (
+            list(self.seat.messages.values_list("folded").annotate(Count("pk")).order_by("folded")),
+            list(self.seat.orders.values_list("state").annotate(Count("pk")).order_by("state")),
+            list(standing.values_list("pk", "text", "pinned")),
+            self.pending and (self.pending.pk, bool(self.pending.failures)),
+            self.seat.red_lines,
+            [(rehearsal.pk, rehearsal.done_at) for rehearsal in self.rehearsals],
+        )

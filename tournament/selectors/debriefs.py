@@ -1,0 +1,102 @@
+"""What a coach is told of a night: the game's findings, and the agent's trace."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from agents.contract import Cause, Coaching, Reply
+from arena import codec
+from arena.debrief import Finding
+from arena.events import Event
+from arena.game import Terms
+from tournament.models import Decision, Rehearsal, Seat
+from tournament.selectors.matches import Night, terms_of
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One window: what the agent thought, and what it said and did."""
+
+    title: str
+    reply: Reply
+    deeds: list[str]
+
+
+@dataclass(frozen=True)
+class Debrief:
+    coaching: Coaching
+    findings: list[Finding]
+    moments: list[Moment]
+
+    @property
+    def orders(self) -> list[tuple[str, int]]:
+        """Each order, and in how many moves it was cited."""
+        return [
+            (text, sum(number in moment.reply.cited for moment in self.moments))
+            for number, text in enumerate(self.coaching.orders, start=1)
+        ]
+
+    @property
+    def mishaps(self) -> list[Moment]:
+        return [moment for moment in self.moments if moment.reply.default or moment.reply.withheld]
+
+
+def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
+    """By night, for each that the agent played and whose dawn has come. `nights` are the seat's."""
+    dawned = {night.number: night for night in nights if night.over}
+    if not dawned:
+        return {}
+    terms = terms_of(seat.tournament)
+    frozen = dict(seat.frozen_orders.values_list("night", "coaching"))
+    decisions = (
+        Decision.objects.filter(seat=seat, window__night__in=dawned)
+        .select_related("window")
+        .defer("menu", "window__events")
+        .order_by("window__number")
+    )
+    debriefs = {}
+    for number, played in groupby(decisions, key=lambda decision: decision.window.night):
+        events = [event for n in sorted(dawned) if n <= number for event in dawned[n].events]
+        coaching = codec.load(Coaching, frozen[number])
+        debriefs[number] = Debrief(
+            coaching,
+            terms.game.debrief(terms, seat.name, events, coaching.red_lines),
+            [_moment(terms, seat, decision.window.title, _reply(decision)) for decision in played],
+        )
+    return debriefs
+
+
+def rehearsed(rehearsal: Rehearsal) -> tuple[Night, Debrief]:
+    """As far as it has got."""
+    seat, table = rehearsal.seat, rehearsal.seat.tournament
+    terms = Terms(table.game, tuple(rehearsal.players), table.game_options)
+    events: list[Event] = []
+    moments = []
+    for window in rehearsal.windows:
+        events += codec.load_events(table.game, window["events"])
+        if window["reply"]:
+            moments.append(
+                _moment(terms, seat, window["title"], codec.load(Reply, window["reply"]))
+            )
+
+    coaching, findings = codec.load(Coaching, rehearsal.coaching), []
+    over = bool(rehearsal.done_at and not rehearsal.stopped)
+    if over:
+        past = codec.load_memory(table.game, rehearsal.memory).events if rehearsal.memory else []
+        findings = table.game.debrief(terms, seat.name, [*past, *events], coaching.red_lines)
+    return Night(rehearsal.night, events, over), Debrief(coaching, findings, moments)
+
+
+def _moment(terms: Terms, seat: Seat, title: str, reply: Reply) -> Moment:
+    return Moment(title, reply, terms.game.deeds(seat.name, reply.move))
+
+
+def _reply(decision: Decision) -> Reply:
+    return Reply(
+        decision.move or {},
+        thought=decision.thought,
+        default=Cause(decision.default) if decision.default else None,
+        cited=tuple(decision.cited),
+        overruled=tuple(decision.overruled),
+        withheld=decision.withheld,
+    )

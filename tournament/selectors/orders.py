@@ -1,0 +1,77 @@
+"""What a coach has told their agent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from agents import orders as limits
+from agents.contract import Coaching
+from arena import codec
+from arena.red_lines import RedLine
+from tournament.models import Order, Phase, Seat
+from tournament.selectors.matches import standings_of, view_of
+
+SET_ASIDE = (Order.State.NO_ROOM, Order.State.WITHDRAWN)
+
+
+@dataclass(frozen=True)
+class OrderList:
+    standing: Sequence[Order]
+    set_aside: QuerySet[Order]
+    asides: tuple[str, ...]
+    unread: int
+    most: int = limits.MOST_ORDERS
+
+    @property
+    def percent_full(self) -> int:
+        return limits.used(order.text for order in self.standing) * 100 // limits.ORDERS_BYTES
+
+
+def standing_orders(seat: Seat) -> list[Order]:
+    return list(seat.orders.filter(state=Order.State.STANDING))
+
+
+def standing_texts(seat: Seat) -> tuple[str, ...]:
+    return tuple(order.text for order in standing_orders(seat))
+
+
+def asides_of(seat: Seat) -> tuple[str, ...]:
+    today = seat.messages.filter(day=seat.tournament.coming_night, folded=True, orders=None)
+    return limits.latest_asides(today.order_by("-id").values_list("text", flat=True)[:20])
+
+
+def order_list(seat: Seat) -> OrderList:
+    set_aside = seat.orders.filter(state__in=SET_ASIDE).order_by("-message_id", "id")
+    unread = seat.messages.filter(folded=False).count()
+    return OrderList(standing_orders(seat), set_aside, asides_of(seat), unread)
+
+
+def coaching_now(seat: Seat) -> Coaching:
+    """What the agent would take with it if dusk fell now."""
+    texts = list(standing_texts(seat))
+    for text in seat.messages.filter(folded=False).values_list("text", flat=True).iterator():
+        if text not in texts and (part := limits.part_that_fits(texts, text)):
+            texts.append(part)
+    return Coaching(tuple(texts), asides_of(seat), red_lines_of(seat))
+
+
+def frozen_coaching(seat: Seat, night: int) -> Coaching:
+    frozen = seat.frozen_orders.filter(night=night).first() if seat.coach_id else None
+    return codec.load(Coaching, frozen.coaching) if frozen else Coaching()
+
+
+def red_lines_of(seat: Seat) -> tuple[RedLine, ...]:
+    return tuple(codec.load(RedLine, line) for line in seat.red_lines)
+
+
+def rivals_of(seat: Seat) -> list[str]:
+    """Those still in play. None before the start, when names are secret."""
+    rows = standings_of(seat.tournament)
+    return sorted(row.player for row in rows if not row.out and row.player != seat.name)
+
+
+def red_line_warnings(seat: Seat) -> list[str]:
+    if seat.tournament.phase != Phase.DAY or seat.out or not seat.red_lines:
+        return []
+    return seat.tournament.game.warnings(view_of(seat), red_lines_of(seat))

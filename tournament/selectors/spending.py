@@ -1,0 +1,55 @@
+"""What a table's model has cost. Amounts are in microdollars."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from django.db.models import Count, Sum
+
+from agents.contract import Cause
+from tournament.models import Budget, Decision, Purpose, Seat, Tournament
+
+
+@dataclass
+class Spending:
+    calls: int = 0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    by_purpose: dict[str, int] = field(default_factory=lambda: dict.fromkeys(Purpose.values, 0))
+
+    @property
+    def cost(self) -> int:
+        return sum(self.by_purpose.values())
+
+
+def spending_of(budget: Budget) -> tuple[Spending, list[tuple[Seat, Spending]]]:
+    """The whole table's, and each model seat's."""
+    total = Spending()
+    by_seat: dict[int | None, Spending] = defaultdict(Spending)
+    sums = budget.calls.values("seat_id", "purpose").annotate(
+        count=Count("pk"),
+        sent=Sum("input_tokens"),
+        cached=Sum("cached_tokens"),
+        made=Sum("output_tokens"),
+        spent=Sum("cost"),
+    )
+    for row in sums:
+        for spending in (total, by_seat[row["seat_id"]]):
+            spending.calls += row["count"]
+            spending.input_tokens += row["sent"]
+            spending.cached_tokens += row["cached"]
+            spending.output_tokens += row["made"]
+            spending.by_purpose[row["purpose"]] += row["spent"]
+    seats = budget.tournament.seats.filter(temperament="").defer("memory")
+    return total, [(seat, by_seat[seat.pk]) for seat in seats]
+
+
+def mendable_defaults(table: Tournament) -> list[tuple[Cause, int]]:
+    """How many moves of closed windows were defaults for each cause that has a remedy."""
+    counts = (
+        Decision.objects.filter(window__tournament=table, window__closed_at__isnull=False)
+        .filter(default__in=[cause for cause in Cause if cause.remedy])
+        .values_list("default")
+        .annotate(Count("pk"))
+    )
+    return [(Cause(cause), count) for cause, count in counts]

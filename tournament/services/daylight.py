@@ -1,0 +1,34 @@
+"""The one gate that every way of reaching an agent passes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tournament.access import access_own_seat
+from tournament.errors import Refusal
+from tournament.models import Phase, Seat, User
+from tournament.services import phases
+from tournament.services.locking import locked_table
+
+
+def why_closed(seat: Seat) -> str | None:
+    """Why the coach can't reach their agent now; None if they can."""
+    table = seat.tournament
+    if table.is_over:
+        return "This tournament is over, so there is nothing left to coach."
+    if seat.out:
+        return f"{seat.name} is out of the tournament, so there is nothing left to coach."
+    # Dusk is the deadline itself, not the tick that follows it.
+    if table.phase == Phase.NIGHT or (table.phase == Phase.DAY and phases.is_past_deadline(table)):
+        return f"It is night, and {seat.name} is on its own. Coaching opens again at dawn."
+    return None
+
+
+@contextmanager
+def by_day(coach: User, table_id: int) -> Iterator[Seat]:
+    """The coach's seat under the table's lock, so that nothing can slip in after dusk."""
+    seat_id = access_own_seat(coach, table_id).pk
+    with locked_table(table_id) as table:
+        seat = table.seats.defer("memory").get(pk=seat_id)
+        if reason := why_closed(seat):
+            raise Refusal(reason)
+        yield seat

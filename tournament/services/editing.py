@@ -1,0 +1,73 @@
+"""A coach's own changes to the standing orders."""
+
+from django.shortcuts import get_object_or_404
+
+from agents.orders import MOST_ORDERS, fits
+from arena.text import harmless
+from tournament.access import access_order
+from tournament.errors import Refusal
+from tournament.models import Order, Seat, User
+from tournament.selectors.orders import SET_ASIDE, standing_orders
+from tournament.services import orders
+from tournament.services.coaching import LONGEST_MESSAGE
+from tournament.services.daylight import by_day
+
+
+def edit_order(coach: User, table_id: int, order_id: int, text: str) -> None:
+    """One that was set aside goes onto the list in its new words."""
+    text = harmless(text)
+    if not 0 < len(text) <= LONGEST_MESSAGE:
+        raise Refusal(f"An order has 1 to {LONGEST_MESSAGE:,} characters.", field="text")
+    with by_day(coach, table_id) as seat:
+        _put_on_the_list(seat, access_order(seat, order_id), text)
+
+
+def restore_order(coach: User, table_id: int, order_id: int) -> None:
+    with by_day(coach, table_id) as seat:
+        order = access_order(seat, order_id)
+        _put_on_the_list(seat, order, order.text)
+
+
+def pin_order(coach: User, table_id: int, order_id: int, *, pinned: bool) -> None:
+    """Pinning one that the agent has just withdrawn brings it back, as the coach meant."""
+    with by_day(coach, table_id) as seat:
+        order = access_order(seat, order_id)
+        order.pinned = pinned
+        if pinned:
+            _put_on_the_list(seat, order, order.text)
+        else:
+            order.save()
+
+
+def delete_order(coach: User, table_id: int, order_id: int) -> None:
+    with by_day(coach, table_id) as seat:
+        seat.orders.filter(pk=order_id).update(state=Order.State.DELETED)
+
+
+def clear_set_aside(coach: User, table_id: int) -> None:
+    with by_day(coach, table_id) as seat:
+        seat.orders.filter(state__in=SET_ASIDE).update(state=Order.State.DELETED)
+
+
+def keep_as_written(coach: User, table_id: int, message_id: int) -> None:
+    """Make the whole message an order, in place of whatever the agent took from it."""
+    with by_day(coach, table_id) as seat:
+        message = get_object_or_404(seat.messages, pk=message_id)
+        message.orders.update(state=Order.State.DELETED)
+        _require_room(standing_orders(seat), message.text)
+        orders.append(seat, [(message, message.text)])
+        message.folded = True
+        message.save()
+
+
+def _put_on_the_list(seat: Seat, order: Order, text: str) -> None:
+    _require_room([other for other in standing_orders(seat) if other != order], text)
+    order.text, order.state = text, Order.State.STANDING
+    order.save()
+
+
+def _require_room(others: list[Order], text: str) -> None:
+    if len(others) >= MOST_ORDERS:
+        raise Refusal(f"The list holds {MOST_ORDERS} orders. Delete one to make room.")
+    if not fits([order.text for order in others], text):
+        raise Refusal("That is too long for the room left. Shorten it, or another order.")

@@ -1,0 +1,66 @@
+"""The agent taking orders from its coach's new messages: one task."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from django.utils import timezone
+
+from agents.llm import folding as agent
+from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
+from tournament.models import Folding, Message, Order, Purpose, Seat
+from tournament.selectors.orders import standing_orders
+from tournament.services import leases, orders, outages, queue
+from tournament.services.locking import locked_table
+from tournament.services.metering import model_for
+
+# A reply has room for only so many orders, and one that was crowded out would be lost.
+MESSAGES_A_CALL: Final = 4
+
+
+def ask_for_folding(seat: Seat) -> None:
+    """Under the table's lock."""
+    if not Folding.objects.filter(seat=seat, done_at=None).exists():
+        queue.start(Folding(seat=seat))
+
+
+def fold_messages(folding_id: int) -> None:
+    with leases.claim(Folding.objects.select_related("seat__tournament"), folding_id) as job:
+        if job:
+            with outages.retried(job):
+                seen = standing_orders(job.seat)
+                messages = list(job.seat.messages.filter(folded=False)[:MESSAGES_A_CALL])
+                _store(job, seen, messages, _fold(job, seen, messages))
+
+
+def _fold(job: Folding, seen: Sequence[Order], messages: Sequence[Message]) -> list[agent.Folded]:
+    """For as many of the messages as could be dealt with."""
+    texts = [message.text for message in messages]
+    standing = [agent.StandingOrder(order.text, order.pinned) for order in seen]
+    try:
+        model = model_for(job, Purpose.CHAT)
+        if count := agent.batch(model, texts):
+            return agent.fold(model, standing, texts[:count])
+        return agent.as_written(texts[:1])
+    except (CutShort, OverBudget, Rejected, Unreadable):
+        return agent.as_written(texts)
+
+
+def _store(
+    job: Folding, seen: Sequence[Order], messages: Sequence[Message], folded: list[agent.Folded]
+) -> None:
+    with locked_table(job.seat.tournament_id):
+        if not leases.release(job, done_at=timezone.now()):
+            return
+        seat = job.seat
+        for message, outcome in zip(messages, folded, strict=False):
+            if not seat.messages.filter(pk=message.pk, folded=False).update(folded=True):
+                continue
+            for order in (seen[place] for place in outcome.withdrawn):
+                # Unless the coach has changed it since the agent read it.
+                unchanged = seat.orders.filter(
+                    pk=order.pk, text=order.text, pinned=False, state=Order.State.STANDING
+                )
+                unchanged.update(state=Order.State.WITHDRAWN)
+            orders.append(seat, ((message, text) for text in outcome.added))
+        if seat.messages.filter(folded=False).exists():
+            ask_for_folding(seat)

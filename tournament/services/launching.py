@@ -1,0 +1,179 @@
+"""From an organizer's plan to an open table."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, Final
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from agents.llm.client import Model
+from agents.llm.faults import Outage
+from agents.llm.meter import Tally
+from agents.llm.prices import Price
+from agents.llm.probe import prove
+from agents.llm.provider import HOW_TO_ADD_A_MODEL
+from arena.errors import BadSetup
+from arena.games import DEFAULT_GAME, find_game
+from tournament.access import require_organizer
+from tournament.durations import spelled
+from tournament.errors import Refusal
+from tournament.models import Budget, Match, Pace, Tournament, User
+from tournament.money import dollars, fine_dollars
+from tournament.quotes import HIGHEST_CAP, Quote, quote_for
+from tournament.services import metering, phases
+from tournament.services.ledger import PLAY_MONEY_CENTS
+
+USUAL_FEE_CENTS: Final = 15_00
+USUAL_DAY: Final = {Pace.QUICK: timedelta(minutes=10), Pace.CLASSIC: timedelta(hours=12)}
+CLASSIC_NIGHT: Final = timedelta(hours=12)
+SHORTEST_PHASE: Final = timedelta(seconds=1)
+LONGEST_PHASE: Final = timedelta(days=7)
+FURTHEST_START: Final = timedelta(days=365)
+USUAL_REHEARSALS: Final = 4
+MOST_REHEARSALS: Final = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """A tournament as its organizer describes it. None stands for the usual."""
+
+    name: str
+    game: str = DEFAULT_GAME
+    options: Mapping[str, Any] = field(default_factory=dict)
+    seats: int | None = None
+    fee_cents: int = USUAL_FEE_CENTS
+    model: str = ""
+    house: str = Tournament.House.BOTS
+    house_seats: int = 0
+    pace: str = Pace.QUICK
+    day_length: timedelta | None = None
+    night_length: timedelta | None = None
+    # Without one, it starts when the last coach's seat is taken.
+    starts_at: datetime | None = None
+    allows_red_lines: bool = True
+    rehearsals: int = USUAL_REHEARSALS
+    price: Price | None = None
+    # In microdollars. The usual is the worst case.
+    cap: int | None = None
+
+
+def quote(plan: Plan) -> Quote | None:
+    """What the plan would cost in calls to its model; None for a table of bots."""
+    return _checked(plan)[1]
+
+
+def launch(organizer: User, plan: Plan) -> Tournament:
+    """Makes one real call first, so that no coach pays for a table that can't be played."""
+    require_organizer(organizer)
+    _checked(plan)
+    tally = Tally()
+    if plan.model:
+        assert settings.PROVIDER
+        try:
+            prove(Model(settings.PROVIDER, plan.model, tally))
+        except Outage as outage:
+            raise Refusal(f"The test call failed. {outage}", field="model") from None
+    return open_table(organizer, plan, tally)
+
+
+@transaction.atomic
+def open_table(organizer: User, plan: Plan, test_call: Tally) -> Tournament:
+    table, cost = _checked(plan)
+    table.organizer = organizer
+    table.save()
+    Match.objects.create(tournament=table, seed=secrets.token_hex(16))
+    if cost:
+        budget = Budget.objects.create(
+            tournament=table,
+            input_price=cost.price.input,
+            cached_input_price=cost.price.cached_input,
+            output_price=cost.price.output,
+            expected=cost.expected,
+            cap=cost.cap,
+            night_share=cost.night_share,
+            chat_share=cost.chat_share,
+            rehearsal_share=cost.rehearsal_share,
+        )
+        metering.note_test_calls(budget, test_call.readings)
+    phases.advance(table)
+    return table
+
+
+def _checked(plan: Plan) -> tuple[Tournament, Quote | None]:
+    table = _table_for(plan)
+    _check_seating(table)
+    _check_times(table)
+    if not 0 <= table.rehearsals <= MOST_REHEARSALS:
+        raise Refusal(f"Allow from 0 to {MOST_REHEARSALS} rehearsals.", field="rehearsals")
+    if not table.model:
+        return table, None
+    assert settings.PROVIDER
+    cost = quote_for(table, settings.PROVIDER, plan.price or settings.PROVIDER.price, plan.cap)
+    if plan.cap is not None and not cost.least <= plan.cap <= HIGHEST_CAP:
+        limits = f"{fine_dollars(cost.least)} to {fine_dollars(HIGHEST_CAP)}"
+        raise Refusal(f"To see this table through, the cap must be from {limits}.", field="cap")
+    return table, cost
+
+
+def _table_for(plan: Plan) -> Tournament:
+    try:
+        game = find_game(plan.game)
+    except BadSetup as error:
+        raise Refusal(str(error), field="game") from None
+    seats = game.usual_seats if plan.seats is None else plan.seats
+    try:
+        options = game.read_options(plan.options, seats)
+    except BadSetup as error:
+        raise Refusal(str(error), field="options" if seats in game.seats else "seats") from None
+    if not 0 <= plan.fee_cents <= PLAY_MONEY_CENTS:
+        highest = f"{dollars(PLAY_MONEY_CENTS)}, the play money that a coach is given"
+        raise Refusal(f"A fee is from $0 to {highest}.", field="fee_cents")
+    if plan.pace == Pace.QUICK and plan.night_length is not None:
+        raise Refusal(
+            "A quick night lasts as long as the agents take. Clear this, or choose the classic"
+            " pace.",
+            field="night_length",
+        )
+    usual_night = CLASSIC_NIGHT if plan.pace == Pace.CLASSIC else None
+    return Tournament(
+        name=plan.name,
+        game_name=game.name,
+        rules_version=game.version,
+        options=options.model_dump(mode="json"),
+        seat_count=seats,
+        fee_cents=plan.fee_cents,
+        model=plan.model,
+        house=plan.house,
+        house_seats=plan.house_seats,
+        pace=plan.pace,
+        day_length=USUAL_DAY[Pace(plan.pace)] if plan.day_length is None else plan.day_length,
+        night_length=usual_night if plan.night_length is None else plan.night_length,
+        deadline=plan.starts_at,
+        allows_red_lines=plan.allows_red_lines,
+        rehearsals=plan.rehearsals,
+    )
+
+
+def _check_seating(table: Tournament) -> None:
+    if table.model and settings.PROVIDER is None:
+        raise Refusal(f"This site has no model server. {HOW_TO_ADD_A_MODEL}", field="model")
+    if table.house == Tournament.House.MODEL and not table.model:
+        raise Refusal("This table has no model. Name one, or choose house bots.", field="house")
+    if table.house_seats > table.seat_count:
+        raise Refusal(f"The table has only {table.seat_count} seats.", field="house_seats")
+    if table.house_seats and table.house == Tournament.House.NONE:
+        raise Refusal("Choose who fills the house's seats, or keep none.", field="house_seats")
+
+
+def _check_times(table: Tournament) -> None:
+    for name, length in (("day_length", table.day_length), ("night_length", table.night_length)):
+        if length is not None and not SHORTEST_PHASE <= length <= LONGEST_PHASE:
+            limits = f"{spelled(SHORTEST_PHASE)} to {spelled(LONGEST_PHASE)}"
+            raise Refusal(f"This can be from {limits}.", field=name)
+    now = timezone.now()
+    if table.deadline and not now < table.deadline < now + FURTHEST_START:
+        raise Refusal("The start must be in the future, and within a year.", field="starts_at")

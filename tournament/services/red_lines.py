@@ -1,0 +1,48 @@
+"""Drawing red lines. A line is named by what it says, so a second click changes nothing more."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from arena import codec
+from arena.errors import BadRedLine
+from arena.red_lines import RedLine
+from tournament.errors import Refusal
+from tournament.models import Phase, Seat, User
+from tournament.selectors.orders import red_lines_of, rivals_of
+from tournament.services.daylight import by_day
+
+
+def draw(coach: User, table_id: int, *, kind: str, player: str = "") -> None:
+    with _lines(coach, table_id) as (seat, lines):
+        if player and seat.tournament.phase == Phase.OPEN:
+            raise Refusal("Rivals can be named once the tournament starts.", field="player")
+        kinds = seat.tournament.game.red_lines
+        try:
+            line = kinds.read(kind, player, rivals_of(seat))
+            if line not in lines:
+                kinds.check(line, beside=lines)
+                lines.append(line)
+        except BadRedLine as error:
+            raise Refusal(str(error)) from None
+
+
+def erase(coach: User, table_id: int, line: RedLine) -> None:
+    with _lines(coach, table_id) as (_, lines):
+        if line in lines:
+            lines.remove(line)
+
+
+def put_first(coach: User, table_id: int, line: RedLine) -> None:
+    with _lines(coach, table_id) as (_, lines):
+        lines.sort(key=lambda other: other != line)
+
+
+@contextmanager
+def _lines(coach: User, table_id: int) -> Iterator[tuple[Seat, list[RedLine]]]:
+    with by_day(coach, table_id) as seat:
+        if not seat.tournament.allows_red_lines:
+            raise Refusal("The organizer has switched red lines off at this table.")
+        lines = list(red_lines_of(seat))
+        yield seat, lines
+        seat.red_lines = [codec.dump(line) for line in lines]
+        seat.save(update_fields=["red_lines"])

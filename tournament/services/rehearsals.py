@@ -1,0 +1,127 @@
+"""Trying an agent and its orders for one night against bots."""
+
+import secrets
+from contextlib import suppress
+from itertools import cycle
+
+from django.utils import timezone
+
+from agents.bots import BOTS, find_bot
+from agents.cast import NAMES
+from agents.contract import Agent, Coaching
+from agents.llm.agent import ModelAgent
+from agents.llm.faults import OverBudget
+from agents.table import Played, Table
+from arena import codec
+from arena.chance import Chance
+from arena.errors import BadSetup
+from arena.events import visible
+from arena.game import Terms, View
+from arena.match import Match
+from arena.ranking import Standing
+from arena.rehearsal import rehearsal_of
+from tournament.errors import Refusal
+from tournament.models import Phase, Purpose, Rehearsal, Seat, User
+from tournament.names import admit_name
+from tournament.selectors.orders import coaching_now
+from tournament.selectors.rehearsals import rehearsals_left
+from tournament.services import leases, outages, queue
+from tournament.services.daylight import by_day
+from tournament.services.locking import locked_table
+from tournament.services.metering import model_for
+
+
+def rehearse(coach: User, table_id: int) -> Rehearsal:
+    """The seat's running rehearsal, begun now if there is none."""
+    with by_day(coach, table_id) as seat:
+        table = seat.tournament
+        if running := Rehearsal.objects.filter(seat=seat, done_at=None).first():
+            return running
+        if not rehearsals_left(seat):
+            raise Refusal(
+                f"The organizer allows each coach {table.rehearsals}; you have none left."
+            )
+        started = table.phase != Phase.OPEN
+        rehearsal = Rehearsal(
+            seat=seat,
+            night=table.coming_night,
+            seed=secrets.token_hex(16),
+            players=list(table.seats.values_list("name", flat=True)) if started else _extras(seat),
+            memory=seat.memory,
+            standings=table.standings,
+            coaching=codec.dump(coaching_now(seat)),
+            temperament=seat.temperament,
+            notes=seat.notes,
+        )
+        queue.start(rehearsal)
+        return rehearsal
+
+
+def play_window(rehearsal_id: int) -> None:
+    jobs = Rehearsal.objects.select_related("seat__tournament")
+    with leases.claim(jobs, rehearsal_id) as rehearsal:
+        if rehearsal:
+            with outages.retried(rehearsal):
+                try:
+                    _store(rehearsal, next(_table(rehearsal).play()))
+                except OverBudget:
+                    leases.release(rehearsal, done_at=timezone.now(), stopped=Rehearsal.Stop.BUDGET)
+
+
+def _extras(seat: Seat) -> list[str]:
+    """Before the start the real names are secret, so the coach plays stand-ins."""
+    names = [seat.name]
+    for name in NAMES:
+        with suppress(BadSetup):
+            names.append(admit_name(name, seat.tournament.game, names))
+    return names[: seat.tournament.seat_count]
+
+
+def _table(rehearsal: Rehearsal) -> Table:
+    match, me = _match(rehearsal), rehearsal.seat.name
+    for window in rehearsal.windows:
+        match.play(window["moves"])
+    game = match.terms.game.name
+    rivals = Chance(rehearsal.seed).shuffled(set(rehearsal.players) - {me}, "bots")
+    agents: dict[str, Agent] = dict(zip(rivals, cycle(BOTS[game]), strict=False))
+    if rehearsal.temperament:
+        agents[me] = find_bot(game, rehearsal.temperament)
+    else:
+        agents[me] = ModelAgent(model_for(rehearsal, Purpose.REHEARSAL), rehearsal.seat.persona)
+    coaching = {me: codec.load(Coaching, rehearsal.coaching)}
+    return Table(match, agents, coaching=coaching, notes={me: rehearsal.notes}, at_once=False)
+
+
+def _match(rehearsal: Rehearsal) -> Match:
+    table, players = rehearsal.seat.tournament, tuple(rehearsal.players)
+    terms = Terms(table.game, players, table.game_options)
+    if rehearsal.memory is None:
+        return Match(terms, rehearsal.seed)
+    standings = tuple(codec.load(Standing, row) for row in rehearsal.standings)
+    memory = codec.load_memory(table.game, rehearsal.memory)
+    view = View(terms, rehearsal.seat.name, players, None, standings, memory)
+    return rehearsal_of(view, rehearsal.seed)
+
+
+def _store(rehearsal: Rehearsal, played: Played) -> None:
+    me, now = rehearsal.seat.name, timezone.now()
+    own = played.replies.get(me)
+    window = {
+        "title": played.window.title,
+        "moves": {player: reply.move for player, reply in played.replies.items()},
+        "reply": own and codec.dump(own),
+        "events": [codec.dump(event) for event in visible(played.events, me)],
+    }
+    with locked_table(rehearsal.seat.tournament_id):
+        if leases.release(
+            rehearsal,
+            windows=[*rehearsal.windows, window],
+            notes=own.notes if own else rehearsal.notes,
+            done_at=now if played.ends_night else None,
+            held_until=now,
+            sends=0,
+            failures=0,
+            failing_since=None,
+        ):
+            rehearsal.sends = 0
+            queue.send([rehearsal])
