@@ -17,7 +17,7 @@ from tournament.selectors.balances import wallet_balance
 from tournament.services import launching, ledger, organizing
 
 # The demo must be up in seconds, and a local model may take longer than that to load.
-TEST_CALL_SECONDS: Final = 2
+TEST_CALL_SECONDS: Final = 1.5
 
 
 class Demo(NamedTuple):

@@ -1,5 +1,6 @@
 """A night as one player's coach should hear of it. Every figure is the referee's own scoring."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -58,17 +59,27 @@ class _Night:
             yield f"It was {counted(score.missing, 'pact')} short, for {penalty:+}."
 
     def broken_promises(self) -> Iterator[str]:
-        for pact in sorted(self.dawn.pacts, key=lambda pact: self.me not in pact.trio):
-            for play in pact.plays:
-                if play.broke_promise:
+        elsewhere: Counter[str] = Counter()
+        for pact in self.dawn.pacts:
+            for play in (play for play in pact.plays if play.broke_promise):
+                if self.me in pact.trio:
                     told = listed(partners(pact.trio, play.player))
                     yield f"{play.player} promised {told} to {play.promise}, and didn't."
+                else:
+                    elsewhere[play.player] += 1
+        if elsewhere:
+            counts = (f"{name} broke {count}" for name, count in elsewhere.most_common())
+            yield f"In other pacts, {listed(counts)}."
 
     def bites(self, lines: Sequence[RedLine]) -> Iterator[str]:
         describe = red_lines.KINDS.describe
-        for pact in self.pacts:
-            if line := red_lines.binding(lines, partners(pact.trio, self.me)):
-                yield f"{describe(line)}: it fixed the choice with {self._partners(pact)}."
+        for line in lines:
+            if fixed := [
+                f"with {self._partners(pact)}"
+                for pact in self.pacts
+                if red_lines.binding(lines, partners(pact.trio, self.me)) == line
+            ]:
+                yield f"{describe(line)}: it fixed the choice {'; '.join(fixed)}."
         playing = {score.player for score in self.dawn.scored.scores}
         offered = {event.trio for event in self._tonight() if isinstance(event, Offered)}
         for line in lines:

@@ -44,5 +44,8 @@ def test_the_coachs_page_follows_the_night_and_keeps_a_half_typed_message(
         expect(page.locator("#phase")).to_have_text("Day 2")
 
         expect(page.get_by_label("Your message")).to_have_value("Half a tho")
+        page.get_by_role("button", name="Draw it").click()
+        expect(page.locator("#red-lines li")).to_contain_text("Always honor")
+        expect(page.get_by_label("Your message")).to_have_value("Half a tho")
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         page.goto("about:blank")

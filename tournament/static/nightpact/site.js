@@ -1,4 +1,4 @@
-// Every page reads without this. It only localises times and keeps countdowns running.
+// Every page reads without this. It adds local times, running countdowns and small comforts.
 "use strict";
 
 const moment = new Intl.DateTimeFormat(undefined, {
@@ -41,6 +41,17 @@ document.addEventListener("keydown", (event) => {
     event.target.form.querySelector("button").click();
   }
 });
+
+// A draft outlives a trip to another form or page, until it is sent.
+const draftKey = `draft ${location.pathname.split("/seat/")[0]}`;
+const draftBox = document.querySelector("#coaching textarea");
+if (draftBox) {
+  draftBox.value ||= sessionStorage.getItem(draftKey) ?? "";
+  draftBox.addEventListener("input", () => sessionStorage.setItem(draftKey, draftBox.value));
+  document.addEventListener("submit", (event) => {
+    if (event.target.id === "coaching") sessionStorage.removeItem(draftKey);
+  });
+}
 
 // A poll that lands on the sign-in page would swap in nothing, and take a draft with it.
 document.addEventListener("htmx:beforeSwap", (event) => {

@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -35,7 +36,7 @@ def message(request: SignedInRequest, table_id: int) -> HttpResponse:
     form = MessageForm(posted(request))
     if form.is_bound and not form.submit(partial(coaching.send_message, request.user, table_id)):
         return corner_page(request, table_id, message_form=form)
-    return redirect("seat", table_id)
+    return back_to_corner(table_id, "coach")
 
 
 @login_required
@@ -43,7 +44,7 @@ def temperament(request: SignedInRequest, table_id: int) -> HttpResponse:
     form = TemperamentForm(access_table(table_id), posted(request))
     if form.is_bound and not form.submit(partial(coaching.set_temperament, request.user, table_id)):
         return corner_page(request, table_id, temperament_form=form)
-    return redirect("seat", table_id)
+    return back_to_corner(table_id, "coach")
 
 
 @login_required
@@ -98,6 +99,10 @@ def rehearsal(request: SignedInRequest, table_id: int, rehearsal_id: int) -> Htt
     night, debrief = rehearsed(shown)
     context = {"table": own.tournament, "own_seat": own, "rehearsal": shown, "stamp": stamp}
     return render(request, "seat/rehearsal.html", context | {"night": night, "debrief": debrief})
+
+
+def back_to_corner(table_id: int, panel: str) -> HttpResponse:
+    return redirect(reverse("seat", args=[table_id], fragment=panel))
 
 
 @never_cache

@@ -44,7 +44,7 @@ def test_broken_promises_are_named_those_to_the_agent_first():
 
     assert debrief(match)["Broken promises"] == [
         "Bo promised Ada and Cy to HONOR, and didn't.",
-        "Di promised Ed and Flo to HONOR, and didn't.",
+        "In other pacts, Di broke 1.",
     ]
 
 
