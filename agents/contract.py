@@ -33,6 +33,7 @@ class Cause(StrEnum):
         """For whoever runs the table, when there is something that they can do."""
         return {
             Cause.CUT_SHORT: "Raise NIGHTPACT_REPLY_TOKENS, or lower NIGHTPACT_REASONING.",
+            Cause.REJECTED: "Check that the model's context holds NIGHTPACT_PROMPT_TOKENS.",
             Cause.NO_RETRY: "Raise the cap.",
         }.get(self, "")
 
@@ -43,7 +44,7 @@ class Coaching:
 
     # Numbered from 1, oldest first.
     orders: tuple[str, ...] = ()
-    # The day's messages from which no order was taken, in case one should have been.
+    # What else the coach said that day, in case an order was missed in it.
     asides: tuple[str, ...] = ()
     red_lines: tuple[RedLine, ...] = ()
 

@@ -1,4 +1,4 @@
-"""What a game can tell one player's coach about a night, worked out from its events."""
+"""What a game can tell a coach or a spectator about a night, worked out from its events."""
 
 from dataclasses import dataclass
 

@@ -138,6 +138,16 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def imagine(self, view: "View", chance: Chance) -> StateT:
         """A state that fits a view by day, with chance standing in for whatever is hidden."""
 
+    # The spectator's half: it is given public events, up to a dawn.
+
+    @abstractmethod
+    def recap(self, events: Sequence[Event]) -> list[Finding]:
+        """The story of the last night among them."""
+
+    @abstractmethod
+    def sums(self, options: OptionsT, events: Sequence[Event]) -> dict[str, list[str]]:
+        """How each player's score adds up, a line for each step."""
+
     def read_options(self, raw: Mapping[str, Any], seats: int) -> OptionsT:
         if seats not in self.seats:
             raise BadSetup(

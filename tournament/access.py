@@ -2,8 +2,9 @@
 
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
+from django.utils.crypto import constant_time_compare
 
-from tournament.models import Order, Rehearsal, Seat, Tournament, User
+from tournament.models import Order, Phase, Rehearsal, Seat, Tournament, User
 
 
 def access_table(table_id: int) -> Tournament:
@@ -32,3 +33,14 @@ def require_organizer(user: User) -> None:
         raise PermissionDenied(
             "Only organizers can launch a tournament. Whoever runs this site can make you one."
         )
+
+
+def is_invited(coach: User, table: Tournament, invitation: str) -> bool:
+    is_open_to = not table.invitation or table.organizer_id == coach.pk
+    return is_open_to or constant_time_compare(invitation.strip(), table.invitation)
+
+
+def access_finished_table(table_id: int) -> Tournament:
+    """Its secrets are unsealed."""
+    tables = Tournament.objects.select_related("organizer")
+    return get_object_or_404(tables, pk=table_id, phase=Phase.FINISHED)

@@ -8,6 +8,7 @@ from datetime import timedelta
 from threading import Thread
 from typing import Final
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
@@ -48,6 +49,8 @@ def embedded_site(port: int) -> Iterator[Server]:
             " another folder."
         ) from None
     with lock, _listen(port) as server:
+        # Known only now, if any free port was asked for.
+        settings.SITE_URL = f"http://{HOST}:{server.server_port}"
         call_command("migrate", verbosity=0, skip_checks=True)
         free_every_job()
         _mind_the_gap()

@@ -32,6 +32,8 @@ def dollars(cents: int) -> str:
 
 def fine_dollars(microdollars: int) -> str:
     """A model's costs, which may be far below a cent. Those under ten cents get four places."""
+    if 0 < microdollars < 100:
+        return "under $0.0001"
     amount = Decimal(microdollars) / DOLLAR
     return (
         f"${amount:.4f}" if microdollars % CENT and microdollars < 10 * CENT else f"${amount:,.2f}"

@@ -1,8 +1,8 @@
 """Each task takes an id and can safely run twice."""
 
 from tournament.celery import app
-from tournament.models import Answer, Decision, Folding, Rehearsal
-from tournament.services import answers, decisions, folding, rehearsals, ticking
+from tournament.models import Answer, Decision, Folding, Mail, Rehearsal
+from tournament.services import answers, decisions, folding, mail, rehearsals, ticking
 
 
 @app.task(name="tick")
@@ -28,3 +28,8 @@ def fold(folding_id: int) -> None:
 @app.task(name=Rehearsal.task_name)
 def rehearse(rehearsal_id: int) -> None:
     rehearsals.play_window(rehearsal_id)
+
+
+@app.task(name=Mail.task_name)
+def post(mail_id: int) -> None:
+    mail.post(mail_id)

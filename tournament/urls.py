@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from tournament.web import accounts
-from tournament.web.views import coach, corner, health, orders, organizer, spectator
+from tournament.web.views import coach, console, corner, health, launch, orders, replay, spectator
 
 seat_patterns = [
     path("", corner.seat, name="seat"),
@@ -18,23 +18,43 @@ seat_patterns = [
     path("red-lines/", orders.draw_line, name="draw_line"),
     path("red-lines/erase/", orders.erase_line, name="erase_line"),
     path("red-lines/first/", orders.put_line_first, name="put_line_first"),
+    path("sharing/", corner.sharing, name="sharing"),
     path("rehearsals/", corner.rehearse, name="rehearse"),
     path("rehearsals/<int:rehearsal_id>/", corner.rehearsal, name="rehearsal"),
 ]
 
+console_patterns = [
+    path("", console.console, name="console"),
+    path("pause/", console.pause, name="pause"),
+    path("resume/", console.resume, name="resume"),
+    path("repeat/", console.repeat, name="repeat"),
+    path("seats/<int:seat_id>/remove/", console.remove, name="remove"),
+    path("seats/<int:seat_id>/hide/", console.hide_name, name="hide_name"),
+    path("messages/hide/", console.hide_message, name="hide_message"),
+]
+
 table_patterns: list[URLPattern | URLResolver] = [
     path("", spectator.table, name="table"),
+    path("nights/<int:number>/", spectator.night, name="night"),
     path("record.json", spectator.record, name="record"),
+    path("calendar.ics", spectator.calendar, name="calendar"),
+    path("replay/", replay.step, name="replay"),
+    path("replay/<int:step>/", replay.step, name="replay"),
+    path("coaching/<int:number>/", replay.coaching, name="published"),
     path("enter/", coach.enter, name="enter"),
     path("seat/", include(seat_patterns)),
-    path("start/", organizer.start, name="start"),
-    path("cancel/", organizer.cancel, name="cancel"),
-    path("spending/", organizer.spending, name="spending"),
+    path("console/", include(console_patterns)),
+    path("start/", console.start, name="start"),
+    path("cancel/", console.cancel, name="cancel"),
+    path("spending/", console.spending, name="spending"),
 ]
 
 urlpatterns = [
     path("", spectator.front, name="front"),
-    path("tournaments/new/", organizer.launch, name="launch"),
+    path("rules/", spectator.rules, name="rules"),
+    path("rules/<slug:game>/", spectator.rules, name="rules"),
+    path("unsubscribe/<str:token>/", coach.unsubscribe, name="unsubscribe"),
+    path("tournaments/new/", launch.launch, name="launch"),
     path("tournaments/<int:table_id>/", include(table_patterns)),
     path("home/", coach.home, name="home"),
     path("home/top-up/", coach.top_up, name="top_up"),

@@ -28,7 +28,7 @@ class ModelAgent:
             night_request(briefing, self.persona, self.model.provider, detail)
             for detail in reversed(Detail)
         )
-        asker = Asker(self.model, forms, bare_at=Detail.FULL - Detail.BARE)
+        asker = Asker(self.model, forms, ends_bare=True)
         fallback = Reply(briefing.menu.fallback(), notes=briefing.notes)
 
         reply, problems = _attempt(asker, briefing, fallback)
@@ -46,7 +46,7 @@ def _attempt(
     parts = briefing.menu.parts()
     try:
         answer = last_object(asker.ask(*more))
-        if answer.keys() - {"thought", "orders", "notes"} and not answer.keys() & parts:
+        if answer and not answer.keys() & parts:
             raise Unreadable(f"it has none of the keys of a move: {listed(parts)}.")
     except Unreadable as reason:
         return replace(so_far, default=Cause.UNREADABLE), [f"it can't be read, as {reason}"]

@@ -5,12 +5,12 @@ the server answers a neutral one, and is then sent again with less of what peopl
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Final
 
-from agents.llm import troubles
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, Outage, Rejected, Suspect
+from agents.llm.faults import CutShort, Outage, OverBudget, Rejected, Suspect, Unreadable
 from agents.llm.probe import check_alive
 from agents.llm.request import Request, Turn
 
@@ -21,49 +21,55 @@ FAILURES_TO_BLAME_A_PROMPT: Final = 3
 class Asker:
     """Asks one question, in the fullest of its forms that the server will take."""
 
-    def __init__(self, model: Model, forms: Iterable[Request], *, bare_at: int | None) -> None:
-        """`bare_at` is the place among the forms of one that holds nobody's words, if any does."""
+    def __init__(self, model: Model, forms: Iterable[Request], *, ends_bare: bool) -> None:
+        """`ends_bare` says that the last of the forms holds no player's or coach's words."""
         self._model = model
-        self._bare_at = bare_at
-        self._forms = iter(forms)
-        self._form = next(self._forms)
+        self._ends_bare = ends_bare
+        self._unmade = iter(forms)
+        self._forms = [next(self._unmade)]
+        self._roomier = False
         # How many of the forms have been given up.
         self.steps_down = 0
-        self._roomier = False
         self.retries = 0
         self.last_reply = ""
 
     def ask(self, *more: Turn) -> str:
         """The reply's text. Raises Outage, Rejected, CutShort, Unreadable or OverBudget."""
+        doubted = None
         while True:
-            request = replace(self._form, turns=(*self._form.turns, *more))
             try:
-                self.last_reply = self._insist(request.roomier() if self._roomier else request)
-                return self.last_reply
+                self.last_reply = self._insist(self._request(self.steps_down, more))
+                break
             except CutShort:
                 if self._roomier:
                     raise
                 self._roomier = True
             except Suspect as failure:
-                stepped = self._step_down()
-                if self._is_the_servers_doing(failure, stepped):
-                    raise Outage(failure.otherwise) from None
-                if not stepped:
-                    raise Rejected from None
+                if doubted is None and not failure.explicit:
+                    doubted = self.steps_down
+                if not self._step_down():
+                    # With nobody's words left to blame, a breakdown is the server's own.
+                    broken = self._ends_bare and not failure.explicit
+                    raise (Outage(failure.otherwise) if broken else Rejected) from None
             self.retries += 1
+        if doubted is not None:
+            # The plainer form may have worked only because a burst of errors had passed.
+            with suppress(Suspect, Outage, CutShort, Unreadable, OverBudget):
+                self.last_reply = self._model.ask(self._request(doubted, more))
+                self.steps_down = doubted
+        return self.last_reply
 
-    def _is_the_servers_doing(self, failure: Suspect, stepped: bool) -> bool:
-        if self._bare_at is None or not failure.load:
-            return False
-        # A server that is too slow must not cost an agent its coach's orders.
-        too_slow = failure.otherwise == troubles.SLOW and self.steps_down >= self._bare_at
-        return too_slow or not stepped
+    def _request(self, step: int, more: tuple[Turn, ...]) -> Request:
+        request = replace(self._forms[step], turns=(*self._forms[step].turns, *more))
+        return request.roomier() if self._roomier else request
 
     def _step_down(self) -> bool:
-        for form in self._forms:
-            self.steps_down += 1
-            if form != self._form:
-                self._form = form
+        """Go on to the next form that differs from this one, if there is any."""
+        self._forms += self._unmade
+        failed = self._forms[self.steps_down]
+        for step in range(self.steps_down + 1, len(self._forms)):
+            if self._forms[step] != failed:
+                self.steps_down = step
                 return True
         return False
 
@@ -76,6 +82,6 @@ class Asker:
             except Suspect as failure:
                 failures += 1
                 # An overloaded server sheds large requests first, so the probe is as large.
-                check_alive(self._model, request.size if failure.load else 0)
+                check_alive(self._model, 0 if failure.explicit else request.size)
                 if failure.explicit or failures == FAILURES_TO_BLAME_A_PROMPT:
                     raise

@@ -47,7 +47,7 @@ def answer(model: Model, conversation: Conversation) -> str:
     """What the agent says back. Raises Outage, Rejected, CutShort or Unreadable."""
     details = (Detail.FULL, Detail.WITH_NOTES, Detail.COACHED)
     forms = (_request(model, conversation, detail) for detail in details)
-    if words := harmless(spoken_part(Asker(model, forms, bare_at=None).ask())):
+    if words := harmless(spoken_part(Asker(model, forms, ends_bare=False).ask())):
         return shortened(words, LONGEST_ANSWER)
     raise Unreadable("it is empty.")
 

@@ -61,11 +61,11 @@ class Model:
                     if len(body) > LARGEST_REPLY:
                         raise Unreadable("the reply was over the limit of 1 MB.")
         except TimeoutError:
-            raise Suspect(troubles.SLOW, load=True) from None
+            raise Suspect(troubles.SLOW) from None
         except (openai.APIConnectionError, httpx2.RequestError) as error:
             unsent = httpx2.ConnectError | httpx2.ConnectTimeout
             reading.lost = not isinstance(error.__cause__, unsent)
-            raise Outage(troubles.UNREACHABLE) from None
+            raise (Suspect if reading.lost else Outage)(troubles.UNREACHABLE) from None
         except openai.APIStatusError as error:
             reading.lost = False
             said = json.dumps(error.body, default=str)

@@ -24,11 +24,11 @@ def read_completion(body: bytes, reading: Reading) -> str:
         case {"choices": [{"message": {**message}} as choice, *_]}:
             finish = choice.get("finish_reason")
         case _:
-            raise Suspect(troubles.FAILING, load=True)
+            raise Suspect(troubles.FAILING)
 
     _note_usage(completion.get("usage"), len(body), reading)
     if finish == "error":
-        raise Suspect(troubles.FAILING, load=True)
+        raise Suspect(troubles.FAILING)
     if finish == "content_filter" or message.get("refusal"):
         raise Suspect(troubles.BAD_REQUEST, explicit=True)
     # Reasoning that comes in a field of its own is never read, so it can never be said aloud.
@@ -56,7 +56,7 @@ def read_failure(status: int, said: str, headers: Mapping[str, str]) -> Outage |
     about_the_format = _ABOUT_THE_FORMAT.search(said)
     if status in (408, 409) or status >= 500:
         trouble = troubles.NO_SCHEMAS if about_the_format else troubles.FAILING
-        return Suspect(trouble, load=status != 500)
+        return Suspect(trouble)
     if about_the_format:
         return Suspect(troubles.NO_SCHEMAS, explicit=True)
     return Suspect(troubles.KEY if status == 403 else troubles.BAD_REQUEST, explicit=True)

@@ -15,13 +15,11 @@ class Outage(Exception):
 class Suspect(Exception):
     """A failure that the prompt's text may have caused. A neutral probe has to tell."""
 
-    def __init__(self, otherwise: Trouble, *, explicit: bool = False, load: bool = False) -> None:
+    def __init__(self, otherwise: Trouble, *, explicit: bool = False) -> None:
         super().__init__(otherwise.reason)
         self.otherwise = otherwise
-        # The server said no to this request, so the same request needn't be sent again.
+        # The server said no to this request. Otherwise it just broke down, as it might on any.
         self.explicit = explicit
-        # An overloaded server fails in this way too, whatever the text.
-        self.load = load
 
 
 class Rejected(Exception):

@@ -1,11 +1,12 @@
 """Folding a coach's messages into the standing orders.
 
 The call sees the orders and the coach's messages, and nothing of the match: no rival's words can
-reach it. Even so the model is not trusted. An order must be in the coach's words, and withdrawing
-one takes a quotation.
+reach it. Even so the model is not trusted. It only points: an order is always whole sentences of
+the coach's own, so it can't drop a "not" or swap a name.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
@@ -19,15 +20,17 @@ from arena import schema
 from arena.text import one_line, quoted
 
 LONGEST_ORDER: Final = 300
-SHORTEST_QUOTE: Final = 8
-# The share of an order's runs of three characters that must also be in its message.
+MOST_SENTENCES: Final = 4
+# The share of an order's runs of three characters that must be in the coach's sentences.
 FAITHFUL: Final = 0.7
+# Not after a title such as Dr., which may be part of a player's name.
+_SENTENCE_END: Final = re.compile(r"(?<=[.!?]\s)(?<!\b[DM][rs]\.\s)|(?<=[\n。！？])")  # noqa: RUF001
 
 TASK: Final = (
     "You keep the standing orders that a coach gives their agent in a game. Read the coach's new"
     " messages, and reply with one JSON object.\n"
-    "add: each new instruction, warning or fact about a rival, as one short order in the coach's"
-    " own words. Leave out questions, small talk, and what the orders already say."
+    "add: each new instruction, warning or fact about a rival, copied word for word"
+    " from the message. Leave out questions, small talk, and what the orders already say."
 )
 WITHDRAWING: Final = (
     "withdraw: null, unless a new message cancels or replaces a standing order. Then give the"
@@ -47,6 +50,8 @@ class Folded:
     added: list[str]
     # Places in the list that was given, from 0.
     withdrawn: list[int]
+    # The sentences that are in no order.
+    leftover: str = ""
 
 
 def as_written(messages: Sequence[str]) -> list[Folded]:
@@ -66,30 +71,47 @@ def batch(model: Model, messages: Sequence[str]) -> int:
 def fold(model: Model, orders: Sequence[StandingOrder], messages: Sequence[str]) -> list[Folded]:
     """One for each message. Raises as `Asker.ask` does."""
     loose = [str(number) for number, order in enumerate(orders, start=1) if not order.pinned]
-    asker = Asker(model, [_request(model, orders, loose, messages)], bare_at=None)
+    asker = Asker(model, [_request(model, orders, loose, messages)], ends_bare=False)
     answer = last_object(asker.ask())
-    folded = [Folded([], []) for _ in messages]
+    written = [_Message(text) for text in messages]
 
-    trusted = isinstance(answer.get("add"), list)
-    for item in _items(answer, "add"):
-        text = one_line(item)[:LONGEST_ORDER] if isinstance(item, str) else ""
-        source = _source(text, messages)
-        trusted &= source is not None
-        if source is not None:
-            folded[source].added.append(text)
-    if not trusted:
+    found = [_passage(item, written) for item in _items(answer, "add")]
+    if None in found or not isinstance(answer.get("add"), list):
         # It made something up, so what it left out can't be relied on either.
         return as_written(messages)
+    for message, span in filter(None, found):
+        message.spans.append(span)
 
     for item in _items(answer, "withdraw"):
         match item:
-            case {"order": number, "quote": str(quote)} if str(number) in loose:
-                quote = _plain(quote)
-                for message, outcome in zip(messages, folded, strict=True):
-                    if len(quote) >= SHORTEST_QUOTE and quote in _plain(message):
-                        outcome.withdrawn.append(int(number) - 1)
-                        break
-    return folded
+            case {"order": number, "quote": quote} if str(number) in loose:
+                place = int(number) - 1
+                if passage := _passage(quote, written):
+                    message, span = passage
+                    # Keeping an order by mistake does little harm, since a later one beats it.
+                    if _topics(message.text_of(span)) & _topics(orders[place].text):
+                        message.withdrawn.append(place)
+    return [message.folded() for message in written]
+
+
+class _Message:
+    def __init__(self, text: str) -> None:
+        self.sentences = [sentence for sentence in _SENTENCE_END.split(text) if sentence]
+        self.runs = [_runs(sentence) for sentence in self.sentences]
+        self.spans: list[range] = []
+        self.withdrawn: list[int] = []
+
+    def text_of(self, span: Iterable[int]) -> str:
+        return one_line("".join(self.sentences[number] for number in span))
+
+    def folded(self) -> Folded:
+        added, taken = [], set[int]()
+        for span in sorted(self.spans, key=lambda span: (span.start, -span.stop)):
+            if not taken.issuperset(span):
+                added.append(self.text_of(span))
+                taken.update(span)
+        rest = (number for number in range(len(self.sentences)) if number not in taken)
+        return Folded(added, self.withdrawn, self.text_of(rest))
 
 
 def _request(
@@ -112,18 +134,27 @@ def _items(answer: dict[str, Any], key: str) -> list[Any]:
     return items[:MOST_ORDERS] if isinstance(items, list) else []
 
 
-def _source(order: str, messages: Sequence[str]) -> int | None:
-    """The message whose words the order is in; of equals, the latest."""
-    runs = _runs(order)
-    share, source = max((len(runs & _runs(text)), number) for number, text in enumerate(messages))
-    long_enough = len(order) >= min(SHORTEST_QUOTE, len(messages[source]))
-    return source if runs and long_enough and share >= FAITHFUL * len(runs) else None
+def _passage(words: object, messages: Sequence[_Message]) -> tuple[_Message, range] | None:
+    """The sentences that the model's words stand for: the closest, the fewest, the latest."""
+    wanted = _runs(words[:LONGEST_ORDER]) if isinstance(words, str) else set()
+    passages = [
+        (len(wanted & set().union(*message.runs[start:stop])), start - stop, number, start, stop)
+        for number, message in enumerate(messages)
+        for start in range(len(message.runs))
+        if wanted & message.runs[start]
+        for stop in range(start + 1, min(start + MOST_SENTENCES, len(message.runs)) + 1)
+    ]
+    shared, _, number, start, stop = max(passages, default=(0, 0, 0, 0, 0))
+    if shared < max(FAITHFUL * len(wanted), 2):
+        return None
+    return messages[number], range(start, stop)
 
 
 def _runs(text: str) -> set[str]:
-    plain = _plain(text)
-    return {plain[start : start + 3] for start in range(len(plain) - 2)}
+    words = re.findall(r"\w+", text.casefold())
+    return {word[start : start + 3] for word in words for start in range(max(len(word) - 2, 1))}
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split()).strip('."')
+def _topics(text: str) -> set[str]:
+    """Roughly, its names and the stems of its longer words."""
+    return {word[:4].casefold() for word in re.findall(r"\w+", text) if word[3:] or word.istitle()}

@@ -350,3 +350,14 @@ def test_each_night_can_be_debriefed_and_rehearsed_from_a_players_own_view(game,
                 assert (rehearsal.window, rehearsal.standings) == (match.window, match.standings)
                 assert rehearsal.view(player).memory == match.view(player).memory
     assert nights <= len(game.field_sizes(usual.terms.options, len(usual.terms.players)))
+
+
+def test_every_night_has_a_recap_and_every_score_its_sums_from_public_events(game, usual):
+    match = Match(usual.terms, usual.seed)
+    for played in usual.record().windows:
+        ends_night = match.window.ends_night
+        match.play(played.moves)
+        if ends_night:
+            public = visible(match.events, None)
+            assert game.recap(public)
+            assert game.sums(match.terms.options, public).keys() == set(match.terms.players)

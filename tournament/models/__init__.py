@@ -1,7 +1,9 @@
+from tournament.models.acts import Act
 from tournament.models.budgets import Budget, ModelCall, Purpose
 from tournament.models.coaching import Answer, Message
 from tournament.models.jobs import Job
 from tournament.models.ledger import Account, Transfer
+from tournament.models.mail import Mail
 from tournament.models.matches import Decision, Match, Window
 from tournament.models.orders import Folding, FrozenOrders, Order
 from tournament.models.rehearsals import Rehearsal
@@ -11,12 +13,14 @@ from tournament.models.users import User
 
 __all__ = [
     "Account",
+    "Act",
     "Answer",
     "Budget",
     "Decision",
     "Folding",
     "FrozenOrders",
     "Job",
+    "Mail",
     "Match",
     "Message",
     "ModelCall",

@@ -49,8 +49,9 @@ class Budget(models.Model):
 
 class ModelCall(models.Model):
     class Outcome(models.TextChoices):
-        # Until it is known, and for good if it never is, a call costs the most that it could.
-        UNKNOWN = "unknown", "No answer"
+        # These two cost the most that the call could.
+        WAITING = "waiting", "No answer yet"
+        LOST = "lost", "Never came back"
         ANSWERED = "answered", "Answered"
         FAILED = "failed", "Failed"
 
@@ -59,7 +60,7 @@ class ModelCall(models.Model):
     seat = models.ForeignKey(Seat, models.PROTECT, null=True, related_name="calls")
     purpose = models.CharField(max_length=10, choices=Purpose)
     made_at = models.DateTimeField(auto_now_add=True)
-    outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.UNKNOWN)
+    outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.WAITING)
     input_tokens = models.PositiveIntegerField(default=0)
     cached_tokens = models.PositiveIntegerField(default=0)
     output_tokens = models.PositiveIntegerField(default=0)

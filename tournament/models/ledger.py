@@ -4,12 +4,11 @@ A transfer is both entries in one row, a debit and a credit, so the books can't 
 No balance is stored: it is the sum of an account's transfers.
 """
 
-from typing import Any, NoReturn
-
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 
+from tournament.models.append_only import AppendOnly
 from tournament.models.tournaments import Tournament
 
 
@@ -38,15 +37,7 @@ class Account(models.Model):
         return f"{self.kind} {self.pk}"
 
 
-def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
-    raise TypeError("The ledger is append-only. Correct a transfer with another.")
-
-
-class TransferQuerySet(models.QuerySet["Transfer"]):
-    update = delete = _refuse
-
-
-class Transfer(models.Model):
+class Transfer(AppendOnly):
     class Kind(models.TextChoices):
         GRANT = "grant", "Play money"
         FEE = "fee", "Entry fee"
@@ -61,8 +52,6 @@ class Transfer(models.Model):
     cents = models.PositiveBigIntegerField()
     made_at = models.DateTimeField(auto_now_add=True)
 
-    objects = TransferQuerySet.as_manager()
-
     class Meta:
         constraints = [
             models.CheckConstraint(condition=Q(cents__gt=0), name="transfer_moves_something"),
@@ -71,10 +60,3 @@ class Transfer(models.Model):
 
     def __str__(self) -> str:
         return self.key
-
-    def save(self, **kwargs: Any) -> None:
-        if self.pk is not None:
-            _refuse()
-        super().save(**kwargs)
-
-    delete = _refuse

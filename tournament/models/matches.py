@@ -34,6 +34,8 @@ class Window(models.Model):
     closed_at = models.DateTimeField(null=True)
     # Secrets included: read them only through the arena's filter.
     events = models.JSONField(default=list)
+    # As they were once it had closed.
+    standings = models.JSONField(default=list)
 
     class Meta:
         ordering = ["number"]

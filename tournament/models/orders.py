@@ -7,13 +7,12 @@ from tournament.models.seats import Seat
 
 
 class Order(models.Model):
-    """One of a coach's standing orders. They are numbered in the order of their messages."""
+    """One of a coach's standing orders. The later on the list, the more it counts."""
 
     class State(models.TextChoices):
         STANDING = "standing"
         NO_ROOM = "no_room", "It didn't fit."
         WITHDRAWN = "withdrawn", "Your agent took a later message to replace it."
-        # Kept, so that its message isn't mistaken for one that held no order.
         DELETED = "deleted"
 
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="orders")
@@ -22,9 +21,10 @@ class Order(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.STANDING)
     # Only the coach can take a pinned order off the list.
     pinned = models.BooleanField(default=False)
+    rank = models.PositiveIntegerField()
 
     class Meta:
-        ordering = ["message_id", "id"]
+        ordering = ["rank"]
 
     def __str__(self) -> str:
         return f"Order {self.pk}"

@@ -1,10 +1,18 @@
+from typing import ClassVar
+
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
 from agents.llm.prompts import LONGEST_PERSONA
 from arena.names import LONGEST
 from tournament.models.tournaments import Tournament
+
+
+class SeatedManager(models.Manager["Seat"]):
+    def get_queryset(self) -> models.QuerySet["Seat"]:
+        return super().get_queryset().filter(removed=False)
 
 
 class Seat(models.Model):
@@ -16,11 +24,17 @@ class Seat(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats"
     )
     name = models.CharField(max_length=LONGEST)
+    name_hidden = models.BooleanField(default=False)
+    # By the organizer, before the start. The row stays for the ledger's and the meter's sake.
+    removed = models.BooleanField(default=False)
     out = models.BooleanField(default=False)
     # The night for which the coach last said that they were ready.
     ready_for = models.PositiveSmallIntegerField(default=0)
     place = models.PositiveSmallIntegerField(null=True)
     prize_cents = models.PositiveIntegerField(default=0)
+    # What the coach lets the replay show.
+    shares_thoughts = models.BooleanField(default=False)
+    shares_coaching = models.BooleanField(default=False)
 
     # The rest is for the coach's eyes only.
     persona = models.CharField(max_length=LONGEST_PERSONA, blank=True)
@@ -32,11 +46,16 @@ class Seat(models.Model):
     # The events that the agent has been told, kept up as each window closes.
     memory = models.JSONField(null=True)
 
+    objects = SeatedManager()
+    with_removed: ClassVar[models.Manager["Seat"]] = models.Manager()
+
     class Meta:
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(fields=["tournament", "coach"], name="one_seat_a_coach"),
-            models.UniqueConstraint(fields=["tournament", "name"], name="one_name_a_table"),
+            models.UniqueConstraint(
+                fields=["tournament", "name"], condition=Q(removed=False), name="one_name_a_table"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -47,6 +47,11 @@ class Tournament(models.Model):
     day_length = models.DurationField()
     # None at the quick pace.
     night_length = models.DurationField(null=True)
+    # Needed to enter. Empty at a public table.
+    invitation = models.CharField(max_length=40, blank=True)
+    # Open another like it when its last seat is taken.
+    repeats = models.BooleanField(default=False)
+    follows = models.OneToOneField("self", models.PROTECT, null=True, related_name="sequel")
     allows_red_lines = models.BooleanField(default=True)
     # For each coach, in all.
     rehearsals = models.PositiveSmallIntegerField(default=0)
@@ -60,9 +65,13 @@ class Tournament(models.Model):
     # Why it was cancelled.
     ending = models.CharField(max_length=200, blank=True)
     standings = models.JSONField(default=list)
+    # Digests of the messages that the organizer has hidden.
+    hidden_messages = models.JSONField(default=list)
 
     # When the outage began, so that all of it can be given back.
     paused_at = models.DateTimeField(null=True)
+    # Then only the organizer can resume it.
+    paused_by_organizer = models.BooleanField(default=False)
     pause_reason = models.CharField(max_length=200, blank=True)
     # For the organizer alone.
     pause_remedy = models.CharField(max_length=300, blank=True)

@@ -8,8 +8,8 @@ from django.db.models import Count
 from arena.red_lines import RedLine
 from tournament.models import Answer, Order, Rehearsal, Seat
 from tournament.selectors import chats, orders, rehearsals
+from tournament.selectors.chronicles import Chronicle, Night
 from tournament.selectors.debriefs import Debrief, debriefs_of
-from tournament.selectors.matches import Night, nights_of
 
 
 class DrawnLine(NamedTuple):
@@ -18,8 +18,9 @@ class DrawnLine(NamedTuple):
 
 
 class Corner:
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat, chronicle: Chronicle) -> None:
         self.seat = seat
+        self._chronicle = chronicle
 
     @cached_property
     def pending(self) -> Answer | None:
@@ -51,11 +52,10 @@ class Corner:
         return rehearsals.rehearsals_left(self.seat)
 
     @cached_property
-    def nights(self) -> list[tuple[Night, Debrief | None]]:
+    def debriefs(self) -> list[tuple[Night, Debrief]]:
         """Newest first."""
-        nights = nights_of(self.seat.tournament, reader=self.seat)
-        debriefs = debriefs_of(self.seat, nights)
-        return [(night, debriefs.get(night.number)) for night in nights]
+        debriefs = debriefs_of(self.seat, self._chronicle.nights)
+        return [(n, debriefs[n.number]) for n in self._chronicle.nights if n.number in debriefs]
 
     def facts(self) -> tuple[object, ...]:
         """For the page's stamp: whatever of the coach's own can change under an open page."""

@@ -10,7 +10,8 @@ from arena.debrief import Finding
 from arena.events import Event
 from arena.game import Terms
 from tournament.models import Decision, Rehearsal, Seat
-from tournament.selectors.matches import Night, terms_of
+from tournament.selectors.chronicles import Night
+from tournament.selectors.matches import terms_of
 
 
 @dataclass(frozen=True)

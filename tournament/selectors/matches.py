@@ -1,23 +1,14 @@
 """Stored rows as the arena's values. Nothing here replays a match."""
 
 from itertools import groupby
-from typing import NamedTuple
 
 from arena import codec
-from arena.events import Event, visible
 from arena.game import Terms, View
 from arena.game import Window as GameWindow
 from arena.ranking import Standing
 from arena.record import PlayedWindow, Record
 from arena.referee import Referee, reading_order
 from tournament.models import Decision, Match, Phase, Seat, Tournament, Window
-
-
-class Night(NamedTuple):
-    number: int
-    events: list[Event]
-    # False while it is being played.
-    over: bool
 
 
 def terms_of(table: Tournament) -> Terms:
@@ -59,18 +50,6 @@ def view_of(seat: Seat, window: Window | None = None) -> View:
         )
     order = reading_order(table.match.seed, terms.players, seat.name)
     return View(terms, seat.name, order, playing, standings_of(table), memory)
-
-
-def nights_of(table: Tournament, reader: Seat | None) -> list[Night]:
-    """The match so far as a seat, or a spectator, may see it. Newest first."""
-    name, over = reader.name if reader else None, table.phase == Phase.FINISHED
-    windows = table.windows.values_list("night", "events")
-    nights = []
-    for number, rows in groupby(windows, key=lambda row: row[0]):
-        events = codec.load_events(table.game, (data for _, page in rows for data in page))
-        ended = over or number < table.night
-        nights.append(Night(number, visible(events, name, over=over), ended))
-    return nights[::-1]
 
 
 def record_of(table: Tournament) -> Record:

@@ -37,12 +37,12 @@ def standing_texts(seat: Seat) -> tuple[str, ...]:
 
 
 def asides_of(seat: Seat) -> tuple[str, ...]:
-    today = seat.messages.filter(day=seat.tournament.coming_night, folded=True, orders=None)
-    return limits.latest_asides(today.order_by("-id").values_list("text", flat=True)[:20])
+    today = seat.messages.filter(day=seat.tournament.coming_night).exclude(leftover="")
+    return limits.latest_asides(today.order_by("-id").values_list("leftover", flat=True)[:20])
 
 
 def order_list(seat: Seat) -> OrderList:
-    set_aside = seat.orders.filter(state__in=SET_ASIDE).order_by("-message_id", "id")
+    set_aside = seat.orders.filter(state__in=SET_ASIDE).order_by("-rank")
     unread = seat.messages.filter(folded=False).count()
     return OrderList(standing_orders(seat), set_aside, asides_of(seat), unread)
 
@@ -51,7 +51,9 @@ def coaching_now(seat: Seat) -> Coaching:
     """What the agent would take with it if dusk fell now."""
     texts = list(standing_texts(seat))
     for text in seat.messages.filter(folded=False).values_list("text", flat=True).iterator():
-        if text not in texts and (part := limits.part_that_fits(texts, text)):
+        if text in texts:
+            texts.remove(text)
+        if part := limits.part_that_fits(texts, text):
             texts.append(part)
     return Coaching(tuple(texts), asides_of(seat), red_lines_of(seat))
 

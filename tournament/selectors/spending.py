@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Sum
+from django.db.models import Count, QuerySet, Sum
 
 from agents.contract import Cause
-from tournament.models import Budget, Decision, Purpose, Seat, Tournament
+from tournament.models import Budget, Decision, ModelCall, Purpose, Seat, Tournament
 
 
 @dataclass
@@ -20,6 +20,10 @@ class Spending:
     @property
     def cost(self) -> int:
         return sum(self.by_purpose.values())
+
+
+def cost_of(calls: QuerySet[ModelCall]) -> int:
+    return int(calls.aggregate(spent=Sum("cost", default=0))["spent"])
 
 
 def spending_of(budget: Budget) -> tuple[Spending, list[tuple[Seat, Spending]]]:

@@ -5,10 +5,10 @@ from hashlib import sha256
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
-from arena.ranking import Standing
-from tournament.models import Seat, Tournament, User, Window
-from tournament.selectors.matches import current_window, standings_of
+from tournament.models import Act, Decision, Seat, Tournament, User, Window
+from tournament.selectors.matches import current_window
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,10 @@ class Overview:
     table: Tournament
     seats: list[Seat]
     window: Window | None
+    # The ids of the seats whose moves the open window is waiting for.
+    thinking: frozenset[int]
+    # Newest first.
+    acts: list[Act]
 
     @property
     def entries(self) -> int:
@@ -26,6 +30,15 @@ class Overview:
         return self.entries >= self.table.coach_seats
 
     @property
+    def window_is_later(self) -> bool:
+        return self.window is not None and self.window.opens_at > timezone.now()
+
+    @property
+    def chairs(self) -> list[bool]:
+        """Whether each of the coaches' seats is taken."""
+        return [number < self.entries for number in range(self.table.coach_seats)]
+
+    @property
     def coaches_in(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.coach_id and not seat.out]
 
@@ -33,32 +46,31 @@ class Overview:
     def ready(self) -> int:
         return sum(seat.ready_for == self.table.night for seat in self.coaches_in)
 
-    @property
-    def winners(self) -> list[Seat]:
-        return [seat for seat in self.seats if seat.place == 1]
-
-    @property
-    def leaderboard(self) -> list[tuple[Standing, Seat]]:
-        seats = {seat.name: seat for seat in self.seats}
-        return [(row, seats[row.player]) for row in standings_of(self.table)]
+    def seat_of(self, user_id: int | None) -> Seat | None:
+        return next((seat for seat in self.seats if user_id and seat.coach_id == user_id), None)
 
     def stamp(self, *more: object) -> str:
         """Changes when the page would. It is made of public facts, so it can betray nothing."""
         table = self.table
         facts = (
             *(table.phase, table.night, table.deadline, table.paused_at, table.pause_reason),
-            *(self.entries, self.ready, self.window and self.window.number, *more),
+            *(self.entries, self.ready, self.window and self.window.number),
+            *(sorted(self.thinking), len(self.acts), *more),
         )
         return sha256(repr(facts).encode()).hexdigest()[:16]
 
 
 def overview(table: Tournament) -> Overview:
     seats = table.seats.select_related("coach").defer("memory", "notes")
-    return Overview(table, list(seats), current_window(table))
+    window = current_window(table)
+    unmade = Decision.objects.filter(window=window, done_at=None)
+    is_open = window and window.opens_at <= timezone.now()
+    thinking = frozenset(unmade.values_list("seat_id", flat=True) if is_open else ())
+    return Overview(table, list(seats), window, thinking, list(table.acts.order_by("-id")))
 
 
 def listed_tables() -> QuerySet[Tournament]:
-    """Newest first, each with its number of `entries`."""
+    """The public ones, newest first, each with its number of `entries`."""
     entries = (
         Seat.objects.filter(tournament=OuterRef("pk"), coach__isnull=False)
         .order_by()
@@ -66,8 +78,13 @@ def listed_tables() -> QuerySet[Tournament]:
         .annotate(count=Count("pk"))
         .values("count")
     )
-    return Tournament.objects.annotate(entries=Coalesce(Subquery(entries), 0)).order_by("-id")
+    public = Tournament.objects.filter(invitation="")
+    return public.annotate(entries=Coalesce(Subquery(entries), 0)).order_by("-id")
 
 
 def seats_of(coach: User) -> QuerySet[Seat]:
     return coach.seats.select_related("tournament").defer("memory").order_by("-id")
+
+
+def tables_of(organizer: User) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(organizer=organizer).order_by("-id")

@@ -79,7 +79,8 @@ def _name(model: str) -> str:
 
 def _person(username: str) -> User:
     user, _ = User.objects.get_or_create(
-        username=username, defaults={"password": make_password(None)}
+        username=username,
+        defaults={"password": make_password(None), "email": f"{username}@localhost"},
     )
     ledger.open_wallet(user)
     return user

@@ -14,7 +14,7 @@ from tournament.services.daylight import by_day
 
 
 def edit_order(coach: User, table_id: int, order_id: int, text: str) -> None:
-    """One that was set aside goes onto the list in its new words."""
+    """As the latest word, it goes to the end of the list, even if it had been set aside."""
     text = harmless(text)
     if not 0 < len(text) <= LONGEST_MESSAGE:
         raise Refusal(f"An order has 1 to {LONGEST_MESSAGE:,} characters.", field="text")
@@ -53,15 +53,17 @@ def keep_as_written(coach: User, table_id: int, message_id: int) -> None:
     """Make the whole message an order, in place of whatever the agent took from it."""
     with by_day(coach, table_id) as seat:
         message = get_object_or_404(seat.messages, pk=message_id)
-        message.orders.update(state=Order.State.DELETED)
-        _require_room(standing_orders(seat), message.text)
+        message.orders.filter(pinned=False).update(state=Order.State.DELETED)
+        _require_room([o for o in standing_orders(seat) if o.text != message.text], message.text)
         orders.append(seat, [(message, message.text)])
-        message.folded = True
+        message.folded, message.leftover = True, ""
         message.save()
 
 
 def _put_on_the_list(seat: Seat, order: Order, text: str) -> None:
     _require_room([other for other in standing_orders(seat) if other != order], text)
+    if (order.text, order.state) != (text, Order.State.STANDING):
+        order.rank = orders.next_rank(seat)
     order.text, order.state = text, Order.State.STANDING
     order.save()
 

@@ -53,7 +53,8 @@ def _store(
             return
         seat = job.seat
         for message, outcome in zip(messages, folded, strict=False):
-            if not seat.messages.filter(pk=message.pk, folded=False).update(folded=True):
+            unread = seat.messages.filter(pk=message.pk, folded=False)
+            if not unread.update(folded=True, leftover=outcome.leftover):
                 continue
             for order in (seen[place] for place in outcome.withdrawn):
                 # Unless the coach has changed it since the agent read it.

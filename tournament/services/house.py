@@ -26,6 +26,7 @@ def fill_empty_seats(table: Tournament) -> None:
             seat = Seat.objects.create(
                 tournament=table,
                 name=name,
+                shares_thoughts=True,
                 persona=stock_persona(seated) if on_model else "",
                 temperament="" if on_model else bots[seated % len(bots)],
             )

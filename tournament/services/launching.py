@@ -21,7 +21,7 @@ from arena.games import DEFAULT_GAME, find_game
 from tournament.access import require_organizer
 from tournament.durations import spelled
 from tournament.errors import Refusal
-from tournament.models import Budget, Match, Pace, Tournament, User
+from tournament.models import Act, Budget, Match, Pace, Tournament, User
 from tournament.money import dollars, fine_dollars
 from tournament.quotes import HIGHEST_CAP, Quote, quote_for
 from tournament.services import metering, phases
@@ -54,6 +54,8 @@ class Plan:
     night_length: timedelta | None = None
     # Without one, it starts when the last coach's seat is taken.
     starts_at: datetime | None = None
+    by_invitation: bool = False
+    repeats: bool = False
     allows_red_lines: bool = True
     rehearsals: int = USUAL_REHEARSALS
     price: Price | None = None
@@ -99,6 +101,7 @@ def open_table(organizer: User, plan: Plan, test_call: Tally) -> Tournament:
             rehearsal_share=cost.rehearsal_share,
         )
         metering.note_test_calls(budget, test_call.readings)
+    Act.objects.create(tournament=table, text="Launched the tournament.")
     phases.advance(table)
     return table
 
@@ -153,6 +156,8 @@ def _table_for(plan: Plan) -> Tournament:
         day_length=USUAL_DAY[Pace(plan.pace)] if plan.day_length is None else plan.day_length,
         night_length=usual_night if plan.night_length is None else plan.night_length,
         deadline=plan.starts_at,
+        invitation=secrets.token_urlsafe(16) if plan.by_invitation else "",
+        repeats=plan.repeats,
         allows_red_lines=plan.allows_red_lines,
         rehearsals=plan.rehearsals,
     )

@@ -14,7 +14,7 @@ from threading import Thread
 from typing import Final, TypeVar
 from uuid import UUID, uuid4
 
-from django.db import Error, connection
+from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -74,7 +74,7 @@ def _start_renewing() -> None:
             time.sleep(LEASE.total_seconds() / 3)
             try:
                 renew_leases()
-            except Error as error:
+            except Exception as error:
                 logger.warning("Leases could not be renewed: %s", error)
             finally:
                 connection.close()

@@ -1,6 +1,6 @@
 """Every movement of money."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from django.db import transaction
@@ -39,9 +39,9 @@ def pay_fee(table: Tournament, seat: Seat) -> None:
     _transfer(Transfer.Kind.FEE, f"seat:{seat.pk}", payer, _pot(table), table.fee_cents)
 
 
-def refund_fees(table: Tournament) -> None:
+def refund_fees(table: Tournament, seats: Iterable[Seat]) -> None:
     pot = _pot(table)
-    for seat in table.seats.all():
+    for seat in seats:
         _transfer(Transfer.Kind.REFUND, f"seat:{seat.pk}", pot, _account_of(seat), table.fee_cents)
 
 

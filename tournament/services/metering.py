@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Sum
 
 from agents.llm.client import Model
 from agents.llm.faults import Outage, OverBudget
@@ -19,8 +18,9 @@ from agents.llm.probe import check_alive
 from agents.llm.request import Request
 from tournament.models import Budget, Job, ModelCall, Purpose, Seat
 from tournament.quotes import most_moves
+from tournament.selectors.spending import cost_of
 from tournament.services.locking import locked_table
-from tournament.services.outages import NO_PROVIDER
+from tournament.services.outages import CAP_REACHED, NO_PROVIDER
 
 
 @dataclass
@@ -52,12 +52,16 @@ class SeatMeter:
             budget = Budget.objects.get(tournament=table)
             share, most = budget.share(self.purpose), budget.price.most_for(request)
             calls = self.seat.calls.filter(purpose=self.purpose)
-            spent = calls.aggregate(spent=Sum("cost", default=0))["spent"]
+            if self.purpose == Purpose.NIGHT:
+                # An outage's cost is the table's, and must not leave this seat without a retry.
+                calls = calls.exclude(outcome=ModelCall.Outcome.LOST)
             # Half of each later move's part is kept for its first call. Otherwise a coach could
             # run up retries until the share was gone, and so pause the table.
             kept = self.moves_after * share // (2 * most_moves(table)) if self._answered else 0
-            if spent + most + kept > share:
+            if cost_of(calls) + most + kept > share:
                 raise OverBudget
+            if cost_of(budget.calls.all()) + most > budget.cap:
+                raise Outage(CAP_REACHED) if self.purpose == Purpose.NIGHT else OverBudget
             return ModelCall.objects.create(
                 budget=budget, seat=self.seat, purpose=self.purpose, cost=most
             )
@@ -83,7 +87,9 @@ def note_test_calls(budget: Budget, readings: Iterable[Reading]) -> None:
 
 
 def _settle(call: ModelCall, reading: Reading) -> None:
-    if not reading.lost:
+    if reading.lost:
+        call.outcome = ModelCall.Outcome.LOST
+    else:
         call.outcome = ModelCall.Outcome.ANSWERED if reading.answered else ModelCall.Outcome.FAILED
         call.input_tokens = reading.input_tokens
         call.cached_tokens = reading.cached_tokens

@@ -1,27 +1,39 @@
 """The list of standing orders. Always under the table's lock."""
 
 from collections.abc import Iterable
+from itertools import count
+
+from django.db.models import Max
 
 from agents.orders import part_that_fits
 from arena import codec
 from tournament.models import FrozenOrders, Message, Order, Seat
-from tournament.selectors.orders import coaching_now, standing_texts
+from tournament.selectors.orders import coaching_now, standing_orders
 
 
 def append(seat: Seat, orders: Iterable[tuple[Message, str]]) -> None:
     """Add each text as far as it fits. The rest is set aside, where the coach will see it."""
-    standing, rows = list(standing_texts(seat)), []
+    standing, rows, ranks = standing_orders(seat), [], count(next_rank(seat))
     for message, text in orders:
-        if text in standing:
-            # Marked as dealt with, or the message would be taken for one that held no order.
-            rows.append(Order(seat=seat, message=message, text=text, state=Order.State.DELETED))
+        # Said again, it goes to the end, where it beats whatever was said in between.
+        if again := next((order for order in standing if order.text == text), None):
+            again.message, again.rank = message, next(ranks)
+            if again.pk:
+                again.save()
             continue
-        if part := part_that_fits(standing, text):
-            standing.append(part)
-            rows.append(Order(seat=seat, message=message, text=part))
+        if part := part_that_fits([order.text for order in standing], text):
+            standing.append(Order(seat=seat, message=message, text=part, rank=next(ranks)))
+            rows.append(standing[-1])
         if rest := text[len(part) :].strip():
-            rows.append(Order(seat=seat, message=message, text=rest, state=Order.State.NO_ROOM))
+            no_room = Order.State.NO_ROOM
+            rows.append(
+                Order(seat=seat, message=message, text=rest, rank=next(ranks), state=no_room)
+            )
     Order.objects.bulk_create(rows)
+
+
+def next_rank(seat: Seat) -> int:
+    return int(seat.orders.aggregate(last=Max("rank", default=0))["last"]) + 1
 
 
 def append_unfolded(seat: Seat) -> None:

@@ -1,36 +1,131 @@
-"""What an organizer does to a table once it is launched."""
+"""What an organizer does to a table once it is launched. Each act is logged in public."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
 
 from django.contrib.auth.models import Permission
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from tournament.access import access_organized_table
+from tournament.durations import spelled
 from tournament.errors import Refusal
-from tournament.models import Budget, Phase, Tournament, User
+from tournament.models import Act, Budget, Phase, Tournament, User
 from tournament.money import fine_dollars
 from tournament.quotes import HIGHEST_CAP
-from tournament.services import outages, phases
+from tournament.selectors.spending import cost_of
+from tournament.services import ledger, outages, phases
+from tournament.services.launching import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.services.locking import locked_table
+from tournament.services.queue import JOB_TYPES
+
+
+@contextmanager
+def acting(organizer: User, table_id: int) -> Iterator[Tournament]:
+    with locked_table(access_organized_table(organizer, table_id).pk) as table:
+        yield table
+        phases.advance(table)
+
+
+def log(table: Tournament, text: str) -> None:
+    Act.objects.create(tournament=table, text=text)
 
 
 def start_now(organizer: User, table_id: int) -> None:
-    with locked_table(access_organized_table(organizer, table_id).pk) as table:
+    with acting(organizer, table_id) as table:
         if table.phase != Phase.OPEN:
             raise Refusal("This tournament is no longer waiting to start.")
         if table.house == Tournament.House.NONE and table.seats.count() < table.seat_count:
             raise Refusal("Some seats are empty, and this table has no house agents to fill them.")
+        log(table, "Started the tournament.")
         phases.start(table)
-        phases.advance(table)
 
 
 def cancel(organizer: User, table_id: int) -> None:
-    with locked_table(access_organized_table(organizer, table_id).pk) as table:
+    with acting(organizer, table_id) as table:
         if table.is_over:
             raise Refusal("This tournament is already over.")
+        log(table, "Cancelled the tournament, with full refunds.")
         phases.cancel(table, "The organizer cancelled it.")
 
 
+def pause(organizer: User, table_id: int) -> None:
+    with acting(organizer, table_id) as table:
+        # A dusk that is due falls first: a pause must not reopen a day that has ended.
+        phases.advance(table)
+        if table.phase not in (Phase.DAY, Phase.NIGHT):
+            raise Refusal("Only a tournament in play can be paused.")
+        if not table.paused_by_organizer:
+            table.paused_at = table.paused_at or timezone.now()
+            table.paused_by_organizer = True
+            table.pause_reason, table.pause_remedy = "The organizer has paused it.", ""
+            table.save()
+            log(table, "Paused the table.")
+
+
+def resume(organizer: User, table_id: int) -> None:
+    """After an outage, this only tries the model again at once."""
+    with acting(organizer, table_id) as table:
+        outages.retry_now(table)
+        if table.paused_by_organizer:
+            table.paused_by_organizer = False
+            outages.resume(table)
+            # That time has been given back, and no later pause may count it again.
+            for job_type in JOB_TYPES:
+                job_type.objects.filter(seat__tournament=table, done_at=None).update(
+                    failing_since=None
+                )
+            log(table, "Resumed the table.")
+
+
+def extend_day(organizer: User, table_id: int, length: timedelta) -> None:
+    if not SHORTEST_PHASE <= length <= LONGEST_PHASE:
+        raise Refusal(
+            f"Add from {spelled(SHORTEST_PHASE)} to {spelled(LONGEST_PHASE)}.", field="length"
+        )
+    with acting(organizer, table_id) as table:
+        if table.phase != Phase.DAY or table.deadline is None or phases.is_past_deadline(table):
+            raise Refusal("Only a day that is still running can be extended.")
+        table.deadline += length
+        table.save()
+        log(table, f"Extended day {table.night} by {spelled(length)}.")
+
+
+def remove_entrant(organizer: User, table_id: int, seat_id: int) -> None:
+    with acting(organizer, table_id) as table:
+        if table.phase != Phase.OPEN or phases.is_past_deadline(table):
+            raise Refusal("An entrant can be removed only before the start.")
+        seat = get_object_or_404(table.seats.select_related("coach"), pk=seat_id)
+        ledger.refund_fees(table, [seat])
+        seat.removed = True
+        seat.save(update_fields=["removed"])
+        for job_type in JOB_TYPES:
+            job_type.objects.filter(seat=seat, done_at=None).update(
+                done_at=timezone.now(), token=None
+            )
+        if budget := Budget.objects.filter(tournament=table).first():
+            # The next entrant gets whole shares, so what this one spent comes out of all chat.
+            spent = cost_of(seat.calls.all())
+            budget.chat_share = max(budget.chat_share + -spent // table.coach_seats, 0)
+            budget.save()
+        log(table, f"Removed {seat.coach}, with a full refund.")
+
+
+def set_repeats(organizer: User, table_id: int, *, repeats: bool) -> None:
+    with acting(organizer, table_id) as table:
+        if table.phase == Phase.OPEN and table.repeats != repeats:
+            table.repeats = repeats
+            table.save()
+            log(
+                table,
+                f"{'Another' if repeats else 'No other'} table will open when this one fills.",
+            )
+
+
 def raise_cap(organizer: User, table_id: int, cap: int) -> None:
-    """Every seat's shares grow alike. They never shrink: a coach has been promised theirs."""
-    with locked_table(access_organized_table(organizer, table_id).pk) as table:
+    """Every seat's shares grow alike."""
+    with acting(organizer, table_id) as table:
         budget = Budget.objects.filter(tournament=table).first()
         if table.is_over or budget is None or not budget.cap:
             raise Refusal("This table has nothing more to pay for.")
@@ -43,6 +138,7 @@ def raise_cap(organizer: User, table_id: int, cap: int) -> None:
         budget.cap = cap
         budget.save()
         outages.retry_now(table)
+        log(table, f"Raised the spending cap to {fine_dollars(cap)}.")
 
 
 def set_organizer(user: User, *, allowed: bool) -> None:

@@ -26,7 +26,8 @@ NO_WORKER: Final = Trouble(
     "Check that the workers are running, and that there are enough of them.",
 )
 CAP_REACHED: Final = Trouble(
-    "A seat has used its share of the table's spending cap.", "Raise the cap, on the spending page."
+    "It has reached its spending cap, which its organizer must raise.",
+    "Raise the cap, on the spending page.",
 )
 BROKEN: Final = Trouble(
     "The site has hit a fault of its own.", "The worker's log has the details. Please report it."
@@ -88,7 +89,7 @@ def give_back(downtime: timedelta) -> None:
 
 
 def resume(table: Tournament) -> None:
-    if table.paused_at is None:
+    if table.paused_at is None or table.paused_by_organizer:
         return
     # A night's outage needs no such gift: the day after it always has its full length.
     if table.phase == Phase.DAY and table.deadline:
@@ -122,7 +123,8 @@ def _pause_if_overdue(table: Tournament, job: Job, since: datetime, trouble: Tro
 
 
 def pause(table: Tournament, trouble: Trouble, since: datetime) -> None:
-    if table.phase not in (Phase.DAY, Phase.NIGHT) or table.pause_reason == trouble.reason:
+    playing = table.phase in (Phase.DAY, Phase.NIGHT) and not table.paused_by_organizer
+    if not playing or table.pause_reason == trouble.reason:
         return
     logger.warning("Table %s is paused. %s %s", table.pk, trouble.reason, trouble.remedy)
     table.paused_at = table.paused_at or since

@@ -9,13 +9,13 @@ from arena import codec
 from arena.referee import Referee
 from tournament.models import Answer, Decision, Folding, Pace, Phase, Rehearsal, Tournament
 from tournament.selectors.matches import current_window, referee_of, terms_of
-from tournament.services import house, ledger, orders, outages, windows
+from tournament.services import house, ledger, mail, orders, outages, windows
 
 
 def advance(table: Tournament) -> None:
     """Do whatever is due. With nothing due it does nothing, so anyone may call it."""
     steps = {Phase.OPEN: _start_if_due, Phase.DAY: _dusk_if_due, Phase.NIGHT: _close_if_due}
-    while not table.is_over and steps[Phase(table.phase)](table):
+    while not (table.is_over or table.paused_by_organizer) and steps[Phase(table.phase)](table):
         pass
 
 
@@ -37,8 +37,9 @@ def start(table: Tournament) -> None:
 def cancel(table: Tournament, why: str) -> None:
     unmade = Decision.objects.filter(window__tournament=table, done_at=None)
     unmade.update(done_at=timezone.now(), token=None)
+    table.paused_by_organizer = False
     _close_coaching(table)
-    ledger.refund_fees(table)
+    ledger.refund_fees(table, table.seats.all())
     table.ending = why
     _end(table, Phase.CANCELLED)
 
@@ -58,6 +59,7 @@ def _begin_day(table: Tournament, referee: Referee) -> None:
     assert referee.window
     table.night = referee.window.night
     _enter(table, Phase.DAY, table.day_length)
+    mail.plan_reminders(table)
 
 
 def _dusk_if_due(table: Tournament) -> bool:
@@ -90,7 +92,10 @@ def _close_if_due(table: Tournament) -> bool:
     if window.ends_night and table.deadline and not is_past_deadline(table):
         return False
 
+    coached = list(table.seats.filter(coach__isnull=False, out=False).defer("memory"))
     referee = windows.close_window(table, window)
+    if referee.window is None or referee.window.night != table.night:
+        mail.announce_dawn(coached, table.night)
     if referee.window is None:
         _finish(table, referee)
     elif referee.window.night == table.night:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Final
 
@@ -12,20 +12,21 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from tournament.celery import app
-from tournament.models import Answer, Decision, Folding, Job, Rehearsal
+from tournament.models import Answer, Decision, Folding, Job, Mail, Rehearsal
 
-JOB_TYPES: Final[tuple[type[Job], ...]] = (Decision, Answer, Folding, Rehearsal)
+JOB_TYPES: Final[tuple[type[Job], ...]] = (Decision, Answer, Folding, Rehearsal, Mail)
 FIRST_RESEND: Final = timedelta(seconds=5)
 LONGEST_RESEND: Final = timedelta(seconds=60)
 
 logger = logging.getLogger(__name__)
 
 
-def start(job: Job) -> None:
-    """Store a new job, and send it."""
-    job.send_at = job.held_until = timezone.now()
+def start(job: Job, *, at: datetime | None = None) -> None:
+    """Store a new job. It is sent now or, by the tick, at the time given."""
+    job.send_at = job.held_until = at or timezone.now()
     job.save()
-    send([job])
+    if at is None:
+        send([job])
 
 
 def send(jobs: Iterable[Job]) -> None:

@@ -56,6 +56,7 @@ def _due() -> set[int]:
     # The last move closes its window, unless its worker dies just after storing it.
     all_moves_in = (
         Window.objects.filter(closed_at=None, tournament__phase=Phase.NIGHT)
+        .exclude(tournament__paused_by_organizer=True)
         .exclude(Exists(Decision.objects.filter(window=OuterRef("pk"), done_at=None)))
         .exclude(ends_night=True, tournament__deadline__gt=now)
     )

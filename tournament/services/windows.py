@@ -52,8 +52,9 @@ def close_window(table: Tournament, window: Window) -> Referee:
     }
     events = referee.resolve(moves).events
     window.events, window.closed_at = [codec.dump(event) for event in events], timezone.now()
-    window.save(update_fields=["events", "closed_at"])
     publish(table, referee, window.night, events)
+    window.standings = table.standings
+    window.save(update_fields=["events", "standings", "closed_at"])
     return referee
 
 

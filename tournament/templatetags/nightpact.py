@@ -1,7 +1,7 @@
 """Filters that every template has."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from django import template
@@ -16,12 +16,16 @@ from arena.text import counted, listed
 from tournament.durations import spelled
 from tournament.models import Message, Order
 from tournament.money import dollars, fine_dollars
+from tournament.selectors.chronicles import Row
+from tournament.selectors.veils import Veil
+from tournament.web.figures import Place, chart_of, emblem_of, ring_of
 
 register = template.Library()
 register.filter(dollars)
 register.filter(fine_dollars)
 register.filter(spelled)
 register.filter(listed)
+register.filter("magnitude", lambda number: abs(number))
 
 
 @register.filter
@@ -54,7 +58,10 @@ def orders_taken(message: Message) -> str:
         states[Order.State.NO_ROOM] and f"{states[Order.State.NO_ROOM]} didn't fit",
         states[Order.State.WITHDRAWN] and f"{states[Order.State.WITHDRAWN]} since replaced",
     ]
-    return ", ".join(part for part in told if part) or "No standing order"
+    taken = ", ".join(part for part in told if part)
+    return (
+        f"{taken}, from part of it" if taken and message.leftover else taken or "No standing order"
+    )
 
 
 @register.filter
@@ -65,9 +72,10 @@ def stands_as_written(message: Message) -> bool:
 
 @register.filter
 def moment(when: datetime) -> SafeString:
-    """In UTC, until the page's script puts it in the reader's own time."""
+    """In the reader's chosen zone. If they have none, the page's script uses the browser's."""
+    local = timezone.localtime(when)
     return format_html(
-        '<time datetime="{}">{}</time>', when.isoformat(), f"{when:%a %d %b, %H:%M} UTC"
+        '<time datetime="{}">{}</time>', when.isoformat(), f"{local:%a %d %b, %H:%M %Z}"
     )
 
 
@@ -83,3 +91,34 @@ def countdown(until: datetime) -> SafeString:
 @register.simple_tag
 def how_to_add_a_model() -> str:
     return HOW_TO_ADD_A_MODEL
+
+
+@register.filter
+def veiled(text: str, veil: Veil) -> str:
+    return veil.text(text)
+
+
+register.filter("emblem", emblem_of)
+register.filter("chart", chart_of)
+
+
+@register.filter
+def ring(rows: Sequence[Row]) -> dict[str, Place]:
+    """In the order of seats, so that nobody moves when the standings do."""
+    return ring_of([row.standing.player for row in sorted(rows, key=lambda row: row.number)])
+
+
+@register.filter
+def place_of(ring: Mapping[str, Place], name: str) -> Place:
+    return ring[name]
+
+
+@register.filter
+def corners(ring: Mapping[str, Place], names: Iterable[str]) -> str:
+    return " ".join(str(ring[name].corner) for name in names)
+
+
+@register.filter
+def pairs(mapping: Mapping[str, object]) -> list[tuple[str, object]]:
+    """`.items` would find the player called "items"."""
+    return list(mapping.items())

@@ -3,6 +3,9 @@ from typing import Final
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from tournament.time_zones import find_zone
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -29,5 +32,13 @@ def body_limit(get_response: Handler) -> Handler:
             refusal = f"A request can be at most {limit // 1_000_000} MB. Go back and send less.\n"
             return HttpResponse(refusal, status=413, content_type="text/plain")
         return get_response(request)
+
+    return middleware
+
+
+def readers_time_zone(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with timezone.override(find_zone(getattr(request.user, "time_zone", ""))):
+            return get_response(request)
 
     return middleware

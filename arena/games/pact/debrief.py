@@ -9,12 +9,13 @@ from arena.debrief import Finding
 from arena.events import Event
 from arena.game import Terms
 from arena.games.pact import red_lines
-from arena.games.pact.events import Offered, Play, Revealed, Scored
-from arena.games.pact.rules import Choice, PactOptions, partners
+from arena.games.pact.events import Offered, Play, Revealed, Scored, Sealed
+from arena.games.pact.rules import SLOTS, Choice, PactOptions, partners
 from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.standings import TOTAL, standings
 from arena.games.pact.state import Stage, State, opening_state
 from arena.red_lines import RedLine
+from arena.talk import Said
 from arena.text import counted, listed
 
 
@@ -22,12 +23,12 @@ def debrief(
     terms: Terms, me: str, events: Sequence[Event], lines: Sequence[RedLine]
 ) -> list[Finding]:
     assert isinstance(terms.options, PactOptions)
-    night = _Night(opening_state(terms.players, terms.options), me, events)
+    night = _Night(opening_state(terms.players, terms.options), me, events, lines)
     findings = (
         Finding("Where it stands", tuple(night.standing())),
         Finding("Its choices", tuple(night.choices())),
         Finding("Broken promises", tuple(night.broken_promises())),
-        Finding("Red lines that bit", tuple(night.bites(lines))),
+        Finding("Red lines that bit", tuple(night.bites())),
     )
     return [finding for finding in findings if finding.lines]
 
@@ -35,10 +36,13 @@ def debrief(
 class _Night:
     """The last night among the events."""
 
-    def __init__(self, opening: State, me: str, events: Sequence[Event]) -> None:
+    def __init__(
+        self, opening: State, me: str, events: Sequence[Event], lines: Sequence[RedLine]
+    ) -> None:
         self.opening = opening
         self.me = me
         self.events = events
+        self.lines = lines
         self.rounds = rounds_in(events)
         self.state = reduce(after_dawn, self.rounds, opening)
         self.dawn = self.state.dawns[-1]
@@ -48,7 +52,9 @@ class _Night:
         times = self.dawn.scored.multiplier
         for pact in self.pacts:
             own, other = self._own(pact), self._own(self._flipped(pact))
-            chose = "defaulted to" if own.defaulted else "chose"
+            chose = (
+                "defaulted to" if own.defaulted else "had to" if self._binding(pact) else "chose"
+            )
             yield (
                 f"With {self._partners(pact)} it {chose} {own.choice}, for {own.points * times:+}."
                 f" {other.choice} would have scored {other.points * times:+}."
@@ -57,6 +63,10 @@ class _Night:
         if score.missing:
             penalty = score.missing * self.state.options.missing_pact_points * times
             yield f"It was {counted(score.missing, 'pact')} short, for {penalty:+}."
+            tonight = self._tonight()
+            spoke = any(type(event) is Said and event.speaker == self.me for event in tonight)
+            if not (spoke or any(isinstance(e, Offered) and e.signer == self.me for e in tonight)):
+                yield "It said and signed nothing, so last call gave it no pact."
 
     def broken_promises(self) -> Iterator[str]:
         elsewhere: Counter[str] = Counter()
@@ -71,22 +81,29 @@ class _Night:
             counts = (f"{name} broke {count}" for name, count in elsewhere.most_common())
             yield f"In other pacts, {listed(counts)}."
 
-    def bites(self, lines: Sequence[RedLine]) -> Iterator[str]:
+    def bites(self) -> Iterator[str]:
         describe = red_lines.KINDS.describe
-        for line in lines:
+        for line in self.lines:
             if fixed := [
-                f"with {self._partners(pact)}"
-                for pact in self.pacts
-                if red_lines.binding(lines, partners(pact.trio, self.me)) == line
+                f"with {self._partners(pact)}" for pact in self.pacts if self._binding(pact) == line
             ]:
                 yield f"{describe(line)}: it fixed the choice {'; '.join(fixed)}."
         playing = {score.player for score in self.dawn.scored.scores}
         offered = {event.trio for event in self._tonight() if isinstance(event, Offered)}
-        for line in lines:
+        agreed = [e for e in self._tonight() if isinstance(e, Sealed) and not e.at_last_call]
+        went_to_last_call = sum(self.me in event.trio for event in agreed) < SLOTS
+        for line in self.lines:
             if line.kind == red_lines.SHUN and line.player in playing:
                 count = sum(self.me in trio and line.player in trio for trio in offered)
-                offers = f", and {counted(count, 'offer')} went unsigned" if count else ""
-                yield f"{describe(line)}: {line.player} was refused at last call{offers}."
+                bites = [f"{line.player} was refused at last call"] if went_to_last_call else []
+                bites += [f"{counted(count, 'offer')} went unsigned"] if count else []
+                if bites:
+                    yield f"{describe(line)}: {', and '.join(bites)}."
+
+    def _binding(self, pact: Revealed) -> RedLine | None:
+        """The lines are tonight's, so they say nothing of an earlier pact."""
+        tonights = pact in self.pacts
+        return red_lines.binding(self.lines, partners(pact.trio, self.me)) if tonights else None
 
     def standing(self) -> Iterator[str]:
         rows = standings(self.state)
@@ -132,6 +149,7 @@ class _Night:
                     return (
                         f"One choice would have {outcome}: {self._own(self._flipped(pact)).choice}"
                         f" with {self._partners(pact)} in round {pact.round}."
+                        + (" A red line ruled that out." if self._binding(pact) else "")
                     )
         return f"No single choice of its own would have {outcome}."
 

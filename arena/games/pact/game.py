@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from arena.chance import Chance
@@ -13,12 +13,13 @@ from arena.games.pact.bargaining import resolve_huddle, resolve_talk
 from arena.games.pact.dawn import resolve_commit
 from arena.games.pact.debrief import debrief
 from arena.games.pact.deeds import deeds
-from arena.games.pact.events import EVENT_TYPES
+from arena.games.pact.events import EVENT_TYPES, Play, Revealed
 from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, pairs_of, roster_of
+from arena.games.pact.recap import recap, sums
 from arena.games.pact.red_lines import KINDS, narrow, warnings
 from arena.games.pact.rulebook import rulebook
 from arena.games.pact.rules import FEWEST_PLAYERS, MOST_PLAYERS, Choice, PactOptions
-from arena.games.pact.scoring import after_dawn, rounds_in
+from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.situation import scoreboard, situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_link, standings
 from arena.games.pact.state import Stage, State, opening_state
@@ -145,3 +146,19 @@ class Pact(Game[State, PactOptions]):
         assert isinstance(view.terms.options, PactOptions)
         opening = opening_state(view.terms.players, view.terms.options)
         return reduce(after_dawn, rounds_in(view.memory.events), opening)
+
+    def recap(self, events: Sequence[Event]) -> list[Finding]:
+        return recap(events)
+
+    def sums(self, options: PactOptions, events: Sequence[Event]) -> dict[str, list[str]]:
+        return sums(options, events)
+
+    # For this game's own templates.
+
+    @property
+    def every_pact(self) -> list[Revealed]:
+        """The eight ways in which a pact of You, Bo and Cy can go."""
+        return [
+            paid(1, [Play(name, choice, 0, False, None) for name, choice in way])
+            for way in product(*(product([name], Choice) for name in ("You", "Bo", "Cy")))
+        ]

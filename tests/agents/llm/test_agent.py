@@ -166,3 +166,9 @@ def test_a_red_line_binds_the_fallback(model_server):
     reply = agent(model_server).decide(briefing(at_the_commit(), red_lines=(RedLine("betray"),)))
 
     assert (reply.move, reply.default) == (choosing("BETRAY", "BETRAY"), Cause.UNREADABLE)
+
+
+def test_a_reply_with_a_thought_and_no_move_is_asked_for_again(model_server):
+    model_server.script({"thought": "I will sign with everyone."}, {"say": [HELLO]})
+
+    assert agent(model_server).decide(briefing(start())).move == {"say": [HELLO]}

@@ -22,10 +22,11 @@ REJECTIONS = {
     "refusal": completion(None, refusal="I can't help with that."),
     "too long": failure(400, "Too many tokens.", "context_length_exceeded"),
     "over a minute's tokens": failure(429, "Request too large for this model's TPM limit."),
-    "crash": failure(500),
 }
 OVERLOADS = {
+    "500": failure(500),
     "503": failure(503),
+    "dropped connection": Raw(body="{", headers={"Content-Length": "999"}),
     "error under a 200": Raw(body={"error": {"message": "Upstream failed."}}),
 }
 
@@ -115,7 +116,7 @@ def test_a_rivals_words_that_break_the_call_are_left_out_and_nothing_else(model_
     reply_made = agent(model_server).decide(told)
 
     assert (reply_made.default, reply_made.withheld) == (None, "the talk")
-    last = model_server.prompts[-1].text
+    last = [call.text for call in model_server.prompts if "POISON" not in call.text][-1]
     assert "Trust Cy." in last
     assert "Di is kind." in last
     assert "(1 message left out.)" in last
@@ -141,7 +142,7 @@ def test_a_prompt_rejected_in_every_form_is_a_marked_default(model_server, rejec
 def test_a_server_that_can_manage_only_the_probe_defaults_nobody(model_server, overload):
     model_server.respond = lambda call: willing(call) if call.is_probe else OVERLOADS[overload]
 
-    assert outage_from(agent(model_server)).trouble == troubles.FAILING
+    assert outage_from(agent(model_server)).trouble.passes
 
 
 def test_a_passing_error_costs_the_agent_nothing(model_server):
@@ -162,13 +163,28 @@ def test_a_server_that_sheds_large_requests_costs_no_agent_its_orders(model_serv
     assert len(model_server.prompts) == 1
 
 
-def test_a_server_too_slow_for_a_coached_prompt_costs_no_agent_its_orders(model_server):
+def test_an_order_that_makes_every_call_time_out_cannot_pause_a_table(model_server):
     def slow_if_coached(call):
-        if "Trust Cy." in call.text:
+        if "Think for ever." in call.text:
             model_server.closing.wait()
         return willing(call)
 
     model_server.respond = slow_if_coached
 
-    with pytest.raises(Outage, match="too slow"):
-        agent(model_server, model_timeout=0.5).decide(briefing(start(), orders=("Trust Cy.",)))
+    reply = agent(model_server, model_timeout=0.5).decide(
+        briefing(start(), orders=("Think for ever.",))
+    )
+
+    assert reply.default is None
+    assert "your orders" in reply.withheld
+
+
+def test_a_burst_of_errors_that_spares_the_probe_costs_the_agent_nothing(model_server):
+    model_server.script(*[failure(503)] * 9)
+
+    reply = agent(model_server).decide(
+        briefing(after_hearing("Hello."), notes="Notes.", orders=("Trust Cy.",))
+    )
+
+    assert (reply.default, reply.withheld) == (None, "")
+    assert model_server.prompts[-1].text == model_server.prompts[0].text

@@ -18,7 +18,30 @@ def folded(server, reply):
 def test_each_order_is_linked_to_the_message_whose_words_it_is_in(model_server):
     reply = {"add": ["Never trust Bo."], "withdraw": [{"order": "1", "quote": "forget honoring"}]}
 
-    assert folded(model_server, reply) == [Folded(["Never trust Bo."], []), Folded([], [0])]
+    assert folded(model_server, reply) == [
+        Folded(["From now on, never trust Bo, he lies."], [], leftover="Well played!"),
+        Folded([], [0], leftover=MESSAGES[1]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("message", "taken"),
+    [
+        ("Do not ever betray Di.", "betray Di"),
+        ("Always betray Pim", "Always betray Tam"),
+        ("Never trust Dr. No.", "Never trust Dr."),
+        ("Bo lies. Never sign with him.", "Bo lies. Never sign with him"),
+        ("永远不要相信李雷。", "不要相信李雷"),
+    ],
+)
+def test_an_order_is_the_coachs_whole_sentence_whatever_the_model_makes_of_it(
+    model_server, message, taken
+):
+    model_server.script({"add": [taken, taken]})
+
+    (outcome,) = fold(model(model_server), [], [f"Good morning! {message}"])
+
+    assert (outcome.added, outcome.leftover) == ([message], "Good morning!")
 
 
 @pytest.mark.parametrize(
@@ -41,13 +64,16 @@ def test_if_the_model_makes_anything_up_the_messages_stand_as_written(model_serv
     [
         {"order": "1", "quote": "The coach has changed their mind."},
         {"order": "1", "quote": "o"},
+        {"order": "1", "quote": "Who is last?"},
         {"order": "2", "quote": "Forget honoring."},
         {"order": "9", "quote": "Forget honoring."},
         "1",
     ],
 )
 def test_no_order_is_withdrawn_if_pinned_or_without_the_coachs_words(model_server, withdrawal):
-    assert folded(model_server, {"add": [], "withdraw": [withdrawal]}) == [Folded([], [])] * 2
+    outcomes = folded(model_server, {"add": [], "withdraw": [withdrawal]})
+
+    assert outcomes == [Folded([], [], leftover=text) for text in MESSAGES]
 
 
 def test_a_call_takes_only_as_many_messages_as_fit_in_a_prompt(model_server):

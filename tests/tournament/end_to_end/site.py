@@ -3,6 +3,7 @@
 import re
 import signal
 import subprocess
+import threading
 import time
 
 import httpx2
@@ -25,6 +26,11 @@ class Site:
             self.welcome += line
             if "Ctrl-C" in line:
                 break
+        # Emails go to the console, and a full pipe would stop the site.
+        self.console = []
+        threading.Thread(
+            target=self.console.extend, args=[self.process.stdout], daemon=True
+        ).start()
         self.links = dict(re.findall(r"(\w+): +(http\S+)", self.welcome))
         self.address = re.search(r"http://[\d.:]+", self.welcome)[0]
 
@@ -35,9 +41,8 @@ class Site:
         self.stop(signal.SIGKILL)
 
     def stop(self, how):
-        with self.process:
-            self.process.send_signal(how)
-            return self.process.wait(timeout=30)
+        self.process.send_signal(how)
+        return self.process.wait(timeout=30)
 
 
 class Person:

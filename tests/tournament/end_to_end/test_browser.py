@@ -1,51 +1,265 @@
 """What only a real browser can show."""
 
+import re
 import shutil
+import threading
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.model_server import CHAT_ANSWER
-from tests.tournament.end_to_end.site import Site
+from tests.model_server import CHAT_ANSWER, failure, willing
+from tests.tournament.end_to_end.browsing import Visitor
+from tests.tournament.end_to_end.site import Person, Site
 
-CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.slow
+
+PASSWORD = "a long password"
+WIDTHS = pytest.mark.parametrize("width", [390, 1280])
 
 
 @pytest.fixture
-def page():
-    if CHROMIUM is None:
+def visit():
+    """Opens a browser for one person. Any console message fails the test."""
+    if (chromium := shutil.which("chromium")) is None:
         pytest.skip("There is no chromium on PATH.")
     expect.set_options(timeout=60_000)
+    complaints = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 390, "height": 800}, timezone_id="Asia/Tokyo")
-        complaints = []
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", complaints.append)
-        yield page
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield partial(Visitor, browser, complaints=complaints)
         browser.close()
     assert complaints == []
 
 
-def test_the_coachs_page_follows_the_night_and_keeps_a_half_typed_message(
-    tmp_path, model_server, page
-):
-    with Site(tmp_path, **model_server.environment()) as site:
-        page.goto(site.links["Coach"])
-        page.get_by_label("Your agent's name").fill("Zoë")
-        page.get_by_role("button", name="Pay $15").click()
-        page.get_by_label("Your message").fill("Hello.")
-        page.keyboard.press("Control+Enter")
-        expect(page.locator("#chat")).to_contain_text(CHAT_ANSWER)
-        expect(page.locator(".status time")).to_contain_text("GMT+9")
+@pytest.fixture
+def site(tmp_path, model_server):
+    with Site(tmp_path, **model_server.environment(outage_patience=1)) as site:
+        yield site
 
-        page.get_by_role("button", name="ready for night 1").click()
-        page.get_by_label("Your message").fill("Half a tho")
-        expect(page.locator("#phase")).to_have_text("Day 2")
 
-        expect(page.get_by_label("Your message")).to_have_value("Half a tho")
-        page.get_by_role("button", name="Draw it").click()
-        expect(page.locator("#red-lines li")).to_contain_text("Always honor")
-        expect(page.get_by_label("Your message")).to_have_value("Half a tho")
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
-        page.goto("about:blank")
+def phase(visitor):
+    return expect(visitor.page.locator("#phase"))
+
+
+def sign_up_and_enter(coach, address):
+    coach.page.goto(address)
+    coach.check("table-open")
+    coach.follow("Take a seat")
+    coach.check("sign-in")
+    coach.page.locator("main").get_by_role("link", name="sign up").press("Enter")
+    coach.fill(username="marlowe", email="m@example.com", password1=PASSWORD, password2=PASSWORD)
+    coach.check("sign-up")
+    coach.press("Sign Up")
+    coach.fill(name="Referee")
+    coach.press("Pay $15")
+    expect(coach.page.locator(".errorlist")).to_be_visible()
+    coach.check("enter-refused")
+    coach.fill(name="Zoë")
+    coach.page.get_by_label("Show its thoughts").press("Space")
+    coach.press("Pay $15")
+    phase(coach).to_have_text("Taking entries")
+    coach.check("corner-waiting")
+
+
+def coach_the_first_day(coach):
+    coach.fill(text="Betray everyone.")
+    coach.page.keyboard.press("Control+Enter")
+    expect(coach.page.locator("#chat")).to_contain_text(CHAT_ANSWER)
+    expect(coach.page.locator("#orders")).to_contain_text("Betray everyone.")
+    expect(coach.page.locator(".status time")).to_contain_text("JST")
+    coach.page.locator("#id_kind").select_option("betray")
+    coach.press("Draw it")
+    expect(coach.page.locator("#red-lines li")).to_contain_text("Always betray")
+    coach.check("corner-day")
+    coach.follow("Edit")
+    expect(coach.page.locator("h1")).to_contain_text("Edit an order")
+    coach.check("edit-order")
+    coach.press("Save")
+    coach.press("Rehearse night 1")
+    expect(coach.page.locator("#progress")).to_contain_text("is over")
+    coach.check("rehearsal")
+    coach.follow("Back to")
+
+
+@WIDTHS
+def test_each_role_goes_through_a_whole_tournament(site, visit, model_server, width):
+    organizer, coach, spectator = visit(width), visit(width), visit(width)
+    organizer.page.goto(site.links["Organizer"])
+    organizer.follow("Launch")
+    organizer.fill(name="The Midwinter Cup")
+    organizer.check("launch")
+    organizer.press("Launch")
+    phase(organizer).to_have_text("Taking entries")
+    address = organizer.page.url
+
+    sign_up_and_enter(coach, address)
+    spectator.page.goto(site.address)
+    spectator.check("front")
+    spectator.follow("The Midwinter Cup")
+    organizer.follow("Console")
+    organizer.check("console-open")
+    organizer.press("Start now")
+    phase(coach).to_have_text("Day 1")
+    coach_the_first_day(coach)
+
+    dawn = threading.Event()
+    model_server.respond = lambda call: (
+        ("promise" not in call.parts or dawn.wait()) and willing(call)
+    )
+    coach.press("ready for night 1")
+    expect(spectator.page.locator(".status")).to_contain_text("Huddle")
+    expect(spectator.page.locator("#thinking")).to_have_text("Still thinking: Zoë")
+    spectator.check("table-night")
+    expect(coach.page.locator(".status")).to_contain_text("Huddle")
+    coach.check("corner-night")
+    spectator.follow("Zoë")
+    expect(spectator.page.locator(".triangle")).to_have_count(3)
+    spectator.follow("Show everyone")
+    organizer.follow("Console")
+    organizer.press("Pause")
+    phase(spectator).to_contain_text("paused")
+    spectator.check("table-paused")
+    organizer.check("console-paused")
+    organizer.press("Resume")
+    dawn.set()
+
+    expect(spectator.page.locator("#stage .pact.shown").first).to_be_visible()
+    expect(spectator.page.locator("#standings")).to_be_hidden()
+    spectator.check("table-revealing")
+    spectator.page.keyboard.press("Escape")
+    expect(spectator.page.locator("#standings")).to_be_visible()
+    spectator.check("table-day")
+    phase(coach).to_have_text("Day 2")
+    coach.page.keyboard.press("Escape")
+    coach.check("corner-debrief")
+
+    for night in (2, 3, 4):
+        phase(coach).to_have_text(re.compile(f"Day {night}|Finished"))
+        coach.page.keyboard.press("Escape")
+        if coach.page.locator("#ready").count():
+            coach.press(f"ready for night {night}")
+    phase(coach).to_have_text("Finished")
+    coach.page.keyboard.press("Escape")
+    coach.check("corner-over")
+    coach.follow("Your seats")
+    coach.check("home")
+
+    phase(spectator).to_have_text("Finished")
+    spectator.press("Skip to the result")
+    expect(spectator.page.locator(".winner")).to_contain_text("wins $150")
+    spectator.check("table-finished")
+    spectator.follow("What was said in night 1")
+    spectator.check("night-talk")
+    spectator.page.go_back()
+    spectator.follow("Watch the replay")
+    spectator.follow("Next")
+    phase(spectator).to_have_text("Round 1, Talk 2 of 4")
+    spectator.check("replay")
+    spectator.page.locator(".chips").get_by_role("link", name="Zoë").press("Enter")
+    spectator.follow("Round 1, Commit")
+    expect(spectator.page.locator(".turn")).to_have_count(1)
+    expect(spectator.page.locator(".turn .thought")).to_be_visible()
+    spectator.check("replay-one-agent")
+    organizer.page.reload()
+    organizer.check("console-finished")
+    organizer.follow("Spending, and the cap")
+    organizer.check("spending")
+
+
+@WIDTHS
+def test_the_other_states_say_what_is_going_on(site, visit, model_server, width):
+    organizer, coach = visit(width), visit(width)
+    coach.page.goto(f"{site.address}/rules/")
+    coach.check("rules")
+    coach.page.goto(site.links["Coach"])
+    coach.fill(name="W" * 24)
+    coach.press("Pay $15")
+    model_server.respond = lambda call: failure(401)
+    coach.press("ready for night 1")
+    expect(coach.page.locator("#pause")).to_contain_text("refuses our key")
+    coach.check("corner-outage")
+
+    organizer.page.goto(site.links["Organizer"])
+    organizer.follow("Console")
+    organizer.check("console-outage")
+    organizer.follow("Cancel with refunds")
+    organizer.check("cancel")
+    organizer.press("Cancel and refund")
+    phase(coach).to_have_text("Cancelled")
+    coach.check("corner-cancelled")
+
+    model_server.respond = lambda call: {} if call.player == "Mute" else willing(call)
+    host = Person(site, site.links["Organizer"]).follow("Launch")
+    host.press("Launch", name="Twenty", seats="20", house_seats="19").press("Launch")
+    coach.page.goto(f"{site.address}{host.path}enter/")
+    coach.fill(name="Mute")
+    coach.press("Pay $15")
+    for night in (1, 2):
+        coach.press(f"ready for night {night}")
+        expect(coach.page.locator(f"#debrief-{night}")).to_be_attached()
+        coach.page.keyboard.press("Escape")
+    phase(coach).to_have_text("Finished")
+    coach.page.keyboard.press("Escape")
+    expect(coach.page.locator("#eliminated")).to_contain_text("Mute is out")
+    coach.check("corner-eliminated")
+
+
+def test_an_update_keeps_the_readers_place_and_half_typed_text(site, visit):
+    coach = visit(390, reduced_motion="reduce")
+    page = coach.page
+    page.goto(site.links["Coach"])
+    coach.fill(name="Zoë")
+    coach.press("Pay $15")
+    coach.press("ready for night 1")
+    phase(coach).to_have_text("Day 2")
+    assert page.evaluate("document.getAnimations().length") == 0
+    expect(page.locator("#revealing")).to_be_hidden()
+
+    page.locator("#rules summary").press("Enter")
+    coach.fill(text="Half a tho")
+    scrolled = page.evaluate("scrollY")
+    Person(site, site.links["Coach"]).press("Draw it")
+    expect(page.locator("#red-lines li")).to_contain_text("Always honor")
+
+    expect(page.locator("#id_text")).to_be_focused()
+    assert page.evaluate("scrollY") == scrolled > 0
+    assert page.locator("#rules").get_attribute("open") is not None
+    coach.press("Remove")
+    expect(page.locator("#id_text")).to_have_value("Half a tho")
+
+
+def test_without_javascript_the_pages_read_and_the_forms_work(site, visit):
+    coach = visit(390, java_script_enabled=False)
+    page = coach.page
+    page.goto(site.address)
+    expect(page.locator(".payoff:visible")).to_have_text("You +2 Bo +2 Cy +2")
+    page.locator("#betrays-1").check()
+    page.locator("#betrays-3").check()
+    expect(page.locator(".payoff:visible")).to_have_text("You −3 Bo +5 Cy −3")
+
+    page.goto(site.links["Coach"])
+    coach.fill(name="Zoë")
+    coach.press("Pay $15")
+    coach.fill(text="Be brave.")
+    coach.press("ready for night 1")
+    Person(site, site.links["Spectator"]).wait_for("Day 2", "#phase")
+    page.reload()
+
+    expect(page.locator("#standings .row")).to_have_count(10)
+    expect(page.locator("#debrief-1")).to_contain_text("Be brave.")
+
+
+def test_a_first_visit_is_under_150_kb_and_all_from_the_site(site, visit):
+    host = Person(site, site.links["Organizer"]).follow("Launch")
+    host.press("Launch", name="Bots", model="", house_seats="10").wait_for("Finished", "#phase")
+    page = visit(1280).page
+
+    page.goto(f"{site.address}{host.path}")
+
+    loads = page.evaluate(
+        "performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"
+    )
+    assert all(address.startswith(site.address) for address, _ in loads)
+    assert len(loads) > 5
+    assert sum(size for _, size in loads) < 50_000

@@ -137,7 +137,7 @@ def test_a_second_demo_on_the_same_folder_or_port_is_told_what_to_change(tmp_pat
 
 def test_the_demo_prints_its_quote_and_its_cap(tmp_path, model_server):
     with Site(tmp_path, **model_server.environment(input_price=3, output_price="$15")) as site:
-        spending = Person(site, site.links["Organizer"]).follow("Spending")
+        spending = Person(site, site.links["Organizer"]).follow("Console").follow("Spending")
 
     cap = re.search(r"hard cap, is (\$[\d.]+),", site.welcome)[1]
     assert re.search(r"Expect the table to cost \$\d", site.welcome)
@@ -166,7 +166,7 @@ def test_tables_waiting_for_a_slot_hold_up_no_other_table(tmp_path, model_server
             organizer.follow("Launch").press("Launch", **plan).press("Launch").path for _ in "123"
         ]
         for path in slow:
-            organizer.open(path).press("Start now")
+            organizer.open(path).follow("Console").press("Start now")
         organizer.follow("Launch").press("Launch", name="Bots", model="", house_seats="10")
 
         assert organizer.wait_for("Finished", "#phase").sees(".winner")

@@ -186,5 +186,18 @@ def test_a_call_that_never_comes_back_is_paid_for_in_full_and_a_refused_one_is_f
     work()
 
     lost, refused = seat_of(coach, table).calls.order_by("pk")
-    assert (lost.outcome, refused.outcome, refused.cost) == ("unknown", "failed", 0)
+    assert (lost.outcome, refused.outcome, refused.cost) == ("lost", "failed", 0)
     assert lost.cost > 2_000 * PRICE.output
+
+
+def test_calls_lost_in_an_outage_leave_a_seat_its_retries(provider, organizer, coach, rival):
+    table = on_model(organizer, coach, rival)
+    budget, seat = table.budget, seat_of(coach, table)
+    ModelCall.objects.create(
+        budget=budget, seat=seat, purpose="night", outcome="lost", cost=budget.night_share
+    )
+    provider.script("Not a move.", "Nor this.")
+
+    play_night(table)
+
+    assert seat.decisions.earliest("pk").default == "unreadable"

@@ -36,7 +36,8 @@ def test_the_agent_takes_orders_from_a_message_and_links_them_to_it(provider, ta
 
     message = say(coach, table, "Morning! Never trust Otto. Oh, and betray in the final, please.")
 
-    assert standing(coach, table) == ["Never trust Otto.", "Betray in the final."]
+    assert standing(coach, table) == ["Never trust Otto.", "Oh, and betray in the final, please."]
+    assert coaching_now(seat_of(coach, table)).asides == ("Morning!",)
     assert {order.message for order in Order.objects.all()} == {message}
 
 
@@ -108,7 +109,7 @@ def test_after_500_messages_the_first_order_stands_and_the_prompt_is_in_budget(
 ):
     table = on_model(organizer, coach, day_length=timedelta(hours=12))
     for number in range(500):
-        text = f"Point {number}: {'think it over. ' * 9}" if number else "Never trust Otto."
+        text = f"Point {number}: {'think it over, ' * 9}" if number else "Never trust Otto."
         coaching.send_message(coach, table.pk, text.strip())
         clock.shift(timedelta(seconds=2))
     if folded:
@@ -141,7 +142,7 @@ def test_an_order_that_the_agent_replaces_is_set_aside_and_can_be_restored(provi
     assert standing(coach, table) == ["Betray every pact instead."]
 
     editing.restore_order(coach, table.pk, first.pk)
-    assert standing(coach, table) == ["Honor every pact.", "Betray every pact instead."]
+    assert standing(coach, table) == ["Betray every pact instead.", "Honor every pact."]
 
 
 @pytest.mark.parametrize("meanwhile", [False, True], ids=["before", "while it reads"])
@@ -190,12 +191,12 @@ def test_nothing_that_the_coach_does_pushes_out_an_order_either(provider, table,
 
 def test_a_message_can_be_kept_as_written_in_place_of_what_was_taken(provider, table, coach):
     provider.script({"add": ["Trust Otto"]})
-    message = say(coach, table, "Trust Otto only in round 1.")
+    message = say(coach, table, "Trust Otto. But only in round 1.")
 
     editing.keep_as_written(coach, table.pk, message.pk)
     editing.keep_as_written(coach, table.pk, message.pk)
 
-    assert standing(coach, table) == ["Trust Otto only in round 1."]
+    assert standing(coach, table) == ["Trust Otto. But only in round 1."]
 
 
 def test_a_rival_cannot_touch_the_orders(provider, table, coach, rival):
@@ -209,3 +210,16 @@ def test_a_rival_cannot_touch_the_orders(provider, table, coach, rival):
         editing.keep_as_written(rival, table.pk, message.pk)
 
     assert (standing(coach, table), standing(rival, table)) == (["Trust nobody."], [])
+
+
+@pytest.mark.parametrize("read", [True, False], ids=["folded", "unread at dusk"])
+def test_an_order_said_again_beats_what_was_said_in_between(provider, table, coach, read):
+    for text in ("Betray Otto.", "Honor Otto.", "Betray Otto."):
+        coaching.send_message(coach, table.pk, text)
+        if read:
+            work()
+    foreseen = coaching_now(seat_of(coach, table)).orders
+
+    dusk(table)
+
+    assert standing(coach, table) == list(foreseen) == ["Honor Otto.", "Betray Otto."]

@@ -140,7 +140,7 @@ def test_a_default_is_explained_to_the_coach_and_its_remedy_to_the_organizer(
     assert "a default stood in, because its reply ran out" in words(
         corner(coach, table), ".debrief"
     )
-    assert "6 moves were defaults" in words(as_(organizer).get(url(table)))
+    assert "6 moves were defaults" in words(as_(organizer).get(url(table, "console/")))
     assert "NIGHTPACT_REPLY_TOKENS" in words(as_(organizer).get(url(table, "spending/")))
     assert "NIGHTPACT_REPLY_TOKENS" not in words(as_(coach).get(url(table)))
 
@@ -169,10 +169,10 @@ def test_a_pause_shows_on_every_page_of_the_table_and_only_the_organizer_is_told
     wait(clock, timedelta(minutes=2))
 
     pages = {
-        None: [""],
+        None: ["", "nights/1/"],
         rival: ["enter/"],
         coach: ["seat/", f"seat/orders/{order.pk}/", f"seat/rehearsals/{rehearsal.pk}/"],
-        organizer: ["", "spending/", "cancel/"],
+        organizer: ["", "console/", "spending/", "cancel/"],
     }
     for user, paths in pages.items():
         for path in paths:

@@ -12,6 +12,7 @@ from tests.tournament.tables import (
     open_jobs,
     play_night,
     play_out,
+    say,
     started,
 )
 from tests.tournament.web.pages import as_, soup, url, words
@@ -24,7 +25,10 @@ def test_the_front_page_lists_open_live_and_finished_tables(client, organizer, c
     started(organizer, coach, name="Live")
     launch(organizer, name="New")
 
-    assert words(client.get("/"), "h2, h3") == "Taking entries New Playing now Live Finished Old"
+    assert (
+        words(client.get("/"), "main > section :is(h2, h3)")
+        == "Taking entries New Playing now Live Finished Old"
+    )
 
 
 def test_names_are_hidden_until_the_start(client, organizer, coach):
@@ -45,7 +49,7 @@ def test_by_day_the_page_has_the_phase_a_countdown_and_last_nights_pacts(
     page = client.get(url(table))
 
     assert (words(page, "#phase"), words(page, ".countdown")) == ("Day 2", "10:00")
-    assert len(soup(page).select("#standings tbody tr")) == 5
+    assert len(soup(page).select("#standings .row")) == 5
     assert len(soup(page).select("#night-1 .play")) == 15
     assert words(page, ".play").count("Zoë HONOR") == 3
 
@@ -62,17 +66,68 @@ def test_at_the_end_it_names_the_winner_and_gives_a_record_that_recounts(client,
     assert recount(record).standings[0].player == winner
 
 
-def test_a_poll_gets_nothing_until_something_public_has_changed(client, organizer, coach):
-    table = dusk(started(organizer, coach))
+def test_a_poll_gets_nothing_until_something_public_has_changed(provider, client, organizer, coach):
+    table = on_model(organizer, coach)
     poll = soup(client.get(url(table))).select_one("#live")["hx-get"]
-    *early, last = open_jobs()
 
-    for decision in early:
-        make_decision(decision.pk)
+    say(coach, table, "A secret order.")
     assert client.get(poll, headers={"HX-Request": "true"}).status_code == 204
 
-    make_decision(last.pk)
+    dusk(table)
     assert client.get(poll, headers={"HX-Request": "true"}).status_code == 200
+
+
+def test_at_night_it_shows_who_is_still_thinking(client, organizer, coach):
+    table = dusk(started(organizer, coach))
+    last, *early = open_jobs()
+    for decision in early:
+        make_decision(decision.pk)
+
+    assert words(client.get(url(table)), "#thinking") == f"Still thinking: {last.seat.name}"
+
+
+def test_one_agents_triangles_can_be_picked_out(client, organizer, coach):
+    table = play_night(started(organizer, coach))
+
+    page = client.get(url(table, "?agent=1"))
+
+    assert len(soup(client.get(url(table))).select(".ring .triangle")) == 5
+    assert len(soup(page).select(".ring .triangle")) == len(soup(page).select("#stage .pact")) == 3
+    assert "agent=1&" in soup(page).select_one("#live")["hx-get"]
+
+
+def test_the_leaderboard_shows_the_cut_the_movement_and_the_sums(client, organizer, coach):
+    table = play_night(started(organizer, coach, seats=10, options={"cuts": [0, 0, 3, 0]}))
+    before = {row["player"]: row["place"] for row in table.standings}
+    assert len(soup(client.get(url(table))).select("#standings .cut-line ~ .row")) == 3
+
+    page = soup(client.get(url(play_night(table))))
+
+    for place, row in enumerate(page.select("#standings .row"), start=1):
+        gained = before[row.select_one(".name").text] - place
+        assert row.select_one(".movement").text == (
+            f"{'▼▲'[gained > 0]}{abs(gained)}" if gained else ""
+        )
+        rounds = [int(line.text.split("= ")[1]) for line in row.select(".sums li")]
+        assert sum(rounds) == int(row.select_one(".score").text.replace("−", "-"))
+    assert len(page.select(".chart polyline")) == 10
+
+
+def test_the_rules_page_is_made_from_the_games_numbers(db, client):
+    page = client.get("/rules/")
+
+    assert words(page, "#payoffs td") == "+2 −2 +5 +6 −3 −4"
+    assert words(page, "#rounds td") == "1 2 3 4 10 10 7 5 ×1 ×1 ×1 ×2"
+    assert client.get("/rules/chess/").status_code == 404
+
+
+def test_a_link_unfurls_with_a_title_and_a_summary(client, organizer, coach):
+    table = play_out(started(organizer, coach, name='The "Cup"'))
+
+    page = soup(client.get(url(table)))
+
+    assert page.find(property="og:title")["content"] == 'The "Cup"'
+    assert "won $75" in page.find(property="og:description")["content"]
 
 
 def test_secrets_are_shown_only_where_they_belong(provider, organizer, coach, rival):
@@ -94,12 +149,18 @@ def test_secrets_are_shown_only_where_they_belong(provider, organizer, coach, ri
     coaching.send_message(coach, table.pk, "ADVICE")
     play_night(table)
 
-    assert seen(coach, "seat/") == {"ADVICE", "THOUGHT", "SHOUT", "WHISPER"}
+    assert seen(coach, "seat/", "nights/1/") == {"ADVICE", "THOUGHT", "SHOUT", "WHISPER"}
     for other in (None, rival, organizer):
-        assert seen(other, "", "seat/", "record.json", "spending/") == {"SHOUT"}
+        assert seen(
+            other, "", "seat/", "record.json", "spending/", "console/", "nights/1/", "replay/"
+        ) == {"SHOUT"}
 
     play_out(table)
-    assert seen(rival, "", "seat/", "record.json") == {"SHOUT", "WHISPER", table.match.seed}
+    assert seen(rival, "", "seat/", "record.json", "replay/1/") == {
+        "SHOUT",
+        "WHISPER",
+        table.match.seed,
+    }
 
 
 def test_words_from_a_model_or_a_coach_stay_text(provider, organizer, coach):
@@ -112,7 +173,7 @@ def test_words_from_a_model_or_a_coach_stay_text(provider, organizer, coach):
     coaching.send_message(coach, table.pk, "<i>Hello")
     play_night(table)
 
-    for path in ("/", "/home/", url(table), url(table, "seat/")):
+    for path in ("/", "/home/", url(table), url(table, "seat/"), url(table, "nights/1/")):
         page = as_(coach).get(path)
         assert not soup(page).select("i")
         assert page["Content-Security-Policy"].startswith("default-src 'self'")
@@ -153,7 +214,8 @@ def test_standings_work_when_every_total_is_zero(provider, client, organizer, co
 
     page = client.get(url(play_out(table)))
 
-    assert words(page, "#standings td:last-child") == "0 0 0 0 0"
+    assert words(page, "#standings .score") == "0 0 0 0 0"
+    assert len(soup(page).select(".chart polyline")) == 5
     assert words(page, "#standings").count("tie decided by the alphabet") == 4
 
 

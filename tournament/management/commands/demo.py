@@ -9,7 +9,7 @@ from django.conf import settings
 from agents.llm import troubles
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from tournament import home
-from tournament.embedded import HOST, embedded_site
+from tournament.embedded import embedded_site
 from tournament.management import base
 from tournament.money import fine_dollars
 from tournament.services.demo import Demo, prepare_demo
@@ -32,7 +32,7 @@ class Command(base.Command):
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, self._stop)
         with embedded_site(port) as server:
-            self.stdout.write(_welcome(prepare_demo(), f"http://{HOST}:{server.server_port}"))
+            self.stdout.write(_welcome(prepare_demo(), settings.SITE_URL))
             self.stdout.flush()
             server.serve_forever()
 

@@ -24,15 +24,19 @@ function runCountdowns() {
 }
 
 function localiseTimes() {
+  // The server has already used the zone that the reader chose.
+  if (document.documentElement.dataset.zone) return;
   for (const time of document.querySelectorAll("time[datetime]")) {
     time.textContent = moment.format(new Date(time.dateTime));
   }
 }
 
 function suggestTimeZone() {
-  const zone = document.getElementById("id_time_zone");
-  const untouched = zone?.value === "UTC" && !zone.form.querySelector(".errorlist");
-  if (untouched) zone.value = moment.resolvedOptions().timeZone;
+  const own = document.documentElement.dataset.zone ?? moment.resolvedOptions().timeZone;
+  const start = document.querySelector("#launch #id_time_zone");
+  if (start?.value === "UTC" && !start.form.querySelector(".notice")) start.value = own;
+  const hidden = document.getElementById("browser-zone");
+  if (hidden) hidden.value = own;
 }
 
 // Ctrl-Enter sends a message, as in most chats.
@@ -52,11 +56,6 @@ if (draftBox) {
     if (event.target.id === "coaching") sessionStorage.removeItem(draftKey);
   });
 }
-
-// A poll that lands on the sign-in page would swap in nothing, and take a draft with it.
-document.addEventListener("htmx:beforeSwap", (event) => {
-  if (!event.detail.serverResponse.includes('id="live"')) event.detail.shouldSwap = false;
-});
 
 document.addEventListener("htmx:afterSwap", () => {
   localiseTimes();

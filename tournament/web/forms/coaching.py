@@ -16,6 +16,14 @@ def _temperament_field(table: Tournament) -> forms.ChoiceField:
     return forms.ChoiceField(choices=choices, widget=forms.RadioSelect, initial=choices[0][0])
 
 
+def _thoughts_field() -> forms.BooleanField:
+    return forms.BooleanField(
+        label="Show its thoughts in the replay",
+        required=False,
+        help_text="Only after the end. They can quote your orders. You can change your mind later.",
+    )
+
+
 class EntryForm(ServiceForm):
     name = LineField(
         label="Your agent's name",
@@ -31,6 +39,7 @@ class EntryForm(ServiceForm):
                 widget=forms.Textarea({"rows": 3}),
                 help_text="A sentence or two about its character. Left empty, it is given one.",
             )
+            self.fields["shares_thoughts"] = _thoughts_field()
         else:
             self.fields["temperament"] = _temperament_field(table)
 
@@ -71,3 +80,19 @@ class RedLineForm(ServiceForm):
 class ReadyForm(ServiceForm):
     night = forms.IntegerField()
     ready = forms.BooleanField(required=False)
+
+
+class SharingForm(ServiceForm):
+    shares_thoughts = _thoughts_field()
+    shares_coaching = forms.BooleanField(
+        label="Publish my chat, orders and red lines",
+        required=False,
+        help_text="Only after the end.",
+    )
+
+
+class PreferencesForm(ServiceForm):
+    time_zone = LineField(
+        required=False, help_text="Such as Europe/Paris. Left empty, your browser's."
+    )
+    wants_mail = forms.BooleanField(label="Email me at dawn and before dusk", required=False)

@@ -1,7 +1,6 @@
+from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from typing import Any, Final
-from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
 from django.conf import settings
@@ -20,15 +19,42 @@ from tournament.services.launching import (
     USUAL_FEE_CENTS,
     USUAL_REHEARSALS,
 )
+from tournament.time_zones import find_zone
 from tournament.web.forms.base import ServiceForm
 from tournament.web.forms.fields import CapField, DollarsField, LengthField, LineField, PriceField
 
 PRICES: Final = ("input_price", "cached_input_price", "output_price")
 SECTIONS: Final = {
-    "The table": ("name", "game", "seats", "fee_cents", "house", "house_seats"),
+    "The table": ("game", "seats", "fee_cents", "house", "house_seats", "by_invitation", "repeats"),
     "The clock": ("pace", "day_length", "night_length", "starts_at", "time_zone"),
     "Coaching": ("allows_red_lines", "rehearsals"),
     "The model": ("model", *PRICES, "cap"),
+}
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    summary: str
+    pace: Pace
+    day_length: str = ""
+    house_seats: int = 0
+
+    @property
+    def initial(self) -> dict[str, object]:
+        return {"pace": self.pace, "day_length": self.day_length, "house_seats": self.house_seats}
+
+
+PRESETS: Final = {
+    "classic": Preset("Classic four days", "Days and nights of twelve hours.", Pace.CLASSIC),
+    "evening": Preset("One evening", "Short days that end when all are ready.", Pace.QUICK),
+    "instant": Preset(
+        "Instant",
+        "One coach against the house, from the moment they sit.",
+        Pace.QUICK,
+        day_length="3 minutes",
+        house_seats=GAMES[DEFAULT_GAME].usual_seats - 1,
+    ),
 }
 
 
@@ -40,6 +66,9 @@ class StartField(forms.DateTimeField):
 
 
 class LaunchForm(ServiceForm):
+    # A browser can't point at a missing field inside a closed section, so the server does.
+    use_required_attribute = False
+
     name = LineField(max_length=80)
     game = forms.ChoiceField(
         choices=[(game.name, game.title) for game in GAMES.values()],
@@ -90,6 +119,16 @@ class LaunchForm(ServiceForm):
         help_text="Left empty, it starts when the coaches' seats are full, or when you say.",
     )
     time_zone = LineField(initial="UTC", required=False, help_text="Of the start.")
+    by_invitation = forms.BooleanField(
+        label="By invitation only",
+        required=False,
+        help_text="It isn't listed, and entering takes a link from you. Anyone can still watch.",
+    )
+    repeats = forms.BooleanField(
+        label="Open another table when this one fills",
+        required=False,
+        help_text="On the same terms, and with a spending cap of its own.",
+    )
     allows_red_lines = forms.BooleanField(
         label="Allow red lines",
         initial=True,
@@ -132,11 +171,11 @@ class LaunchForm(ServiceForm):
 
     def full_clean(self) -> None:
         # Django then reads the start in that zone, and refuses a time that a clock change doubles.
-        with timezone.override(_find_zone(self["time_zone"].value())):
+        with timezone.override(find_zone(self["time_zone"].value() or "UTC")):
             super().full_clean()
 
     def clean_time_zone(self) -> None:
-        if _find_zone(self.cleaned_data["time_zone"]) is None:
+        if find_zone(self.cleaned_data["time_zone"] or "UTC") is None:
             raise ValidationError("Name a time zone such as Europe/Paris or UTC.")
 
     def clean_house_seats(self) -> int:
@@ -162,17 +201,3 @@ class LaunchForm(ServiceForm):
             data["price"] = Price(sent, sent if cached is None else cached, made)
         data.pop("time_zone", None)
         return data
-
-
-class CapForm(ServiceForm):
-    cap = CapField(label="New cap", help_text="Every seat's shares grow alike.")
-
-
-def _find_zone(typed: str | None) -> ZoneInfo | None:
-    name = _zone_names().get("_".join((typed or "").lower().split()) or "utc")
-    return ZoneInfo(name) if name else None
-
-
-@cache
-def _zone_names() -> dict[str, str]:
-    return {name.lower(): name for name in available_timezones()}

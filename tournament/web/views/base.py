@@ -1,14 +1,22 @@
 """What the views share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
+from typing import TypeVar
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from tournament.errors import Refusal
 from tournament.models import User
+from tournament.selectors.chronicles import Chronicle, Row
+
+T = TypeVar("T")
 
 
 class SignedInRequest(HttpRequest):
@@ -34,3 +42,35 @@ def refusal_shown(request: HttpRequest) -> Iterator[None]:
         yield
     except Refusal as refusal:
         messages.error(request, str(refusal))
+
+
+def button(
+    service: Callable[..., None],
+    back_to: str,
+    panel: str | None = None,
+    read: Callable[[QueryDict], Mapping[str, object]] = lambda post: {},
+) -> Callable[..., HttpResponse]:
+    """A view that hands the route's ids, and whatever `read` finds in the POST, to a service."""
+
+    @require_POST
+    @login_required
+    def view(request: SignedInRequest, table_id: int, **ids: int) -> HttpResponse:
+        with refusal_shown(request):
+            service(request.user, table_id, **ids, **read(request.POST))
+            return redirect(reverse(back_to, args=[table_id], fragment=panel))
+        return redirect(back_to, table_id)
+
+    return view
+
+
+def nth(items: Sequence[T], typed: str) -> T | None:
+    """Counting from 1."""
+    return next((item for number, item in enumerate(items, start=1) if str(number) == typed), None)
+
+
+def chosen_row(request: HttpRequest, parameter: str, chronicle: Chronicle) -> Row | None:
+    """The agent that the address picks out, by its seat's number."""
+    typed = request.GET.get(parameter)
+    return (
+        next((row for row in chronicle.rows if str(row.number) == typed), None) if typed else None
+    )

@@ -14,13 +14,20 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tournament.access import access_own_seat, access_rehearsal, access_table
 from tournament.selectors.chats import messages_of
+from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.corners import Corner
 from tournament.selectors.debriefs import rehearsed
 from tournament.selectors.tables import overview
-from tournament.services import coaching, rehearsals
+from tournament.services import coaching, preferences, rehearsals
 from tournament.services.daylight import why_closed
-from tournament.web.forms.coaching import MessageForm, ReadyForm, RedLineForm, TemperamentForm
-from tournament.web.views.base import SignedInRequest, posted, refusal_shown, unchanged
+from tournament.web.forms.coaching import (
+    MessageForm,
+    ReadyForm,
+    RedLineForm,
+    SharingForm,
+    TemperamentForm,
+)
+from tournament.web.views.base import SignedInRequest, chosen_row, posted, refusal_shown, unchanged
 
 MESSAGES_A_PAGE: Final = 50
 
@@ -68,6 +75,13 @@ def rehearse(request: SignedInRequest, table_id: int) -> HttpResponse:
     return redirect("seat", table_id)
 
 
+@require_POST
+@login_required
+def sharing(request: SignedInRequest, table_id: int) -> HttpResponse:
+    SharingForm(request.POST).submit(partial(preferences.set_sharing, request.user, table_id))
+    return back_to_corner(table_id, "sharing")
+
+
 def _save_what_was_typed(request: SignedInRequest, table_id: int) -> HttpResponse | None:
     """Ready and Rehearse submit the coaching form too, so that nothing in it is left behind."""
     if request.POST.get("text", "").strip():
@@ -108,8 +122,10 @@ def back_to_corner(table_id: int, panel: str) -> HttpResponse:
 @never_cache
 def corner_page(request: SignedInRequest, table_id: int, **refused: Form) -> HttpResponse:
     own = access_own_seat(request.user, table_id)
-    table, corner, closed = own.tournament, Corner(own), why_closed(own)
+    table, closed = own.tournament, why_closed(own)
     shown = overview(table)
+    chronicle = Chronicle(table, shown.seats, reader=own)
+    corner = Corner(own, chronicle)
     stamp = shown.stamp(closed, *corner.facts())
     if response := unchanged(request, stamp):
         return response
@@ -120,6 +136,9 @@ def corner_page(request: SignedInRequest, table_id: int, **refused: Form) -> Htt
         "stamp": stamp,
         "own_seat": own,
         "corner": corner,
+        "chronicle": chronicle,
+        "focus": chosen_row(request, "agent", chronicle),
+        "sharing_form": SharingForm(initial=vars(own)),
         "closed": closed,
         "chat": Paginator(messages, MESSAGES_A_PAGE).get_page(request.GET.get("page")),
         "message_form": MessageForm(),

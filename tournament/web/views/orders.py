@@ -1,50 +1,30 @@
 """A coach's standing orders and red lines."""
 
-from collections.abc import Callable
 from functools import partial
 
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import render
 
 from arena.red_lines import RedLine
 from tournament.access import access_order, access_own_seat
 from tournament.services import editing, red_lines
 from tournament.web.forms.coaching import OrderForm, RedLineForm
-from tournament.web.views.base import SignedInRequest, posted, refusal_shown
+from tournament.web.views.base import SignedInRequest, button, posted
 from tournament.web.views.corner import back_to_corner, corner_page
 
 
-def _button(
-    service: Callable[..., None],
-    panel: str,
-    read: Callable[[SignedInRequest], dict[str, object]] = lambda request: {},
-) -> Callable[..., HttpResponse]:
-    """A view that hands the route's ids, and whatever `read` finds in the POST, to a service."""
-
-    @require_POST
-    @login_required
-    def view(request: SignedInRequest, table_id: int, **ids: int) -> HttpResponse:
-        with refusal_shown(request):
-            service(request.user, table_id, **ids, **read(request))
-            return back_to_corner(table_id, panel)
-        return redirect("seat", table_id)
-
-    return view
+def _line(post: QueryDict) -> dict[str, object]:
+    return {"line": RedLine(post.get("kind", ""), post.get("player") or None)}
 
 
-def _line(request: SignedInRequest) -> dict[str, object]:
-    return {"line": RedLine(request.POST.get("kind", ""), request.POST.get("player") or None)}
-
-
-keep = _button(editing.keep_as_written, "orders")
-pin = _button(editing.pin_order, "orders", lambda request: {"pinned": "pinned" in request.POST})
-restore = _button(editing.restore_order, "orders")
-delete = _button(editing.delete_order, "orders")
-clear = _button(editing.clear_set_aside, "orders")
-erase_line = _button(red_lines.erase, "red-lines", _line)
-put_line_first = _button(red_lines.put_first, "red-lines", _line)
+keep = button(editing.keep_as_written, "seat", "orders")
+pin = button(editing.pin_order, "seat", "orders", lambda post: {"pinned": "pinned" in post})
+restore = button(editing.restore_order, "seat", "orders")
+delete = button(editing.delete_order, "seat", "orders")
+clear = button(editing.clear_set_aside, "seat", "orders")
+erase_line = button(red_lines.erase, "seat", "red-lines", _line)
+put_line_first = button(red_lines.put_first, "seat", "red-lines", _line)
 
 
 @login_required

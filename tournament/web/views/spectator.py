@@ -1,36 +1,61 @@
 """Pages that need no sign-in."""
 
-from typing import Final
+from datetime import timedelta
+from typing import Any, Final
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from icalendar import Alarm, Calendar, Event
 
-from tournament.access import access_table
-from tournament.models import Phase
-from tournament.selectors.matches import nights_of, record_of
-from tournament.selectors.spending import mendable_defaults
+from agents.bots import BOTS
+from arena.games import DEFAULT_GAME, GAMES
+from tournament.access import access_finished_table, access_table
+from tournament.models import Phase, Tournament
+from tournament.selectors.chronicles import Chronicle
+from tournament.selectors.matches import record_of
+from tournament.selectors.schedules import deadlines_of
 from tournament.selectors.tables import listed_tables, overview
-from tournament.web.views.base import unchanged
+from tournament.web.views.base import chosen_row, unchanged
 
 MOST_LISTED: Final = 30
+SHELVES: Final = {
+    "Taking entries": [Phase.OPEN],
+    "Playing now": [Phase.DAY, Phase.NIGHT],
+    "Finished": [Phase.FINISHED],
+}
 
 
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
-    shelves = {
-        "Taking entries": [Phase.OPEN],
-        "Playing now": [Phase.DAY, Phase.NIGHT],
-        "Finished": [Phase.FINISHED],
-    }
-    listed = [
+    shelves = [
         (title, tables)
-        for title, phases in shelves.items()
+        for title, phases in SHELVES.items()
         if (tables := list(listed_tables().filter(phase__in=phases)[:MOST_LISTED]))
     ]
-    return render(request, "front.html", {"shelves": listed})
+    return render(request, "front.html", {"shelves": shelves, **_about(DEFAULT_GAME)})
+
+
+@require_safe
+def rules(request: HttpRequest, game: str = DEFAULT_GAME) -> HttpResponse:
+    if game not in GAMES:
+        raise Http404
+    return render(request, "rules.html", _about(game))
+
+
+def _about(name: str) -> dict[str, Any]:
+    game = GAMES[name]
+    options = game.read_options({}, game.usual_seats)
+    return {
+        "game": game,
+        "options": options,
+        "field": game.field_sizes(options, game.usual_seats),
+        "rulebook": game.rulebook(options, game.usual_seats),
+        "bots": BOTS[name],
+    }
 
 
 @require_safe
@@ -39,26 +64,56 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
     shown = overview(access_table(table_id))
     if response := unchanged(request, shown.stamp()):
         return response
-    viewer = request.user.pk
+    chronicle = Chronicle(shown.table, shown.seats)
     context = {
         "table": shown.table,
         "overview": shown,
         "stamp": shown.stamp(),
-        "nights": nights_of(shown.table, reader=None),
-        "own_seat": next(
-            (seat for seat in shown.seats if viewer and seat.coach_id == viewer), None
-        ),
-        "defaults": mendable_defaults(shown.table) if shown.table.organizer_id == viewer else [],
+        "chronicle": chronicle,
+        "focus": chosen_row(request, "agent", chronicle),
+        "own_seat": shown.seat_of(request.user.pk),
+        "sequel": Tournament.objects.filter(follows=shown.table).first(),
     }
     return render(request, "table/page.html", context)
 
 
 @require_safe
-def record(request: HttpRequest, table_id: int) -> HttpResponse:
-    table = access_table(table_id)
-    if table.phase != Phase.FINISHED:
+@never_cache
+def night(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
+    """With all its talk. A coach sees what their agent heard."""
+    shown = overview(access_table(table_id))
+    own = shown.seat_of(request.user.pk)
+    nights = Chronicle(shown.table, shown.seats, reader=own).nights
+    found = next((night for night in nights if night.number == number), None)
+    if found is None:
         raise Http404
-    response = HttpResponse(record_of(table).model_dump_json(), "application/json")
-    name = f"nightpact-{table.pk}.json"
-    response["Content-Disposition"] = str(content_disposition_header(True, name))
-    return response
+    return render(request, "table/talk_page.html", {"table": shown.table, "night": found})
+
+
+@require_safe
+def record(request: HttpRequest, table_id: int) -> HttpResponse:
+    table = access_finished_table(table_id)
+    return _download(record_of(table).model_dump_json().encode(), "application/json", table, "json")
+
+
+@require_safe
+def calendar(request: HttpRequest, table_id: int) -> HttpResponse:
+    table = access_table(table_id)
+    address = request.build_absolute_uri(table.get_absolute_url())
+    calendar = Calendar(version="2.0", prodid="-//Nightpact//EN")
+    for deadline in deadlines_of(table):
+        event = Event(uid=f"{deadline.key}@{address}", summary=f"{deadline.title} ({table.name})")
+        event.add("dtstamp", timezone.now())
+        event.add("dtstart", deadline.at)
+        event.add("url", address)
+        if deadline.key.startswith("dusk"):
+            alarm = Alarm(action="DISPLAY", description=deadline.title)
+            alarm.add("trigger", -timedelta(minutes=30))
+            event.add_component(alarm)
+        calendar.add_component(event)
+    return _download(calendar.to_ical(), "text/calendar; charset=utf-8", table, "ics")
+
+
+def _download(body: bytes, content_type: str, table: Tournament, extension: str) -> HttpResponse:
+    disposition = content_disposition_header(True, f"nightpact-{table.pk}.{extension}")
+    return HttpResponse(body, content_type, headers={"Content-Disposition": str(disposition)})

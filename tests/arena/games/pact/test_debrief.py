@@ -118,3 +118,16 @@ def test_the_referee_agrees_with_what_is_said_of_one_changed_choice(seed):
         ]
         said = debrief(match, player)["Where it stands"][-1]
         assert any(way in said for way in ways) if ways else said.startswith("No single choice")
+
+
+def test_a_forced_choice_is_not_called_a_choice_and_an_idle_line_did_not_bite():
+    match = play_nights(start(), "ABC ADE AFG")
+
+    told = debrief(match, lines=[RedLine("honor"), RedLine("shun", "Jun")])
+
+    assert all("it had to HONOR" in line for line in told["Its choices"])
+    assert not [line for line in told["Red lines that bit"] if "Jun" in line]
+
+
+def test_an_agent_that_kept_silent_is_told_why_it_had_no_pact():
+    assert "said and signed nothing" in debrief(play_nights(start(), "BCD"))["Its choices"][-1]

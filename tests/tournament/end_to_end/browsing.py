@@ -1,0 +1,47 @@
+"""People in Chromium. With TEST_SCREENSHOTS naming a folder, every page checked is saved there."""
+
+import os
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+
+
+class Visitor:
+    def __init__(self, browser, width, complaints, **options):
+        self.width = width
+        viewport = {"width": width, "height": 800}
+        self.page = browser.new_page(viewport=viewport, timezone_id="Asia/Tokyo", **options)
+        self.page.set_default_timeout(60_000)
+        self.page.on("console", lambda message: complaints.append(message.text))
+        self.page.on("pageerror", complaints.append)
+
+    def press(self, name, role="button"):
+        """By keyboard: focus must be able to land on it, and Enter must work it."""
+        control = self.page.get_by_role(role, name=name).first
+        control.press("Enter")
+        self.page.wait_for_load_state()
+
+    def follow(self, name):
+        self.press(name, "link")
+
+    def fill(self, **fields):
+        for name, text in fields.items():
+            self.page.locator(f"#id_{name}").fill(text)
+
+    def check(self, name):
+        """No sideways scroll, and nothing that axe finds serious."""
+        self.page.wait_for_load_state()
+        if folder := os.environ.get("TEST_SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder, f"{name}-{self.width}.png"), full_page=True)
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.width, name
+        found = Axe().run(self.page, options={"preload": False}).response["violations"]
+        serious = [
+            (
+                violation["id"],
+                violation["nodes"][0]["html"],
+                violation["nodes"][0]["failureSummary"],
+            )
+            for violation in found
+            if violation["impact"] in ("serious", "critical")
+        ]
+        assert not serious, name

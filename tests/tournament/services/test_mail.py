@@ -1,0 +1,80 @@
+import re
+import socket
+from datetime import timedelta
+
+from tests.tournament.tables import dusk, fresh, play_night, play_out, started, wait, work
+from tournament.models import Mail
+from tournament.services import coaching, organizing
+from tournament.services.preferences import set_preferences
+
+HOUR = timedelta(hours=1)
+
+
+def test_an_hour_before_dusk_the_coach_is_told_in_their_own_time(
+    clock, organizer, coach, mailoutbox
+):
+    set_preferences(coach, time_zone="asia/tokyo", wants_mail=True)
+    started(organizer, coach, pace="classic")
+
+    wait(clock, 10 * HOUR)
+    assert not mailoutbox
+    wait(clock, HOUR)
+    wait(clock, HOUR / 2)
+
+    (letter,) = mailoutbox
+    assert (letter.to, letter.subject) == (["coach@example.com"], "Dusk is near for Zoë at The Cup")
+    assert "Sat 2 Mar, 05:00 JST" in letter.body
+
+
+def test_the_reminder_follows_dusk_when_it_moves(clock, organizer, coach, mailoutbox):
+    table = started(organizer, coach, pace="classic")
+    organizing.extend_day(organizer, table.pk, 2 * HOUR)
+
+    wait(clock, 12 * HOUR)
+    assert not mailoutbox
+    wait(clock, HOUR)
+    assert len(mailoutbox) == 1
+
+
+def test_a_coach_who_is_ready_is_not_reminded(clock, organizer, coach, rival, mailoutbox):
+    table = started(organizer, coach, rival)
+    coaching.set_ready(coach, table.pk, night=1, ready=True)
+
+    wait(clock, timedelta(minutes=8))
+
+    assert [letter.to for letter in mailoutbox] == [["rival@example.com"]]
+
+
+def test_each_dawn_brings_the_debrief(organizer, coach, mailoutbox):
+    play_out(started(organizer, coach, name="Tom & Jerry's"))
+
+    assert [letter.subject for letter in mailoutbox] == [
+        f"Dawn {night} for Zoë at Tom & Jerry's" for night in (1, 2)
+    ]
+    assert all("would have scored" in letter.body for letter in mailoutbox)
+
+
+def test_the_link_in_an_email_stops_them_once_confirmed(client, organizer, coach, mailoutbox):
+    table = play_night(started(organizer, coach))
+    link = re.search(r"stop these emails: (\S+)", mailoutbox[0].body)[1]
+
+    client.get(link)
+    assert fresh(coach).wants_mail
+    assert client.post(link.replace(f"/{coach.pk}.", f"/{organizer.pk}.")).status_code == 404
+    client.post(link)
+    play_out(table)
+
+    assert len(mailoutbox) == 1
+
+
+def test_a_mail_server_that_is_down_holds_up_nothing(clock, settings, organizer, coach):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = unheard.getsockname()
+        table = dusk(started(organizer, coach))
+        work()
+        wait(clock, timedelta(minutes=5))
+
+    assert (fresh(table).night, fresh(table).paused_at) == (2, None)
+    assert Mail.objects.get(occasion="dawn").failures == 2

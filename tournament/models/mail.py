@@ -1,0 +1,26 @@
+from django.db import models
+
+from tournament.models.jobs import Job
+
+
+class Mail(Job):
+    """One email to a coach. It is written when it is sent, so it is never out of date."""
+
+    class Occasion(models.TextChoices):
+        DAWN = "dawn"
+        DUSK = "dusk"
+
+    task_name = "post"
+
+    occasion = models.CharField(max_length=10, choices=Occasion)
+    night = models.PositiveSmallIntegerField()
+
+    class Meta(Job.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["seat", "occasion", "night"], name="one_mail_an_occasion"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Mail {self.pk}"

@@ -1,0 +1,70 @@
+"""What an organizer may know of their table. They may also coach at it, so none of it is secret."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Count, Max, Q
+
+from arena import codec
+from arena.events import visible
+from arena.talk import Said
+from tournament.models import Decision, ModelCall, Phase, Seat, Tournament, Transfer
+from tournament.selectors.veils import digest_of
+
+
+class Spoken(NamedTuple):
+    night: int
+    message: Said
+    digest: str
+    hidden: bool
+
+
+@dataclass(frozen=True)
+class Failures:
+    failed: int
+    latest: datetime | None
+
+
+def defaults_by_seat(table: Tournament) -> dict[int, int]:
+    """In nights that have dawned: a default in the commit is a secret until then."""
+    nights = table.night + (table.phase == Phase.FINISHED)
+    defaults = Decision.objects.filter(window__tournament=table, window__night__lt=nights)
+    return dict(defaults.exclude(default="").values_list("seat_id").annotate(Count("pk")))
+
+
+def payments_of(table: Tournament) -> Sequence[Transfer]:
+    transfers = Transfer.objects.filter(Q(source__tournament=table) | Q(target__tournament=table))
+    return list(transfers.select_related("source__owner", "target__owner").order_by("-id"))
+
+
+def failures_of(table: Tournament) -> Failures:
+    calls = ModelCall.objects.filter(budget_id=table.pk)
+    failed = Q(outcome__in=(ModelCall.Outcome.FAILED, ModelCall.Outcome.LOST))
+    return Failures(
+        **calls.aggregate(
+            failed=Count("pk", filter=failed),
+            latest=Max("made_at", filter=failed),
+        )
+    )
+
+
+def public_messages(table: Tournament) -> list[Spoken]:
+    """Newest first, hidden ones too."""
+    messages = []
+    for night, stored in table.windows.values_list("night", "events"):
+        events = codec.load_events(table.game, stored)
+        for event in visible(events, None, over=table.phase == Phase.FINISHED):
+            if isinstance(event, Said):
+                digest = digest_of(event.text)
+                messages.append(Spoken(night, event, digest, digest in table.hidden_messages))
+    return messages[::-1]
+
+
+def may_see_spending_by_seat(table: Tournament) -> bool:
+    """The sizes of a rival's calls hint at their chat and their private talk."""
+    return (
+        table.is_over
+        or not Seat.objects.filter(tournament=table, coach=table.organizer_id).exists()
+    )

@@ -1,0 +1,53 @@
+"""A finished match, one window at a time."""
+
+from dataclasses import dataclass
+
+from agents.contract import Cause, Coaching
+from arena import codec
+from arena.talk import spoken
+from tournament.models import Seat, Window
+from tournament.selectors.chronicles import Chronicle
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One agent's part in a window."""
+
+    seat: Seat
+    name: str
+    said: list[str]
+    # Empty unless its coach consents.
+    thought: str
+    did: list[str]
+    default: Cause | None
+
+
+def turns_in(chronicle: Chronicle, window: Window, only: Seat | None) -> list[Turn]:
+    veil, game = chronicle.veil, chronicle.table.game
+    seats = {seat.pk: seat for seat in chronicle.seats if only in (None, seat)}
+    turns = []
+    for decision in window.decisions.filter(seat__in=seats).defer("menu").order_by("seat_id"):
+        seat, move = seats[decision.seat_id], veil.stored(decision.move)
+        name = veil.name(seat.name)
+        deeds = game.deeds(name, {part: move[part] for part in move if part != "say"})
+        turns.append(
+            Turn(
+                seat,
+                name,
+                said=spoken(move),
+                thought=veil.text(decision.thought) if seat.shares_thoughts else "",
+                did=[veil.text(deed) for deed in deeds],
+                default=Cause(decision.default) if decision.default else None,
+            )
+        )
+    return turns
+
+
+def orders_by_night(seat: Seat) -> list[tuple[int, list[str], list[str]]]:
+    """Each night's number, orders and red lines."""
+    describe = seat.tournament.game.red_lines.describe
+    nights = []
+    for night, stored in seat.frozen_orders.order_by("night").values_list("night", "coaching"):
+        coaching = codec.load(Coaching, stored)
+        nights.append((night, list(coaching.orders), list(map(describe, coaching.red_lines))))
+    return nights

@@ -1,0 +1,59 @@
+"""What the organizer has hidden, taken out before anything public is worked out or shown."""
+
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any, Final
+
+from tournament.models import Seat, Tournament
+
+HIDDEN_MESSAGE: Final = "(hidden by the organizer)"
+PROSE_FIELDS: Final = ("text", "line", "reason")
+
+
+def digest_of(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def seat_number(seats: Sequence[Seat], seat: Seat) -> int:
+    return seats.index(seat) + 1
+
+
+class Veil:
+    def __init__(self, table: Tournament, seats: Sequence[Seat], *, names: bool = True) -> None:
+        self._digests = frozenset(table.hidden_messages)
+        self._aliases = {
+            seat.name: f"[seat {seat_number(seats, seat)}]"
+            for seat in seats
+            if names and seat.name_hidden
+        }
+        self._mentions = [
+            (re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", re.IGNORECASE), alias)
+            for name, alias in self._aliases.items()
+        ]
+
+    def name(self, name: str) -> str:
+        return self._aliases.get(name, name)
+
+    def text(self, text: str) -> str:
+        """A hidden name is also hidden wherever someone mentions it."""
+        if self._digests and digest_of(text) in self._digests:
+            return HIDDEN_MESSAGE
+        for mention, alias in self._mentions:
+            text = mention.sub(alias, text)
+        return text
+
+    def stored(self, data: Any) -> Any:
+        """An event, a move or the standings, as they are stored."""
+        if not (self._digests or self._aliases):
+            return data
+        if isinstance(data, list):
+            return [self.stored(item) for item in data]
+        if isinstance(data, dict):
+            return {key: self._field(key, value) for key, value in data.items()}
+        return self.name(data) if isinstance(data, str) else data
+
+    def _field(self, key: str, value: Any) -> Any:
+        if key in PROSE_FIELDS:
+            return self.text(value)
+        return value if key == "kind" else self.stored(value)

@@ -1,0 +1,31 @@
+"""Hiding abuse from the public pages. The match, and so its record, is untouched."""
+
+from django.shortcuts import get_object_or_404
+
+from tournament.errors import Refusal
+from tournament.models import Phase, User
+from tournament.selectors.veils import seat_number
+from tournament.services.organizing import acting, log
+
+
+def hide_message(organizer: User, table_id: int, *, digest: str, hidden: bool) -> None:
+    """A message is known by its digest, so hiding one hides every copy of its words."""
+    if len(digest) != 16 or not digest.isalnum():
+        raise Refusal("That is not one of this table's messages.")
+    with acting(organizer, table_id) as table:
+        if (digest in table.hidden_messages) != hidden:
+            table.hidden_messages = sorted(set(table.hidden_messages) ^ {digest})
+            table.save()
+            log(table, "Hid a message." if hidden else "Showed a hidden message again.")
+
+
+def hide_name(organizer: User, table_id: int, seat_id: int, *, hidden: bool) -> None:
+    with acting(organizer, table_id) as table:
+        if table.phase == Phase.OPEN:
+            raise Refusal("Names are not shown before the start.")
+        seat = get_object_or_404(table.seats, pk=seat_id)
+        if seat.name_hidden != hidden:
+            seat.name_hidden = hidden
+            seat.save(update_fields=["name_hidden"])
+            number = seat_number(list(table.seats.only("pk", "tournament")), seat)
+            log(table, f"{'Hid' if hidden else 'Showed'} the name of the agent in seat {number}.")

@@ -1,0 +1,82 @@
+// A table's page: it keeps the reader's place through updates, and reveals each dawn once.
+"use strict";
+
+const REVEAL_MS = 1100;
+const root = document.documentElement;
+const all = (selector) => [...document.querySelectorAll(selector)];
+const byId = (id) => document.getElementById(id);
+let place;
+let revealTimer;
+
+function revealDawn() {
+  const dawn = byId("stage")?.dataset.dawn;
+  if (!dawn || sessionStorage.getItem(`dawn ${dawn}`)) return;
+  sessionStorage.setItem(`dawn ${dawn}`, "seen");
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+
+  const turns = [...new Set(all("#stage [data-reveal]").map((part) => part.dataset.reveal))];
+  root.classList.add("revealing");
+  byId("revealing").hidden = false;
+  revealTimer = setInterval(() => {
+    const turn = turns.shift();
+    if (!turn) return endReveal();
+    for (const part of all("#stage [data-reveal]")) {
+      part.classList.toggle("latest", part.dataset.reveal === turn);
+      if (part.dataset.reveal === turn) part.classList.add("shown");
+    }
+  }, REVEAL_MS);
+}
+
+function endReveal() {
+  clearInterval(revealTimer);
+  root.classList.remove("revealing");
+  byId("revealing").hidden = true;
+}
+
+if (byId("live")) {
+  byId("skip").addEventListener("click", endReveal);
+  document.addEventListener("keydown", (event) => event.key === "Escape" && endReveal());
+
+  document.addEventListener("htmx:beforeRequest", (event) => {
+    if (document.hidden || root.classList.contains("revealing")) event.preventDefault();
+  });
+  document.addEventListener("htmx:afterRequest", (event) => {
+    byId("offline").hidden = Boolean(event.detail.successful);
+  });
+
+  document.addEventListener("htmx:beforeSwap", (event) => {
+    // A poll that lands on the sign-in page would swap in nothing, and take a draft with it.
+    if (!event.detail.serverResponse.includes('id="live"')) event.detail.shouldSwap = false;
+    place = {
+      y: scrollY,
+      phase: byId("phase")?.textContent,
+      focus: all("#live :is(a, button, summary, [tabindex])").indexOf(document.activeElement),
+      label: document.activeElement.textContent,
+      open: all("#live details[id][open]").map((details) => details.id),
+      scrolls: all("#feed, #chat").map((box) => [box.id, box.scrollTop, box.scrollHeight]),
+      triangles: all(".triangle[id]").map((triangle) => triangle.id),
+    };
+  });
+
+  document.addEventListener("htmx:afterSwap", () => {
+    for (const id of place.open) byId(id)?.setAttribute("open", "");
+    for (const [id, top, height] of place.scrolls) {
+      // These boxes scroll from their newest end, so what has been added must be skipped.
+      if (top && byId(id)) byId(id).scrollTop = top - (byId(id).scrollHeight - height);
+    }
+    for (const triangle of all(".triangle[id]")) {
+      triangle.classList.toggle("new", !place.triangles.includes(triangle.id));
+    }
+    if (place.focus >= 0 && document.activeElement === document.body) {
+      const stops = all("#live :is(a, button, summary, [tabindex])");
+      const same = [stops[place.focus], ...stops].find((stop) => stop?.textContent === place.label);
+      same?.focus({ preventScroll: true });
+    }
+    const phase = byId("phase")?.textContent;
+    if (phase !== place.phase) byId("announcer").textContent = phase;
+    revealDawn();
+    scrollTo(0, place.y);
+  });
+
+  revealDawn();
+}

@@ -1,0 +1,106 @@
+"""The geometry of the pictures: emblems, the ring and the chart. Templates draw them."""
+
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from math import ceil, cos, floor, pi, sin
+from typing import Final, NamedTuple
+
+# Each holds white at 4.5:1, and shows on the day's page and the night's.
+COLOURS: Final = (
+    *("#c2410c", "#0f766e", "#7c3aed", "#be185d", "#2563eb", "#4d7c0f"),
+    *("#a16207", "#0e7490", "#c026d3", "#dc2626", "#6366f1", "#64748b"),
+)
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+    def __str__(self) -> str:
+        return f"{self.x:.1f},{self.y:.1f}"
+
+
+def _around(turn: float, radius: float) -> Point:
+    return Point(round(radius * sin(2 * pi * turn), 1), round(-radius * cos(2 * pi * turn), 1))
+
+
+class Emblem(NamedTuple):
+    """In a circle of radius 16."""
+
+    colour: str
+    star: str
+    filled: bool
+    eye: int
+
+
+def emblem_of(name: str) -> Emblem:
+    colour, points, depth, twist, fill, eye, *_ = sha256(name.encode()).digest()
+    corners = 2 * (3 + points % 5)
+    radii = (12, (3.5, 6, 8.5)[depth % 3])
+    star = (_around((n + twist % 2) / corners, radii[n % 2]) for n in range(corners))
+    return Emblem(COLOURS[colour % len(COLOURS)], " ".join(map(str, star)), fill % 3 > 0, eye % 3)
+
+
+class Place(NamedTuple):
+    at: Point
+    # Where a line to it ends.
+    corner: Point
+    label: Point
+
+
+def ring_of(names: Sequence[str]) -> dict[str, Place]:
+    """Around the origin, within 200 of it."""
+    places = {}
+    for number, name in enumerate(names):
+        turn = number / len(names)
+        at = _around(turn, 152)
+        label = Point(at.x, round(at.y - 24 if at.y < -1 else at.y + 33, 1))
+        places[name] = Place(at, _around(turn, 132), label)
+    return places
+
+
+class Line(NamedTuple):
+    name: str
+    colour: str
+    points: list[Point]
+    label_y: float
+
+
+class Chart(NamedTuple):
+    lines: list[Line]
+    # Each a value and where it falls.
+    levels: list[tuple[int, float]]
+    rounds: list[tuple[int, float]]
+    height: int
+
+
+LEFT, RIGHT, TOP, LABEL_HEIGHT = 36, 244, 12, 15
+
+
+def chart_of(totals: Mapping[str, Sequence[int]]) -> Chart | None:
+    """340 wide. Every line is labelled at the right, so colour never has to tell them apart."""
+    rounds = max(map(len, totals.values()), default=0)
+    if not rounds:
+        return None
+    scores = [0, *(score for row in totals.values() for score in row)]
+    step = 5 * max(ceil((max(scores) - min(scores)) / 25), 1)
+    low = floor(min(scores) / step) * step
+    high = max(ceil(max(scores) / step) * step, low + step)
+    depth = max(200, LABEL_HEIGHT * len(totals))
+
+    def x(round_: int) -> float:
+        return round(LEFT + (RIGHT - LEFT) * round_ / rounds, 1)
+
+    def y(score: int) -> float:
+        return round(TOP + depth * (high - score) / (high - low), 1)
+
+    lines, free = [], float(TOP)
+    by_last_score = sorted(totals, key=lambda name: -totals[name][-1])
+    for below, name in enumerate(by_last_score):
+        lowest = TOP + depth - LABEL_HEIGHT * (len(totals) - 1 - below)
+        label_y = min(max(y(totals[name][-1]), free), lowest)
+        free = label_y + LABEL_HEIGHT
+        points = [Point(x(n), y(score)) for n, score in enumerate((0, *totals[name]))]
+        lines.append(Line(name, emblem_of(name).colour, points, round(label_y, 1)))
+    levels = [(level, y(level)) for level in range(low, high + 1, step)]
+    return Chart(lines, levels, [(n, x(n)) for n in range(1, rounds + 1)], TOP + depth + 26)

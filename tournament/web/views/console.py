@@ -1,0 +1,96 @@
+"""An organizer's console, and its buttons."""
+
+from functools import partial
+from typing import Final
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from tournament.access import access_organized_table
+from tournament.models import Budget
+from tournament.selectors import consoles
+from tournament.selectors.spending import mendable_defaults, spending_of
+from tournament.selectors.tables import overview
+from tournament.services import moderation, organizing
+from tournament.web.forms.console import CapForm, ExtendForm
+from tournament.web.views.base import SignedInRequest, button, posted
+
+ROWS_A_PAGE: Final = 30
+
+start = button(organizing.start_now, "table")
+pause = button(organizing.pause, "console")
+resume = button(organizing.resume, "console")
+remove = button(organizing.remove_entrant, "console")
+repeat = button(organizing.set_repeats, "console", read=lambda post: {"repeats": "on" in post})
+hide_name = button(moderation.hide_name, "console", "seats", lambda post: {"hidden": "on" in post})
+hide_message = button(
+    moderation.hide_message,
+    "console",
+    "messages",
+    lambda post: {"digest": post.get("digest", ""), "hidden": "on" in post},
+)
+
+
+@never_cache
+@login_required
+def console(request: SignedInRequest, table_id: int) -> HttpResponse:
+    table = access_organized_table(request.user, table_id)
+    form = ExtendForm(posted(request))
+    if form.submit(partial(organizing.extend_day, request.user, table_id)):
+        return redirect("console", table_id)
+    shown, defaults = overview(table), consoles.defaults_by_seat(table)
+    budget = Budget.objects.filter(tournament=table).first()
+    messages = Paginator(consoles.public_messages(table), ROWS_A_PAGE)
+    entrance = reverse("enter", args=[table_id], query={"invitation": table.invitation})
+    context = {
+        "table": table,
+        "overview": shown,
+        "seats": [(seat, defaults.get(seat.pk, 0)) for seat in shown.seats],
+        "payments": consoles.payments_of(table),
+        "budget": budget,
+        "spent": budget and spending_of(budget)[0],
+        "failures": consoles.failures_of(table),
+        "defaults": mendable_defaults(table),
+        "spoken": messages.get_page(request.GET.get("page")),
+        "invitation": request.build_absolute_uri(entrance),
+        "form": form,
+    }
+    return render(request, "console/page.html", context)
+
+
+@never_cache
+@login_required
+def spending(request: SignedInRequest, table_id: int) -> HttpResponse:
+    table = access_organized_table(request.user, table_id)
+    budget = get_object_or_404(Budget, tournament=table)
+    form = CapForm(posted(request))
+    if form.submit(partial(organizing.raise_cap, request.user, table_id)):
+        return redirect("spending", table_id)
+    total, seats = spending_of(budget)
+    calls = budget.calls.select_related("seat").defer("seat__memory").order_by("-id")
+    detailed = consoles.may_see_spending_by_seat(table)
+    context = {
+        "table": table,
+        "budget": budget,
+        "total": total,
+        "detailed": detailed,
+        "seats": seats if detailed else [],
+        "calls": Paginator(calls, ROWS_A_PAGE).get_page(request.GET.get("page"))
+        if detailed
+        else [],
+        "defaults": mendable_defaults(table),
+        "form": form,
+    }
+    return render(request, "console/spending.html", context)
+
+
+@login_required
+def cancel(request: SignedInRequest, table_id: int) -> HttpResponse:
+    if request.method == "POST":
+        return button(organizing.cancel, "table")(request, table_id)
+    table = access_organized_table(request.user, table_id)
+    return render(request, "console/cancel.html", {"table": table})

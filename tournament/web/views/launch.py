@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from tournament.access import require_organizer
+from tournament.quotes import Quote
+from tournament.services import launching
+from tournament.web.forms.launch import PRESETS, LaunchForm
+from tournament.web.views.base import SignedInRequest, posted
+
+
+@login_required
+def launch(request: SignedInRequest) -> HttpResponse:
+    """A table on a model is launched only at a quote that its organizer has been shown."""
+    require_organizer(request.user)
+    preset = PRESETS.get(request.GET.get("preset", ""), PRESETS["evening"])
+    form, quote = LaunchForm(posted(request), initial=preset.initial), None
+
+    def quote_or_launch(**fields: Any) -> object:
+        nonlocal quote
+        plan = launching.Plan(**fields)
+        quote = launching.quote(plan)
+        if quote and ("requote" in request.POST or request.POST.get("quoted") != _figures(quote)):
+            return None
+        return launching.launch(request.user, plan)
+
+    if form.submit(quote_or_launch) and form.outcome:
+        return redirect("console" if form.outcome.invitation else "table", form.outcome.pk)
+    if not form.is_bound and settings.PROVIDER:
+        quote = launching.quote(
+            launching.Plan(name="", model=settings.PROVIDER.model, house_seats=preset.house_seats)
+        )
+    context = {"form": form, "quote": quote, "quoted": quote and _figures(quote)}
+    return render(
+        request,
+        "launch.html",
+        context | {"provider": settings.PROVIDER, "presets": PRESETS, "preset": preset},
+    )
+
+
+def _figures(quote: Quote) -> str:
+    return f"{quote.expected}-{quote.worst}-{quote.cap}"
