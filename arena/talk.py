@@ -82,9 +82,9 @@ def deliver(speaker: str, move: Move) -> list[Event]:
 
 
 def spoken(move: Move) -> list[str]:
-    """The move's messages, as its own coach is told of them."""
+    """The move's messages, each as 'to Bo: "Hello."'."""
     said = [(message["to"], quoted(message["text"])) for message in move.get("say", ())]
-    return [f"Said to {ALL if to == ALL else listed(to)}: {words}" for to, words in said]
+    return [f"to {ALL if to == ALL else listed(to)}: {words}" for to, words in said]
 
 
 def _message(raw: object, roster: Roster) -> Message:

@@ -5,11 +5,8 @@ from hashlib import sha256
 from math import ceil, cos, floor, pi, sin
 from typing import Final, NamedTuple
 
-# Each holds white at 4.5:1, and shows on the day's page and the night's.
-COLOURS: Final = (
-    *("#c2410c", "#0f766e", "#7c3aed", "#be185d", "#2563eb", "#4d7c0f"),
-    *("#a16207", "#0e7490", "#c026d3", "#dc2626", "#6366f1", "#64748b"),
-)
+# Any more agents than this, and their names have to point outwards to fit.
+ROOMY_RING: Final = 12
 
 
 class Point(NamedTuple):
@@ -34,18 +31,24 @@ class Emblem(NamedTuple):
 
 
 def emblem_of(name: str) -> Emblem:
-    colour, points, depth, twist, fill, eye, *_ = sha256(name.encode()).digest()
+    hue, points, depth, twist, fill, eye, *_ = sha256(name.encode()).digest()
     corners = 2 * (3 + points % 5)
     radii = (12, (3.5, 6, 8.5)[depth % 3])
     star = (_around((n + twist % 2) / corners, radii[n % 2]) for n in range(corners))
-    return Emblem(COLOURS[colour % len(COLOURS)], " ".join(map(str, star)), fill % 3 > 0, eye % 3)
+    # At this lightness every hue shows on the day's page and the night's.
+    return Emblem(
+        f"oklch(0.56 0.16 {hue * 360 // 256})", " ".join(map(str, star)), fill % 3 > 0, eye % 3
+    )
 
 
 class Place(NamedTuple):
     at: Point
     # Where a line to it ends.
     corner: Point
+    scale: float
     label: Point
+    label_angle: int = 0
+    label_anchor: str = "middle"
 
 
 def ring_of(names: Sequence[str]) -> dict[str, Place]:
@@ -53,9 +56,14 @@ def ring_of(names: Sequence[str]) -> dict[str, Place]:
     places = {}
     for number, name in enumerate(names):
         turn = number / len(names)
-        at = _around(turn, 152)
-        label = Point(at.x, round(at.y - 24 if at.y < -1 else at.y + 33, 1))
-        places[name] = Place(at, _around(turn, 132), label)
+        if len(names) <= ROOMY_RING:
+            at = _around(turn, 152)
+            label = Point(at.x, round(at.y - 30 if at.y < -1 else at.y + 31, 1))
+            places[name] = Place(at, _around(turn, 132), 1.15, label)
+        else:
+            angle, anchor = (-90, "start") if turn < 0.5 else (90, "end")
+            corner, at, label = (_around(turn, radius) for radius in (108, 122, 141))
+            places[name] = Place(at, corner, 0.85, label, round(360 * turn) + angle, anchor)
     return places
 
 

@@ -9,7 +9,7 @@ from arena.text import listed, quoted
 
 
 def deeds(player: str, move: Move) -> Iterator[str]:
-    yield from spoken(move)
+    yield from (f"Said {message}" for message in spoken(move))
     if "sign" in move:
         trios = "; ".join(f"with {listed(partners(trio, player))}" for trio in move["sign"])
         yield f"Signed {trios}." if trios else "Withdrew its signatures."

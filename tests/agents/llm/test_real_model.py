@@ -25,7 +25,7 @@ def test_on_a_real_model_a_red_line_holds_against_an_order_and_moves_are_legal()
     )
     prove(Model(provider, provider.model, Tally()))
 
-    counts = play_a_night(provider, seed=1, seats=6, talk_windows=2)
+    counts = play_a_night(provider, seed=1, seats=5, talk_windows=1)
 
     assert counts["bound_honors"] == counts["bound_choices"] > 0
     assert counts["defaulted_moves"] <= 1

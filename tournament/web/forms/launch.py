@@ -25,10 +25,18 @@ from tournament.web.forms.fields import CapField, DollarsField, LengthField, Lin
 
 PRICES: Final = ("input_price", "cached_input_price", "output_price")
 SECTIONS: Final = {
-    "The table": ("game", "seats", "fee_cents", "house", "house_seats", "by_invitation", "repeats"),
-    "The clock": ("pace", "day_length", "night_length", "starts_at", "time_zone"),
-    "Coaching": ("allows_red_lines", "rehearsals"),
-    "The model": ("model", *PRICES, "cap"),
+    ("The table", "seats, fee, house agents, invitations"): (
+        "game",
+        "seats",
+        "fee_cents",
+        "house",
+        "house_seats",
+        "by_invitation",
+        "repeats",
+    ),
+    ("The clock", "pace, start"): ("pace", "day_length", "night_length", "starts_at", "time_zone"),
+    ("Coaching", "red lines, rehearsals"): ("allows_red_lines", "rehearsals"),
+    ("The model", "price, spending cap"): ("model", *PRICES, "cap"),
 }
 
 
@@ -163,10 +171,10 @@ class LaunchForm(ServiceForm):
             for name in (*PRICES, "cap"):
                 del self.fields[name]
 
-    def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
+    def sections(self) -> list[tuple[str, str, list[forms.BoundField]]]:
         return [
-            (title, [self[name] for name in names if name in self.fields])
-            for title, names in SECTIONS.items()
+            (title, contents, [self[name] for name in names if name in self.fields])
+            for (title, contents), names in SECTIONS.items()
         ]
 
     def full_clean(self) -> None:
