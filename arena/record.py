@@ -62,5 +62,7 @@ class Record(BaseModel):
             return cls.model_validate(json.loads(data))
         except ValidationError as error:
             raise NotARecord(f"{one_line(first_complaint(error))}.") from None
+        except json.JSONDecodeError as error:
+            raise NotARecord(f"it is not JSON. {error}.") from None
         except (ValueError, RecursionError):
-            raise NotARecord("it is not JSON.") from None
+            raise NotARecord("it is not JSON text, or is nested too deeply.") from None

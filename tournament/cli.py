@@ -4,6 +4,7 @@ import os
 import sys
 from difflib import get_close_matches
 from importlib.metadata import version
+from io import TextIOWrapper
 from typing import Final, NoReturn
 
 import django
@@ -28,6 +29,9 @@ STORES_NOTHING: Final = ("play", "simulate", "recount", "help")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A name in any script must not crash a terminal that knows only one.
+        sys.stdout.reconfigure(errors="replace")
     command = sys.argv[1] if len(sys.argv) > 1 else "--help"
     if command in ("-h", "--help"):
         print(USAGE)

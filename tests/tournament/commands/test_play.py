@@ -108,3 +108,9 @@ def test_a_bad_argument_or_setting_gets_one_line_and_exit_2(tmp_path, arguments,
     assert refused.returncode == 2
     assert refused.stderr.count("\n") == 1
     assert cause in refused.stderr
+
+
+def test_a_terminal_that_knows_only_ascii_is_no_crash(tmp_path):
+    played = nightpact(tmp_path, "play", "--names", "李雷,Bo,Cy,Di,Ed", PYTHONIOENCODING="ascii")
+
+    assert (played.returncode, played.stderr) == (0, "")
