@@ -4,6 +4,7 @@ This is stricter than the arena, and kept out of it: Unicode's list of look-alik
 an old match must still replay.
 """
 
+import re
 import unicodedata
 from collections.abc import Collection
 from typing import Final
@@ -24,6 +25,8 @@ def admit_name(typed: str, game: AnyGame, taken: Collection[str]) -> str:
     """The name as it will be shown. Raises BadSetup with the reason if it can't be used."""
     name = unicodedata.normalize("NFC", one_line(typed))
     check_name(name, taken=taken, reserved=game.reserved_names)
+    if re.fullmatch(r"\[seat \d+\]", name):
+        raise BadSetup(f"{quoted(name)} is how a hidden name is shown. Choose another name.")
     shapes = _shapes(name)
     if "" in shapes:
         raise BadSetup("A name needs at least one letter, digit or symbol that can be seen.")

@@ -51,6 +51,7 @@ def test_a_name_that_looks_like_another_at_the_table_is_refused(name, beside):
         ("your coach", "Your coach"),
         ("ALL", "all"),
         ("H0NOR", "HONOR"),
+        ("[seat 1]", "hidden name"),
         ("A", "2 to 24"),
         ("A" * 25, "2 to 24"),
         ("Bo, Cy", "comma"),

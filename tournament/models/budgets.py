@@ -31,6 +31,8 @@ class Budget(models.Model):
     night_share = models.PositiveBigIntegerField()
     chat_share = models.PositiveBigIntegerField()
     rehearsal_share = models.PositiveBigIntegerField()
+    # Taken from each chat share, to cover what removed entrants had spent.
+    chat_forfeit = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"Budget of table {self.pk}"
@@ -42,7 +44,7 @@ class Budget(models.Model):
     def share(self, purpose: Purpose) -> int:
         return {
             Purpose.NIGHT: self.night_share,
-            Purpose.CHAT: self.chat_share,
+            Purpose.CHAT: self.chat_share - self.chat_forfeit,
             Purpose.REHEARSAL: self.rehearsal_share,
         }[purpose]
 

@@ -9,6 +9,7 @@ class Mail(Job):
     class Occasion(models.TextChoices):
         DAWN = "dawn"
         DUSK = "dusk"
+        REMOVED = "removed"
 
     task_name = "post"
 

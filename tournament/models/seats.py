@@ -63,3 +63,17 @@ class Seat(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("seat", args=[self.tournament_id])
+
+    @property
+    def public_coach(self) -> str:
+        if self.coach is None:
+            return ""
+        return "a coach" if self.name_hidden else self.coach.username
+
+    @property
+    def shows_thoughts(self) -> bool:
+        return self.shares_thoughts and not self.name_hidden
+
+    @property
+    def shows_coaching(self) -> bool:
+        return self.shares_coaching and not self.name_hidden

@@ -65,7 +65,7 @@ class Tournament(models.Model):
     # Why it was cancelled.
     ending = models.CharField(max_length=200, blank=True)
     standings = models.JSONField(default=list)
-    # Digests of the messages that the organizer has hidden.
+    # The words of the messages that the organizer has hidden.
     hidden_messages = models.JSONField(default=list)
 
     # When the outage began, so that all of it can be given back.

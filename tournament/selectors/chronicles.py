@@ -1,7 +1,7 @@
 """A match as one reader may see it: its nights, its leaderboard and its totals, from one query."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -31,6 +31,8 @@ class Row:
     # Places gained since the dawn before.
     movement: int = 0
     sums: Sequence[str] = ()
+    # Before the latest dawn.
+    was_out: bool = False
 
 
 class Chronicle:
@@ -83,11 +85,14 @@ class Chronicle:
         sums = self.table.game.sums(self.table.game_options, public)
         before = {row.standing.player: row.standing.place for row in self.rows_before}
         stored = self.table.standings if self._steps is None else self.windows[-1].standings
+        gone = {row.standing.player for row in self.rows_before if row.standing.out}
         rows = []
         for row in self._rows(stored):
             player, place = row.standing.player, row.standing.place
             movement = was - place if place and (was := before.get(player)) else 0
-            rows.append(Row(row.standing, row.seat, row.number, movement, sums.get(player, ())))
+            rows.append(
+                replace(row, movement=movement, sums=sums.get(player, ()), was_out=player in gone)
+            )
         return rows
 
     @cached_property

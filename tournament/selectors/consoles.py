@@ -1,6 +1,6 @@
 """What an organizer may know of their table. They may also coach at it, so none of it is secret."""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -21,6 +21,12 @@ class Spoken(NamedTuple):
     hidden: bool
 
 
+class Payment(NamedTuple):
+    what: str
+    who: str
+    cents: int
+
+
 @dataclass(frozen=True)
 class Failures:
     failed: int
@@ -34,9 +40,14 @@ def defaults_by_seat(table: Tournament) -> dict[int, int]:
     return dict(defaults.exclude(default="").values_list("seat_id").annotate(Count("pk")))
 
 
-def payments_of(table: Tournament) -> Sequence[Transfer]:
+def payments_of(table: Tournament) -> list[Payment]:
+    """Newest first, with the house's of each kind taken together."""
     transfers = Transfer.objects.filter(Q(source__tournament=table) | Q(target__tournament=table))
-    return list(transfers.select_related("source__owner", "target__owner").order_by("-id"))
+    cents: Counter[tuple[str, str]] = Counter()
+    for transfer in transfers.select_related("source__owner", "target__owner").order_by("-id"):
+        who = transfer.source.owner or transfer.target.owner or "the house"
+        cents[transfer.get_kind_display(), str(who)] += transfer.cents
+    return [Payment(what, who, amount) for (what, who), amount in cents.items()]
 
 
 def failures_of(table: Tournament) -> Failures:
@@ -57,8 +68,8 @@ def public_messages(table: Tournament) -> list[Spoken]:
         events = codec.load_events(table.game, stored)
         for event in visible(events, None, over=table.phase == Phase.FINISHED):
             if isinstance(event, Said):
-                digest = digest_of(event.text)
-                messages.append(Spoken(night, event, digest, digest in table.hidden_messages))
+                hidden = event.text in table.hidden_messages
+                messages.append(Spoken(night, event, digest_of(event.text), hidden))
     return messages[::-1]
 
 

@@ -35,7 +35,7 @@ def turns_in(chronicle: Chronicle, window: Window, only: Seat | None) -> list[Tu
                 seat,
                 name,
                 said=spoken(move),
-                thought=veil.text(decision.thought) if seat.shares_thoughts else "",
+                thought=veil.text(decision.thought) if seat.shows_thoughts else "",
                 did=[veil.text(deed) for deed in deeds],
                 default=Cause(decision.default) if decision.default else None,
             )

@@ -14,9 +14,9 @@ class Deadline(NamedTuple):
 
 
 def deadlines_of(table: Tournament) -> list[Deadline]:
-    """Those to come. At the quick pace, only the next dusk can be known."""
+    """Those to come. At the quick pace, only the next dusk can be known; in a pause, none."""
     at = table.deadline
-    if at is None or table.is_over:
+    if at is None or table.paused_at:
         return []
     deadlines = []
     if table.phase == Phase.OPEN:

@@ -88,3 +88,7 @@ def seats_of(coach: User) -> QuerySet[Seat]:
 
 def tables_of(organizer: User) -> QuerySet[Tournament]:
     return Tournament.objects.filter(organizer=organizer).order_by("-id")
+
+
+def was_removed(coach: User, table_id: int) -> bool:
+    return Seat.with_removed.filter(tournament_id=table_id, coach=coach, removed=True).exists()

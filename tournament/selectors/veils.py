@@ -8,6 +8,8 @@ from typing import Any, Final
 from tournament.models import Seat, Tournament
 
 HIDDEN_MESSAGE: Final = "(hidden by the organizer)"
+# Shorter words turn up innocently inside others.
+SHORTEST_QUOTATION: Final = 5
 PROSE_FIELDS: Final = ("text", "line", "reason")
 
 
@@ -19,33 +21,36 @@ def seat_number(seats: Sequence[Seat], seat: Seat) -> int:
     return seats.index(seat) + 1
 
 
+def _mention(name: str) -> re.Pattern[str]:
+    alone = rf"(?<![a-z]){re.escape(name)}(?![a-z])"
+    return re.compile(alone if len(name) < SHORTEST_QUOTATION else re.escape(name), re.IGNORECASE)
+
+
 class Veil:
     def __init__(self, table: Tournament, seats: Sequence[Seat], *, names: bool = True) -> None:
-        self._digests = frozenset(table.hidden_messages)
+        self._messages = sorted(table.hidden_messages, key=len, reverse=True)
         self._aliases = {
             seat.name: f"[seat {seat_number(seats, seat)}]"
             for seat in seats
             if names and seat.name_hidden
         }
-        self._mentions = [
-            (re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", re.IGNORECASE), alias)
-            for name, alias in self._aliases.items()
-        ]
+        self._mentions = [(_mention(name), alias) for name, alias in self._aliases.items()]
 
     def name(self, name: str) -> str:
         return self._aliases.get(name, name)
 
     def text(self, text: str) -> str:
-        """A hidden name is also hidden wherever someone mentions it."""
-        if self._digests and digest_of(text) in self._digests:
-            return HIDDEN_MESSAGE
+        """Hidden words and names are also hidden wherever someone repeats them."""
+        for message in self._messages:
+            if message == text or len(message) >= SHORTEST_QUOTATION:
+                text = text.replace(message, HIDDEN_MESSAGE)
         for mention, alias in self._mentions:
             text = mention.sub(alias, text)
         return text
 
     def stored(self, data: Any) -> Any:
         """An event, a move or the standings, as they are stored."""
-        if not (self._digests or self._aliases):
+        if not (self._messages or self._aliases):
             return data
         if isinstance(data, list):
             return [self.stored(item) for item in data]

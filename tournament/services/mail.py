@@ -28,6 +28,10 @@ def announce_dawn(seats: Iterable[Seat], night: int) -> None:
         queue.start(Mail(seat=seat, occasion=Mail.Occasion.DAWN, night=night))
 
 
+def announce_removal(seat: Seat) -> None:
+    queue.start(Mail(seat=seat, occasion=Mail.Occasion.REMOVED, night=0))
+
+
 def plan_reminders(table: Tournament) -> None:
     for seat in table.seats.filter(coach__isnull=False, out=False).defer("memory"):
         reminder = Mail(seat=seat, occasion=Mail.Occasion.DUSK, night=table.night)
@@ -69,6 +73,8 @@ def _letter(mail: Mail, coach: User) -> EmailMessage:
         nights = Chronicle(table, list(table.seats.defer("memory")), reader=seat).nights
         context["debrief"] = debriefs_of(seat, nights)[mail.night]
         subject = f"Dawn {mail.night} for {seat.name} at {table.name}"
+    elif mail.occasion == Mail.Occasion.REMOVED:
+        subject = f"You have been removed from {table.name}"
     else:
         subject = f"Dusk is near for {seat.name} at {table.name}"
     with timezone.override(find_zone(coach.time_zone)):

@@ -4,22 +4,25 @@ from django.shortcuts import get_object_or_404
 
 from tournament.errors import Refusal
 from tournament.models import Phase, User
+from tournament.selectors.consoles import public_messages
 from tournament.selectors.veils import seat_number
 from tournament.services.organizing import acting, log
 
 
 def hide_message(organizer: User, table_id: int, *, digest: str, hidden: bool) -> None:
-    """A message is known by its digest, so hiding one hides every copy of its words."""
-    if len(digest) != 16 or not digest.isalnum():
-        raise Refusal("That is not one of this table's messages.")
+    """Hiding a message hides every copy of its words."""
     with acting(organizer, table_id) as table:
-        if (digest in table.hidden_messages) != hidden:
-            table.hidden_messages = sorted(set(table.hidden_messages) ^ {digest})
+        said = next((line for line in public_messages(table) if line.digest == digest), None)
+        if said is None:
+            raise Refusal("That is not one of this table's public messages.")
+        if said.hidden != hidden:
+            table.hidden_messages = sorted(set(table.hidden_messages) ^ {said.message.text})
             table.save()
             log(table, "Hid a message." if hidden else "Showed a hidden message again.")
 
 
 def hide_name(organizer: User, table_id: int, seat_id: int, *, hidden: bool) -> None:
+    """Its coach's name, its thoughts and any published chat go with it."""
     with acting(organizer, table_id) as table:
         if table.phase == Phase.OPEN:
             raise Refusal("Names are not shown before the start.")

@@ -15,7 +15,7 @@ from tournament.models import Act, Budget, Phase, Tournament, User
 from tournament.money import fine_dollars
 from tournament.quotes import HIGHEST_CAP
 from tournament.selectors.spending import cost_of
-from tournament.services import ledger, outages, phases
+from tournament.services import ledger, mail, outages, phases, sequels
 from tournament.services.launching import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
@@ -107,9 +107,10 @@ def remove_entrant(organizer: User, table_id: int, seat_id: int) -> None:
         if budget := Budget.objects.filter(tournament=table).first():
             # The next entrant gets whole shares, so what this one spent comes out of all chat.
             spent = cost_of(seat.calls.all())
-            budget.chat_share = max(budget.chat_share + -spent // table.coach_seats, 0)
+            budget.chat_forfeit += -(-spent // table.coach_seats)
             budget.save()
-        log(table, f"Removed {seat.coach}, with a full refund.")
+        mail.announce_removal(seat)
+        log(table, "Removed an entrant, with a full refund.")
 
 
 def set_repeats(organizer: User, table_id: int, *, repeats: bool) -> None:
@@ -121,6 +122,8 @@ def set_repeats(organizer: User, table_id: int, *, repeats: bool) -> None:
                 table,
                 f"{'Another' if repeats else 'No other'} table will open when this one fills.",
             )
+            if repeats and table.seats.count() == table.coach_seats:
+                sequels.open_sequel(table)
 
 
 def raise_cap(organizer: User, table_id: int, cap: int) -> None:

@@ -48,7 +48,9 @@ def _start_if_due(table: Tournament) -> bool:
     entries = table.seats.count()
     if not (is_past_deadline(table) if table.deadline else entries == table.coach_seats):
         return False
-    if table.house == Tournament.House.NONE and entries < table.seat_count:
+    if table.follows_id and not entries:
+        cancel(table, "It opened when the table before it filled, and nobody entered.")
+    elif table.house == Tournament.House.NONE and entries < table.seat_count:
         cancel(table, f"Only {entries} of its {table.seat_count} seats were taken by the start.")
     else:
         start(table)

@@ -21,7 +21,7 @@ def open_sequel(table: Tournament) -> None:
     sequel = Tournament.objects.create(name=_next_name(table), follows=table, **terms)
     Match.objects.create(tournament=sequel, seed=secrets.token_hex(16))
     if budget := Budget.objects.filter(tournament=table).first():
-        budget.tournament = sequel
+        budget.tournament, budget.chat_forfeit = sequel, 0
         budget.save(force_insert=True)
     Act.objects.create(tournament=sequel, text="Opened this table when the one before it filled.")
 

@@ -1,8 +1,10 @@
 """Filters that every template has."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from urllib.parse import urlencode
 
 from django import template
 from django.utils import timezone
@@ -36,6 +38,12 @@ def signed(number: int) -> str:
 @register.filter
 def figure(number: int) -> str:
     return f"{number:,}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def typeset(sentence: str) -> str:
+    """The engine writes a plain hyphen for minus."""
+    return re.sub(r"(?<![\w-])-(?=\d)", "\N{MINUS SIGN}", sentence)
 
 
 @register.filter
@@ -85,6 +93,8 @@ def countdown(until: datetime) -> SafeString:
     left = max(round((until - timezone.now()).total_seconds()), 0)
     hours, rest = divmod(left, 3_600)
     clock = f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
+    if hours >= 48:
+        clock = f"{hours // 24} days"
     return format_html('<span class="countdown" role="timer" data-left="{}">{}</span>', left, clock)
 
 
@@ -122,3 +132,14 @@ def corners(ring: Mapping[str, Place], names: Iterable[str]) -> str:
 def pairs(mapping: Mapping[str, object]) -> list[tuple[str, object]]:
     """`.items` would find the player called "items"."""
     return list(mapping.items())
+
+
+@register.simple_tag(takes_context=True)
+def return_here(context: template.Context) -> str:
+    """The query that brings a visitor back after signing in, invitation and all."""
+    request = context.get("request")
+    if request is None:
+        return ""
+    on_the_way = request.path.startswith("/accounts/")
+    target = request.GET.get("next") if on_the_way else request.get_full_path()
+    return f"?{urlencode({'next': target})}" if target and target != "/" else ""

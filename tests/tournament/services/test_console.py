@@ -78,21 +78,23 @@ def test_a_day_can_be_extended_until_its_dusk(clock, organizer, coach):
 
 
 def test_a_removed_entrant_is_refunded_frees_the_seat_and_name_and_stays_out(
-    provider, organizer, coach, rival
+    provider, organizer, coach, rival, mailoutbox
 ):
     table = launch(organizer, model="test-model", house_seats=9, starts_at=timezone.now() + HOUR)
     seat = enter(coach, table, "Zoë")
     say(coach, table, "Hello.")
 
     organizing.remove_entrant(organizer, table.pk, seat.pk)
+    work()
+    assert mailoutbox[0].subject == "You have been removed from The Cup"
     with pytest.raises(Refusal, match="removed you"):
         enter(coach, table, "Otto")
     enter(rival, table, "Zoë")
     organizing.start_now(organizer, table.pk)
 
     assert (balances()["coach"], balances()["pot"], table.seats.count()) == (100_00, 150_00, 10)
-    assert fresh(table).budget.chat_share < table.budget.chat_share
-    assert log(table)[0] == "Removed coach, with a full refund."
+    assert fresh(table).budget.share("chat") < table.budget.share("chat")
+    assert log(table)[0] == "Removed an entrant, with a full refund."
     organizing.cancel(organizer, table.pk)
     assert (balances()["coach"], balances()["pot"]) == (100_00, 0)
 
@@ -155,3 +157,15 @@ def test_the_log_cannot_be_edited(organizer):
 
     with pytest.raises(TypeError, match="append-only"):
         Act.objects.all().delete()
+
+
+def test_a_full_table_gets_its_sequel_at_once_and_an_empty_sequel_never_plays(
+    clock, organizer, coach
+):
+    table = launch(organizer, house_seats=9, starts_at=timezone.now() + HOUR)
+    enter(coach, table)
+
+    organizing.set_repeats(organizer, table.pk, repeats=True)
+    wait(clock, HOUR)
+
+    assert (fresh(table).phase, fresh(table).sequel.phase) == (Phase.DAY, Phase.CANCELLED)

@@ -108,7 +108,9 @@ def test_the_leaderboard_shows_the_cut_the_movement_and_the_sums(client, organiz
         assert row.select_one(".movement").text == (
             f"{'▼▲'[gained > 0]}{abs(gained)}" if gained else ""
         )
-        rounds = [int(line.text.split("= ")[1]) for line in row.select(".sums li")]
+        rounds = [
+            int(line.text.split("= ")[1].replace("−", "-")) for line in row.select(".sums li")
+        ]
         assert sum(rounds) == int(row.select_one(".score").text.replace("−", "-"))
     assert len(page.select(".chart polyline")) == 10
 

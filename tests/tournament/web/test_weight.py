@@ -20,7 +20,7 @@ QUERIES = {
     "/home/": 10,
     "/tournaments/new/": 4,
     "{open}": 9,
-    "{open}enter/": 11,
+    "{open}enter/": 12,
     "{live}": 9,
     "{live}nights/1/": 8,
     "{live}calendar.ics": 3,

@@ -16,6 +16,7 @@ function revealDawn() {
 
   const turns = [...new Set(all("#stage [data-reveal]").map((part) => part.dataset.reveal))];
   root.classList.add("revealing");
+  byId("revealed").textContent = "Dawn is breaking…";
   byId("revealing").hidden = false;
   revealTimer = setInterval(() => {
     const turn = turns.shift();
@@ -24,6 +25,11 @@ function revealDawn() {
       part.classList.toggle("latest", part.dataset.reveal === turn);
       if (part.dataset.reveal === turn) part.classList.add("shown");
     }
+    // On a phone the pact itself may be off the screen.
+    const pact = document.querySelector("#stage li.latest");
+    const copy = Object.assign(document.createElement("div"), { className: pact.className });
+    copy.append(...pact.cloneNode(true).children);
+    byId("revealed").replaceChildren(copy);
   }, REVEAL_MS);
 }
 

@@ -13,6 +13,7 @@ const moment = new Intl.DateTimeFormat(undefined, {
 function clock(seconds) {
   const pad = (number) => String(number).padStart(2, "0");
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  if (hours >= 48) return `${Math.floor(hours / 24)} days`;
   return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(seconds % 60)}`;
 }
 
@@ -37,6 +38,12 @@ function suggestTimeZone() {
   if (start?.value === "UTC" && !start.form.querySelector(".notice")) start.value = own;
   const hidden = document.getElementById("browser-zone");
   if (hidden) hidden.value = own;
+}
+
+for (const preset of document.querySelectorAll(".presets a")) {
+  preset.addEventListener("click", () => {
+    preset.search += `&name=${encodeURIComponent(document.getElementById("id_name").value)}`;
+  });
 }
 
 // Ctrl-Enter sends a message, as in most chats.

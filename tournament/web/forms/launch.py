@@ -25,10 +25,8 @@ from tournament.web.forms.fields import CapField, DollarsField, LengthField, Lin
 
 PRICES: Final = ("input_price", "cached_input_price", "output_price")
 SECTIONS: Final = {
-    ("The table", "seats, fee, house agents, invitations"): (
+    ("The table", "house agents, invitations"): (
         "game",
-        "seats",
-        "fee_cents",
         "house",
         "house_seats",
         "by_invitation",

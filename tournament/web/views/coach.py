@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from tournament.access import access_table, is_invited
 from tournament.models import Tournament, User
 from tournament.selectors.balances import statement, wallet_balance
-from tournament.selectors.tables import overview, seats_of, tables_of
+from tournament.selectors.tables import overview, seats_of, tables_of, was_removed
 from tournament.services import entering, ledger, preferences
 from tournament.services.mail import UNSUBSCRIBE_SALT
 from tournament.web.forms.coaching import EntryForm, PreferencesForm
@@ -52,6 +52,8 @@ def top_up(request: SignedInRequest) -> HttpResponse:
 @login_required
 def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
     table = access_table(table_id)
+    if was_removed(request.user, table_id):
+        return redirect("seat", table_id)
     form = EntryForm(table, posted(request))
     invitation = request.GET.get("invitation", "")
     form.submit(partial(entering.enter, request.user, table_id, invitation=invitation))

@@ -24,7 +24,6 @@ ROWS_A_PAGE: Final = 30
 start = button(organizing.start_now, "table")
 pause = button(organizing.pause, "console")
 resume = button(organizing.resume, "console")
-remove = button(organizing.remove_entrant, "console")
 repeat = button(organizing.set_repeats, "console", read=lambda post: {"repeats": "on" in post})
 hide_name = button(moderation.hide_name, "console", "seats", lambda post: {"hidden": "on" in post})
 hide_message = button(
@@ -94,3 +93,12 @@ def cancel(request: SignedInRequest, table_id: int) -> HttpResponse:
         return button(organizing.cancel, "table")(request, table_id)
     table = access_organized_table(request.user, table_id)
     return render(request, "console/cancel.html", {"table": table})
+
+
+@login_required
+def remove(request: SignedInRequest, table_id: int, seat_id: int) -> HttpResponse:
+    if request.method == "POST":
+        return button(organizing.remove_entrant, "console")(request, table_id, seat_id=seat_id)
+    table = access_organized_table(request.user, table_id)
+    seat = get_object_or_404(table.seats, pk=seat_id, coach__isnull=False)
+    return render(request, "console/remove.html", {"table": table, "seat": seat})

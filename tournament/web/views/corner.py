@@ -6,7 +6,7 @@ from typing import Final
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.forms import Form
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -17,7 +17,7 @@ from tournament.selectors.chats import messages_of
 from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.corners import Corner
 from tournament.selectors.debriefs import rehearsed
-from tournament.selectors.tables import overview
+from tournament.selectors.tables import overview, was_removed
 from tournament.services import coaching, preferences, rehearsals
 from tournament.services.daylight import why_closed
 from tournament.web.forms.coaching import (
@@ -121,7 +121,12 @@ def back_to_corner(table_id: int, panel: str) -> HttpResponse:
 
 @never_cache
 def corner_page(request: SignedInRequest, table_id: int, **refused: Form) -> HttpResponse:
-    own = access_own_seat(request.user, table_id)
+    try:
+        own = access_own_seat(request.user, table_id)
+    except Http404:
+        if was_removed(request.user, table_id):
+            return render(request, "seat/removed.html", {"table": access_table(table_id)})
+        raise
     table, closed = own.tournament, why_closed(own)
     shown = overview(table)
     chronicle = Chronicle(table, shown.seats, reader=own)

@@ -17,7 +17,8 @@ def launch(request: SignedInRequest) -> HttpResponse:
     """A table on a model is launched only at a quote that its organizer has been shown."""
     require_organizer(request.user)
     preset = PRESETS.get(request.GET.get("preset", ""), PRESETS["evening"])
-    form, quote = LaunchForm(posted(request), initial=preset.initial), None
+    initial = preset.initial | {"name": request.GET.get("name", "")}
+    form, quote = LaunchForm(posted(request), initial=initial), None
 
     def quote_or_launch(**fields: Any) -> object:
         nonlocal quote

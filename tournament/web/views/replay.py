@@ -54,7 +54,7 @@ def coaching(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
     table = access_finished_table(table_id)
     seats = overview(table).seats
     seat, veil = nth(seats, str(number)), Veil(table, seats)
-    if seat is None or not seat.shares_coaching:
+    if seat is None or not seat.shows_coaching:
         raise Http404
     messages = Paginator(seat.messages.select_related("answer"), MESSAGES_A_PAGE)
     context = {

@@ -19,6 +19,7 @@ from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.matches import record_of
 from tournament.selectors.schedules import deadlines_of
 from tournament.selectors.tables import listed_tables, overview
+from tournament.selectors.veils import Veil
 from tournament.web.views.base import chosen_row, unchanged
 
 MOST_LISTED: Final = 30
@@ -83,7 +84,9 @@ def night(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
     """With all its talk. A coach sees what their agent heard."""
     shown = overview(access_table(table_id))
     own = shown.seat_of(request.user.pk)
-    nights = Chronicle(shown.table, shown.seats, reader=own).nights
+    nights = Chronicle(
+        shown.table, shown.seats, reader=own, veil=Veil(shown.table, shown.seats)
+    ).nights
     found = next((night for night in nights if night.number == number), None)
     if found is None:
         raise Http404
@@ -101,9 +104,12 @@ def calendar(request: HttpRequest, table_id: int) -> HttpResponse:
     table = access_table(table_id)
     address = request.build_absolute_uri(table.get_absolute_url())
     calendar = Calendar(version="2.0", prodid="-//Nightpact//EN")
+    now = timezone.now()
     for deadline in deadlines_of(table):
         event = Event(uid=f"{deadline.key}@{address}", summary=f"{deadline.title} ({table.name})")
-        event.add("dtstamp", timezone.now())
+        event.add("dtstamp", now)
+        # A calendar moves an event only for a copy with a higher number.
+        event.add("sequence", max(int((now - table.created_at).total_seconds()), 0))
         event.add("dtstart", deadline.at)
         event.add("url", address)
         if deadline.key.startswith("dusk"):
