@@ -26,7 +26,7 @@ class Request:
 
     @property
     def size(self) -> int:
-        # Plain JSON mode shows the schema without its spaces, which pays for the line above it.
+        # Plain JSON mode adds a line before the schema, but saves more by leaving out spaces.
         schema = json.dumps(self.schema, ensure_ascii=False) if self.schema else ""
         return size(schema) + sum(size(turn.content) for turn in self.turns)
 

@@ -1,5 +1,7 @@
 """A fixed cast: an organizer, a coach and a rival coach."""
 
+import random
+import secrets
 from datetime import UTC, datetime
 
 import pytest
@@ -8,6 +10,12 @@ from django.db import connections
 
 from tests.tournament.tables import person, sent_tasks
 from tournament.services.organizing import set_organizer
+
+
+@pytest.fixture(autouse=True)
+def same_seeds_every_run(monkeypatch):
+    draws = random.Random(1)
+    monkeypatch.setattr(secrets, "token_hex", lambda size: draws.randbytes(size).hex())
 
 
 @pytest.fixture

@@ -82,8 +82,10 @@ def _table(rehearsal: Rehearsal) -> Table:
     for window in rehearsal.windows:
         match.play(window["moves"])
     game = match.terms.game.name
-    rivals = Chance(rehearsal.seed).shuffled(set(rehearsal.players) - {me}, "bots")
-    agents: dict[str, Agent] = dict(zip(rivals, cycle(BOTS[game]), strict=False))
+    chance = Chance(rehearsal.seed)
+    rivals = chance.shuffled(set(rehearsal.players) - {me}, "rivals")
+    bots = cycle(chance.shuffled((bot.name for bot in BOTS[game]), "bots"))
+    agents: dict[str, Agent] = {rival: find_bot(game, next(bots)) for rival in rivals}
     if rehearsal.temperament:
         agents[me] = find_bot(game, rehearsal.temperament)
     else:

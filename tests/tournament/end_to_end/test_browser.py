@@ -146,6 +146,9 @@ def test_each_role_goes_through_a_whole_tournament(site, visit, model_server, wi
     coach.check("home")
 
     phase(spectator).to_have_text("Finished")
+    # As on a first visit: the last dawn may have played out while the coach was being checked.
+    spectator.page.evaluate("sessionStorage.clear()")
+    spectator.page.reload()
     spectator.press("Skip to the result")
     expect(spectator.page.locator(".winner")).to_contain_text("wins $150")
     spectator.check("table-finished")
