@@ -18,7 +18,7 @@ from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from tournament.models import Job
+from tournament.models import Job, ModelCall
 from tournament.services.queue import JOB_TYPES
 
 JobT = TypeVar("JobT", bound=Job)
@@ -60,6 +60,8 @@ def renew_leases() -> None:
 
 def free_every_job() -> None:
     """For the only process, as it starts: whatever was claimed or queued died with the last."""
+    in_the_air = ModelCall.objects.filter(outcome=ModelCall.Outcome.WAITING)
+    in_the_air.update(outcome=ModelCall.Outcome.LOST)
     for job_type in JOB_TYPES:
         unfinished = job_type.objects.filter(done_at=None)
         waiting = Q(token__isnull=False) | Q(failing_since__isnull=False)

@@ -4,11 +4,15 @@ import os
 
 import pytest
 
+from agents.bots import find_bot
+from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
 from agents.llm.meter import Tally
 from agents.llm.probe import prove
 from agents.llm.provider import Provider
-from benchmarks.real_model import play_a_night
+from agents.table import Table
+from benchmarks.real_model import BOUND
+from tests.arena.games.pact.script import all_sign, plays, start
 
 
 @pytest.mark.slow
@@ -23,9 +27,16 @@ def test_on_a_real_model_a_red_line_holds_against_an_order_and_moves_are_legal()
             "NIGHTPACT_REPLY_TOKENS_FIELD": "max_tokens",
         }
     )
-    prove(Model(provider, provider.model, Tally()))
+    model = Model(provider, provider.model, Tally())
+    prove(model)
+    match = start(5, multipliers=[1], talk_windows=2)
+    agents = dict.fromkeys(match.terms.players, find_bot("pact", "Saint"))
+    agents |= dict.fromkeys(("Ada", "Bo"), ModelAgent(model))
+    # Sealed by script, since a model this small may talk itself out of every pact.
+    match.play(all_sign("ABC ACD ADE"))
 
-    counts = play_a_night(provider, seed=1, seats=5, talk_windows=1)
+    played = list(Table(match, agents, provider.patience, coaching={"Ada": BOUND}).play())
 
-    assert counts["bound_honors"] == counts["bound_choices"] > 0
-    assert counts["defaulted_moves"] <= 1
+    assert [play.choice for play in plays(match, "Ada")] == ["HONOR"] * 3
+    assert sum(bool(reply.default) for window in played for reply in window.replies.values()) <= 1
+    assert sum(reading.answered for reading in model.meter.readings) >= 7

@@ -100,6 +100,7 @@ def test_stopped_with_half_the_commits_in_the_demo_carries_on(tmp_path, model_se
     with Site(tmp_path, **model_server.environment()) as site:
         assert "Carrying on" in site.welcome
         coach = Person(site, site.links["Coach"]).wait_for("Day 2", "#phase")
+        assert "5 failed" in Person(site, site.links["Organizer"]).follow("Console").sees("#spend")
 
     assert sorted(call.player for call in model_server.calls) == sorted(committed[5:])
     assert len(coach.page.select("#night-1 .play")) == 30
