@@ -58,6 +58,8 @@ class Briefing:
     seed: str
     coaching: Coaching = Coaching()
     notes: str = ""
+    # The opening that its table has committed to, which an upgrade must not reword.
+    prompt: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ class NotARecord(ArenaError):
 
 
 class Miscount(ArenaError):
-    """A record's moves don't give its result."""
+    """A record's chain is broken, or its moves don't give its result."""
 
 
 def first_complaint(error: ValidationError) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Final, Literal
 
+from arena.names import alphabetical
+
 EVERYONE: Final = "everyone"
 Audience = Literal["everyone"] | tuple[str, ...]
 
@@ -24,6 +26,11 @@ class Event:
     def narrate(self, arrange: Arrange) -> str:
         """The event in a sentence. Players' own words appear only as quoted strings."""
         raise NotImplementedError
+
+
+def told_plainly(event: Event) -> str:
+    """For a person, who needs no order of names of their own."""
+    return event.narrate(lambda names: list(alphabetical(names)))
 
 
 def visible(events: Iterable[Event], reader: str | None, *, over: bool = False) -> list[Event]:

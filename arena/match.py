@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Self
 
+from arena.chain import Charter, PlayedWindow
 from arena.events import Event
 from arena.game import Terms, View, Window
 from arena.memory import Memory
 from arena.menu import Menu, Move
-from arena.record import PlayedWindow, Record
+from arena.record import Record
 from arena.referee import Referee
 
 
@@ -60,8 +61,25 @@ class Match:
         self._publish(window.night, events)
         return events
 
-    def record(self) -> Record:
-        return Record.of(self.terms, self.seed, self._played, self.referee.result())
+    def record(self, *, prompt: str = "") -> Record:
+        game, players = self.terms.game, self.terms.players
+        options = self.terms.options.model_dump(mode="json")
+        charter = Charter(
+            game=game.name, rules=game.version, seed=self.seed, options=options, prompt=prompt
+        )
+        commitment = head = charter.digest
+        windows = []
+        for number, played in enumerate(self._played, start=1):
+            head = played.link_after(head, number=number, seed=self.seed, players=players)
+            windows.append(played.model_copy(update={"link": head}))
+        return Record(
+            **dict(charter),
+            format=1,
+            commitment=commitment,
+            players=list(players),
+            windows=windows,
+            result=self.referee.result(),
+        )
 
     def _view(self, player: str, window: Window | None, memory: Memory) -> View:
         return View(self.terms, player, self.referee.order(player), window, self.standings, memory)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 from arena.errors import IllegalMove
 from arena.names import LONGEST, find_name
 from arena.schema import Schema
-from arena.text import listed, one_line, quoted, shortened
+from arena.text import excerpt, listed
 
 T = TypeVar("T")
 
@@ -66,7 +66,7 @@ class Roster:
             raise IllegalMove(f"{self.me} is you; name another player.")
         if name := find_name(typed, self.out):
             raise IllegalMove(f"{name} is out of the game.")
-        shown = quoted(shortened(one_line(typed), LONGEST))
+        shown = excerpt(typed, LONGEST)
         raise IllegalMove(f"no player is called {shown}. Name {listed(self.rivals, 'or')}.")
 
 

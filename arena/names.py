@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Final
 
 from arena.errors import BadSetup
-from arena.text import one_line, quoted, shortened
+from arena.text import excerpt, one_line
 
 SHORTEST: Final = 2
 LONGEST: Final = 24
@@ -35,7 +35,7 @@ def find_name(typed: str, among: Collection[str]) -> str | None:
 
 
 def check_name(name: str, *, taken: Collection[str], reserved: Collection[str] = ()) -> None:
-    shown = quoted(shortened(one_line(name), LONGEST * 2))
+    shown = excerpt(name, LONGEST * 2)
     if not SHORTEST <= len(name) <= LONGEST:
         raise BadSetup(f"A name has {SHORTEST} to {LONGEST} characters; {shown} has {len(name)}.")
     if name != one_line(name):

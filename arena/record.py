@@ -1,33 +1,21 @@
 """The record: all it takes to play a match again, and the result that it claims."""
 
 import json
-from collections.abc import Mapping, Sequence
 from typing import Any, Final, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import ValidationError, field_validator
 
+from arena.chain import Charter, PlayedWindow
 from arena.errors import NotARecord, first_complaint
-from arena.game import Terms
-from arena.menu import Move
 from arena.text import one_line
 
 LARGEST_RECORD: Final = 50_000_000
 
 
-class PlayedWindow(BaseModel):
-    round: int
-    name: str
-    moves: Mapping[str, Move]
-    # The cause of each move that is wholly or partly a fallback.
-    defaults: Mapping[str, str] = {}
-
-
-class Record(BaseModel):
+class Record(Charter):
     format: Literal[1]
-    game: str
-    rules: int = 1
-    seed: str = Field(min_length=1, max_length=200)
-    options: dict[str, Any] = {}
+    # The charter's digest, as it was published. None in a record without a chain.
+    commitment: str | None = None
     players: list[str]
     windows: list[PlayedWindow]
     result: dict[str, Any]
@@ -39,20 +27,11 @@ class Record(BaseModel):
             raise ValueError("it has no placings")
         return result
 
-    @classmethod
-    def of(
-        cls, terms: Terms, seed: str, windows: Sequence[PlayedWindow], result: dict[str, Any]
-    ) -> Self:
-        return cls(
-            format=1,
-            game=terms.game.name,
-            rules=terms.game.version,
-            seed=seed,
-            options=terms.options.model_dump(mode="json"),
-            players=list(terms.players),
-            windows=list(windows),
-            result=result,
-        )
+    @property
+    def heads(self) -> list[str]:
+        """What it claims the head was at the launch, and then after each window."""
+        links = (self.commitment, *(window.link for window in self.windows))
+        return [link for link in links if link]
 
     @classmethod
     def read(cls, data: str | bytes) -> Self:

@@ -1,4 +1,4 @@
-"""Checking a record by playing its moves again."""
+"""Checking a record: its chain, and then its moves, by playing them again."""
 
 import json
 
@@ -7,7 +7,7 @@ from arena.game import Terms
 from arena.games import find_game
 from arena.match import Match
 from arena.record import Record
-from arena.text import one_line, shortened
+from arena.text import excerpt, one_line, shortened
 
 
 def recount(record: Record) -> Match:
@@ -17,6 +17,7 @@ def recount(record: Record) -> Match:
     except BadSetup as error:
         raise NotARecord(str(error)) from None
 
+    _check_chain(record)
     match = Match(terms, record.seed)
     for number, played in enumerate(record.windows, start=1):
         due = match.window
@@ -37,6 +38,21 @@ def recount(record: Record) -> Match:
         result.pop("tiebreaks", None)
     _compare(record.result, result, "result")
     return match
+
+
+def _check_chain(record: Record) -> None:
+    if not record.heads:
+        return
+    head = record.digest
+    if record.commitment != head:
+        raise Miscount("its rules, options, seed, model or prompt are not those of its commitment.")
+    for number, played in enumerate(record.windows, start=1):
+        head = played.link_after(head, number=number, seed=record.seed, players=record.players)
+        if played.link != head:
+            raise Miscount(
+                f"the chain breaks at window {number} (round {played.round}'s"
+                f" {excerpt(played.name)}): what it holds doesn't give its link."
+            )
 
 
 def _compare(claimed: object, actual: object, place: str) -> None:

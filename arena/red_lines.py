@@ -6,7 +6,7 @@ from typing import Final
 
 from arena.errors import BadRedLine
 from arena.names import LONGEST, find_name
-from arena.text import one_line, quoted, shortened
+from arena.text import excerpt, quoted
 
 MOST_RED_LINES: Final = 12
 
@@ -51,7 +51,7 @@ class RedLineKinds:
             return RedLine(known.name)
         if name := find_name(player, rivals):
             return RedLine(known.name, name)
-        shown = quoted(shortened(one_line(player), LONGEST))
+        shown = excerpt(player, LONGEST)
         raise BadRedLine(f"No rival called {shown} is in play.")
 
     def check(self, line: RedLine, beside: Sequence[RedLine]) -> None:

@@ -31,6 +31,11 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def excerpt(typed: str, limit: int = 40) -> str:
+    """What someone typed, fit to repeat in a refusal."""
+    return quoted(shortened(one_line(typed), limit))
+
+
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
     """'Ada', 'Ada and Bo', 'Ada, Bo and Cy'."""
     *most, last = list(items) or ["nobody"]

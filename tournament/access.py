@@ -1,6 +1,8 @@
 """Who may reach what. What is forbidden looks the same as what doesn't exist."""
 
+from allauth.account.models import EmailAddress
 from django.core.exceptions import PermissionDenied
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import constant_time_compare
 
@@ -28,19 +30,39 @@ def access_organized_table(organizer: User, table_id: int) -> Tournament:
     return get_object_or_404(Tournament, pk=table_id, organizer=organizer)
 
 
+def is_organizer(user: User) -> bool:
+    return user.has_perm("tournament.organize")
+
+
 def require_organizer(user: User) -> None:
-    if not user.has_perm("tournament.organize"):
+    if not is_organizer(user):
         raise PermissionDenied(
             "Only organizers can launch a tournament. Whoever runs this site can make you one."
         )
 
 
+def has_verified_email(user: User) -> bool:
+    return bool(EmailAddress.objects.filter(user=user, verified=True, primary=True).exists())
+
+
 def is_invited(coach: User, table: Tournament, invitation: str) -> bool:
     is_open_to = not table.invitation or table.organizer_id == coach.pk
-    return is_open_to or constant_time_compare(invitation.strip(), table.invitation)
+    if is_open_to or constant_time_compare(invitation.strip(), table.invitation):
+        return True
+    # Whoever has had a seat here was invited, and needn't find the link again.
+    return Seat.in_any_state.filter(tournament=table, coach=coach).exists()
 
 
 def access_finished_table(table_id: int) -> Tournament:
     """Its secrets are unsealed."""
     tables = Tournament.objects.select_related("organizer")
     return get_object_or_404(tables, pk=table_id, phase=Phase.FINISHED)
+
+
+def access_published_seat(table_id: int, number: int) -> Seat:
+    """By its number, from 1, if its coach has published their coaching."""
+    seats = access_finished_table(table_id).seats.select_related("coach").defer("memory")
+    for place, seat in enumerate(seats, start=1):
+        if place == number and seat.shows_coaching:
+            return seat
+    raise Http404

@@ -20,8 +20,10 @@ usage: nightpact COMMAND [--help]
   demo       serve a tournament on this machine, with a seat for you
   play       play one match in the terminal
   simulate   play many matches, and write one record a line
-  recount    check that a record's moves give its result
+  recount    check a record's chain, and that its moves give its result
   organizer  let an account launch tournaments
+  audit      check that the books balance
+  cancel     cancel a tournament, with full refunds
 
 Django's own commands work too; `nightpact help` lists them."""
 

@@ -5,3 +5,7 @@ class Refusal(Exception):
         super().__init__(message)
         # The argument at fault, if there is one.
         self.field = field
+
+
+class TooFast(Refusal):
+    """A limit on how often it can be done in a minute."""

@@ -1,6 +1,7 @@
 """Settings, all from the environment. docs/settings.md describes them."""
 
 import os
+import re
 from importlib.util import find_spec
 from typing import Any
 
@@ -12,6 +13,21 @@ from tournament import home
 
 env = environ.Env()
 
+
+def _text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def _items(name: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", _text(name))
+
+
+def _count(name: str, default: int) -> int:
+    if not re.fullmatch("[0-9]{1,9}", typed := _text(name, str(default))):
+        raise ImproperlyConfigured(f"Set {name} to a whole number, such as {default}.")
+    return int(typed)
+
+
 try:
     PROVIDER = Provider.from_environment(os.environ)
 except BadSetting as error:
@@ -21,9 +37,18 @@ SECRET_KEY = os.environ.get("NIGHTPACT_SECRET_KEY", "")
 REDIS_URL = os.environ.get("REDIS_URL", "")
 EMBEDDED = not (REDIS_URL or os.environ.get("DATABASE_URL"))
 DATABASES: dict[str, dict[str, Any]]
+CACHES: dict[str, dict[str, Any]]
 
 if EMBEDDED:
     ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+    SITE_URL = _text("NIGHTPACT_SITE_URL", "http://127.0.0.1:8000").rstrip("/")
+    PROXIES = 0
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            "OPTIONS": {"MAX_ENTRIES": 20_000},
+        }
+    }
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
@@ -45,19 +70,35 @@ else:
             raise ImproperlyConfigured(
                 f"Set {name} to a {start}:// address, or unset both DATABASE_URL and REDIS_URL."
             )
-    if not SECRET_KEY:
-        raise ImproperlyConfigured("Set NIGHTPACT_SECRET_KEY to a long random string.")
+    if not SECRET_KEY.strip():
+        raise ImproperlyConfigured("Set NIGHTPACT_SECRET_KEY to 50 or more random characters.")
     if not find_spec("psycopg"):
         raise ImproperlyConfigured("PostgreSQL needs a driver. Install nightpact[postgres].")
-    ALLOWED_HOSTS = env.list("NIGHTPACT_HOSTS", default=["127.0.0.1", "localhost"])
+    ALLOWED_HOSTS = _items("NIGHTPACT_HOSTS") or ["localhost", "127.0.0.1"]
+    SITE_URL = _text("NIGHTPACT_SITE_URL", f"https://{ALLOWED_HOSTS[0]}").rstrip("/")
+    if not SITE_URL.startswith(("https://", "http://")):
+        raise ImproperlyConfigured("NIGHTPACT_SITE_URL must begin with https:// or http://.")
+    PROXIES = _count("NIGHTPACT_PROXIES", 1)
+    if PROXIES:
+        SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    if SITE_URL.startswith("https://"):
+        SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+        SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+        SECURE_HSTS_SECONDS = 365 * 86_400
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     DATABASES = {"default": env.db("DATABASE_URL")}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
         "min_size": 2,
         "max_size": 20,
         "timeout": 10,
     }
+    # It holds only the counts for rate limits, which must not lapse when Redis does.
     CACHES = {
-        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+        "default": {
+            "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+            "LOCATION": "rate_limits",
+            "OPTIONS": {"MAX_ENTRIES": 20_000},
+        }
     }
     CELERY_BROKER_URL = REDIS_URL
     # A frozen Redis must not hold up a request: fail fast, and let the tick send again.
@@ -88,6 +129,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -103,6 +145,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "tournament.web.middleware.form_rate_limit",
 ]
 ROOT_URLCONF = "tournament.urls"
 WSGI_APPLICATION = "tournament.wsgi.application"
@@ -140,22 +183,60 @@ LOGIN_REDIRECT_URL = "front"
 ACCOUNT_ADAPTER = "tournament.web.accounts.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
+# Only a seat for real money insists on it.
+ACCOUNT_EMAIL_VERIFICATION = "optional"
+ACCOUNT_RATE_LIMITS = {
+    "login": "30/m/ip",
+    "login_failed": "10/m/ip,5/5m/key",
+    "signup": "20/m/ip,100/h/ip",
+}
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Nightpact] "
 
-SITE_URL = os.environ.get("NIGHTPACT_SITE_URL", "http://127.0.0.1:8000").rstrip("/")
 DEFAULT_FROM_EMAIL = os.environ.get("NIGHTPACT_MAIL_FROM", "Nightpact <nightpact@localhost>")
 EMAIL_TIMEOUT = 20
 EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
 if not EMBEDDED and os.environ.get("EMAIL_URL"):
     vars().update(env.email_url("EMAIL_URL"))
 
+STRIPE_SECRET_KEY = _text("STRIPE_SECRET_KEY")
+STRIPE_WEBHOOK_SECRET = _text("STRIPE_WEBHOOK_SECRET")
+STRIPE_API_BASE = _text("STRIPE_API_BASE", "https://api.stripe.com")
+if bool(STRIPE_SECRET_KEY) != bool(STRIPE_WEBHOOK_SECRET):
+    raise ImproperlyConfigured("Set both STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET, or neither.")
+PAYMENT_PROCESSORS = _items("NIGHTPACT_PROCESSORS")
+if STRIPE_SECRET_KEY:
+    PAYMENT_PROCESSORS.insert(0, "tournament.payments.stripe.Stripe")
+
+# For each account; a stranger gets a quarter of it, for each address.
+REQUESTS_A_MINUTE = _count("NIGHTPACT_REQUESTS_A_MINUTE", 480)
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["tournament.api.authentication.BearerToken"],
+    "DEFAULT_PARSER_CLASSES": ["tournament.api.parsing.Parser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "tournament.api.parsing.AlwaysJSON",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["tournament.rates.PerMinute"],
+    "EXCEPTION_HANDLER": "tournament.api.errors.handle",
+    "NUM_PROXIES": PROXIES,
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Nightpact", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Nightpact",
+    "VERSION": "1",
+    "DESCRIPTION": "Watch, coach and organize. Make a token under Your seats, and send it as"
+    " `Authorization: Bearer TOKEN`. Money is in cents, and a model's cost in microdollars.",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "ENUM_NAME_OVERRIDES": {
+        "TransferKindEnum": "tournament.models.Transfer.Kind",
+        "SeatStateEnum": "tournament.models.Seat.State",
+        "OrderStateEnum": "tournament.models.Order.State",
+        "PayoutStateEnum": "tournament.models.Payout.State",
+    },
+}
 
 LOGGING = {
     "version": 1,

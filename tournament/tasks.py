@@ -1,8 +1,8 @@
 """Each task takes an id and can safely run twice."""
 
 from tournament.celery import app
-from tournament.models import Answer, Decision, Folding, Mail, Rehearsal
-from tournament.services import answers, decisions, folding, mail, rehearsals, ticking
+from tournament.models import Answer, Decision, Folding, Mail, Reconciliation, Rehearsal
+from tournament.services import answers, decisions, folding, mail, reconciling, rehearsals, ticking
 
 
 @app.task(name="tick")
@@ -33,3 +33,8 @@ def rehearse(rehearsal_id: int) -> None:
 @app.task(name=Mail.task_name)
 def post(mail_id: int) -> None:
     mail.post(mail_id)
+
+
+@app.task(name=Reconciliation.task_name)
+def reconcile(reconciliation_id: int) -> None:
+    reconciling.reconcile(reconciliation_id)

@@ -1,10 +1,26 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from tournament import failures
 from tournament.web import accounts
-from tournament.web.views import coach, console, corner, health, launch, orders, replay, spectator
+from tournament.web.views import (
+    books,
+    coach,
+    console,
+    corner,
+    entry,
+    health,
+    launch,
+    orders,
+    replay,
+    spectator,
+    tokens,
+    webhooks,
+)
 
 seat_patterns = [
     path("", corner.seat, name="seat"),
+    path("checkout/", entry.checkout, name="checkout"),
+    path("withdraw/", entry.withdraw, name="withdraw"),
     path("message/", corner.message, name="message"),
     path("temperament/", corner.temperament, name="temperament"),
     path("ready/", corner.ready, name="ready"),
@@ -31,17 +47,22 @@ console_patterns = [
     path("seats/<int:seat_id>/remove/", console.remove, name="remove"),
     path("seats/<int:seat_id>/hide/", console.hide_name, name="hide_name"),
     path("messages/hide/", console.hide_message, name="hide_message"),
+    path("books/", books.books, name="books"),
+    path("ledger.csv", books.ledger, name="ledger"),
+    path("payments/<int:payment_id>/", books.record_payment, name="record_payment"),
+    path("payouts/<int:payout_id>/", books.record_payout, name="record_payout"),
 ]
 
 table_patterns: list[URLPattern | URLResolver] = [
     path("", spectator.table, name="table"),
     path("nights/<int:number>/", spectator.night, name="night"),
+    path("chain/", spectator.chain, name="chain"),
     path("record.json", spectator.record, name="record"),
     path("calendar.ics", spectator.calendar, name="calendar"),
     path("replay/", replay.step, name="replay"),
     path("replay/<int:step>/", replay.step, name="replay"),
     path("coaching/<int:number>/", replay.coaching, name="published"),
-    path("enter/", coach.enter, name="enter"),
+    path("enter/", entry.enter, name="enter"),
     path("seat/", include(seat_patterns)),
     path("console/", include(console_patterns)),
     path("start/", console.start, name="start"),
@@ -58,8 +79,16 @@ urlpatterns = [
     path("tournaments/<int:table_id>/", include(table_patterns)),
     path("home/", coach.home, name="home"),
     path("home/top-up/", coach.top_up, name="top_up"),
+    path("home/statement/", coach.statement, name="statement"),
+    path("home/tokens/", tokens.tokens, name="tokens"),
+    path("home/tokens/<int:token_id>/revoke/", tokens.revoke_token, name="revoke_token"),
+    path("webhooks/<slug:method>/", webhooks.webhook, name="webhook"),
     path("accounts/", include("allauth.urls")),
     path("demo/<int:table_id>/<str:token>/", accounts.demo_sign_in, name="demo_sign_in"),
     path("api/v1/", include("tournament.api.urls")),
     path("healthz", health.healthz, name="healthz"),
 ]
+
+handler400 = failures.bad_request
+handler404 = failures.not_found
+handler500 = failures.server_error

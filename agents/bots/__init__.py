@@ -6,7 +6,7 @@ from agents.bots import pact
 from agents.bots.bot import Bot
 from arena.errors import BadSetup
 from arena.names import find_name
-from arena.text import listed, one_line, quoted, shortened
+from arena.text import excerpt, listed
 
 BOTS: Final[dict[str, tuple[Bot, ...]]] = {"pact": pact.BOTS}
 
@@ -15,5 +15,5 @@ def find_bot(game: str, name: str) -> Bot:
     bots = {bot.name: bot for bot in BOTS[game]}
     if found := find_name(name, bots):
         return bots[found]
-    shown = quoted(shortened(one_line(name), 40))
+    shown = excerpt(name)
     raise BadSetup(f"There is no bot called {shown}. Choose {listed(bots, 'or')}.")

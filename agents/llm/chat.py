@@ -10,7 +10,15 @@ from agents.llm.blame import Asker
 from agents.llm.client import Model
 from agents.llm.faults import Unreadable
 from agents.llm.parsing import spoken_part
-from agents.llm.prompts import Detail, introduction, joined, notes_section, section, story
+from agents.llm.prompts import (
+    Detail,
+    introduction,
+    joined,
+    notes_section,
+    section,
+    shared_prompt,
+    story,
+)
 from agents.llm.request import BYTES_PER_TOKEN, Request, Turn, clipped, size
 from arena.game import AnyGame, View
 from arena.text import harmless, shortened
@@ -60,7 +68,7 @@ def _request(model: Model, conversation: Conversation, detail: Detail) -> Reques
 
     opening = introduction(
         conversation.game,
-        conversation.rulebook,
+        shared_prompt(conversation.rulebook),
         conversation.name,
         conversation.persona,
         conversation.coaching,

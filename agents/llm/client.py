@@ -19,6 +19,8 @@ from agents.llm.request import Request
 from arena.text import one_line, shortened
 
 LARGEST_REPLY: Final = 1_000_000
+# A shorter one is a placeholder, such as "ollama", and may be an ordinary word.
+SHORTEST_KEY: Final = 12
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +35,8 @@ class Model:
         """The reply's text, or one of the exceptions in `faults`."""
         # The deadline starts inside: waiting for a slot is not the provider being slow.
         with _slots(self.provider), self.meter.measure(request) as reading:
-            return read_completion(asyncio.run(self._post(request, reading)), reading)
+            reply = read_completion(asyncio.run(self._post(request, reading)), reading)
+        return self._without_key(reply)
 
     async def _post(self, request: Request, reading: Reading) -> bytes:
         # Importing these takes most of a second, which a table of bots needn't pay.
@@ -69,7 +72,8 @@ class Model:
         except openai.APIStatusError as error:
             reading.lost = False
             said = json.dumps(error.body, default=str)
-            logger.info("%s answered %s: %s", self.name, error.status_code, self._redacted(said))
+            shown = shortened(one_line(self._without_key(said)), 300)
+            logger.info("%s answered %s: %s", self.name, error.status_code, shown)
             raise read_failure(error.status_code, said, error.response.headers) from None
         reading.lost = False
         return bytes(body)
@@ -93,9 +97,10 @@ class Model:
             first["content"] = f"Reply in JSON of this schema: {shape}\n\n{first['content']}"
         return parameters
 
-    def _redacted(self, text: str) -> str:
+    def _without_key(self, text: str) -> str:
+        """A server may repeat what it was sent, and a reply is stored and shown."""
         key = self.provider.api_key.get_secret_value()
-        return shortened(one_line(text.replace(key, "[key]")), 300)
+        return text.replace(key, "[key]") if len(key) >= SHORTEST_KEY else text
 
 
 @cache

@@ -12,6 +12,7 @@ from agents.llm.prompts import (
     joined,
     notes_section,
     section,
+    shared_prompt,
     story,
 )
 from agents.llm.provider import Provider
@@ -34,7 +35,8 @@ def night_request(briefing: Briefing, persona: str, provider: Provider, detail: 
     view, terms = briefing.view, briefing.view.terms
     assert view.window
     citing = len(briefing.coaching.orders) if detail >= Detail.COACHED else 0
-    opening = introduction(terms.game, terms.rulebook, view.me, persona, briefing.coaching, detail)
+    shared = briefing.prompt or shared_prompt(terms.rulebook)
+    opening = introduction(terms.game, shared, view.me, persona, briefing.coaching, detail)
     opening = joined(opening, section("Your reply", _reply_format(citing)))
     request = Request((Turn("system", opening),), provider.reply_tokens, _shape(briefing, citing))
     standings = section("Standings", [terms.game.scoreboard(view)])

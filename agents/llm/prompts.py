@@ -48,15 +48,19 @@ def joined(*sections: str) -> str:
     return "\n\n".join(filter(None, sections))
 
 
+def shared_prompt(rulebook: str) -> str:
+    """How every agent's prompt at a table begins."""
+    return joined(PREAMBLE, section("Rules", [rulebook]))
+
+
 def introduction(
-    game: AnyGame, rulebook: str, name: str, persona: str, coaching: Coaching, detail: Detail
+    game: AnyGame, shared: str, name: str, persona: str, coaching: Coaching, detail: Detail
 ) -> str:
     """What is the same for every seat comes first, so that a provider can cache it."""
     if detail < Detail.COACHED:
         persona, coaching = "", Coaching(red_lines=coaching.red_lines)
     return joined(
-        PREAMBLE,
-        section("Rules", [rulebook]),
+        shared,
         section("You", [f"Your name is {name}.", persona and f"Your persona: {quoted(persona)}"]),
         section(
             "Your coach's red lines, which you can't cross; the first that applies counts",

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from agents.llm.prices import Price, parse_price
-from arena.text import one_line, quoted, shortened
+from arena.text import excerpt
 
 DEFAULT_MODEL: Final = "gpt-6-luna"
 OPENAI: Final = "https://api.openai.com/v1"
@@ -101,7 +101,7 @@ class Provider(BaseModel):
         except ValidationError as error:
             name = str(error.errors()[0]["loc"][0])
             # An address may hold a password, so neither it nor the key is repeated.
-            value = "not usable" if name.startswith("OPENAI") else _shown(given[name])
+            value = "not usable" if name.startswith("OPENAI") else excerpt(given[name])
             raise BadSetting(f"{name} is {value}. Set it to {advice[name]}.") from None
         if given.keys() & {"OPENAI_API_KEY", "OPENAI_BASE_URL"}:
             return provider
@@ -123,7 +123,3 @@ class Provider(BaseModel):
     def reasoning_for(self, model: str) -> str | None:
         # Left alone, the default model reasons at length, and bills for it.
         return self.reasoning or ("low" if model == DEFAULT_MODEL else None)
-
-
-def _shown(value: str) -> str:
-    return quoted(shortened(one_line(value), 40))

@@ -5,7 +5,7 @@ from typing import Final
 from arena.errors import BadSetup
 from arena.game import AnyGame
 from arena.games.pact.game import Pact
-from arena.text import listed, one_line, quoted, shortened
+from arena.text import excerpt, listed
 
 # Old versions stay, oldest first, so that their matches still replay.
 VERSIONS: Final[tuple[AnyGame, ...]] = (Pact(),)
@@ -17,7 +17,7 @@ def find_game(name: str, version: int | None = None) -> AnyGame:
     """A game's rules: the newest, unless a version is asked for."""
     newest = GAMES.get(name.strip().casefold())
     if newest is None:
-        shown = quoted(shortened(one_line(name), 40))
+        shown = excerpt(name)
         raise BadSetup(f"There is no game called {shown}. Choose {listed(GAMES, 'or')}.")
     if version is None:
         return newest

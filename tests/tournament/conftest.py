@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 import time_machine
+from django.core.cache import cache
 from django.db import connections
 
 from tests.tournament.tables import person, sent_tasks
@@ -16,6 +17,11 @@ from tournament.services.organizing import set_organizer
 def same_seeds_every_run(monkeypatch):
     draws = random.Random(1)
     monkeypatch.setattr(secrets, "token_hex", lambda size: draws.randbytes(size).hex())
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    cache.clear()
 
 
 @pytest.fixture

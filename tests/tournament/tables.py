@@ -4,7 +4,17 @@ from django.utils import timezone
 
 from tournament import tasks
 from tournament.celery import app
-from tournament.models import Account, Answer, Decision, Folding, Mail, Phase, Rehearsal, User
+from tournament.models import (
+    Account,
+    Answer,
+    Decision,
+    Folding,
+    Mail,
+    Phase,
+    Reconciliation,
+    Rehearsal,
+    User,
+)
 from tournament.selectors.balances import balance
 from tournament.services import coaching, entering, launching, ledger
 from tournament.services.ticking import tick
@@ -15,6 +25,7 @@ TASKS = {
     Answer: tasks.answer,
     Rehearsal: tasks.rehearse,
     Decision: tasks.decide,
+    Reconciliation: tasks.reconcile,
     Mail: tasks.post,
 }
 SHORT = {"multipliers": [1, 2], "talk_windows": 1}

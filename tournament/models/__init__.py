@@ -6,9 +6,11 @@ from tournament.models.ledger import Account, Transfer
 from tournament.models.mail import Mail
 from tournament.models.matches import Decision, Match, Window
 from tournament.models.orders import Folding, FrozenOrders, Order
+from tournament.models.payments import Payment, Payout, Reconciliation, Sponsorship
 from tournament.models.rehearsals import Rehearsal
 from tournament.models.seats import Seat
-from tournament.models.tournaments import Pace, Phase, Tournament
+from tournament.models.tokens import IdempotencyKey, Token
+from tournament.models.tournaments import Currency, Pace, Phase, Tournament
 from tournament.models.users import User
 
 __all__ = [
@@ -16,9 +18,11 @@ __all__ = [
     "Act",
     "Answer",
     "Budget",
+    "Currency",
     "Decision",
     "Folding",
     "FrozenOrders",
+    "IdempotencyKey",
     "Job",
     "Mail",
     "Match",
@@ -26,10 +30,15 @@ __all__ = [
     "ModelCall",
     "Order",
     "Pace",
+    "Payment",
+    "Payout",
     "Phase",
     "Purpose",
+    "Reconciliation",
     "Rehearsal",
     "Seat",
+    "Sponsorship",
+    "Token",
     "Tournament",
     "Transfer",
     "User",

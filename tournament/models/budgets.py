@@ -31,7 +31,7 @@ class Budget(models.Model):
     night_share = models.PositiveBigIntegerField()
     chat_share = models.PositiveBigIntegerField()
     rehearsal_share = models.PositiveBigIntegerField()
-    # Taken from each chat share, to cover what removed entrants had spent.
+    # Taken from each chat share, to cover what entrants who left had spent.
     chat_forfeit = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:

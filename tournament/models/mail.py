@@ -4,12 +4,16 @@ from tournament.models.jobs import Job
 
 
 class Mail(Job):
-    """One email to a coach. It is written when it is sent, so it is never out of date."""
+    """One email about a seat. It is written when it is sent, so it is never out of date."""
 
     class Occasion(models.TextChoices):
         DAWN = "dawn"
         DUSK = "dusk"
         REMOVED = "removed"
+        SEATED = "seated"
+        OWED = "owed"
+        # This one goes to the organizer.
+        UNREFUNDED = "unrefunded"
 
     task_name = "post"
 

@@ -10,6 +10,7 @@ class Match(models.Model):
 
     tournament = models.OneToOneField(Tournament, models.PROTECT, primary_key=True)
     seed = models.CharField(max_length=64)
+    prompt = models.TextField(blank=True)
     # The events of the start.
     opening = models.JSONField(default=list)
     # The state after the last closed window, which replaying the moves would also give.
@@ -36,6 +37,7 @@ class Window(models.Model):
     events = models.JSONField(default=list)
     # As they were once it had closed.
     standings = models.JSONField(default=list)
+    link = models.CharField(max_length=64, blank=True)
 
     class Meta:
         ordering = ["number"]

@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 
+from arena.chain import digest_of
 from tournament.models.coaching import Message
 from tournament.models.jobs import Job
 from tournament.models.seats import Seat
@@ -52,11 +53,18 @@ class FrozenOrders(models.Model):
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="frozen_orders")
     night = models.PositiveSmallIntegerField()
     coaching = models.JSONField()
+    # The text whose digest goes into the chain. Only the coach is shown it.
+    sealed = models.TextField(blank=True)
 
     class Meta:
+        ordering = ["night"]
         constraints = [
             models.UniqueConstraint(fields=["seat", "night"], name="frozen_once_a_night")
         ]
 
     def __str__(self) -> str:
         return f"Orders for night {self.night}"
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.sealed)

@@ -12,11 +12,22 @@ from tournament.models.tournaments import Tournament
 
 class SeatedManager(models.Manager["Seat"]):
     def get_queryset(self) -> models.QuerySet["Seat"]:
-        return super().get_queryset().filter(removed=False)
+        return super().get_queryset().filter(state=Seat.State.SEATED)
 
 
 class Seat(models.Model):
     """One agent at one table. The order of ids is the order of seats."""
+
+    class State(models.TextChoices):
+        SEATED = "seated"
+        # Until it is paid for.
+        HELD = "held"
+        # The rest are over before the start. The row stays for the ledger and the meter.
+        LAPSED = "lapsed"
+        WITHDRAWN = "withdrawn"
+        REMOVED = "removed"
+
+    TAKEN = (State.SEATED, State.HELD)
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="seats")
     # None for a house agent.
@@ -25,8 +36,7 @@ class Seat(models.Model):
     )
     name = models.CharField(max_length=LONGEST)
     name_hidden = models.BooleanField(default=False)
-    # By the organizer, before the start. The row stays for the ledger's and the meter's sake.
-    removed = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.SEATED)
     out = models.BooleanField(default=False)
     # The night for which the coach last said that they were ready.
     ready_for = models.PositiveSmallIntegerField(default=0)
@@ -47,14 +57,20 @@ class Seat(models.Model):
     memory = models.JSONField(null=True)
 
     objects = SeatedManager()
-    with_removed: ClassVar[models.Manager["Seat"]] = models.Manager()
+    in_any_state: ClassVar[models.Manager["Seat"]] = models.Manager()
 
     class Meta:
         ordering = ["id"]
         constraints = [
-            models.UniqueConstraint(fields=["tournament", "coach"], name="one_seat_a_coach"),
             models.UniqueConstraint(
-                fields=["tournament", "name"], condition=Q(removed=False), name="one_name_a_table"
+                fields=["tournament", "coach"],
+                condition=Q(state__in=("seated", "held")),
+                name="one_seat_a_coach",
+            ),
+            models.UniqueConstraint(
+                fields=["tournament", "name"],
+                condition=Q(state__in=("seated", "held")),
+                name="one_name_a_table",
             ),
         ]
 

@@ -20,6 +20,11 @@ class Pace(models.TextChoices):
     CLASSIC = "classic", "Classic"
 
 
+class Currency(models.TextChoices):
+    PLAY = "play", "play money"
+    REAL = "real", "real money"
+
+
 class Tournament(models.Model):
     """A table's terms and its clock. The match's secrets are in Match, never here."""
 
@@ -37,6 +42,15 @@ class Tournament(models.Model):
     options = models.JSONField(default=dict)
     seat_count = models.PositiveSmallIntegerField()
     fee_cents = models.PositiveIntegerField()
+    # On top of the entry fee, and never in the pot.
+    service_fee_cents = models.PositiveIntegerField(default=0)
+    sponsored_cents = models.PositiveIntegerField(default=0)
+    payment_method = models.CharField(max_length=20, default="play")
+    # These two are the method's, kept here in case it is taken off the site.
+    currency = models.CharField(max_length=4, choices=Currency, default=Currency.PLAY)
+    has_pot = models.BooleanField(default=True)
+    # For a coach whose seat is held until the organizer has their money.
+    how_to_pay = models.CharField(max_length=500, blank=True)
     # Empty at a table of bots.
     model = models.CharField(max_length=200, blank=True)
     # Who takes the seats that are empty at the start.
@@ -65,6 +79,9 @@ class Tournament(models.Model):
     # Why it was cancelled.
     ending = models.CharField(max_length=200, blank=True)
     standings = models.JSONField(default=list)
+    # The first and the latest hash of the chain. Empty at a table that has none.
+    commitment = models.CharField(max_length=64, blank=True)
+    head = models.CharField(max_length=64, blank=True)
     # The words of the messages that the organizer has hidden.
     hidden_messages = models.JSONField(default=list)
 
@@ -113,7 +130,20 @@ class Tournament(models.Model):
 
     @property
     def pot_cents(self) -> int:
-        return self.seat_count * self.fee_cents
+        return self.seat_count * self.fee_cents + self.sponsored_cents if self.has_pot else 0
+
+    @property
+    def price_cents(self) -> int:
+        """What a coach pays for a seat."""
+        return self.fee_cents + self.service_fee_cents
+
+    @property
+    def is_real_money(self) -> bool:
+        return self.currency == Currency.REAL
+
+    @property
+    def has_cash_prize(self) -> bool:
+        return self.is_real_money and self.has_pot
 
     @property
     def coming_night(self) -> int:

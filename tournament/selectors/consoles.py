@@ -10,7 +10,8 @@ from django.db.models import Count, Max, Q
 from arena import codec
 from arena.events import visible
 from arena.talk import Said
-from tournament.models import Decision, ModelCall, Phase, Seat, Tournament, Transfer
+from tournament.models import Decision, ModelCall, Phase, Seat, Tournament
+from tournament.selectors.balances import party_to, transfers_at
 from tournament.selectors.veils import digest_of
 
 
@@ -21,7 +22,7 @@ class Spoken(NamedTuple):
     hidden: bool
 
 
-class Payment(NamedTuple):
+class Movement(NamedTuple):
     what: str
     who: str
     cents: int
@@ -40,14 +41,12 @@ def defaults_by_seat(table: Tournament) -> dict[int, int]:
     return dict(defaults.exclude(default="").values_list("seat_id").annotate(Count("pk")))
 
 
-def payments_of(table: Tournament) -> list[Payment]:
+def movements_of(table: Tournament) -> list[Movement]:
     """Newest first, with the house's of each kind taken together."""
-    transfers = Transfer.objects.filter(Q(source__tournament=table) | Q(target__tournament=table))
     cents: Counter[tuple[str, str]] = Counter()
-    for transfer in transfers.select_related("source__owner", "target__owner").order_by("-id"):
-        who = transfer.source.owner or transfer.target.owner or "the house"
-        cents[transfer.get_kind_display(), str(who)] += transfer.cents
-    return [Payment(what, who, amount) for (what, who), amount in cents.items()]
+    for transfer in transfers_at(table).reverse():
+        cents[transfer.get_kind_display(), party_to(transfer)] += transfer.cents
+    return [Movement(what, who, amount) for (what, who), amount in cents.items()]
 
 
 def failures_of(table: Tournament) -> Failures:

@@ -68,3 +68,8 @@ class Corner:
             self.seat.red_lines,
             [(rehearsal.pk, rehearsal.done_at) for rehearsal in self.rehearsals],
         )
+
+
+def corner_of(seat: Seat) -> Corner:
+    table = seat.tournament
+    return Corner(seat, Chronicle(table, list(table.seats.defer("memory")), reader=seat))

@@ -1,14 +1,11 @@
 """Stored rows as the arena's values. Nothing here replays a match."""
 
-from itertools import groupby
-
 from arena import codec
 from arena.game import Terms, View
 from arena.game import Window as GameWindow
 from arena.ranking import Standing
-from arena.record import PlayedWindow, Record
 from arena.referee import Referee, reading_order
-from tournament.models import Decision, Match, Phase, Seat, Tournament, Window
+from tournament.models import Phase, Seat, Tournament, Window
 
 
 def terms_of(table: Tournament) -> Terms:
@@ -50,25 +47,3 @@ def view_of(seat: Seat, window: Window | None = None) -> View:
         )
     order = reading_order(table.match.seed, terms.players, seat.name)
     return View(terms, seat.name, order, playing, standings_of(table), memory)
-
-
-def record_of(table: Tournament) -> Record:
-    """Of a finished table."""
-    decisions = (
-        Decision.objects.filter(window__tournament=table)
-        .order_by("window__number", "seat_id")
-        .values("window__number", "window__round", "window__name", "seat__name", "move", "default")
-    )
-    windows = []
-    for _, group in groupby(decisions, key=lambda row: row["window__number"]):
-        rows = list(group)
-        windows.append(
-            PlayedWindow(
-                round=rows[0]["window__round"],
-                name=rows[0]["window__name"],
-                moves={row["seat__name"]: row["move"] for row in rows},
-                defaults={row["seat__name"]: row["default"] for row in rows if row["default"]},
-            )
-        )
-    match = Match.objects.get(tournament=table)
-    return Record.of(terms_of(table), match.seed, windows, match.result)

@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 
+from django.http import Http404
+
 from agents.contract import Cause, Coaching
 from arena import codec
+from arena.events import Event
 from arena.talk import spoken
-from tournament.models import Seat, Window
+from tournament.models import Seat, Tournament, Window
 from tournament.selectors.chronicles import Chronicle
+from tournament.selectors.tables import overview
+from tournament.selectors.veils import Veil
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,36 @@ class Turn:
     default: Cause | None
 
 
-def turns_in(chronicle: Chronicle, window: Window, only: Seat | None) -> list[Turn]:
+@dataclass(frozen=True)
+class Step:
+    chronicle: Chronicle
+    window: Window
+    reader: Seat | None
+    events: list[Event]
+    turns: list[Turn]
+
+
+def replay_step(table: Tournament, step: int, point_of_view: str) -> Step:
+    """`point_of_view` is a seat's number, or `spectator`. With neither, nothing is sealed."""
+    seats = overview(table).seats
+    reader = {str(n): seat for n, seat in enumerate(seats, start=1)}.get(point_of_view)
+    as_spectator = point_of_view == "spectator"
+    chronicle = Chronicle(
+        table,
+        seats,
+        reader=reader,
+        veil=Veil(table, seats),
+        unsealed=not (reader or as_spectator),
+        steps=step,
+    )
+    if not 1 <= step <= len(chronicle.all_windows):
+        raise Http404
+    window = chronicle.windows[-1]
+    turns = [] if as_spectator else _turns_in(chronicle, window, only=reader)
+    return Step(chronicle, window, reader, chronicle.events_of(window), turns)
+
+
+def _turns_in(chronicle: Chronicle, window: Window, only: Seat | None) -> list[Turn]:
     veil, game = chronicle.veil, chronicle.table.game
     seats = {seat.pk: seat for seat in chronicle.seats if only in (None, seat)}
     turns = []

@@ -15,6 +15,8 @@ from tournament.selectors.matches import current_window
 class Overview:
     table: Tournament
     seats: list[Seat]
+    # Waiting for their payments.
+    held: list[Seat]
     window: Window | None
     # The ids of the seats whose moves the open window is waiting for.
     thinking: frozenset[int]
@@ -27,7 +29,7 @@ class Overview:
 
     @property
     def is_full(self) -> bool:
-        return self.entries >= self.table.coach_seats
+        return self.entries + len(self.held) >= self.table.coach_seats
 
     @property
     def window_is_later(self) -> bool:
@@ -47,30 +49,37 @@ class Overview:
         return sum(seat.ready_for == self.table.night for seat in self.coaches_in)
 
     def seat_of(self, user_id: int | None) -> Seat | None:
-        return next((seat for seat in self.seats if user_id and seat.coach_id == user_id), None)
+        seats = (*self.seats, *self.held)
+        return next((seat for seat in seats if user_id and seat.coach_id == user_id), None)
 
     def stamp(self, *more: object) -> str:
         """Changes when the page would. It is made of public facts, so it can betray nothing."""
         table = self.table
         facts = (
             *(table.phase, table.night, table.deadline, table.paused_at, table.pause_reason),
-            *(self.entries, self.ready, self.window and self.window.number),
+            *(self.entries, len(self.held), self.ready, self.window and self.window.number),
             *(sorted(self.thinking), len(self.acts), *more),
         )
         return sha256(repr(facts).encode()).hexdigest()[:16]
 
 
 def overview(table: Tournament) -> Overview:
-    seats = table.seats.select_related("coach").defer("memory", "notes")
+    taken = taken_seats(table).select_related("coach").defer("memory", "notes")
+    seats = [seat for seat in taken if seat.state == Seat.State.SEATED]
+    held = [seat for seat in taken if seat.state == Seat.State.HELD]
     window = current_window(table)
     unmade = Decision.objects.filter(window=window, done_at=None)
     is_open = window and window.opens_at <= timezone.now()
     thinking = frozenset(unmade.values_list("seat_id", flat=True) if is_open else ())
-    return Overview(table, list(seats), window, thinking, list(table.acts.order_by("-id")))
+    return Overview(table, seats, held, window, thinking, list(table.acts.order_by("-id")))
 
 
 def listed_tables() -> QuerySet[Tournament]:
-    """The public ones, newest first, each with its number of `entries`."""
+    return counted_tables().filter(invitation="")
+
+
+def counted_tables() -> QuerySet[Tournament]:
+    """Newest first, each with its number of `entries`."""
     entries = (
         Seat.objects.filter(tournament=OuterRef("pk"), coach__isnull=False)
         .order_by()
@@ -78,17 +87,33 @@ def listed_tables() -> QuerySet[Tournament]:
         .annotate(count=Count("pk"))
         .values("count")
     )
-    public = Tournament.objects.filter(invitation="")
-    return public.annotate(entries=Coalesce(Subquery(entries), 0)).order_by("-id")
+    return Tournament.objects.annotate(entries=Coalesce(Subquery(entries), 0)).order_by("-id")
 
 
 def seats_of(coach: User) -> QuerySet[Seat]:
-    return coach.seats.select_related("tournament").defer("memory").order_by("-id")
+    seats = Seat.in_any_state.filter(coach=coach, state__in=Seat.TAKEN)
+    return seats.select_related("tournament").defer("memory").order_by("-id")
 
 
 def tables_of(organizer: User) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(organizer=organizer).order_by("-id")
+    return counted_tables().filter(organizer=organizer)
+
+
+def taken_seats(table: Tournament) -> QuerySet[Seat]:
+    """Those that are only held, too."""
+    return Seat.in_any_state.filter(tournament=table, state__in=Seat.TAKEN)
+
+
+def latest_seat(coach: User, table_id: int) -> Seat | None:
+    """In whatever state."""
+    seats = Seat.in_any_state.filter(tournament_id=table_id, coach=coach)
+    return seats.select_related("tournament", "payment", "payout").defer("memory").last()
 
 
 def was_removed(coach: User, table_id: int) -> bool:
-    return Seat.with_removed.filter(tournament_id=table_id, coach=coach, removed=True).exists()
+    seats = Seat.in_any_state.filter(tournament_id=table_id, coach=coach)
+    return seats.filter(state=Seat.State.REMOVED).exists()
+
+
+def organizer_has_a_stake(table: Tournament) -> bool:
+    return table.has_cash_prize and table.seats.filter(coach=table.organizer_id).exists()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import Any, Final
+from typing import Any, Final, Self
 
 from tournament.models import Seat, Tournament
 
@@ -35,6 +35,10 @@ class Veil:
             if names and seat.name_hidden
         }
         self._mentions = [(_mention(name), alias) for name, alias in self._aliases.items()]
+
+    @classmethod
+    def of(cls, table: Tournament, *, names: bool = True) -> Self:
+        return cls(table, list(table.seats.defer("memory")), names=names)
 
     def name(self, name: str) -> str:
         return self._aliases.get(name, name)

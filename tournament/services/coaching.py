@@ -6,7 +6,7 @@ from typing import Final
 from django.utils import timezone
 
 from arena.text import harmless
-from tournament.errors import Refusal
+from tournament.errors import Refusal, TooFast
 from tournament.models import Message, Pace, Phase, User
 from tournament.services import answers, folding, phases
 from tournament.services.daylight import by_day
@@ -29,7 +29,7 @@ def send_message(coach: User, table_id: int, text: str) -> Message:
         now = timezone.now()
         recent = seat.messages.filter(sent_at__gt=now - timedelta(minutes=1))
         if recent.count() >= MESSAGES_A_MINUTE:
-            raise Refusal(f"The limit is {MESSAGES_A_MINUTE} messages a minute. Wait a moment.")
+            raise TooFast(f"The limit is {MESSAGES_A_MINUTE} messages a minute. Wait a moment.")
         message = Message.objects.create(
             seat=seat, day=seat.tournament.coming_night, text=text, sent_at=now
         )

@@ -36,6 +36,7 @@ def _briefing(decision: Decision) -> Briefing:
         seed=seat_seed(table.match.seed, seat.name),
         coaching=frozen_coaching(seat, decision.window.night),
         notes=seat.notes,
+        prompt=table.match.prompt,
     )
 
 

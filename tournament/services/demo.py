@@ -2,6 +2,7 @@
 
 from typing import Final, NamedTuple
 
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 
@@ -78,9 +79,12 @@ def _name(model: str) -> str:
 
 
 def _person(username: str) -> User:
-    user, _ = User.objects.get_or_create(
+    user, is_new = User.objects.get_or_create(
         username=username,
         defaults={"password": make_password(None), "email": f"{username}@localhost"},
     )
+    # So that a table for cash can be tried too.
+    if is_new:
+        EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
     ledger.open_wallet(user)
     return user

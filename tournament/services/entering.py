@@ -1,13 +1,17 @@
-"""Taking a seat."""
+"""Taking a seat, and giving it up."""
+
+from django.shortcuts import get_object_or_404
 
 from agents.bots import find_bot
 from agents.cast import stock_persona
+from agents.llm.prompts import LONGEST_PERSONA
 from arena.errors import BadSetup
-from tournament.access import is_invited
+from tournament.access import has_verified_email, is_invited
 from tournament.errors import Refusal
-from tournament.models import Phase, Seat, Tournament, User
+from tournament.models import Seat, Tournament, User
 from tournament.names import admit_name
-from tournament.services import ledger, phases, sequels
+from tournament.selectors.tables import taken_seats, was_removed
+from tournament.services import holding, ledger, phases, sequels, settling
 from tournament.services.locking import locked_table
 
 
@@ -21,35 +25,49 @@ def enter(
     shares_thoughts: bool = False,
     invitation: str = "",
 ) -> Seat:
-    """The coach's seat, paid for. Asking again gives the same seat and costs nothing."""
+    """The coach's seat: paid for or, if it takes real money, held.
+
+    Asking again gives the same seat and costs nothing.
+    """
     with locked_table(table_id) as table:
-        if seat := Seat.with_removed.filter(tournament=table, coach=coach).first():
-            if seat.removed:
-                raise Refusal("The organizer removed you from this table, and refunded your fee.")
+        if seat := taken_seats(table).filter(coach=coach).first():
             return seat
-        if not is_invited(coach, table, invitation):
-            raise Refusal("This table is by invitation. Ask its organizer for the link.")
-        taken = list(table.seats.values_list("name", flat=True))
-        if table.phase != Phase.OPEN or phases.is_past_deadline(table):
-            raise Refusal("Entries to this tournament have closed. You have not been charged.")
-        if len(taken) >= table.coach_seats:
-            raise Refusal("The last seat has been taken. You have not been charged.")
+        taken = list(taken_seats(table).values_list("name", flat=True))
+        _check_the_door(coach, table, invitation, taken=len(taken))
         try:
             name = admit_name(name, table.game, taken)
         except BadSetup as error:
             raise Refusal(str(error), field="name") from None
+        if len(persona) > LONGEST_PERSONA:
+            raise Refusal(f"A persona has at most {LONGEST_PERSONA} characters.", field="persona")
 
         seat = Seat(tournament=table, coach=coach, name=name, shares_thoughts=shares_thoughts)
         if table.model:
             seat.persona = persona or stock_persona(len(taken))
         else:
             seat.temperament = read_temperament(table, temperament)
-        seat.save()
-        ledger.pay_fee(table, seat)
-        if table.repeats and len(taken) + 1 == table.coach_seats:
-            sequels.open_sequel(table)
-        phases.advance(table)
+        if table.is_real_money and table.price_cents:
+            holding.hold(table, seat)
+        else:
+            seat_down(table, seat)
         return seat
+
+
+def seat_down(table: Tournament, seat: Seat) -> None:
+    """Under the table's lock, once the money is in the coach's wallet."""
+    seat.state = Seat.State.SEATED
+    seat.save()
+    ledger.pay_fees(table, seat)
+    sequels.open_if_full(table)
+    phases.advance(table)
+
+
+def withdraw(coach: User, table_id: int) -> None:
+    with locked_table(table_id) as table:
+        seat = get_object_or_404(taken_seats(table), coach=coach)
+        if not phases.takes_entries(table):
+            raise Refusal("Entries have closed, so it is too late to withdraw.")
+        settling.unseat(table, seat, Seat.State.WITHDRAWN)
 
 
 def read_temperament(table: Tournament, typed: str) -> str:
@@ -57,3 +75,16 @@ def read_temperament(table: Tournament, typed: str) -> str:
         return find_bot(table.game_name, typed).name
     except BadSetup as error:
         raise Refusal(str(error), field="temperament") from None
+
+
+def _check_the_door(coach: User, table: Tournament, invitation: str, *, taken: int) -> None:
+    if was_removed(coach, table.pk):
+        raise Refusal("The organizer removed you from this table, and refunded your fee.")
+    if not is_invited(coach, table, invitation):
+        raise Refusal("This table is by invitation. Ask its organizer for the link.")
+    if not phases.takes_entries(table):
+        raise Refusal("Entries to this tournament have closed. You have not been charged.")
+    if taken >= table.coach_seats:
+        raise Refusal("The last seat has been taken. You have not been charged.")
+    if table.is_real_money and not has_verified_email(coach):
+        raise Refusal("A seat for real money needs a verified email address. Verify yours first.")

@@ -30,5 +30,5 @@ def fill_empty_seats(table: Tournament) -> None:
                 persona=stock_persona(seated) if on_model else "",
                 temperament="" if on_model else bots[seated % len(bots)],
             )
-            ledger.pay_fee(table, seat)
+            ledger.pay_fees(table, seat)
             seated += 1

@@ -18,16 +18,19 @@ from agents.llm.probe import prove
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from arena.errors import BadSetup
 from arena.games import DEFAULT_GAME, find_game
+from arena.text import excerpt, listed
 from tournament.access import require_organizer
 from tournament.durations import spelled
 from tournament.errors import Refusal
-from tournament.models import Act, Budget, Match, Pace, Tournament, User
+from tournament.models import Act, Budget, Currency, Pace, Tournament, User
 from tournament.money import dollars, fine_dollars
+from tournament.payments.methods import Cash, PlayMoney, methods
 from tournament.quotes import HIGHEST_CAP, Quote, quote_for
-from tournament.services import metering, phases
+from tournament.services import metering, phases, sealing
 from tournament.services.ledger import PLAY_MONEY_CENTS
 
 USUAL_FEE_CENTS: Final = 15_00
+HIGHEST_REAL_PRICE: Final = 10_000_00
 USUAL_DAY: Final = {Pace.QUICK: timedelta(minutes=10), Pace.CLASSIC: timedelta(hours=12)}
 CLASSIC_NIGHT: Final = timedelta(hours=12)
 SHORTEST_PHASE: Final = timedelta(seconds=1)
@@ -46,8 +49,11 @@ class Plan:
     options: Mapping[str, Any] = field(default_factory=dict)
     seats: int | None = None
     fee_cents: int = USUAL_FEE_CENTS
+    service_fee_cents: int = 0
+    payment_method: str = PlayMoney.name
+    how_to_pay: str = ""
     model: str = ""
-    house: str = Tournament.House.BOTS
+    house: str | None = None
     house_seats: int = 0
     pace: str = Pace.QUICK
     day_length: timedelta | None = None
@@ -55,6 +61,8 @@ class Plan:
     # Without one, it starts when the last coach's seat is taken.
     starts_at: datetime | None = None
     by_invitation: bool = False
+    # Without this, a table with a cash prize is by invitation.
+    open_to_all: bool = False
     repeats: bool = False
     allows_red_lines: bool = True
     rehearsals: int = USUAL_REHEARSALS
@@ -87,7 +95,7 @@ def open_table(organizer: User, plan: Plan, test_call: Tally) -> Tournament:
     table, cost = _checked(plan)
     table.organizer = organizer
     table.save()
-    Match.objects.create(tournament=table, seed=secrets.token_hex(16))
+    sealing.commit_to_a_match(table)
     if cost:
         budget = Budget.objects.create(
             tournament=table,
@@ -109,12 +117,15 @@ def open_table(organizer: User, plan: Plan, test_call: Tally) -> Tournament:
 def _checked(plan: Plan) -> tuple[Tournament, Quote | None]:
     table = _table_for(plan)
     _check_seating(table)
+    _check_money(table)
     _check_times(table)
     if not 0 <= table.rehearsals <= MOST_REHEARSALS:
         raise Refusal(f"Allow from 0 to {MOST_REHEARSALS} rehearsals.", field="rehearsals")
     if not table.model:
         return table, None
     assert settings.PROVIDER
+    if plan.price and plan.price.cached_input > plan.price.input:
+        raise Refusal("This can't be above the input price.", field="cached_input_price")
     cost = quote_for(table, settings.PROVIDER, plan.price or settings.PROVIDER.price, plan.cap)
     if plan.cap is not None and not cost.least <= plan.cap <= HIGHEST_CAP:
         limits = f"{fine_dollars(cost.least)} to {fine_dollars(HIGHEST_CAP)}"
@@ -132,9 +143,16 @@ def _table_for(plan: Plan) -> Tournament:
         options = game.read_options(plan.options, seats)
     except BadSetup as error:
         raise Refusal(str(error), field="options" if seats in game.seats else "seats") from None
-    if not 0 <= plan.fee_cents <= PLAY_MONEY_CENTS:
-        highest = f"{dollars(PLAY_MONEY_CENTS)}, the play money that a coach is given"
-        raise Refusal(f"A fee is from $0 to {highest}.", field="fee_cents")
+    if (method := methods().get(plan.payment_method.lower())) is None:
+        raise Refusal(
+            f"This site has no way to pay called {excerpt(plan.payment_method)}. Choose"
+            f" {listed(methods(), 'or')}.",
+            field="payment_method",
+        )
+    if plan.by_invitation and plan.open_to_all:
+        raise Refusal("A table is by invitation or open to all, not both.", field="open_to_all")
+    for_cash = method.real_money and method.funds_prizes
+    by_invitation = plan.by_invitation or (for_cash and not plan.open_to_all)
     if plan.pace == Pace.QUICK and plan.night_length is not None:
         raise Refusal(
             "A quick night lasts as long as the agents take. Clear this, or choose the classic"
@@ -149,14 +167,19 @@ def _table_for(plan: Plan) -> Tournament:
         options=options.model_dump(mode="json"),
         seat_count=seats,
         fee_cents=plan.fee_cents,
+        service_fee_cents=plan.service_fee_cents,
+        payment_method=method.name,
+        currency=Currency.REAL if method.real_money else Currency.PLAY,
+        has_pot=method.funds_prizes,
+        how_to_pay=plan.how_to_pay,
         model=plan.model,
-        house=plan.house,
+        house=plan.house or (Tournament.House.NONE if for_cash else Tournament.House.BOTS),
         house_seats=plan.house_seats,
         pace=plan.pace,
         day_length=USUAL_DAY[Pace(plan.pace)] if plan.day_length is None else plan.day_length,
         night_length=usual_night if plan.night_length is None else plan.night_length,
         deadline=plan.starts_at,
-        invitation=secrets.token_urlsafe(16) if plan.by_invitation else "",
+        invitation=secrets.token_urlsafe(16) if by_invitation else "",
         repeats=plan.repeats,
         allows_red_lines=plan.allows_red_lines,
         rehearsals=plan.rehearsals,
@@ -170,8 +193,25 @@ def _check_seating(table: Tournament) -> None:
         raise Refusal("This table has no model. Name one, or choose house bots.", field="house")
     if table.house_seats > table.seat_count:
         raise Refusal(f"The table has only {table.seat_count} seats.", field="house_seats")
+    if table.house_seats and table.has_cash_prize:
+        raise Refusal("A table with a cash prize keeps no seat for the house.", field="house_seats")
     if table.house_seats and table.house == Tournament.House.NONE:
         raise Refusal("Choose who fills the house's seats, or keep none.", field="house_seats")
+
+
+def _check_money(table: Tournament) -> None:
+    least = methods()[table.payment_method].least_cents
+    most = HIGHEST_REAL_PRICE if table.is_real_money else PLAY_MONEY_CENTS
+    if min(table.fee_cents, table.service_fee_cents) < 0 or not least <= table.price_cents <= most:
+        why = "" if table.is_real_money else ", the play money that a coach is given"
+        raise Refusal(
+            f"A fee, with any service fee, is from {dollars(least)} to {dollars(most)}{why}.",
+            field="fee_cents",
+        )
+    if table.has_cash_prize and table.house != Tournament.House.NONE:
+        raise Refusal("A table with a cash prize has no house agents.", field="house")
+    if table.payment_method == Cash.name and table.price_cents and not table.how_to_pay:
+        raise Refusal("Tell coaches how to get the money to you.", field="how_to_pay")
 
 
 def _check_times(table: Tournament) -> None:

@@ -18,7 +18,7 @@ from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from tournament.models import Job, ModelCall
+from tournament.models import Answer, Folding, Job, ModelCall, Rehearsal
 from tournament.services.queue import JOB_TYPES
 
 JobT = TypeVar("JobT", bound=Job)
@@ -49,6 +49,17 @@ def release(job: Job, **changes: object) -> bool:
     """Store the changes and give up the lease. False, storing nothing, if it was lost."""
     ours = type(job).objects.filter(pk=job.pk, token=job.token, done_at=None)
     return bool(ours.update(token=None, **changes))
+
+
+def drop(jobs: QuerySet[JobT], **changes: object) -> None:
+    """End those that are unfinished. A worker that is on one will store nothing."""
+    jobs.filter(done_at=None).update(done_at=timezone.now(), token=None, **changes)
+
+
+def drop_coaching(**whose: object) -> None:
+    drop(Answer.objects.filter(**whose), silence=Answer.Silence.DUSK)
+    drop(Folding.objects.filter(**whose))
+    drop(Rehearsal.objects.filter(**whose), stopped=Rehearsal.Stop.DUSK)
 
 
 def renew_leases() -> None:

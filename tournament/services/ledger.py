@@ -1,24 +1,34 @@
-"""Every movement of money."""
+"""Every movement of money. Whatever concerns a table is done under its lock."""
 
-from collections.abc import Iterable, Sequence
 from typing import Final
 
 from django.db import transaction
 
-from arena.chance import Chance
 from tournament.errors import Refusal
-from tournament.models import Account, Seat, Tournament, Transfer, User
+from tournament.models import (
+    Account,
+    Currency,
+    Payment,
+    Payout,
+    Seat,
+    Sponsorship,
+    Tournament,
+    Transfer,
+    User,
+)
 from tournament.money import dollars
 from tournament.selectors.balances import balance
 
 PLAY_MONEY_CENTS: Final = 100_00
 
+Kind = Transfer.Kind
+
 
 @transaction.atomic
 def open_wallet(coach: User) -> Account:
-    """The coach's wallet, locked. A new one comes with play money."""
+    """The coach's play money, locked. A new wallet comes with some."""
     wallet, is_new = Account.objects.select_for_update(no_key=True).get_or_create(
-        kind=Account.Kind.WALLET, owner=coach
+        kind=Account.Kind.WALLET, owner=coach, currency=Currency.PLAY
     )
     if is_new:
         _grant(wallet, PLAY_MONEY_CENTS)
@@ -31,51 +41,114 @@ def top_up(coach: User) -> None:
     _grant(wallet, max(PLAY_MONEY_CENTS - balance(wallet), 0))
 
 
-def pay_fee(table: Tournament, seat: Seat) -> None:
-    payer = open_wallet(seat.coach) if seat.coach else _account_of(seat)
-    if seat.coach and (held := balance(payer)) < table.fee_cents:
-        fee = dollars(table.fee_cents)
-        raise Refusal(f"The fee is {fee}, and you have {dollars(held)}. Top up under Your seats.")
-    _transfer(Transfer.Kind.FEE, f"seat:{seat.pk}", payer, _pot(table), table.fee_cents)
+def pay_fees(table: Tournament, seat: Seat) -> None:
+    if seat.coach and not table.is_real_money:
+        held, price = balance(open_wallet(seat.coach)), table.price_cents
+        if held < price:
+            raise Refusal(
+                f"The fee is {dollars(price)}, and you have {dollars(held)}. Top up under Your"
+                " seats."
+            )
+    payer = _account_of(table, seat)
+    for kind, account, cents in _fees(table, seat):
+        _transfer(kind, f"seat:{seat.pk}", payer, account, cents)
 
 
-def refund_fees(table: Tournament, seats: Iterable[Seat]) -> None:
-    pot = _pot(table)
-    for seat in seats:
-        _transfer(Transfer.Kind.REFUND, f"seat:{seat.pk}", pot, _account_of(seat), table.fee_cents)
+def refund_fees(table: Tournament, seat: Seat) -> None:
+    payer = _account_of(table, seat)
+    for kind, account, cents in _fees(table, seat):
+        _transfer(Kind.REFUND, f"{kind}:seat:{seat.pk}", account, payer, cents)
 
 
-def pay_pot(table: Tournament, winners: Sequence[str]) -> None:
-    """Share the pot among the winners, spare cents by lot."""
-    pot = _pot(table)
-    share, spare = divmod(balance(pot), len(winners))
-    for turn, name in enumerate(Chance(table.match.seed).shuffled(winners, "spare cents")):
-        seat = table.seats.get(name=name)
-        seat.prize_cents = share + (turn < spare)
-        seat.save(update_fields=["prize_cents"])
-        _transfer(Transfer.Kind.PRIZE, f"seat:{seat.pk}", pot, _account_of(seat), seat.prize_cents)
+def pay_prize(table: Tournament, seat: Seat) -> None:
+    pot, winner = _at(table, Account.Kind.POT), _account_of(table, seat)
+    _transfer(Kind.PRIZE, f"seat:{seat.pk}", pot, winner, seat.prize_cents)
+
+
+def add_to_pot(table: Tournament, gift: Sponsorship) -> None:
+    occasion, sponsors = f"sponsor:{gift.pk}", _sponsors(table)
+    if table.is_real_money:
+        till = _at(table, Account.Kind.TILL)
+        _transfer(Kind.PAYMENT, occasion, till, sponsors, gift.cents, gift.reference, gift.sponsor)
+    pot = _at(table, Account.Kind.POT)
+    _transfer(Kind.TOP_UP, occasion, sponsors, pot, gift.cents, party=gift.sponsor)
+
+
+def refund_sponsor(table: Tournament, gift: Sponsorship) -> None:
+    pot, sponsors = _at(table, Account.Kind.POT), _sponsors(table)
+    _transfer(Kind.REFUND, f"sponsor:{gift.pk}", pot, sponsors, gift.cents, party=gift.sponsor)
+
+
+def take_in(table: Tournament, payment: Payment) -> None:
+    till, wallet = _at(table, Account.Kind.TILL), _account_of(table, payment.seat)
+    occasion = f"seat:{payment.seat_id}"
+    _transfer(Kind.PAYMENT, occasion, till, wallet, payment.cents, payment.reference)
+
+
+def pay_out(table: Tournament, payout: Payout) -> None:
+    """It is sent by a processor at most once, and paid by the organizer at most once."""
+    payee = _account_of(table, payout.seat) if payout.seat else _sponsors(table)
+    till, party = _at(table, Account.Kind.TILL), "" if payout.seat else payout.payee
+    occasion = f"{payout.pk}:{payout.state}"
+    _transfer(Kind.PAYOUT, occasion, payee, till, payout.cents, payout.reference, party)
+
+
+def owe_again(table: Tournament, payout: Payout) -> None:
+    assert payout.seat
+    till, wallet = _at(table, Account.Kind.TILL), _account_of(table, payout.seat)
+    _transfer(Kind.RETURNED, str(payout.pk), till, wallet, payout.cents, payout.reference)
+
+
+def _fees(table: Tournament, seat: Seat) -> list[tuple[Transfer.Kind, Account, int]]:
+    entry = Account.Kind.POT if table.has_pot else Account.Kind.TAKINGS
+    service = table.service_fee_cents if seat.coach_id else 0
+    fees = ((Kind.FEE, entry, table.fee_cents), (Kind.SERVICE, Account.Kind.TAKINGS, service))
+    return [(kind, _at(table, account), cents) for kind, account, cents in fees if cents]
 
 
 def _grant(wallet: Account, cents: int) -> None:
     mint, _ = Account.objects.get_or_create(kind=Account.Kind.MINT)
-    occasion = f"wallet:{wallet.pk}:{wallet.credits.count()}"
-    _transfer(Transfer.Kind.GRANT, occasion, mint, wallet, cents)
+    _transfer(Kind.GRANT, f"wallet:{wallet.pk}:{wallet.credits.count()}", mint, wallet, cents)
 
 
-def _account_of(seat: Seat) -> Account:
+def _account_of(table: Tournament, seat: Seat) -> Account:
     if seat.coach_id is None:
-        return Account.objects.get_or_create(kind=Account.Kind.HOUSE)[0]
-    return Account.objects.get(owner_id=seat.coach_id)
+        return _house()
+    return Account.objects.get_or_create(
+        kind=Account.Kind.WALLET, owner_id=seat.coach_id, currency=table.currency
+    )[0]
 
 
-def _pot(table: Tournament) -> Account:
-    return Account.objects.get_or_create(kind=Account.Kind.POT, tournament=table)[0]
+def _sponsors(table: Tournament) -> Account:
+    return _at(table, Account.Kind.SPONSORS) if table.is_real_money else _house()
+
+
+def _house() -> Account:
+    return Account.objects.get_or_create(kind=Account.Kind.HOUSE)[0]
+
+
+def _at(table: Tournament, kind: Account.Kind) -> Account:
+    return Account.objects.get_or_create(kind=kind, tournament=table, currency=table.currency)[0]
 
 
 def _transfer(
-    kind: Transfer.Kind, occasion: str, source: Account, target: Account, cents: int
+    kind: Transfer.Kind,
+    occasion: str,
+    source: Account,
+    target: Account,
+    cents: int,
+    reference: str = "",
+    party: str = "",
 ) -> None:
+    if source.currency != target.currency:
+        raise ValueError("Play money and real money never mix.")
     if cents:
         Transfer.objects.create(
-            key=f"{kind}:{occasion}", kind=kind, source=source, target=target, cents=cents
+            key=f"{kind}:{occasion}",
+            kind=kind,
+            source=source,
+            target=target,
+            cents=cents,
+            reference=reference,
+            party=party,
         )

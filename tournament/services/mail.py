@@ -1,6 +1,5 @@
-"""Emails to coaches: at dawn, and before dusk."""
+"""Emails: at dawn, before dusk, and about a seat or its money."""
 
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Final
 
@@ -22,19 +21,33 @@ LONGEST_NOTICE: Final = timedelta(hours=1)
 MOST_FAILURES: Final = 120
 UNSUBSCRIBE_SALT: Final = "unsubscribe"
 
+Occasion = Mail.Occasion
+SUBJECTS: Final = {
+    Occasion.DAWN: "Dawn {night} for {agent} at {table}",
+    Occasion.DUSK: "Dusk is near for {agent} at {table}",
+    Occasion.REMOVED: "You have been removed from {table}",
+    Occasion.SEATED: "Your seat at {table} is paid for",
+    Occasion.OWED: "Money is on its way to you from {table}",
+    Occasion.UNREFUNDED: "A refund at {table} has failed",
+}
+# Sent even to someone who has turned emails off.
+ABOUT_REAL_MONEY: Final = (Occasion.SEATED, Occasion.OWED, Occasion.UNREFUNDED)
 
-def announce_dawn(seats: Iterable[Seat], night: int) -> None:
-    for seat in seats:
-        queue.start(Mail(seat=seat, occasion=Mail.Occasion.DAWN, night=night))
+
+def announce_dawn(table: Tournament) -> None:
+    """To each coach whose agent played the night."""
+    for seat in table.seats.filter(frozen_orders__night=table.night).only("pk", "tournament"):
+        queue.start(Mail(seat=seat, occasion=Occasion.DAWN, night=table.night))
 
 
-def announce_removal(seat: Seat) -> None:
-    queue.start(Mail(seat=seat, occasion=Mail.Occasion.REMOVED, night=0))
+def announce(seat: Seat, occasion: Mail.Occasion) -> None:
+    """Something that happens to a seat only once."""
+    queue.start(Mail(seat=seat, occasion=occasion, night=0))
 
 
 def plan_reminders(table: Tournament) -> None:
     for seat in table.seats.filter(coach__isnull=False, out=False).defer("memory"):
-        reminder = Mail(seat=seat, occasion=Mail.Occasion.DUSK, night=table.night)
+        reminder = Mail(seat=seat, occasion=Occasion.DUSK, night=table.night)
         queue.start(reminder, at=_time_to_remind(table))
 
 
@@ -49,9 +62,10 @@ def post(mail_id: int) -> None:
 
 def _post(mail: Mail) -> None:
     seat, table, now = mail.seat, mail.seat.tournament, timezone.now()
-    assert seat.coach
-    wanted = seat.coach.wants_mail and seat.coach.email and mail.failures < MOST_FAILURES
-    if mail.occasion == Mail.Occasion.DUSK:
+    reader = table.organizer if mail.occasion == Occasion.UNREFUNDED else seat.coach
+    assert reader
+    wanted = reader.wants_mail or mail.occasion in ABOUT_REAL_MONEY
+    if mail.occasion == Occasion.DUSK:
         today = (table.phase, table.night) == (Phase.DAY, mail.night)
         if today and (table.paused_at or now < _time_to_remind(table)):
             # Dusk has moved.
@@ -59,28 +73,26 @@ def _post(mail: Mail) -> None:
             leases.release(mail, held_until=later, send_at=later, sends=0)
             return
         wanted = wanted and today and seat.ready_for != mail.night
-    if wanted:
-        _letter(mail, seat.coach).send()
+    if wanted and reader.email and mail.failures < MOST_FAILURES:
+        _letter(mail, reader).send()
     leases.release(mail, done_at=now)
 
 
-def _letter(mail: Mail, coach: User) -> EmailMessage:
+def _letter(mail: Mail, reader: User) -> EmailMessage:
     seat, table = mail.seat, mail.seat.tournament
-    token = Signer(salt=UNSUBSCRIBE_SALT, sep=".").sign(str(coach.pk))
+    token = Signer(salt=UNSUBSCRIBE_SALT, sep=".").sign(str(reader.pk))
     unsubscribe = settings.SITE_URL + reverse("unsubscribe", args=[token])
     context = {"seat": seat, "table": table, "site": settings.SITE_URL, "unsubscribe": unsubscribe}
-    if mail.occasion == Mail.Occasion.DAWN:
+    if mail.occasion == Occasion.DAWN:
         nights = Chronicle(table, list(table.seats.defer("memory")), reader=seat).nights
         context["debrief"] = debriefs_of(seat, nights)[mail.night]
-        subject = f"Dawn {mail.night} for {seat.name} at {table.name}"
-    elif mail.occasion == Mail.Occasion.REMOVED:
-        subject = f"You have been removed from {table.name}"
-    else:
-        subject = f"Dusk is near for {seat.name} at {table.name}"
-    with timezone.override(find_zone(coach.time_zone)):
+    subject = SUBJECTS[Occasion(mail.occasion)].format(
+        night=mail.night, agent=seat.name, table=table.name
+    )
+    with timezone.override(find_zone(reader.time_zone)):
         body = render_to_string(f"mail/{mail.occasion}.txt", context)
     return EmailMessage(
-        subject, body, to=[coach.email], headers={"List-Unsubscribe": f"<{unsubscribe}>"}
+        subject, body, to=[reader.email], headers={"List-Unsubscribe": f"<{unsubscribe}>"}
     )
 
 

@@ -16,7 +16,7 @@ from agents.llm.faults import Outage, OverBudget
 from agents.llm.meter import Reading
 from agents.llm.probe import check_alive
 from agents.llm.request import Request
-from tournament.models import Budget, Job, ModelCall, Purpose, Seat
+from tournament.models import Budget, Job, ModelCall, Phase, Purpose, Seat
 from tournament.quotes import most_moves
 from tournament.selectors.spending import cost_of
 from tournament.services.locking import locked_table
@@ -51,6 +51,9 @@ class SeatMeter:
         with locked_table(self.seat.tournament_id) as table:
             budget = Budget.objects.get(tournament=table)
             share, most = budget.share(self.purpose), budget.price.most_for(request)
+            if table.phase == Phase.OPEN and budget.chat_forfeit * 2 > budget.chat_share:
+                # Or entering, spending and withdrawing could use up every coach's chat.
+                raise OverBudget
             calls = self.seat.calls.filter(purpose=self.purpose)
             if self.purpose == Purpose.NIGHT:
                 # An outage's cost is the table's, and must not leave this seat without a retry.

@@ -9,6 +9,7 @@ from agents.orders import part_that_fits
 from arena import codec
 from tournament.models import FrozenOrders, Message, Order, Seat
 from tournament.selectors.orders import coaching_now, standing_orders
+from tournament.services import sealing
 
 
 def append(seat: Seat, orders: Iterable[tuple[Message, str]]) -> None:
@@ -46,5 +47,10 @@ def append_unfolded(seat: Seat) -> None:
 def freeze(seat: Seat) -> None:
     """At dusk, with no wait for a model."""
     append_unfolded(seat)
-    coaching = codec.dump(coaching_now(seat))
-    FrozenOrders.objects.create(seat=seat, night=seat.tournament.night, coaching=coaching)
+    coaching = coaching_now(seat)
+    FrozenOrders.objects.create(
+        seat=seat,
+        night=seat.tournament.night,
+        coaching=codec.dump(coaching),
+        sealed=sealing.sealed_orders(seat, coaching),
+    )

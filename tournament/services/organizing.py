@@ -11,11 +11,11 @@ from django.utils import timezone
 from tournament.access import access_organized_table
 from tournament.durations import spelled
 from tournament.errors import Refusal
-from tournament.models import Act, Budget, Phase, Tournament, User
+from tournament.models import Act, Budget, Phase, Seat, Tournament, User
 from tournament.money import fine_dollars
 from tournament.quotes import HIGHEST_CAP
-from tournament.selectors.spending import cost_of
-from tournament.services import ledger, mail, outages, phases, sequels
+from tournament.selectors.tables import organizer_has_a_stake, taken_seats
+from tournament.services import mail, outages, phases, sequels, settling
 from tournament.services.launching import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
@@ -44,14 +44,21 @@ def start_now(organizer: User, table_id: int) -> None:
 
 def cancel(organizer: User, table_id: int) -> None:
     with acting(organizer, table_id) as table:
-        if table.is_over:
-            raise Refusal("This tournament is already over.")
-        log(table, "Cancelled the tournament, with full refunds.")
-        phases.cancel(table, "The organizer cancelled it.")
+        _require_no_stake(table, "cancel")
+        _cancel(
+            table, "Cancelled the tournament, with full refunds.", "The organizer cancelled it."
+        )
+
+
+def cancel_as_operator(table_id: int) -> None:
+    """For a table that is stuck, and whose organizer can't or won't cancel it."""
+    with locked_table(table_id) as table:
+        _cancel(table, "The site's operator cancelled it.", "The site's operator cancelled it.")
 
 
 def pause(organizer: User, table_id: int) -> None:
     with acting(organizer, table_id) as table:
+        _require_no_stake(table, "pause")
         # A dusk that is due falls first: a pause must not reopen a day that has ended.
         phases.advance(table)
         if table.phase not in (Phase.DAY, Phase.NIGHT):
@@ -85,6 +92,7 @@ def extend_day(organizer: User, table_id: int, length: timedelta) -> None:
             f"Add from {spelled(SHORTEST_PHASE)} to {spelled(LONGEST_PHASE)}.", field="length"
         )
     with acting(organizer, table_id) as table:
+        _require_no_stake(table, "extend")
         if table.phase != Phase.DAY or table.deadline is None or phases.is_past_deadline(table):
             raise Refusal("Only a day that is still running can be extended.")
         table.deadline += length
@@ -94,22 +102,11 @@ def extend_day(organizer: User, table_id: int, length: timedelta) -> None:
 
 def remove_entrant(organizer: User, table_id: int, seat_id: int) -> None:
     with acting(organizer, table_id) as table:
-        if table.phase != Phase.OPEN or phases.is_past_deadline(table):
+        if not phases.takes_entries(table):
             raise Refusal("An entrant can be removed only before the start.")
-        seat = get_object_or_404(table.seats.select_related("coach"), pk=seat_id)
-        ledger.refund_fees(table, [seat])
-        seat.removed = True
-        seat.save(update_fields=["removed"])
-        for job_type in JOB_TYPES:
-            job_type.objects.filter(seat=seat, done_at=None).update(
-                done_at=timezone.now(), token=None
-            )
-        if budget := Budget.objects.filter(tournament=table).first():
-            # The next entrant gets whole shares, so what this one spent comes out of all chat.
-            spent = cost_of(seat.calls.all())
-            budget.chat_forfeit += -(-spent // table.coach_seats)
-            budget.save()
-        mail.announce_removal(seat)
+        seat = get_object_or_404(taken_seats(table), pk=seat_id)
+        settling.unseat(table, seat, Seat.State.REMOVED)
+        mail.announce(seat, mail.Occasion.REMOVED)
         log(table, "Removed an entrant, with a full refund.")
 
 
@@ -122,8 +119,7 @@ def set_repeats(organizer: User, table_id: int, *, repeats: bool) -> None:
                 table,
                 f"{'Another' if repeats else 'No other'} table will open when this one fills.",
             )
-            if repeats and table.seats.count() == table.coach_seats:
-                sequels.open_sequel(table)
+            sequels.open_if_full(table)
 
 
 def raise_cap(organizer: User, table_id: int, cap: int) -> None:
@@ -150,3 +146,15 @@ def set_organizer(user: User, *, allowed: bool) -> None:
         user.user_permissions.add(permission)
     else:
         user.user_permissions.remove(permission)
+
+
+def _cancel(table: Tournament, act: str, why: str) -> None:
+    if table.is_over:
+        raise Refusal("This tournament is already over.")
+    log(table, act)
+    phases.cancel(table, why)
+
+
+def _require_no_stake(table: Tournament, verb: str) -> None:
+    if organizer_has_a_stake(table):
+        raise Refusal(f"You sit at this table and its prize is cash, so you can't {verb} it.")

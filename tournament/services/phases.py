@@ -2,14 +2,13 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
 from django.utils import timezone
 
 from arena import codec
 from arena.referee import Referee
-from tournament.models import Answer, Decision, Folding, Pace, Phase, Rehearsal, Tournament
+from tournament.models import Answer, Decision, Pace, Phase, Tournament
 from tournament.selectors.matches import current_window, referee_of, terms_of
-from tournament.services import house, ledger, mail, orders, outages, windows
+from tournament.services import house, leases, mail, orders, outages, settling, windows
 
 
 def advance(table: Tournament) -> None:
@@ -24,9 +23,14 @@ def is_past_deadline(table: Tournament) -> bool:
     return not table.paused_at and table.deadline is not None and table.deadline <= timezone.now()
 
 
+def takes_entries(table: Tournament) -> bool:
+    return table.phase == Phase.OPEN and not is_past_deadline(table)
+
+
 def start(table: Tournament) -> None:
     # An outage before the start took nothing from the first day.
     Answer.objects.filter(seat__tournament=table, done_at=None).update(failing_since=None)
+    settling.lapse_holds(table)
     house.fill_empty_seats(table)
     referee, events = Referee.start(terms_of(table), table.match.seed)
     table.match.opening = [codec.dump(event) for event in events]
@@ -35,11 +39,10 @@ def start(table: Tournament) -> None:
 
 
 def cancel(table: Tournament, why: str) -> None:
-    unmade = Decision.objects.filter(window__tournament=table, done_at=None)
-    unmade.update(done_at=timezone.now(), token=None)
+    leases.drop(Decision.objects.filter(window__tournament=table))
     table.paused_by_organizer = False
     _close_coaching(table)
-    ledger.refund_fees(table, table.seats.all())
+    settling.refund_everyone(table)
     table.ending = why
     _end(table, Phase.CANCELLED)
 
@@ -78,11 +81,7 @@ def _dusk_if_due(table: Tournament) -> bool:
 
 def _close_coaching(table: Tournament) -> None:
     """Nothing of the day is waited for."""
-    unfinished = Q(seat__tournament=table, done_at=None)
-    dropped = {"done_at": timezone.now(), "token": None}
-    Answer.objects.filter(unfinished).update(**dropped, silence=Answer.Silence.DUSK)
-    Folding.objects.filter(unfinished).update(**dropped)
-    Rehearsal.objects.filter(unfinished).update(**dropped, stopped=Rehearsal.Stop.DUSK)
+    leases.drop_coaching(seat__tournament=table)
     outages.resume(table)
 
 
@@ -94,10 +93,9 @@ def _close_if_due(table: Tournament) -> bool:
     if window.ends_night and table.deadline and not is_past_deadline(table):
         return False
 
-    coached = list(table.seats.filter(coach__isnull=False, out=False).defer("memory"))
     referee = windows.close_window(table, window)
     if referee.window is None or referee.window.night != table.night:
-        mail.announce_dawn(coached, table.night)
+        mail.announce_dawn(table)
     if referee.window is None:
         _finish(table, referee)
     elif referee.window.night == table.night:
@@ -114,7 +112,7 @@ def _finish(table: Tournament, referee: Referee) -> None:
     for tied in placings:
         table.seats.filter(name__in=tied).update(place=place)
         place += len(tied)
-    ledger.pay_pot(table, placings[0])
+    settling.pay_pot(table, placings[0])
     _end(table, Phase.FINISHED)
 
 

@@ -12,9 +12,16 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from tournament.celery import app
-from tournament.models import Answer, Decision, Folding, Job, Mail, Rehearsal
+from tournament.models import Answer, Decision, Folding, Job, Mail, Reconciliation, Rehearsal
 
-JOB_TYPES: Final[tuple[type[Job], ...]] = (Decision, Answer, Folding, Rehearsal, Mail)
+JOB_TYPES: Final[tuple[type[Job], ...]] = (
+    Decision,
+    Answer,
+    Folding,
+    Rehearsal,
+    Mail,
+    Reconciliation,
+)
 FIRST_RESEND: Final = timedelta(seconds=5)
 LONGEST_RESEND: Final = timedelta(seconds=60)
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from arena import codec
 from arena.errors import BadRedLine
+from arena.names import find_name
 from arena.red_lines import RedLine
 from tournament.errors import Refusal
 from tournament.models import Phase, Seat, User
@@ -26,15 +27,19 @@ def draw(coach: User, table_id: int, *, kind: str, player: str = "") -> None:
             raise Refusal(str(error)) from None
 
 
-def erase(coach: User, table_id: int, line: RedLine) -> None:
+def erase(coach: User, table_id: int, *, kind: str, player: str = "") -> None:
     with _lines(coach, table_id) as (_, lines):
-        if line in lines:
-            lines.remove(line)
+        lines[:] = (line for line in lines if not _is(line, kind, player))
 
 
-def put_first(coach: User, table_id: int, line: RedLine) -> None:
+def put_first(coach: User, table_id: int, *, kind: str, player: str = "") -> None:
     with _lines(coach, table_id) as (_, lines):
-        lines.sort(key=lambda other: other != line)
+        lines.sort(key=lambda line: not _is(line, kind, player))
+
+
+def _is(line: RedLine, kind: str, player: str) -> bool:
+    is_about = find_name(player, [line.player]) if line.player else not player.strip()
+    return line.kind == kind.strip().lower() and bool(is_about)
 
 
 @contextmanager

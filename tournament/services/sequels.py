@@ -1,25 +1,27 @@
 """Opening another table when one fills."""
 
 import re
-import secrets
 from typing import Final
 
-from tournament.models import Act, Budget, Match, Tournament
+from tournament.models import Act, Budget, Tournament
+from tournament.services import sealing
 
 SAME_TERMS: Final = (
     *("organizer_id", "game_name", "rules_version", "options", "seat_count", "fee_cents", "model"),
     *("house", "house_seats", "pace", "day_length", "night_length", "deadline", "invitation"),
     *("repeats", "allows_red_lines", "rehearsals"),
+    *("service_fee_cents", "payment_method", "currency", "has_pot", "how_to_pay"),
 )
 
 
-def open_sequel(table: Tournament) -> None:
+def open_if_full(table: Tournament) -> None:
     """Under the table's lock, before it starts. Its model was proved for the first table."""
-    if Tournament.objects.filter(follows=table).exists():
+    is_due = table.repeats and table.seats.count() == table.coach_seats
+    if not is_due or Tournament.objects.filter(follows=table).exists():
         return
     terms = {name: getattr(table, name) for name in SAME_TERMS}
     sequel = Tournament.objects.create(name=_next_name(table), follows=table, **terms)
-    Match.objects.create(tournament=sequel, seed=secrets.token_hex(16))
+    sealing.commit_to_a_match(sequel)
     if budget := Budget.objects.filter(tournament=table).first():
         budget.tournament, budget.chat_forfeit = sequel, 0
         budget.save(force_insert=True)

@@ -12,7 +12,8 @@ from arena.referee import Referee
 from tournament.models import Decision, Seat, Tournament, Window
 from tournament.selectors.matches import referee_of
 from tournament.selectors.orders import red_lines_of
-from tournament.services import queue
+from tournament.selectors.records import as_played
+from tournament.services import queue, sealing
 
 
 def open_window(table: Tournament, referee: Referee) -> None:
@@ -47,14 +48,13 @@ def open_window(table: Tournament, referee: Referee) -> None:
 def close_window(table: Tournament, window: Window) -> Referee:
     """Resolve the window, all of whose moves are in."""
     referee = referee_of(table)
-    moves = {
-        name: move for name, move in window.decisions.values_list("seat__name", "move") if move
-    }
-    events = referee.resolve(moves).events
+    (played,) = as_played(table, [window])
+    events = referee.resolve(played.moves).events
+    sealing.add_link(table, window, played, referee)
     window.events, window.closed_at = [codec.dump(event) for event in events], timezone.now()
     publish(table, referee, window.night, events)
     window.standings = table.standings
-    window.save(update_fields=["events", "standings", "closed_at"])
+    window.save(update_fields=["events", "standings", "closed_at", "link"])
     return referee
 
 

@@ -12,11 +12,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
-from arena.events import Event
-from arena.names import alphabetical
+from arena.events import Event, told_plainly
 from arena.text import counted, listed
 from tournament.durations import spelled
-from tournament.models import Message, Order
+from tournament.models import Message, Order, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
 from tournament.selectors.veils import Veil
@@ -27,7 +26,16 @@ register.filter(dollars)
 register.filter(fine_dollars)
 register.filter(spelled)
 register.filter(listed)
+register.filter("narrated", told_plainly)
 register.filter("magnitude", lambda number: abs(number))
+
+
+@register.filter
+def stakes(table: Tournament) -> str:
+    if not table.has_pot:
+        return "no prize"
+    money = "cash" if table.is_real_money else "play money"
+    return f"{dollars(table.pot_cents)} pot in {money}"
 
 
 @register.filter
@@ -50,11 +58,6 @@ def typeset(sentence: str) -> str:
 def of_kind(events: Iterable[Event], kinds: str) -> list[Event]:
     wanted = kinds.split()
     return [event for event in events if event.kind in wanted]
-
-
-@register.filter
-def narrated(event: Event) -> str:
-    return event.narrate(lambda names: list(alphabetical(names)))
 
 
 @register.filter

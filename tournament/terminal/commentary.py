@@ -12,8 +12,7 @@ from rich.text import Text
 from agents.contract import Cause
 from agents.llm.meter import Reading
 from agents.table import Played
-from arena.events import EVERYONE, Event
-from arena.names import alphabetical
+from arena.events import EVERYONE, Event, told_plainly
 from arena.ranking import Standing
 from arena.talk import Said
 from tournament.terminal.lineup import Lineup
@@ -83,7 +82,7 @@ class Commentary:
 
 def _told(event: Event) -> Text:
     public = event.audience == EVERYONE
-    text = Text(event.narrate(lambda names: list(alphabetical(names))))
+    text = Text(told_plainly(event))
     if isinstance(event, Said):
         text.stylize("default" if public else "dim")
         text.stylize("bold", 0, len(event.speaker))

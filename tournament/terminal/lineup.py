@@ -14,6 +14,7 @@ from agents.contract import Agent
 from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
 from agents.llm.meter import Meter
+from agents.llm.prompts import shared_prompt
 from agents.llm.provider import HOW_TO_ADD_A_MODEL, Provider
 from arena.errors import BadSetup
 from arena.game import Terms
@@ -74,6 +75,10 @@ class Lineup:
     @property
     def uses_a_model(self) -> bool:
         return any(seat.startswith(f"{LLM}:") for seat in self.seats.values())
+
+    @property
+    def prompt(self) -> str:
+        return shared_prompt(self.terms.rulebook) if self.uses_a_model else ""
 
     @property
     def patience(self) -> float:

@@ -36,5 +36,5 @@ def _play(lineup: Lineup, seed: int, number: int) -> Outcome:
     # A plain number, so that `play --seed` can show any one of them.
     match = Match(lineup.terms, str(Chance(str(seed)).below(10**15, "match", number)))
     deque(Table(match, lineup.agents(Tally()), lineup.patience).play(), maxlen=0)
-    record = match.record()
+    record = match.record(prompt=lineup.prompt)
     return Outcome(record.model_dump_json().encode(), record.result["placings"][0])

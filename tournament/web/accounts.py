@@ -1,10 +1,12 @@
 """Signing up and signing in."""
 
+import logging
 from datetime import timedelta
 from typing import Any, Final
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import login
 from django.core.signing import BadSignature, TimestampSigner
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,6 +20,8 @@ from tournament.services.ledger import open_wallet
 LINK_LIFE: Final = timedelta(days=7)
 LINK_SALT: Final = "demo sign-in"
 
+logger = logging.getLogger(__name__)
+
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
@@ -25,6 +29,14 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if commit:
             open_wallet(user)
         return user
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """A mail server that is down must not fail a sign-up."""
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.warning("The mail server is not answering: %s", error)
+            messages.error(self.request, "The email could not be sent. Ask for it again later.")
 
 
 def sign_in_path(user: User, table: Tournament) -> str:

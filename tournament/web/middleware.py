@@ -1,10 +1,14 @@
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Final
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils import timezone
 
+from tournament.failures import api_failure, is_for_the_api
+from tournament.rates import PerMinute
 from tournament.time_zones import find_zone
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -29,8 +33,11 @@ def body_limit(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         length, limit = request.META.get("CONTENT_LENGTH", ""), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if length.isdecimal() and (len(length) > 18 or int(length) > limit):
-            refusal = f"A request can be at most {limit // 1_000_000} MB. Go back and send less.\n"
-            return HttpResponse(refusal, status=413, content_type="text/plain")
+            refusal = f"A request can be at most {limit // 1_000_000} MB."
+            if is_for_the_api(request):
+                return api_failure(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "too_large", refusal)
+            advice = f"{refusal} Go back and send less.\n"
+            return HttpResponse(advice, "text/plain", HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         return get_response(request)
 
     return middleware
@@ -40,5 +47,18 @@ def readers_time_zone(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         with timezone.override(find_zone(getattr(request.user, "time_zone", ""))):
             return get_response(request)
+
+    return middleware
+
+
+def form_rate_limit(get_response: Handler) -> Handler:
+    """Signing in and signing up have limits of their own."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_a_form = request.method == "POST" and not is_for_the_api(request)
+        is_limited = is_a_form and request.user.is_authenticated
+        if is_limited and not PerMinute().allow_request(request, None):
+            return render(request, "429.html", status=HTTPStatus.TOO_MANY_REQUESTS)
+        return get_response(request)
 
     return middleware

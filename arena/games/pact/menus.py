@@ -11,7 +11,7 @@ from arena.games.pact.state import State
 from arena.menu import Checked, Menu, Move, Roster
 from arena.names import LONGEST, alphabetical, find_name
 from arena.talk import SAY_INSTRUCTIONS, check_say, read_words, say_schema
-from arena.text import listed, one_line, quoted, shortened
+from arena.text import excerpt, listed, one_line, quoted, shortened
 
 # The two partners in one of the mover's pacts.
 Pair = tuple[str, str]
@@ -145,7 +145,7 @@ class PactsMenu(Menu):
                     if len(written[pact]) > 1:
                         raise IllegalMove("that pact has another choice already.")
             except IllegalMove as reason:
-                shown = quoted(shortened(one_line(str(key)), LONGEST * 3))
+                shown = excerpt(str(key), LONGEST * 3)
                 checked.problems.append(f"{part}, {shown}: {reason}")
         # Of two choices for one pact, neither stands: taking one would be a guess.
         if choices := {pact: min(both) for pact, both in sorted(written.items()) if len(both) == 1}:

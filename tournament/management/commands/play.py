@@ -29,7 +29,7 @@ class Command(base.Command):
         with files.writing(out) if out else nullcontext() as write:
             match = self._play(lineup, seed)
             if write:
-                write(match.record().model_dump_json().encode())
+                write(match.record(prompt=lineup.prompt).model_dump_json().encode())
 
     def _play(self, lineup: Lineup, seed: int) -> Match:
         console, match, tally = Console(), Match(lineup.terms, str(seed)), Tally()

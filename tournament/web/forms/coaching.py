@@ -96,3 +96,7 @@ class PreferencesForm(ServiceForm):
         required=False, help_text="Such as Europe/Paris. Left empty, your browser's."
     )
     wants_mail = forms.BooleanField(label="Email me at dawn and before dusk", required=False)
+
+
+class TokenForm(ServiceForm):
+    name = LineField(label="What it is for", help_text="Such as “my laptop”.")

@@ -1,5 +1,5 @@
 from tournament.web.forms.base import ServiceForm
-from tournament.web.forms.fields import CapField, LengthField
+from tournament.web.forms.fields import CapField, DollarsField, LengthField, LineField
 
 
 class CapForm(ServiceForm):
@@ -8,3 +8,9 @@ class CapForm(ServiceForm):
 
 class ExtendForm(ServiceForm):
     length = LengthField(label="Extend the day by", help_text="Such as 30 min, or 2 hours.")
+
+
+class SponsorForm(ServiceForm):
+    sponsor = LineField(help_text="The name is shown on the table's page.")
+    cents = DollarsField(label="Amount")
+    reference = LineField(required=False, help_text="Needed for real money. It isn't public.")

@@ -13,6 +13,7 @@ from arena.games import DEFAULT_GAME, GAMES
 from tournament.durations import spelled
 from tournament.models import Pace, Tournament
 from tournament.money import dollars
+from tournament.payments.methods import PlayMoney, methods
 from tournament.services.launching import (
     CLASSIC_NIGHT,
     USUAL_DAY,
@@ -31,6 +32,12 @@ SECTIONS: Final = {
         "house_seats",
         "by_invitation",
         "repeats",
+    ),
+    ("The money", "real money, service fee"): (
+        "payment_method",
+        "service_fee_cents",
+        "how_to_pay",
+        "open_to_all",
     ),
     ("The clock", "pace, start"): ("pace", "day_length", "night_length", "starts_at", "time_zone"),
     ("Coaching", "red lines, rehearsals"): ("allows_red_lines", "rehearsals"),
@@ -85,7 +92,30 @@ class LaunchForm(ServiceForm):
     fee_cents = DollarsField(
         label="Entry fee",
         initial=dollars(USUAL_FEE_CENTS),
-        help_text="In play money. Every seat's fee goes into the pot.",
+        help_text="In play money, unless you choose otherwise below.",
+    )
+    payment_method = forms.ChoiceField(
+        label="Coaches pay in",
+        choices=lambda: [(method.name, method.label) for method in methods().values()],
+        required=False,
+        help_text="Paid contests for a prize are regulated. Check the law where you and your"
+        " coaches live.",
+    )
+    service_fee_cents = DollarsField(
+        label="Service fee",
+        required=False,
+        help_text="On top of the entry fee, to pay for the model. It never goes into the pot.",
+    )
+    how_to_pay = LineField(
+        max_length=500,
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="If you collect the money. A coach is shown this while their seat is held.",
+    )
+    open_to_all = forms.BooleanField(
+        label="Open a table with a cash prize to everyone",
+        required=False,
+        help_text="Otherwise it is by invitation.",
     )
     model = LineField(
         max_length=200,
@@ -94,8 +124,8 @@ class LaunchForm(ServiceForm):
     )
     house = forms.ChoiceField(
         label="Empty seats are filled by",
-        choices=Tournament.House.choices,
-        initial=Tournament.House.BOTS,
+        choices=[("", "House bots, or nobody if the prize is cash"), *Tournament.House.choices],
+        required=False,
         help_text="The house pays its agents' fees, and keeps what they win.",
     )
     house_seats = forms.IntegerField(
@@ -184,6 +214,12 @@ class LaunchForm(ServiceForm):
         if find_zone(self.cleaned_data["time_zone"] or "UTC") is None:
             raise ValidationError("Name a time zone such as Europe/Paris or UTC.")
 
+    def clean_payment_method(self) -> str:
+        return self.cleaned_data["payment_method"] or PlayMoney.name
+
+    def clean_service_fee_cents(self) -> int:
+        return self.cleaned_data["service_fee_cents"] or 0
+
     def clean_house_seats(self) -> int:
         return self.cleaned_data["house_seats"] or 0
 
@@ -202,8 +238,6 @@ class LaunchForm(ServiceForm):
                     self.add_error(name, "A table on a model needs a price, if only 0.")
         sent, cached, made = (data.pop(name, None) for name in PRICES)
         if sent is not None and made is not None:
-            if cached is not None and cached > sent:
-                self.add_error("cached_input_price", "This can't be above the input price.")
             data["price"] = Price(sent, sent if cached is None else cached, made)
         data.pop("time_zone", None)
         return data

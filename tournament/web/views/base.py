@@ -1,22 +1,20 @@
 """What the views share."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import TypeVar
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from tournament.errors import Refusal
-from tournament.models import User
+from tournament.models import Tournament, User
 from tournament.selectors.chronicles import Chronicle, Row
-
-T = TypeVar("T")
 
 
 class SignedInRequest(HttpRequest):
@@ -63,14 +61,14 @@ def button(
     return view
 
 
-def nth(items: Sequence[T], typed: str) -> T | None:
-    """Counting from 1."""
-    return next((item for number, item in enumerate(items, start=1) if str(number) == typed), None)
-
-
 def chosen_row(request: HttpRequest, parameter: str, chronicle: Chronicle) -> Row | None:
     """The agent that the address picks out, by its seat's number."""
     typed = request.GET.get(parameter)
     return (
         next((row for row in chronicle.rows if str(row.number) == typed), None) if typed else None
     )
+
+
+def download(body: bytes, content_type: str, table: Tournament, extension: str) -> HttpResponse:
+    disposition = content_disposition_header(True, f"nightpact-{table.pk}.{extension}")
+    return HttpResponse(body, content_type, headers={"Content-Disposition": str(disposition)})

@@ -1,25 +1,27 @@
-"""A coach's balance, and taking a seat."""
+"""A coach's seats, money and preferences."""
 
 from functools import partial
 from typing import Final
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.core.signing import BadSignature, Signer
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
 
-from tournament.access import access_table, is_invited
-from tournament.models import Tournament, User
-from tournament.selectors.balances import statement, wallet_balance
-from tournament.selectors.tables import overview, seats_of, tables_of, was_removed
-from tournament.services import entering, ledger, preferences
+from tournament.models import User
+from tournament.selectors import balances
+from tournament.selectors.tables import seats_of, tables_of
+from tournament.services import ledger, preferences
 from tournament.services.mail import UNSUBSCRIBE_SALT
-from tournament.web.forms.coaching import EntryForm, PreferencesForm
+from tournament.web.forms.coaching import PreferencesForm
 from tournament.web.views.base import SignedInRequest, posted
 
 MOST_LISTED: Final = 50
+LATEST_TRANSFERS: Final = 10
 
 
 @login_required
@@ -35,8 +37,9 @@ def home(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "organized": tables_of(user)[:MOST_LISTED],
         "seats": seats_of(request.user)[:MOST_LISTED],
-        "balance": wallet_balance(request.user),
-        "statement": statement(request.user, MOST_LISTED),
+        "balance": balances.wallet_balance(user),
+        "owed": balances.owed_to(user),
+        "statement": map(balances.statement_line, balances.transfers_of(user)[:LATEST_TRANSFERS]),
         "allowance": ledger.PLAY_MONEY_CENTS,
     }
     return render(request, "home.html", context)
@@ -49,26 +52,19 @@ def top_up(request: SignedInRequest) -> HttpResponse:
     return redirect("home")
 
 
+@require_safe
+@never_cache
 @login_required
-def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
-    table = access_table(table_id)
-    if was_removed(request.user, table_id):
-        return redirect("seat", table_id)
-    form = EntryForm(table, posted(request))
-    invitation = request.GET.get("invitation", "")
-    form.submit(partial(entering.enter, request.user, table_id, invitation=invitation))
-    if seat := table.seats.filter(coach=request.user).first():
-        preferences.learn_time_zone(request.user, request.POST.get("browser_zone", ""))
-        return redirect(seat)
+def statement(request: SignedInRequest) -> HttpResponse:
+    transfers = Paginator(balances.transfers_of(request.user), MOST_LISTED)
+    page = transfers.get_page(request.GET.get("page"))
     context = {
-        "table": table,
-        "overview": overview(table),
-        "form": form,
-        "invited": is_invited(request.user, table, invitation),
-        "sequel": Tournament.objects.filter(follows=table).first(),
-        "balance": wallet_balance(request.user),
+        "page": page,
+        "statement": map(balances.statement_line, page),
+        "balance": balances.wallet_balance(request.user),
+        "owed": balances.owed_to(request.user),
     }
-    return render(request, "enter.html", context)
+    return render(request, "statement.html", context)
 
 
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:

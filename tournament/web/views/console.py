@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tournament.access import access_organized_table
-from tournament.models import Budget
+from tournament.models import Budget, Payout
 from tournament.selectors import consoles
 from tournament.selectors.spending import mendable_defaults, spending_of
-from tournament.selectors.tables import overview
+from tournament.selectors.tables import organizer_has_a_stake, overview, taken_seats
 from tournament.services import moderation, organizing
 from tournament.web.forms.console import CapForm, ExtendForm
 from tournament.web.views.base import SignedInRequest, button, posted
@@ -49,7 +49,9 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "table": table,
         "overview": shown,
         "seats": [(seat, defaults.get(seat.pk, 0)) for seat in shown.seats],
-        "payments": consoles.payments_of(table),
+        "movements": consoles.movements_of(table),
+        "unpaid": table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER).count(),
+        "has_a_stake": organizer_has_a_stake(table),
         "budget": budget,
         "spent": budget and spending_of(budget)[0],
         "failures": consoles.failures_of(table),
@@ -100,5 +102,5 @@ def remove(request: SignedInRequest, table_id: int, seat_id: int) -> HttpRespons
     if request.method == "POST":
         return button(organizing.remove_entrant, "console")(request, table_id, seat_id=seat_id)
     table = access_organized_table(request.user, table_id)
-    seat = get_object_or_404(table.seats, pk=seat_id, coach__isnull=False)
+    seat = get_object_or_404(taken_seats(table), pk=seat_id, coach__isnull=False)
     return render(request, "console/remove.html", {"table": table, "seat": seat})

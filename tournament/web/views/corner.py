@@ -17,7 +17,7 @@ from tournament.selectors.chats import messages_of
 from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.corners import Corner
 from tournament.selectors.debriefs import rehearsed
-from tournament.selectors.tables import overview, was_removed
+from tournament.selectors.tables import overview
 from tournament.services import coaching, preferences, rehearsals
 from tournament.services.daylight import why_closed
 from tournament.web.forms.coaching import (
@@ -28,6 +28,7 @@ from tournament.web.forms.coaching import (
     TemperamentForm,
 )
 from tournament.web.views.base import SignedInRequest, chosen_row, posted, refusal_shown, unchanged
+from tournament.web.views.entry import unseated_page
 
 MESSAGES_A_PAGE: Final = 50
 
@@ -124,9 +125,7 @@ def corner_page(request: SignedInRequest, table_id: int, **refused: Form) -> Htt
     try:
         own = access_own_seat(request.user, table_id)
     except Http404:
-        if was_removed(request.user, table_id):
-            return render(request, "seat/removed.html", {"table": access_table(table_id)})
-        raise
+        return unseated_page(request, table_id)
     table, closed = own.tournament, why_closed(own)
     shown = overview(table)
     chronicle = Chronicle(table, shown.seats, reader=own)

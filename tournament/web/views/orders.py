@@ -6,7 +6,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
-from arena.red_lines import RedLine
 from tournament.access import access_order, access_own_seat
 from tournament.services import editing, red_lines
 from tournament.web.forms.coaching import OrderForm, RedLineForm
@@ -15,7 +14,7 @@ from tournament.web.views.corner import back_to_corner, corner_page
 
 
 def _line(post: QueryDict) -> dict[str, object]:
-    return {"line": RedLine(post.get("kind", ""), post.get("player") or None)}
+    return {"kind": post.get("kind", ""), "player": post.get("player", "")}
 
 
 keep = button(editing.keep_as_written, "seat", "orders")

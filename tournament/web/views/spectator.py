@@ -6,7 +6,6 @@ from typing import Any, Final
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from icalendar import Alarm, Calendar, Event
@@ -14,13 +13,13 @@ from icalendar import Alarm, Calendar, Event
 from agents.bots import BOTS
 from arena.games import DEFAULT_GAME, GAMES
 from tournament.access import access_finished_table, access_table
-from tournament.models import Phase, Tournament
+from tournament.models import FrozenOrders, Phase, Tournament
 from tournament.selectors.chronicles import Chronicle
-from tournament.selectors.matches import record_of
+from tournament.selectors.records import links_of, record_of
 from tournament.selectors.schedules import deadlines_of
 from tournament.selectors.tables import listed_tables, overview
 from tournament.selectors.veils import Veil
-from tournament.web.views.base import chosen_row, unchanged
+from tournament.web.views.base import chosen_row, download, unchanged
 
 MOST_LISTED: Final = 30
 SHELVES: Final = {
@@ -94,9 +93,18 @@ def night(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
 
 
 @require_safe
+@never_cache
+def chain(request: HttpRequest, table_id: int) -> HttpResponse:
+    table = access_table(table_id)
+    own = FrozenOrders.objects.filter(seat__tournament=table, seat__coach=request.user.pk or 0)
+    context = {"table": table, "links": links_of(table), "own_orders": own.exclude(sealed="")}
+    return render(request, "table/chain.html", context)
+
+
+@require_safe
 def record(request: HttpRequest, table_id: int) -> HttpResponse:
     table = access_finished_table(table_id)
-    return _download(record_of(table).model_dump_json().encode(), "application/json", table, "json")
+    return download(record_of(table).model_dump_json().encode(), "application/json", table, "json")
 
 
 @require_safe
@@ -117,9 +125,4 @@ def calendar(request: HttpRequest, table_id: int) -> HttpResponse:
             alarm.add("trigger", -timedelta(minutes=30))
             event.add_component(alarm)
         calendar.add_component(event)
-    return _download(calendar.to_ical(), "text/calendar; charset=utf-8", table, "ics")
-
-
-def _download(body: bytes, content_type: str, table: Tournament, extension: str) -> HttpResponse:
-    disposition = content_disposition_header(True, f"nightpact-{table.pk}.{extension}")
-    return HttpResponse(body, content_type, headers={"Content-Disposition": str(disposition)})
+    return download(calendar.to_ical(), "text/calendar; charset=utf-8", table, "ics")

@@ -1,0 +1,151 @@
+"""An operation, described once: that checks its request, shapes its reply and documents it."""
+
+import re
+from collections.abc import Callable
+from functools import cache, wraps
+from http import HTTPStatus
+from typing import Any, ClassVar, Final
+
+from django.utils.text import slugify
+from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
+from rest_framework import pagination, serializers
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from arena.chain import canonical, digest_of
+from tournament.api.errors import Error
+from tournament.api.fields import Input, Shape
+from tournament.models import User
+from tournament.services import idempotency
+
+Handler = Callable[..., Any]
+
+KEY: Final = "Idempotency-Key"
+KEY_PARAMETER: Final = OpenApiParameter(
+    KEY,
+    location=OpenApiParameter.HEADER,
+    description="Up to 255 characters. For a day, the same request with the same key does nothing"
+    " more, and gets the first reply again.",
+)
+CURSOR_PARAMETER: Final = OpenApiParameter("cursor", description="Follow `next` for it.")
+
+
+class Caller(Request):
+    user: User
+
+
+class Public(APIView):
+    tag: ClassVar[str] = "watching"
+    # For the shape of a page's rows. A handler may set it.
+    context: dict[str, Any] = {}
+
+    def __init_subclass__(cls) -> None:
+        extend_schema(tags=[cls.tag])(cls)
+
+
+class Private(Public):
+    permission_classes = (IsAuthenticated,)
+
+
+class Accounts(Private):
+    tag = "account"
+
+
+class Coaching(Private):
+    tag = "coaching"
+
+
+class Organizing(Private):
+    tag = "organizing"
+
+
+class NewestFirst(pagination.CursorPagination):
+    ordering = "-id"
+    page_size = 50
+
+    def decode_cursor(self, request: Request) -> pagination.Cursor | None:
+        cursor = super().decode_cursor(request)
+        # The framework would hand any text to the database as an id.
+        if cursor and not re.fullmatch("[0-9]{1,18}", str(cursor.position or 0)):
+            raise NotFound(self.invalid_cursor_message)
+        return cursor
+
+
+def operation(
+    summary: str,
+    *,
+    description: str = "",
+    takes: type[Input] | None = None,
+    query: type[Shape] | None = None,
+    gives: type[Shape] | None = None,
+    many: bool = False,
+    paged: bool = False,
+    created: bool = False,
+    idempotent: bool = False,
+) -> Callable[[Handler], Handler]:
+    """The handler gets the route's ids and the checked fields, and returns what `gives` reads."""
+    status = HTTPStatus.CREATED if created else HTTPStatus.OK if gives else HTTPStatus.NO_CONTENT
+
+    def decorate(handler: Handler) -> Handler:
+        @wraps(handler)
+        def serve(view: Public, request: Caller, **ids: Any) -> Response:
+            fields = _checked(takes, request.data) if takes else {}
+            fields |= _checked(query, request.query_params) if query else {}
+
+            def act() -> Any:
+                outcome = handler(view, request, **ids, **fields)
+                if gives and paged:
+                    pages = NewestFirst()
+                    page: list[Any] | None = pages.paginate_queryset(outcome, request)
+                    rows = gives(page, many=True, context=view.context).data
+                    return pages.get_paginated_response(rows).data
+                return gives(outcome, many=many).data if gives else None
+
+            if idempotent and (key := request.headers.get(KEY)):
+                return Response(_once(request, key, act), status)
+            return Response(act(), status)
+
+        reply = gives and (_page_of(gives) if paged else gives(many=many))
+        parameters: list[Any] = [query] if query else []
+        return extend_schema(
+            operation_id=slugify(summary).replace("-", "_"),
+            summary=summary,
+            description=description,
+            parameters=parameters + [KEY_PARAMETER] * idempotent + [CURSOR_PARAMETER] * paged,
+            request=takes,
+            responses={status.value: reply, "4XX": Error},
+        )(serve)
+
+    return decorate
+
+
+def calls(service: Handler, summary: str, **described: Any) -> Handler:
+    """An operation that only hands the caller, the ids and the fields to a service."""
+
+    def handler(view: APIView, request: Caller, **arguments: Any) -> Any:
+        return service(request.user, **arguments)
+
+    return operation(summary, **described)(handler)
+
+
+def _checked(shape: type[Shape], data: Any) -> dict[str, Any]:
+    serializer = shape(data=data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def _once(request: Caller, key: str, act: Callable[[], Any]) -> Any:
+    if not (len(key) <= 255 and key.isprintable()):
+        raise ValidationError({KEY: "It is up to 255 printable characters."})
+    return idempotency.once(
+        request.user, key, digest_of(canonical([request.path, request.data])), act
+    )
+
+
+@cache
+def _page_of(shape: type[Shape]) -> Any:
+    links = {name: serializers.URLField(allow_null=True) for name in ("next", "previous")}
+    return inline_serializer(f"{shape.__name__}Page", {**links, "results": shape(many=True)})

@@ -1,0 +1,154 @@
+"""What is a coach's own."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from tournament import models
+from tournament.api.fields import Shape, texts
+from tournament.api.shapes.matches import Event, Finding
+from tournament.selectors.balances import statement_line
+from tournament.services.daylight import why_closed
+
+
+class Me(Shape):
+    username = s.CharField()
+    email = s.CharField()
+    email_verified = s.BooleanField()
+    is_organizer = s.BooleanField()
+    time_zone = s.CharField()
+    wants_mail = s.BooleanField()
+    play_cents = s.IntegerField()
+    owed_cents = s.IntegerField(help_text="Real money that is yet to reach you.")
+
+
+class StatementLine(Shape):
+    id = s.IntegerField(source="transfer.id")
+    made_at = s.DateTimeField(source="transfer.made_at")
+    kind = s.ChoiceField(models.Transfer.Kind.choices, source="transfer.kind")
+    cents = s.IntegerField(help_text="Negative for money that left your balance.")
+    currency = s.ChoiceField(models.Currency.choices, source="transfer.source.currency")
+    tournament = s.IntegerField(source="table.pk", allow_null=True)
+    reference = s.CharField(source="transfer.reference")
+
+    def to_representation(self, instance: models.Transfer) -> dict[str, Any]:
+        return super().to_representation(statement_line(instance))
+
+
+class Token(Shape):
+    id = s.IntegerField()
+    name = s.CharField()
+    created_at = s.DateTimeField()
+    last_used_at = s.DateTimeField(allow_null=True)
+
+
+class Bill(Shape):
+    cents = s.IntegerField()
+    paid_at = s.DateTimeField(allow_null=True)
+    hold_ends_at = s.DateTimeField(allow_null=True, help_text="Null if it is held until the start.")
+    checkout_url = s.CharField(help_text="Where to pay, once a checkout is open.")
+    how_to_pay = s.CharField(source="seat.tournament.how_to_pay")
+
+
+class Seat(Shape):
+    tournament = s.IntegerField(source="tournament_id")
+    name = s.CharField()
+    state = s.ChoiceField(models.Seat.State.choices)
+    out = s.BooleanField()
+    ready_for = s.IntegerField(help_text="The night that you last said you were ready for.")
+    place = s.IntegerField(allow_null=True)
+    prize_cents = s.IntegerField()
+
+
+class SeatDetail(Seat):
+    persona = s.CharField()
+    temperament = s.CharField(help_text="Empty for a model agent.")
+    shares_thoughts = s.BooleanField()
+    shares_coaching = s.BooleanField()
+    payment = Bill(allow_null=True)
+    why_closed = s.SerializerMethodField(help_text="Null while you can coach.")
+
+    def get_why_closed(self, seat: models.Seat) -> str | None:
+        is_seated = seat.state == models.Seat.State.SEATED
+        return why_closed(seat) if is_seated else f"The seat is {seat.state}."
+
+
+class Answer(Shape):
+    text = s.CharField()
+    silence = s.CharField(source="get_silence_display", help_text="Why there is no text.")
+    done_at = s.DateTimeField(allow_null=True, help_text="Null while the agent is thinking.")
+
+
+class Message(Shape):
+    id = s.IntegerField()
+    day = s.IntegerField()
+    text = s.CharField()
+    sent_at = s.DateTimeField()
+    folded = s.BooleanField(help_text="Whether the agent has taken its orders from it.")
+    answer = Answer(allow_null=True, help_text="A burst of messages gets one, on the last.")
+
+
+class Order(Shape):
+    id = s.IntegerField()
+    message = s.IntegerField(source="message_id")
+    text = s.CharField()
+    state = s.ChoiceField(models.Order.State.choices)
+    pinned = s.BooleanField()
+
+
+class Orders(Shape):
+    standing = Order(many=True, help_text="Of two that clash, the later counts.")
+    asides = texts()
+    unread = s.IntegerField(help_text="Messages not yet read for orders.")
+    percent_full = s.IntegerField()
+
+
+class RedLine(Shape):
+    kind = s.CharField(source="line.kind")
+    player = s.CharField(source="line.player", allow_null=True)
+    text = s.CharField()
+
+
+class RedLines(Shape):
+    red_lines = RedLine(many=True, help_text="The first that applies counts.")
+    warnings = texts()
+
+
+class Moment(Shape):
+    title = s.CharField()
+    thought = s.CharField(source="reply.thought")
+    deeds = texts()
+    cited = s.ListField(source="reply.cited", child=s.IntegerField())
+    overruled = texts(source="reply.overruled")
+    default = s.CharField(source="reply.default", allow_null=True)
+    withheld = s.CharField(source="reply.withheld")
+
+
+class Debrief(Shape):
+    night = s.IntegerField(source="night.number")
+    orders = texts(source="debrief.coaching.orders")
+    findings = Finding(source="debrief.findings", many=True)
+    moments = Moment(source="debrief.moments", many=True)
+
+
+class SealedOrders(Shape):
+    night = s.IntegerField()
+    sealed = s.CharField()
+    digest = s.CharField(help_text="The SHA-256 of `sealed`, as the chain holds it.")
+
+
+class Rehearsal(Shape):
+    id = s.IntegerField()
+    night = s.IntegerField()
+    done_at = s.DateTimeField(allow_null=True)
+    stopped = s.CharField(source="get_stopped_display", help_text="Why it ended early.")
+
+
+class Rehearsals(Shape):
+    rehearsals = Rehearsal(many=True)
+    left = s.IntegerField(source="rehearsals_left")
+
+
+class Rehearsed(Debrief):
+    rehearsal = Rehearsal()
+    events = Event(source="night.events", many=True)

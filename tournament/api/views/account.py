@@ -1,0 +1,75 @@
+"""The caller's own account."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from tournament.access import has_verified_email, is_organizer
+from tournament.api.fields import Input, Line
+from tournament.api.operations import Accounts, Caller, calls, operation
+from tournament.api.shapes import seats, tables
+from tournament.models import Currency, User
+from tournament.selectors.balances import transfers_of, wallet_balance
+from tournament.selectors.tables import seats_of, tables_of
+from tournament.services import ledger, preferences, tokens
+
+
+class Preferences(Input):
+    time_zone = Line(required=False, allow_blank=True)
+    wants_mail = s.BooleanField(required=False)
+
+
+class Me(Accounts):
+    @operation("Get your account", gives=seats.Me)
+    def get(self, request: Caller) -> object:
+        return _account(request.user)
+
+    @operation("Change your preferences", takes=Preferences, gives=seats.Me)
+    def patch(self, request: Caller, **changes: Any) -> object:
+        user = request.user
+        kept: dict[str, Any] = {"time_zone": user.time_zone, "wants_mail": user.wants_mail}
+        preferences.set_preferences(user, **kept | changes)
+        return _account(user)
+
+
+class TopUp(Accounts):
+    @operation("Top up your play money", gives=seats.Me)
+    def post(self, request: Caller) -> object:
+        ledger.top_up(request.user)
+        return _account(request.user)
+
+
+class Statement(Accounts):
+    get = calls(transfers_of, "Get your statement", gives=seats.StatementLine, paged=True)
+
+
+class Seats(Accounts):
+    get = calls(seats_of, "List your seats", gives=seats.Seat, paged=True)
+
+
+class Tables(Accounts):
+    get = calls(tables_of, "List the tournaments that you run", gives=tables.Tournament, paged=True)
+
+
+class Tokens(Accounts):
+    @operation(
+        "List your tokens",
+        description="They are made only on the site, so that a leaked one can't outlive its end.",
+        gives=seats.Token,
+        many=True,
+    )
+    def get(self, request: Caller) -> object:
+        return request.user.tokens.all()
+
+
+class Token(Accounts):
+    delete = calls(tokens.revoke, "Revoke a token")
+
+
+def _account(user: User) -> dict[str, object]:
+    return vars(user) | {
+        "email_verified": has_verified_email(user),
+        "is_organizer": is_organizer(user),
+        "play_cents": wallet_balance(user),
+        "owed_cents": wallet_balance(user, Currency.REAL),
+    }

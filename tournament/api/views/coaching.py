@@ -1,0 +1,96 @@
+"""Messages, standing orders and red lines."""
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from tournament.access import access_own_seat
+from tournament.api.fields import Input, Line, Prose
+from tournament.api.operations import Caller, Coaching, calls, operation
+from tournament.api.shapes import seats
+from tournament.api.views.seat import own_corner
+from tournament.selectors.chats import messages_of
+from tournament.selectors.orders import order_list
+from tournament.services import coaching, editing, red_lines
+
+
+class Text(Input):
+    text = Prose()
+
+
+class Pin(Input):
+    pinned = s.BooleanField()
+
+
+class RedLine(Input):
+    kind = Line(help_text="One of the game's.")
+    player = Line(required=False, allow_blank=True, allow_null=True, help_text="Or everyone.")
+
+    def validate_player(self, player: str | None) -> str:
+        return player or ""
+
+
+class Messages(Coaching):
+    post = calls(
+        coaching.send_message,
+        "Send your agent a message",
+        description="The answer comes later: get the message again for it.",
+        takes=Text,
+        gives=seats.Message,
+        created=True,
+        idempotent=True,
+    )
+
+    @operation("List your messages", gives=seats.Message, paged=True)
+    def get(self, request: Caller, table_id: int) -> object:
+        return messages_of(access_own_seat(request.user, table_id))
+
+
+class Message(Coaching):
+    @operation("Get a message and its answer", gives=seats.Message)
+    def get(self, request: Caller, table_id: int, message_id: int) -> object:
+        messages = messages_of(access_own_seat(request.user, table_id))
+        return get_object_or_404(messages, pk=message_id)
+
+
+class KeepMessage(Coaching):
+    post = calls(editing.keep_as_written, "Make a whole message an order")
+
+
+class Orders(Coaching):
+    @operation("List your standing orders", gives=seats.Orders)
+    def get(self, request: Caller, table_id: int) -> object:
+        return order_list(access_own_seat(request.user, table_id))
+
+
+class SetAside(Coaching):
+    delete = calls(editing.clear_set_aside, "Clear the orders that were set aside")
+
+    @operation("List the orders that were set aside", gives=seats.Order, paged=True)
+    def get(self, request: Caller, table_id: int) -> object:
+        return order_list(access_own_seat(request.user, table_id)).set_aside
+
+
+class Order(Coaching):
+    put = calls(editing.edit_order, "Reword an order", takes=Text)
+    delete = calls(editing.delete_order, "Delete an order")
+
+
+class PinOrder(Coaching):
+    put = calls(editing.pin_order, "Pin or unpin an order", takes=Pin)
+
+
+class RestoreOrder(Coaching):
+    post = calls(editing.restore_order, "Put an order back on the list")
+
+
+class RedLines(Coaching):
+    get = calls(own_corner, "List your red lines", gives=seats.RedLines)
+    post = calls(red_lines.draw, "Draw a red line", takes=RedLine)
+
+
+class EraseRedLine(Coaching):
+    post = calls(red_lines.erase, "Erase a red line", takes=RedLine)
+
+
+class RedLineFirst(Coaching):
+    post = calls(red_lines.put_first, "Put a red line first", takes=RedLine)

@@ -1,0 +1,134 @@
+"""Running a table."""
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from tournament.access import access_organized_table
+from tournament.api.fields import Count, Input, Line, Seconds
+from tournament.api.operations import Caller, Organizing, calls, operation
+from tournament.api.shapes import consoles as shapes
+from tournament.models import Budget
+from tournament.selectors import balances, consoles
+from tournament.selectors.spending import mendable_defaults, spending_of
+from tournament.selectors.tables import overview
+from tournament.services import bookkeeping, moderation, organizing
+
+
+class Extension(Input):
+    length = Seconds(help_text="In seconds.")
+
+
+class Repeating(Input):
+    repeats = s.BooleanField()
+
+
+class NewCap(Input):
+    cap = s.IntegerField(help_text="In microdollars.")
+
+
+class Hiding(Input):
+    hidden = s.BooleanField()
+
+
+class Reference(Input):
+    reference = Line(help_text="The bank's, or your own.")
+
+
+class TopUp(Input):
+    sponsor = Line()
+    cents = Count()
+    reference = Line(required=False, allow_blank=True, help_text="Needed for real money.")
+
+
+class Console(Organizing):
+    @operation("Get the console", gives=shapes.Console)
+    def get(self, request: Caller, table_id: int) -> object:
+        table = access_organized_table(request.user, table_id)
+        shown, defaults = overview(table), consoles.defaults_by_seat(table)
+        return {
+            "table": table,
+            "failed_calls": consoles.failures_of(table).failed,
+            "remedies": [cause.remedy for cause, _ in mendable_defaults(table)],
+            "seats": [
+                {
+                    "seat": seat,
+                    "name": seat.name if table.standings else None,
+                    "defaults": defaults.get(seat.pk, 0),
+                }
+                for seat in (*shown.seats, *shown.held)
+            ],
+            "payments": balances.payments_at(table),
+            "payouts": balances.payouts_at(table),
+        }
+
+
+class Start(Organizing):
+    post = calls(organizing.start_now, "Start now")
+
+
+class Pause(Organizing):
+    post = calls(organizing.pause, "Pause the table")
+
+
+class Resume(Organizing):
+    post = calls(organizing.resume, "Resume the table")
+
+
+class Extend(Organizing):
+    post = calls(organizing.extend_day, "Extend the day", takes=Extension, idempotent=True)
+
+
+class Cancel(Organizing):
+    post = calls(organizing.cancel, "Cancel with full refunds")
+
+
+class Repeats(Organizing):
+    put = calls(organizing.set_repeats, "Open another table when this fills", takes=Repeating)
+
+
+class Entrant(Organizing):
+    delete = calls(organizing.remove_entrant, "Remove an entrant with a refund")
+    put = calls(moderation.hide_name, "Hide or show a name", takes=Hiding)
+
+
+class Messages(Organizing):
+    @operation("List the public messages", gives=shapes.PublicMessage, many=True)
+    def get(self, request: Caller, table_id: int) -> object:
+        return consoles.public_messages(access_organized_table(request.user, table_id))
+
+
+class Message(Organizing):
+    put = calls(moderation.hide_message, "Hide or show a message", takes=Hiding)
+
+
+class Spending(Organizing):
+    @operation("Get what the model has cost", gives=shapes.Budget)
+    def get(self, request: Caller, table_id: int) -> object:
+        table = access_organized_table(request.user, table_id)
+        budget = get_object_or_404(Budget, tournament=table)
+        total, seats = spending_of(budget)
+        shown = seats if consoles.may_see_spending_by_seat(table) else []
+        by_seat = [{"seat": seat.pk, "spending": spending} for seat, spending in shown]
+        return {"cap": budget.cap, "expected": budget.expected, "total": total, "seats": by_seat}
+
+
+class Cap(Organizing):
+    put = calls(organizing.raise_cap, "Raise the spending cap", takes=NewCap)
+
+
+class Ledger(Organizing):
+    @operation("List the table's transfers", gives=shapes.Transfer, paged=True)
+    def get(self, request: Caller, table_id: int) -> object:
+        return balances.transfers_at(access_organized_table(request.user, table_id))
+
+
+class TopUps(Organizing):
+    post = calls(bookkeeping.add_to_pot, "Add a sponsor's top-up", takes=TopUp, idempotent=True)
+
+
+class Payment(Organizing):
+    put = calls(bookkeeping.record_payment, "Record that a coach has paid you", takes=Reference)
+
+
+class Payout(Organizing):
+    put = calls(bookkeeping.record_payout, "Record that you have paid out", takes=Reference)

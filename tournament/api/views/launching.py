@@ -1,0 +1,85 @@
+"""Listing tournaments, and launching one."""
+
+from decimal import Decimal
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
+
+from agents.llm.prices import Price
+from tournament.access import require_organizer
+from tournament.api.fields import Count, Input, Line, Moment, Seconds, Shape, Word
+from tournament.api.operations import Caller, Organizing, Public, operation
+from tournament.api.shapes import consoles, tables
+from tournament.models import Pace, Phase, Tournament
+from tournament.selectors.tables import listed_tables, overview
+from tournament.services import launching
+
+
+def _dollars(**kwargs: Any) -> s.DecimalField:
+    return s.DecimalField(10, 6, min_value=Decimal(0), **kwargs)
+
+
+class Prices(Input):
+    input = _dollars(help_text="Dollars for a million tokens.")
+    cached_input = _dollars(required=False)
+    output = _dollars()
+
+    def validate(self, attrs: dict[str, Decimal]) -> Price:
+        return Price(**{"cached_input": attrs["input"]} | attrs)
+
+
+class Plan(Input):
+    """Whatever is left out is the usual."""
+
+    name = Line(max_length=80)
+    game = Line(required=False)
+    options = s.DictField(required=False, help_text="The game's.")
+    seats = Count(required=False)
+    fee_cents = Count(required=False)
+    service_fee_cents = Count(required=False)
+    payment_method = Line(required=False)
+    how_to_pay = Line(max_length=500, required=False, allow_blank=True)
+    model = Line(max_length=200, required=False, allow_blank=True, help_text="Left out: bots.")
+    house = Word(Tournament.House.choices, required=False)
+    house_seats = Count(required=False)
+    pace = Word(Pace.choices, required=False)
+    day_length = Seconds(required=False, help_text="In seconds.")
+    night_length = Seconds(required=False)
+    starts_at = Moment(required=False)
+    by_invitation = s.BooleanField(required=False)
+    open_to_all = s.BooleanField(required=False, help_text="For a table with a cash prize.")
+    repeats = s.BooleanField(required=False)
+    allows_red_lines = s.BooleanField(required=False)
+    rehearsals = Count(required=False)
+    price = Prices(required=False)
+    cap = s.IntegerField(required=False, help_text="In microdollars. Left out: the worst case.")
+
+
+class Shelf(Shape):
+    phase = Word(Phase.choices, required=False)
+
+
+class Tables(Public):
+    permission_classes = (IsAuthenticatedOrReadOnly,)
+
+    @operation("List the public tournaments", query=Shelf, gives=tables.Tournament, paged=True)
+    def get(self, request: Caller, **shelf: str) -> object:
+        return listed_tables().filter(**shelf)
+
+    @operation(
+        "Launch a tournament",
+        description="On a model, it first makes one test call. Ask for a quote before you do.",
+        takes=Plan,
+        gives=tables.TournamentDetail,
+        created=True,
+    )
+    def post(self, request: Caller, **plan: Any) -> object:
+        return overview(launching.launch(request.user, launching.Plan(**plan)))
+
+
+class Quotes(Organizing):
+    @operation("Quote what a tournament's model would cost", takes=Plan, gives=consoles.Costing)
+    def post(self, request: Caller, **plan: Any) -> object:
+        require_organizer(request.user)
+        return {"quote": launching.quote(launching.Plan(**plan))}

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.http import Http404
+
+from tournament.errors import Refusal
+from tournament.management import base
+from tournament.services.organizing import cancel_as_operator
+
+
+class Command(base.Command):
+    help = "Cancel a tournament with full refunds, whoever organizes it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "table",
+            type=base.whole_number(1, 10**18),
+            metavar="N",
+            help="the number in its address",
+        )
+
+    def handle(self, *args: Any, table: int, **options: Any) -> None:
+        try:
+            cancel_as_operator(table)
+        except Http404:
+            self.fail(f"There is no tournament {table}.")
+        except Refusal as refusal:
+            self.fail(str(refusal))
+        self.stdout.write(f"Tournament {table} is cancelled, with full refunds.")

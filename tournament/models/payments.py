@@ -1,0 +1,101 @@
+"""Money on its way into the ledger, and out of it."""
+
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Q
+
+from tournament.models.append_only import AppendOnly
+from tournament.models.jobs import Job
+from tournament.models.seats import Seat
+from tournament.models.tournaments import Tournament
+
+
+class Payment(models.Model):
+    """The real money that is asked for one seat."""
+
+    seat = models.OneToOneField(Seat, models.PROTECT, related_name="payment")
+    # Its name at the processor. An id could also be another site's, on the same account.
+    token = models.UUIDField(default=uuid4, unique=True)
+    cents = models.PositiveBigIntegerField()
+    # None if the seat is held until the start.
+    hold_ends_at = models.DateTimeField(null=True)
+    checkout = models.CharField(max_length=255, blank=True)
+    checkout_url = models.TextField(blank=True)
+    # The processor has said that it can no longer be paid.
+    expired = models.BooleanField(default=False)
+    paid_at = models.DateTimeField(null=True)
+    reference = models.CharField(max_length=255, blank=True)
+
+    def __str__(self) -> str:
+        return f"Payment {self.pk}"
+
+
+class Sponsorship(AppendOnly):
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="sponsorships")
+    sponsor = models.CharField(max_length=80)
+    cents = models.PositiveBigIntegerField()
+    reference = models.CharField(max_length=255, blank=True)
+
+    def __str__(self) -> str:
+        return self.sponsor
+
+
+class Payout(models.Model):
+    """Real money that a table owes to a coach or a sponsor."""
+
+    class Reason(models.TextChoices):
+        REFUND = "refund"
+        PRIZE = "prize"
+
+    class State(models.TextChoices):
+        OWED = "owed", "To be paid by the organizer"
+        SENDING = "sending", "On its way"
+        SENT = "sent", "Sent"
+        FAILED = "failed", "Failed, so to be paid by the organizer"
+        RECORDED = "recorded", "Paid by the organizer"
+
+    FOR_THE_ORGANIZER = (State.OWED, State.FAILED)
+    UNPAID = (*FOR_THE_ORGANIZER, State.SENDING)
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="payouts")
+    seat = models.OneToOneField(Seat, models.PROTECT, null=True, related_name="payout")
+    sponsorship = models.OneToOneField(Sponsorship, models.PROTECT, null=True)
+    reason = models.CharField(max_length=10, choices=Reason)
+    cents = models.PositiveBigIntegerField()
+    state = models.CharField(max_length=10, choices=State)
+    paid_at = models.DateTimeField(null=True)
+    reference = models.CharField(max_length=255, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(seat=None, sponsorship__isnull=False)
+                | Q(seat__isnull=False, sponsorship=None),
+                name="payout_has_one_payee",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Payout {self.pk}"
+
+    @property
+    def payee(self) -> str:
+        return str(self.seat.coach if self.seat else self.sponsorship)
+
+
+class Reconciliation(Job):
+    """Dealing with the processor over one seat, until nothing about its payment is open."""
+
+    task_name = "reconcile"
+
+    class Meta(Job.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["seat"], condition=Q(done_at=None), name="one_reconciliation_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Reconciliation {self.pk}"

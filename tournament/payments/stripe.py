@@ -1,0 +1,137 @@
+"""Stripe Checkout, for a seat fee. Stripe's terms forbid entry fees for prizes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, Final
+
+from django.conf import settings
+
+from tournament.payments.contract import (
+    Bill,
+    Checkout,
+    Forged,
+    News,
+    Outcome,
+    Processor,
+    ProcessorDown,
+)
+
+if TYPE_CHECKING:
+    from stripe import StripeClient
+
+TOKEN: Final = "nightpact_payment"
+REFUND_OUTCOMES: Final = {
+    "succeeded": Outcome.REFUNDED,
+    "failed": Outcome.REFUND_FAILED,
+    "canceled": Outcome.REFUND_FAILED,
+}
+
+
+class Stripe(Processor):
+    name = "stripe"
+    label = "A seat fee by card, through Stripe, with no prize"
+    least_cents = 50
+
+    def open_checkout(self, bill: Bill) -> Checkout:
+        with _client() as client:
+            session = client.v1.checkout.sessions.create(
+                {
+                    "mode": "payment",
+                    # A bank debit would clear days after the seat had gone.
+                    "allowed_payment_method_types": ["card"],
+                    "metadata": {TOKEN: bill.token},
+                    "success_url": bill.return_url,
+                    "cancel_url": bill.return_url,
+                    "line_items": [
+                        {
+                            "quantity": 1,
+                            "price_data": {
+                                "currency": "usd",
+                                "unit_amount": bill.cents,
+                                "product_data": {"name": bill.description},
+                            },
+                        }
+                    ],
+                },
+                {"idempotency_key": f"checkout:{bill.token}"},
+            )
+        return Checkout(session.id, session.url or "")
+
+    def ask(self, bill: Bill, *, closing: bool) -> News | None:
+        from stripe import InvalidRequestError
+
+        with _client() as client:
+            sessions = client.v1.checkout.sessions
+            if closing:
+                # Refused if it has been paid, or has expired already.
+                with suppress(InvalidRequestError):
+                    return _news(sessions.expire(bill.checkout).to_dict())
+            return _news(sessions.retrieve(bill.checkout).to_dict())
+
+    def refund(self, bill: Bill) -> News | None:
+        from stripe import CardError, InvalidRequestError
+
+        with _client() as client:
+            # Stripe forgets an idempotency key after a day, and knows none for a refund by hand.
+            for made in client.v1.refunds.list({"payment_intent": bill.reference}).data:
+                if made.amount == bill.cents:
+                    return _refund_news(bill.token, made.to_dict())
+            try:
+                made = client.v1.refunds.create(
+                    {
+                        "payment_intent": bill.reference,
+                        "amount": bill.cents,
+                        "metadata": {TOKEN: bill.token},
+                    },
+                    # Stripe repeats its first answer to a key, even if that was a 500.
+                    {"idempotency_key": f"refund:{bill.token}:{bill.failures}"},
+                )
+            except (CardError, InvalidRequestError) as error:
+                if error.code == "charge_already_refunded":
+                    raise
+                return News(bill.token, Outcome.REFUND_FAILED)
+        return _refund_news(bill.token, made.to_dict())
+
+    def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> News | None:
+        from stripe import SignatureVerificationError, Webhook
+
+        try:
+            event = Webhook.construct_event(
+                body, headers.get("Stripe-Signature"), settings.STRIPE_WEBHOOK_SECRET
+            )
+        except (SignatureVerificationError, ValueError):
+            raise Forged from None
+        return _news(event.to_dict().get("data", {}).get("object", {}))
+
+
+def _news(thing: Mapping[str, Any]) -> News | None:
+    """Read from the object's own state, so that the type of the event doesn't matter."""
+    if not (token := (thing.get("metadata") or {}).get(TOKEN)):
+        return None
+    if thing["object"] == "refund":
+        return _refund_news(token, thing)
+    if thing.get("payment_status") == "paid":
+        return News(token, Outcome.PAID, thing["amount_total"], thing["payment_intent"])
+    return News(token, Outcome.EXPIRED) if thing.get("status") == "expired" else None
+
+
+def _refund_news(token: str, refund: Mapping[str, Any]) -> News | None:
+    outcome = REFUND_OUTCOMES.get(refund["status"])
+    return News(token, outcome, reference=refund["id"]) if outcome else None
+
+
+@contextmanager
+def _client() -> Iterator["StripeClient"]:
+    # Importing it is slow, and most processes never call it.
+    import stripe
+
+    try:
+        yield stripe.StripeClient(
+            settings.STRIPE_SECRET_KEY,
+            base_addresses={"api": settings.STRIPE_API_BASE},
+            max_network_retries=1,
+            http_client=stripe.RequestsClient(timeout=10),
+        )
+    except stripe.StripeError as error:
+        # Its own message may quote part of the key.
+        raise ProcessorDown(f"{type(error).__name__}, status {error.http_status}") from None

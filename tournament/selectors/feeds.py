@@ -1,0 +1,59 @@
+"""A match's events as a stream that a reader can come back to."""
+
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from django.db.models import F
+
+from arena import codec
+from arena.events import Event, visible
+from tournament.models import Seat, Tournament
+from tournament.selectors.veils import Veil
+
+EVENTS_A_PAGE: Final = 200
+
+
+class Cursor(NamedTuple):
+    """It counts only what its reader can see, so it says nothing of the rest."""
+
+    # From 1. The events of the start are window 0's.
+    window: int = 0
+    seen: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.window}.{self.seen}"
+
+
+@dataclass(frozen=True)
+class Told:
+    night: int
+    window: int
+    event: Event
+
+
+@dataclass(frozen=True)
+class Feed:
+    results: list[Told]
+    cursor: Cursor
+    has_more: bool
+
+
+def feed(table: Tournament, after: Cursor, *, reader: Seat | None, unsealed: bool = False) -> Feed:
+    veil = Veil.of(table, names=reader is None)
+    closed = table.windows.exclude(closed_at=None).filter(number__gte=after.window - 1)
+    windows = list(closed.values_list(F("number") + 1, "night", "events"))
+    if after.window == 0:
+        windows.insert(0, (0, 0, table.match.opening))
+
+    told: list[Told] = []
+    cursor = after
+    for number, night, stored in windows:
+        events = codec.load_events(table.game, veil.stored(stored))
+        shown = visible(events, reader.name if reader else None, over=unsealed)
+        for seen, event in enumerate(shown, start=1):
+            if (number, seen) > after:
+                if len(told) == EVENTS_A_PAGE:
+                    return Feed(told, cursor, has_more=True)
+                told.append(Told(night, number, event))
+                cursor = Cursor(number, seen)
+    return Feed(told, cursor, has_more=False)

@@ -1,0 +1,64 @@
+"""A table's match as a record."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from arena.chain import Charter, PlayedWindow, digest_of
+from arena.record import Record
+from tournament.models import Decision, FrozenOrders, Tournament, Window
+
+
+def charter_of(table: Tournament) -> Charter:
+    return Charter(
+        game=table.game_name,
+        rules=table.rules_version,
+        seed=table.match.seed,
+        options=table.options,
+        model=table.model,
+        prompt=table.match.prompt,
+    )
+
+
+def as_played(table: Tournament, windows: Sequence[Window]) -> list[PlayedWindow]:
+    """All their moves are in."""
+    moves: dict[int, dict[str, object]] = defaultdict(dict)
+    defaults: dict[int, dict[str, str]] = defaultdict(dict)
+    decisions = Decision.objects.filter(window__in=windows).order_by("seat_id")
+    for pk, name, move, default in decisions.values_list("window", "seat__name", "move", "default"):
+        moves[pk][name] = move
+        if default:
+            defaults[pk][name] = default
+
+    orders: dict[int, dict[str, str]] = defaultdict(dict)
+    frozen = FrozenOrders.objects.filter(
+        seat__tournament=table, night__in={window.night for window in windows}
+    ).exclude(sealed="")
+    for night, name, sealed in frozen.order_by("seat").values_list("night", "seat__name", "sealed"):
+        orders[night][name] = digest_of(sealed)
+    return [
+        PlayedWindow(
+            round=window.round,
+            name=window.name,
+            moves=moves[window.pk],
+            defaults=defaults[window.pk],
+            orders=orders[window.night],
+            link=window.link or None,
+        )
+        for window in windows
+    ]
+
+
+def links_of(table: Tournament) -> list[Window]:
+    return list(table.windows.exclude(link="").defer("events", "standings"))
+
+
+def record_of(table: Tournament) -> Record:
+    """Of a finished table. Its links are those that were published, never worked out again."""
+    return Record(
+        **dict(charter_of(table)),
+        format=1,
+        commitment=table.commitment or None,
+        players=list(table.seats.values_list("name", flat=True)),
+        windows=as_played(table, list(table.windows.defer("events", "standings"))),
+        result=table.match.result,
+    )

@@ -1,0 +1,60 @@
+"""A table's money, for its organizer."""
+
+from decimal import Decimal
+from functools import partial
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from arena.text import one_line
+from tournament.access import access_organized_table
+from tournament.selectors import balances, consoles
+from tournament.services import bookkeeping
+from tournament.spreadsheets import spreadsheet
+from tournament.web.forms.console import SponsorForm
+from tournament.web.views.base import SignedInRequest, button, download, posted
+
+
+def _reference(post: QueryDict) -> dict[str, object]:
+    return {"reference": one_line(post.get("reference", ""))}
+
+
+record_payment = button(bookkeeping.record_payment, "books", "payments", _reference)
+record_payout = button(bookkeeping.record_payout, "books", "payouts", _reference)
+
+
+@never_cache
+@login_required
+def books(request: SignedInRequest, table_id: int) -> HttpResponse:
+    table = access_organized_table(request.user, table_id)
+    form = SponsorForm(posted(request))
+    if form.submit(partial(bookkeeping.add_to_pot, request.user, table_id)):
+        return redirect("books", table_id)
+    context = {
+        "table": table,
+        "payments": balances.payments_at(table),
+        "payouts": balances.payouts_at(table),
+        "movements": consoles.movements_of(table),
+        "form": form,
+    }
+    return render(request, "console/books.html", context)
+
+
+@require_safe
+@never_cache
+@login_required
+def ledger(request: SignedInRequest, table_id: int) -> HttpResponse:
+    table = access_organized_table(request.user, table_id)
+    heading = ("id", "time (UTC)", "what", "who", "from", "to", "dollars", "money", "reference")
+    rows = (
+        (
+            *(transfer.pk, f"{transfer.made_at:%Y-%m-%d %H:%M:%S}", transfer.get_kind_display()),
+            *(balances.party_to(transfer), transfer.source.kind, transfer.target.kind),
+            *(Decimal(transfer.cents).scaleb(-2), table.currency, transfer.reference),
+        )
+        for transfer in balances.transfers_at(table)
+    )
+    return download(spreadsheet([heading, *rows]), "text/csv; charset=utf-8", table, "csv")

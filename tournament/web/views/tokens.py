@@ -1,0 +1,31 @@
+"""A person's tokens for the API."""
+
+from functools import partial
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from tournament.services.tokens import issue, revoke
+from tournament.web.forms.coaching import TokenForm
+from tournament.web.views.base import SignedInRequest, posted
+
+
+@never_cache
+@login_required
+def tokens(request: SignedInRequest) -> HttpResponse:
+    form, secret = TokenForm(posted(request)), None
+    if form.submit(partial(issue, request.user)):
+        # Shown in this reply, as a redirect would have to store it somewhere.
+        form, secret = TokenForm(), form.outcome
+    context = {"form": form, "secret": secret, "tokens": request.user.tokens.all()}
+    return render(request, "tokens.html", context)
+
+
+@require_POST
+@login_required
+def revoke_token(request: SignedInRequest, token_id: int) -> HttpResponse:
+    revoke(request.user, token_id)
+    return redirect("tokens")
