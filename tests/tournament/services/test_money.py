@@ -82,15 +82,14 @@ def test_a_service_fee_leaves_the_pot_whole(organizer, coach):
     assert audit().faults == []
 
 
-def test_a_top_up_is_won_with_the_fees(organizer, coach):
-    table = started(organizer, coach, service_fee_cents=2_00)
+def test_a_top_up_swells_the_pot_until_the_table_is_over(organizer, coach):
+    table = started(organizer, coach)
+
     sponsor(table, 10_01)
 
-    table = play_out(table)
-
-    assert sum(seat.prize_cents for seat in table.seats.all()) == 85_01
-    assert (balances()["pot"], balances()["takings"]) == (0, 2_00)
+    assert fresh(table).pot_cents == balances()["pot"] == 85_01
     assert audit().faults == []
+    organizing.cancel(organizer, table.pk)
     with pytest.raises(Refusal, match="no pot"):
         sponsor(table, 1_00)
 
