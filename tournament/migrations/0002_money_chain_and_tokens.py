@@ -322,22 +322,6 @@ class Migration(migrations.Migration):
                 name="no_real_money_is_minted",
             ),
         ),
-        migrations.AddConstraint(
-            model_name="seat",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state__in", ("seated", "held"))),
-                fields=("tournament", "coach"),
-                name="one_seat_a_coach",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="seat",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state__in", ("seated", "held"))),
-                fields=("tournament", "name"),
-                name="one_name_a_table",
-            ),
-        ),
         migrations.AddField(
             model_name="idempotencykey",
             name="owner",
