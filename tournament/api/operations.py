@@ -6,6 +6,7 @@ from functools import cache, wraps
 from http import HTTPStatus
 from typing import Any, ClassVar, Final
 
+from django.http import Http404
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
 from rest_framework import pagination, serializers
@@ -23,6 +24,8 @@ from tournament.services import idempotency
 
 Handler = Callable[..., Any]
 
+# SQLite raises an error when it is asked for a larger one.
+LARGEST_ID: Final = 2**63 - 1
 KEY: Final = "Idempotency-Key"
 KEY_PARAMETER: Final = OpenApiParameter(
     KEY,
@@ -69,7 +72,8 @@ class NewestFirst(pagination.CursorPagination):
     def decode_cursor(self, request: Request) -> pagination.Cursor | None:
         cursor = super().decode_cursor(request)
         # The framework would hand any text to the database as an id.
-        if cursor and not re.fullmatch("[0-9]{1,18}", str(cursor.position or 0)):
+        position = cursor and cursor.position
+        if position is not None and not re.fullmatch("[0-9]{1,18}", str(position)):
             raise NotFound(self.invalid_cursor_message)
         return cursor
 
@@ -92,6 +96,8 @@ def operation(
     def decorate(handler: Handler) -> Handler:
         @wraps(handler)
         def serve(view: Public, request: Caller, **ids: Any) -> Response:
+            if any(isinstance(value, int) and value > LARGEST_ID for value in ids.values()):
+                raise Http404
             fields = _checked(takes, request.data) if takes else {}
             fields |= _checked(query, request.query_params) if query else {}
 

@@ -1,0 +1,60 @@
+"""What docs/api.md promises."""
+
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from django.core.management import call_command
+
+from tests.model_server import CHAT_ANSWER
+from tests.tournament.api.callers import API
+from tests.tournament.tables import SHORT, fresh, launch, seat_of, work
+from tournament.models import Phase
+from tournament.services import tokens
+
+MANUAL = Path(__file__).parents[3] / "docs" / "api.md"
+
+
+def test_the_script_coaches_an_agent_to_the_end(provider, live_server, organizer, coach, tmp_path):
+    (source,) = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    (script := tmp_path / "coach.py").write_text(source, "utf-8")
+    table = launch(organizer, model="test-model", seats=5, house_seats=4, options=SHORT)
+    command = [sys.executable, script, live_server.url, str(table.pk)]
+    environment = {"NIGHTPACT_TOKEN": tokens.issue(coach, name="script"), "PYTHONUTF8": "1"}
+
+    with (output := tmp_path / "output").open("w") as file:
+        process = subprocess.Popen(command, env=environment, stdout=file, stderr=file)
+        try:
+            give_up = time.monotonic() + 60
+            while process.poll() is None and time.monotonic() < give_up:
+                work()
+                time.sleep(0.05)
+        finally:
+            process.kill()
+            process.wait()
+
+    printed, seat = output.read_text("utf-8"), seat_of(coach, table)
+    assert process.returncode == 0, printed
+    assert fresh(table).phase == Phase.FINISHED
+    assert [message.day for message in seat.messages.order_by("pk")] == [1, 2]
+    assert printed.count(CHAT_ANSWER) == 2
+    assert f"{seat.name} is here." in printed
+    order = seat.messages.first().text
+    assert any(order in call.text for call in provider.calls if call.is_move)
+
+
+def test_the_openapi_document_is_valid(tmp_path):
+    call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
+
+
+def test_the_site_serves_all_of_the_browsable_page(db, client):
+    page = client.get(f"{API}/docs/")
+    parts = re.findall(r'(?:src|href)="([^"]+)"', page.text)
+
+    assert page.status_code == 200
+    assert parts
+    for part in parts:
+        assert re.match("/[^/]", part)
+        assert client.get(part).status_code == 200
