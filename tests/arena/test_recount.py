@@ -5,6 +5,7 @@ import pytest
 from arena.errors import Miscount, NotARecord
 from arena.record import Record
 from arena.recount import recount
+from tests.arena.forgery import changed, reforged, unchained
 from tests.arena.games.pact.script import placings, play_nights, start
 
 FIRST_COMMIT = 5
@@ -16,6 +17,12 @@ def record():
     return json.loads(match.record().model_dump_json())
 
 
+@pytest.fixture(params=[unchained, reforged])
+def cover_up(request):
+    """The two ways to get a change past the chain, and so to the replay."""
+    return request.param
+
+
 def recounted(record):
     return recount(Record.read(json.dumps(record)))
 
@@ -24,18 +31,18 @@ def test_an_honest_record_is_replayed_under_its_own_options(record):
     assert placings(recounted(record)) == "ADEBC"
 
 
-def test_a_record_needs_neither_its_tiebreaks_nor_its_empty_moves(record):
+def test_a_record_needs_neither_its_tiebreaks_nor_its_empty_moves(record, cover_up):
     del record["result"]["tiebreaks"]
     for window in record["windows"]:
         window["moves"] = {player: move for player, move in window["moves"].items() if move}
 
-    assert placings(recounted(record)) == "ADEBC"
+    assert placings(recounted(cover_up(record))) == "ADEBC"
 
 
-def test_a_replay_keeps_the_cause_of_each_default(record):
+def test_a_replay_keeps_the_cause_of_each_default(record, cover_up):
     record["windows"][1]["defaults"] = {"Cy": "illegal"}
 
-    assert recounted(record).record().windows[1].defaults == {"Cy": "illegal"}
+    assert recounted(cover_up(record)).record().windows[1].defaults == {"Cy": "illegal"}
 
 
 @pytest.mark.parametrize(
@@ -60,14 +67,9 @@ def test_a_replay_keeps_the_cause_of_each_default(record):
         (("result", "tiebreaks", 0, "decided_by"), "luck", "result.tiebreaks[0]"),
     ],
 )
-def test_tampering_is_caught_and_the_place_is_named(record, path, value, complaint):
-    target = record
-    for key in path[:-1]:
-        target = target[key]
-    target[path[-1]] = value
-
+def test_tampering_is_caught_and_the_place_is_named(record, cover_up, path, value, complaint):
     with pytest.raises(Miscount) as miscount:
-        recounted(record)
+        recounted(cover_up(changed(record, path, value)))
 
     assert complaint in str(miscount.value)
 
@@ -80,11 +82,11 @@ def test_a_record_that_stops_early_is_a_miscount(record, kept, due):
         recounted(record)
 
 
-def test_a_window_after_the_end_is_a_miscount(record):
-    record["windows"].append(record["windows"][-1])
+def test_a_window_after_the_end_is_a_miscount(record, cover_up):
+    record["windows"].append(record["windows"][-1].copy())
 
     with pytest.raises(Miscount, match="after the end"):
-        recounted(record)
+        recounted(cover_up(record))
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,8 @@ def test_play_shows_the_talk_and_each_dawn_and_writes_a_record_that_recounts(tmp
     assert all(f"Dawn {night}" in played.stdout for night in (1, 2, 3, 4))
     assert f"{record['result']['placings'][0][0]} wins" in played.stdout
     assert (record["format"], record["game"], record["seed"]) == (1, "pact", "7")
-    assert nightpact(tmp_path, "recount", "match.json").returncode == 0
+    head = record["windows"][-1]["link"]
+    assert nightpact(tmp_path, "recount", "match.json", "--head", head).returncode == 0
     assert not (tmp_path / "home").exists()
 
 
@@ -95,6 +96,8 @@ def test_a_provider_that_stays_down_is_exit_3_and_spoils_no_file(tmp_path, model
         (["play"], {"NIGHTPACT_MODEL_TIMEOUT": "soon"}, "NIGHTPACT_MODEL_TIMEOUT"),
         (["simulate"], {}, "--matches"),
         (["simulate", "--matches", "0"], {}, "from 1"),
+        (["recount", "match.json", "--head", "abc123"], {}, "at least the first 20"),
+        (["recount", "match.json", "--head", "z" * 64], {}, "hex digits"),
         (["plya"], {}, "Did you mean play?"),
         (["demo", "--port", "99999"], {}, "65,535"),
         (["demo"], {"NIGHTPACT_HOME": "/dev/null/home"}, "NIGHTPACT_HOME"),
