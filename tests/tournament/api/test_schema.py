@@ -1,0 +1,218 @@
+"""Schemathesis, against every operation. Each request is rolled back, so all meet the same site."""
+
+from collections import Counter
+from decimal import Decimal
+from typing import NamedTuple
+
+import pytest
+import schemathesis
+from allauth.account.models import EmailAddress
+from django.core import signals
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections, transaction
+from hypothesis import HealthCheck, Phase, given, seed
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from agents.llm.prices import Price
+from tests.tournament.api.callers import API
+from tests.tournament.tables import (
+    enter,
+    launch,
+    on_model,
+    play_night,
+    play_out,
+    say,
+    seat_of,
+    started,
+    work,
+)
+from tournament.models import Order, Payment
+from tournament.selectors.consoles import public_messages
+from tournament.selectors.orders import SET_ASIDE
+from tournament.services import (
+    bookkeeping,
+    entering,
+    organizing,
+    preferences,
+    red_lines,
+    rehearsals,
+    tokens,
+)
+
+pytestmark = pytest.mark.slow
+
+SEED = 1
+EXAMPLES_WITH_A_BODY, EXAMPLES_WITHOUT = 20, 4
+CHECKS = [
+    not_a_server_error,
+    status_code_conformance,
+    content_type_conformance,
+    response_schema_conformance,
+]
+PLAN = {"name": "The Cup", "model": "test-model", "price": {"input": "1", "output": "2"}}
+PRICE = Price(input=Decimal(1), cached_input=Decimal(1), output=Decimal(2))
+CASH = {"how_to_pay": "At the bar."}
+LINE = {"kind": "shun", "player": "Otto"}
+BODIES = {
+    "PATCH me/": {"time_zone": "Europe/Paris"},
+    "POST tournaments/": PLAN,
+    "POST quotes/": PLAN,
+    "POST seat/": {"name": "Pia", "temperament": "Saint"},
+    "PATCH seat/": {"shares_thoughts": True},
+    "PUT seat/temperament/": {"temperament": "Saint"},
+    "PUT seat/ready/": {"night": 2},
+    "POST seat/messages/": {"text": "Trust Otto."},
+    "PUT seat/orders/{order_id}/": {"text": "Trust nobody."},
+    "PUT seat/orders/{order_id}/pin/": {"pinned": True},
+    "POST seat/red-lines/": LINE,
+    "POST seat/red-lines/erase/": LINE,
+    "POST seat/red-lines/first/": LINE,
+    "POST console/extend/": {"length": 60},
+    "PUT console/repeats/": {"repeats": True},
+    "PUT console/seats/{seat_id}/": {"hidden": True},
+    "PUT console/messages/{digest}/": {"hidden": True},
+    "PUT console/cap/": {"cap": 900_000_000},
+    "POST console/top-ups/": {"sponsor": "The Bakery", "cents": 500, "reference": "B-1"},
+    "PUT console/payments/{payment_id}/": {"reference": "B-2"},
+    "PUT console/payouts/{payout_id}/": {"reference": "B-3"},
+}
+
+
+class Site(NamedTuple):
+    # For each table, the ids of real things at it.
+    places: list[dict]
+    headers: dict[str, dict]
+
+
+@pytest.fixture
+def site(provider, organizer, coach, rival, settings):
+    settings.REQUESTS_A_MINUTE = 0
+    headers = {"stranger": {}}
+    for user in (organizer, coach, rival):
+        EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
+        headers[user.username] = {"Authorization": f"Bearer {tokens.issue(user, name='tests')}"}
+
+    def coached():
+        table = on_model(organizer, coach, rival, fee_cents=100, price=PRICE)
+        preferences.set_sharing(coach, table.pk, shares_thoughts=True, shares_coaching=True)
+        say(coach, table, "Keep your word.")
+        say(coach, table, "Trust Pia.")
+        Order.objects.filter(text="Trust Pia.").update(state=SET_ASIDE[0])
+        red_lines.draw(coach, table.pk, **LINE)
+        rehearsals.rehearse(coach, table.pk)
+        work()
+        return play_night(table)
+
+    tables = [coached(), play_out(coached()), started(organizer, coach, fee_cents=100)]
+    tables += [waiting := launch(organizer, fee_cents=100), cancelled := launch(organizer)]
+    enter(coach, waiting)
+    organizing.cancel(organizer, cancelled.pk)
+
+    tables.append(cash := launch(organizer, payment_method="cash", open_to_all=True, **CASH))
+    enter(rival, cash, "Otto")
+    bookkeeping.record_payment(organizer, cash.pk, Payment.objects.get().pk, reference="B-0")
+    entering.withdraw(rival, cash.pk)
+    enter(coach, cash)
+
+    signals.request_started.disconnect(close_old_connections)
+    signals.request_finished.disconnect(close_old_connections)
+    yield Site([_ids_at(table, coach) for table in tables], headers)
+    signals.request_started.connect(close_old_connections)
+    signals.request_finished.connect(close_old_connections)
+
+
+def _ids_at(table, coach):
+    seats = list(table.seats.all())
+    rows = {
+        "token_id": coach.tokens.first(),
+        "payment_id": Payment.objects.filter(seat__tournament=table, paid_at=None).first(),
+        "payout_id": table.payouts.first(),
+    }
+    ids = {"table_id": table.pk, "step": 1}
+    if any(seat.coach == coach for seat in seats):
+        seat = seat_of(coach, table)
+        ids["number"] = seats.index(seat) + 1
+        rows |= {
+            "seat_id": seat,
+            "message_id": seat.messages.first(),
+            "order_id": seat.orders.first(),
+            "rehearsal_id": seat.rehearsals.first(),
+        }
+    if said := public_messages(table):
+        ids["digest"] = said[0].digest
+    return ids | {name: row.pk for name, row in rows.items() if row}
+
+
+def _name(operation):
+    path = operation.path.removeprefix(f"{API}/").removeprefix("tournaments/{table_id}/")
+    return f"{operation.method.upper()} {path}"
+
+
+def _send(case, headers):
+    with transaction.atomic():
+        # The in-process client asks for gzip, and then can't unpack it.
+        response = case.call(headers=headers | {"Accept-Encoding": "identity"})
+        transaction.set_rollback(True)
+    case.validate_response(response, checks=CHECKS)
+    return response.status_code
+
+
+def _walk(operation, site):
+    """Send a sound request to each table, and give the ids and callers with which it worked."""
+    names = [parameter.name for parameter in operation.path_parameters]
+    body = {"body": BODIES[_name(operation)]} if operation.body else {}
+    worked = []
+    for place in site.places if "table_id" in names else site.places[:1]:
+        ids = {name: place.get(name, 1) for name in names}
+        for who in ("organizer",) if "/console/" in operation.path else ("coach", "organizer"):
+            if _send(operation.Case(path_parameters=ids, **body), site.headers[who]) < 300:
+                worked.append((ids, who))
+                break
+    return worked
+
+
+def _fuzz(operation, site, worked, statuses):
+    cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
+
+    @seed(SEED)
+    @hypothesis_settings(
+        max_examples=EXAMPLES_WITH_A_BODY if operation.body else EXAMPLES_WITHOUT,
+        deadline=None,
+        database=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(cases, st.sampled_from(worked), st.randoms(use_true_random=True))
+    def fuzz(case, known, chance):
+        ids, who = known
+        # A made-up id or caller is turned away at the door, so most requests get real ones.
+        real = {name: value for name, value in ids.items() if chance.random() < 0.85}
+        case.path_parameters = (case.path_parameters or {}) | real
+        if chance.random() < 0.1:
+            who = chance.choice(list(site.headers))
+        statuses[_send(case, site.headers[who])] += 1
+
+    fuzz()
+
+
+def test_no_request_brings_a_server_error_or_a_reply_outside_the_schema(site):
+    schema = schemathesis.openapi.from_wsgi(f"{API}/schema/", get_wsgi_application())
+    schema.config.generation.update(with_security_parameters=False)
+    operations = [result.ok() for result in schema.get_all_operations()]
+    worked = {operation.label: _walk(operation, site) for operation in operations}
+    assert [label for label, ways in worked.items() if not ways] == []
+
+    statuses = Counter()
+    for operation in operations:
+        _fuzz(operation, site, worked[operation.label], statuses)
+
+    print(len(operations), "operations:", statuses)
+    assert statuses.keys() >= {200, 201, 204, 400, 404}
