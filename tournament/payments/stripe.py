@@ -95,10 +95,12 @@ class Stripe(Processor):
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> News | None:
         from stripe import SignatureVerificationError, Webhook
 
+        signature = headers.get("Stripe-Signature", "")
+        # The SDK's comparison raises TypeError on anything else.
+        if not signature.isascii():
+            raise Forged
         try:
-            event = Webhook.construct_event(
-                body, headers.get("Stripe-Signature"), settings.STRIPE_WEBHOOK_SECRET
-            )
+            event = Webhook.construct_event(body, signature, settings.STRIPE_WEBHOOK_SECRET)
         except (SignatureVerificationError, ValueError):
             raise Forged from None
         return _news(event.to_dict().get("data", {}).get("object", {}))
