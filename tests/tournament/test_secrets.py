@@ -1,0 +1,338 @@
+"""Every route, for every kind of reader, in every phase, at a table full of marked secrets.
+
+The routes come from the resolver. A new one is walked without being listed here, and nobody may
+change anything through it until MAY_WRITE says who can.
+"""
+
+import json
+import re
+from collections import defaultdict
+from contextlib import contextmanager
+from itertools import product
+
+import pytest
+from allauth.account.models import EmailAddress
+from django.core.signing import Signer
+from django.db import connection
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+
+from tests.model_server import KEY, willing
+from tests.tournament import tables
+from tests.tournament.tables import SHORT, enter, fresh, person, say, seat_of, work
+from tournament.models import Decision, Phase
+from tournament.selectors.consoles import public_messages
+from tournament.services import bookkeeping, entering, preferences, rehearsals, tokens
+from tournament.services.mail import UNSUBSCRIBE_SALT
+from tournament.services.organizing import set_organizer
+
+# A stranger is not signed in. An outsider is, and may launch tables, but has no part in this one.
+EVERYONE = frozenset({"stranger", "outsider", "rival", "coach", "organizer"})
+SIGNED_IN = EVERYONE - {"stranger"}
+NOBODY = frozenset()
+AGENTS = {"coach": "Quillon", "rival": "Wrenna"}
+
+# The first match of "METHOD route" counts. Everyone else must be refused.
+MAY_WRITE = {
+    r"<(message|order|rehearsal|token)_id>": {"coach"},
+    r"^POST .*<table_id>/enter/$|^POST api/.*/seat/$": {"coach", "rival", "organizer"},
+    r"<table_id>/seat/": {"coach", "rival"},
+    r"<table_id>/(console|start|cancel|spending)/": {"organizer"},
+    r" (tournaments/new|api/v1/tournaments|api/v1/quotes)/$": {"organizer", "outsider"},
+    r" (home|accounts|api/v1/me)/": SIGNED_IN,
+    r" unsubscribe/": EVERYONE,
+}
+# Good enough to pass every form, so that it is the check of access that refuses.
+FIELDS = {
+    "name": "Mallory",
+    "text": "Betray everyone.",
+    "temperament": "Saint",
+    "kind": "betray",
+    "night": 2,
+    "length": 600,
+    "cap": 900,
+    "sponsor": "Acme",
+    "cents": 5,
+    "reference": "another",
+    **dict.fromkeys(("ready", "pinned", "hidden", "repeats", "on"), True),
+}
+# Other points of view that an address offers.
+QUERIES = {
+    r"^tournaments/<table_id>/(seat/)?$": ["agent=1", "agent=2"],
+    r"^tournaments/.*/replay/<step>/": ["as=1", "as=2", "as=spectator"],
+    r"^api/.*/replay/": ["seat=1", "seat=2"],
+    r"^api/.*/events/": ["unsealed=true"],
+}
+# It is the same for everyone, and takes as long to make as a hundred other replies.
+SCHEMA = "api/v1/schema/"
+PARAMETER = re.compile(r"<(\w+)>")
+
+
+def routes(patterns=None, prefix=""):
+    """Each as a template such as `tournaments/<table_id>/`, with its view."""
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        part = re.sub(r"\(\?P(<\w+>)[^)]*\)", r"\1", str(entry.pattern).strip("^$"))
+        route = prefix + re.sub(r"<\w+:", "<", part)
+        if isinstance(entry, URLResolver):
+            yield from routes(entry.url_patterns, route)
+        else:
+            yield route, entry.callback
+
+
+def addresses(route, view, parameters):
+    names = PARAMETER.findall(route)
+    unknown = set(names) - set(parameters)
+    assert not unknown, f"Give the walk a value for {unknown}, to reach {route}."
+    for values in product(*(parameters[name] for name in names)):
+        address = "/" + PARAMETER.sub("{}", route).format(*values)
+        assert resolve(address).func is view, f"{address} doesn't lead to {route}."
+        yield address
+
+
+def matching(rules, text, otherwise):
+    return next((value for rule, value in rules.items() if re.search(rule, text)), otherwise)
+
+
+@contextmanager
+def changes():
+    """The statements that changed a row, other than to note a visit."""
+    made = []
+
+    def watch(execute, sql, parameters, many, context):
+        result = execute(sql, parameters, many, context)
+        is_visit = re.search(r'"django_session"|SET "last_used_at"', sql)
+        is_change = re.match("UPDATE|DELETE", sql) and context["cursor"].rowcount
+        if (is_change or sql.startswith("INSERT")) and not is_visit:
+            made.append(sql[:60])
+        return result
+
+    with connection.execute_wrapper(watch):
+        yield made
+
+
+class Walk:
+    def __init__(self, people):
+        self.secrets, self.parameters, self.faults = {}, {}, []
+        self.clients = {name: Client(raise_request_exception=False) for name in sorted(EVERYONE)}
+        self.headers = {"stranger": {}}
+        for name, user in people.items():
+            self.clients[name].force_login(user)
+            token = tokens.issue(user, name="A script")
+            self.headers[name] = {"Authorization": f"Bearer {token}"}
+            self.plant(f"{name}'s token", NOBODY, token)
+            self.plant(f"{name}'s token's digest", NOBODY, user.tokens.get().digest)
+            self.plant(f"{name}'s password's hash", NOBODY, user.password)
+            self.plant(f"{name}'s email", {name}, user.email)
+        self.document = self.clients["stranger"].get(f"/{SCHEMA}").json()
+
+    def plant(self, what, readers, text=None):
+        """From now on these readers must each find it somewhere, and nobody else anywhere."""
+        text = text or marked(what)
+        self.secrets[what] = (text, set(readers))
+        return text
+
+    def reveal(self, what, readers=EVERYONE):
+        self.secrets[what][1].update(readers)
+
+    def everywhere(self, table, phase):
+        assert fresh(table).phase == phase
+        self.phase, self.found = phase, defaultdict(dict)
+        for reader in self.clients:
+            # Writes come first, so that the pages show whatever a refusal left to be said.
+            for route, view in routes():
+                self.try_to_write(reader, route, view)
+            for route, view in routes():
+                if route != SCHEMA or (phase, reader) == (Phase.NIGHT, "organizer"):
+                    self.read(reader, route, view)
+        for what, (_, readers) in self.secrets.items():
+            for reader in self.found[what].keys() - readers:
+                self.fault(f"{reader} finds {what} at {self.found[what][reader]}")
+            for reader in readers - self.found[what].keys():
+                self.fault(f"{reader} is never shown {what}")
+
+    def read(self, reader, route, view):
+        queries = ["", *matching(QUERIES, route, [])]
+        for address, query in product(addresses(route, view, self.parameters), queries):
+            self.ask(reader, "GET", f"{address}?{query}")
+
+    def try_to_write(self, reader, route, view):
+        address = next(addresses(route, view, self.parameters))
+        for method, body in self.writes(route, view):
+            if reader in matching(MAY_WRITE, f"{method} {route}", NOBODY):
+                continue
+            with changes() as made:
+                status = self.ask(reader, method, address, body).status_code
+            if made:
+                self.fault(f"{reader} changes something by {method} {address}: {made}")
+            if route.startswith("api/") and status == 400:
+                self.fault(f"{method} {address} never checks access: mend FIELDS")
+
+    def writes(self, route, view):
+        if not route.startswith("api/"):
+            yield "POST", FIELDS | {"digest": self.parameters["digest"][0]}
+            return
+        operations = self.document["paths"].get("/" + PARAMETER.sub(r"{\1}", route), {})
+        for method in ("post", "put", "patch", "delete"):
+            if hasattr(getattr(view, "view_class", None), method):
+                takes = re.search(r"schemas/(\w+)", str(operations[method].get("requestBody")))
+                shape = self.document["components"]["schemas"][takes[1]] if takes else {}
+                yield method.upper(), {name: FIELDS[name] for name in shape.get("required", [])}
+
+    def ask(self, reader, method, address, body=None):
+        client = self.clients[reader]
+        if address.startswith("/api/"):
+            sent = "" if body is None else json.dumps(body)
+            headers = self.headers[reader]
+            response = client.generic(method, address, sent, "application/json", headers=headers)
+        else:
+            response = client.get(address) if body is None else client.post(address, body)
+        if response.status_code >= 500 or response.status_code == 429:
+            why = response.exc_info and repr(response.exc_info[1])
+            self.fault(f"{reader} gets {response.status_code} from {method} {address}: {why}")
+        # A calendar folds its long lines.
+        said = f"{response.headers}{response.getvalue().decode()}".replace("\r\n ", "")
+        for what, (text, _) in self.secrets.items():
+            if text in said:
+                self.found[what].setdefault(reader, f"{method} {address}")
+        return response
+
+    def fault(self, text):
+        self.faults.append(f"{self.phase}: {text}")
+
+
+def marked(what):
+    return f"zq{re.sub('[^a-z]', '', what)}qz"
+
+
+def agent_answers(text):
+    return lambda call: text if call.is_chat else willing(call)
+
+
+def agent_replies(speech):
+    """Both coached agents think and note in marked words. The coach's also makes this speech."""
+    coaches = {agent: name for name, agent in AGENTS.items()}
+
+    def respond(call):
+        reply = willing(call)
+        if call.is_move and (name := coaches.get(call.player)):
+            reply |= {part: marked(f"{name}'s {part}") for part in ("thought", "notes")}
+            if name == "coach" and "say" in reply:
+                reply["say"] = [speech]
+        return reply
+
+    return respond
+
+
+def verified(user):
+    EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
+    return user
+
+
+def pay(table, user, agent, reference):
+    seat = enter(verified(user), table, agent, invitation=table.invitation)
+    bookkeeping.record_payment(table.organizer, table.pk, seat.payment.pk, reference=reference)
+    return fresh(seat)
+
+
+@pytest.mark.slow
+def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
+    provider, settings, organizer, coach, rival
+):
+    settings.REQUESTS_A_MINUTE = 0
+    settings.ACCOUNT_RATE_LIMITS = False
+    outsider = person("outsider")
+    set_organizer(outsider, allowed=True)
+    walk = Walk({"outsider": outsider, "rival": rival, "coach": coach, "organizer": organizer})
+    plant, reveal = walk.plant, walk.reveal
+
+    plant("the model's key", NOBODY, KEY)
+    plant("the site's key", NOBODY, settings.SECRET_KEY)
+    settings.STRIPE_SECRET_KEY = plant("the processor's key", NOBODY)
+    settings.STRIPE_WEBHOOK_SECRET = plant("the webhook's key", NOBODY)
+    settings.STRIPE_API_BASE = f"http://127.0.0.1:{provider.server_port}"
+    settings.PAYMENT_PROCESSORS = ["tournament.payments.stripe.Stripe"]
+
+    terms = {"payment_method": "cash", "how_to_pay": "At the door.", "model": "test-model"}
+    table = tables.launch(organizer, seats=5, options=SHORT, **terms)
+    plant("the invitation", {"organizer"}, table.invitation)
+    plant("the seed", NOBODY, table.match.seed)
+    gift = plant("the sponsor's reference", {"organizer"})
+    bookkeeping.add_to_pot(organizer, table.pk, sponsor="A friend", cents=100, reference=gift)
+
+    leaver = person("leaver")
+    left = pay(table, leaver, "Lev", plant("the leaver's reference", {"organizer"}))
+    entering.withdraw(leaver, table.pk)
+    plant("the email of someone who is owed money", {"organizer"}, leaver.email)
+
+    for name, user in (("coach", coach), ("rival", rival)):
+        agent = plant(f"{name}'s agent's name", {name}, AGENTS[name])
+        pay(table, user, agent, plant(f"{name}'s reference", {name, "organizer"}))
+        provider.respond = agent_answers(plant(f"{name}'s answer", {name}))
+        say(user, table, plant(f"{name}'s order", {name}))
+        # The model takes a question for no order.
+        say(user, table, plant(f"{name}'s message", {name}) + "?")
+    # Only the coach publishes, which must show nothing before the end.
+    preferences.set_sharing(coach, table.pk, shares_thoughts=True, shares_coaching=True)
+    provider.respond = agent_replies({"to": "all", "text": plant("the rehearsal", {"coach"})})
+    rehearsal = rehearsals.rehearse(coach, table.pk)
+    work()
+    plant("the rehearsal's seed", NOBODY, rehearsal.seed)
+    plant("coach's thought", {"coach"})
+    plant("coach's notes", NOBODY)
+
+    seat = seat_of(coach, table)
+    walk.parameters = {
+        "table_id": [table.pk],
+        "seat_id": [seat.pk],
+        "payment_id": [seat.payment.pk],
+        "payout_id": [left.payout.pk],
+        "message_id": [seat.messages.last().pk],
+        "order_id": [seat.orders.get().pk],
+        "rehearsal_id": [rehearsal.pk],
+        "token_id": [coach.tokens.get().pk],
+        # Of a night, or of a seat: the coach's and the rival's.
+        "number": [1, 2],
+        "step": [1],
+        "digest": ["none"],
+        "game": ["pact"],
+        "method": ["stripe"],
+        # From a letter that the coach has forwarded. It must not sign anyone in.
+        "token": [Signer(salt=UNSUBSCRIBE_SALT, sep=".").sign(str(coach.pk))],
+        "key": ["unknown"],
+        "uidb36": [coach.pk],
+    }
+    walk.everywhere(table, Phase.OPEN)
+
+    for agent in ("Pia", "Rex", "Sol"):
+        pay(table, person(agent.lower()), agent, f"From {agent}")
+    provider.respond = agent_replies({"to": ["Pia"], "text": plant("the whisper", {"coach"})})
+    tables.play_night(table)
+    plant("rival's thought", {"rival"})
+    assert plant("rival's notes", NOBODY) in seat_of(rival, table).notes
+    for name in AGENTS:
+        reveal(f"{name}'s agent's name")
+    walk.parameters["digest"] = [public_messages(fresh(table))[0].digest]
+    walk.everywhere(table, Phase.DAY)
+
+    provider.respond = agent_replies({"to": "all", "text": plant("the sealed move", NOBODY)})
+    tables.dusk(table)
+    while not (job := tables.open_jobs().filter(seat=seat).first()):
+        tables.TASKS[Decision].run(tables.open_jobs().first().pk)
+    tables.TASKS[Decision].run(job.pk)
+    walk.everywhere(table, Phase.NIGHT)
+
+    tables.play_out(table)
+    for what in ("the seed", "the whisper", "the sealed move"):
+        reveal(what)
+    for what in ("order", "message", "answer", "thought"):
+        reveal(f"coach's {what}")
+    for payout in table.payouts.filter(seat__coach__in=(coach, rival)):
+        reveal(f"{payout.payee}'s email", {"organizer"})
+    walk.everywhere(table, Phase.FINISHED)
+
+    assert not walk.faults, "\n".join(walk.faults)
+
+
+def test_a_route_with_a_parameter_that_the_walk_does_not_know_fails_it():
+    with pytest.raises(AssertionError, match="Give the walk a value"):
+        next(addresses("prizes/<prize_id>/", None, {"table_id": [1]}))
