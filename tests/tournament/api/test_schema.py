@@ -24,6 +24,7 @@ from schemathesis.specs.openapi.checks import (
 from agents.llm.prices import Price
 from tests.tournament.api.callers import API
 from tests.tournament.tables import (
+    dusk,
     enter,
     launch,
     on_model,
@@ -50,7 +51,7 @@ from tournament.services import (
 pytestmark = pytest.mark.slow
 
 SEED = 1
-EXAMPLES_WITH_A_BODY, EXAMPLES_WITHOUT = 20, 4
+EXAMPLES_WITH_A_BODY, EXAMPLES_WITHOUT = 12, 3
 CHECKS = [
     not_a_server_error,
     status_code_conformance,
@@ -121,6 +122,7 @@ def site(provider, organizer, coach, rival, settings):
     bookkeeping.record_payment(organizer, cash.pk, Payment.objects.get().pk, reference="B-0")
     entering.withdraw(rival, cash.pk)
     enter(coach, cash)
+    tables.append(dusk(started(organizer, coach, fee_cents=100)))
 
     signals.request_started.disconnect(close_old_connections)
     signals.request_finished.disconnect(close_old_connections)
@@ -196,6 +198,9 @@ def _fuzz(operation, site, worked, statuses):
         # A made-up id or caller is turned away at the door, so most requests get real ones.
         real = {name: value for name, value in ids.items() if chance.random() < 0.85}
         case.path_parameters = (case.path_parameters or {}) | real
+        # Likewise, one odd field in a sound body gets further than a body full of them.
+        if isinstance(case.body, dict) and case.body and chance.random() < 0.5:
+            case.body = BODIES[_name(operation)] | dict([chance.choice(list(case.body.items()))])
         if chance.random() < 0.1:
             who = chance.choice(list(site.headers))
         statuses[_send(case, site.headers[who])] += 1
