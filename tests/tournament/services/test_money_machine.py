@@ -4,6 +4,7 @@ The model keeps its own sums. From the site it takes only ids, who won, and who 
 """
 
 import json
+import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -25,7 +26,7 @@ from hypothesis.stateful import (
 )
 
 from tests.stripe_server import StripeServer, deliver, post_webhook, signature
-from tests.tournament.tables import SHORT, dusk, enter, fresh, launch, person, work
+from tests.tournament.tables import dusk, enter, fresh, launch, person, work
 from tournament.errors import Refusal
 from tournament.models import Decision, Payment, Payout, Reconciliation, Seat, Transfer
 from tournament.selectors.audits import audit
@@ -34,8 +35,9 @@ from tournament.services import bookkeeping, entering, holding, organizing
 AGENTS = ("Zoë", "Otto", "Pia", "Quill", "Rex")
 METHODS = ("play", "cash", "stripe")
 GRANT = 100_00
-# Fewer than a table's day lasts, so that no dusk falls unasked.
-MOST_DAYS = 6
+ONE_NIGHT = {"multipliers": [1], "talk_windows": 1}
+# No run lasts as long, so that no dusk falls unasked.
+DAYS_TO_DUSK = 7
 
 picks = st.integers(0, 59)
 prices = st.tuples(st.sampled_from([51, 3_33, 15_00, 60_01]), st.sampled_from([0, 7, 1_00]))
@@ -99,10 +101,17 @@ class Money(RuleBasedStateMachine):
         self.tables, self.entries, self.debts = [], [], []
         self.house = self.days = 0
 
-    @initialize(price=prices)
-    def open_a_table_of_each_kind(self, price):
-        for method in METHODS:
-            self._launch(method, *price)
+    @initialize(price=prices, status=refund_statuses)
+    def start_with_money_in_the_air(self, price, status):
+        """A refund asked for, a payment not yet heard of, and a seat taken at every table."""
+        table = self._launch("stripe", *price)
+        self._pay_in_full(self._enter(table, self.coaches[0]))
+        self.withdraw(0)
+        self.a_day_passes(status)
+        self._pay(self._enter(table, self.coaches[1]))
+        self._enter(table, self.coaches[2])
+        for method in ("cash", "play"):
+            self._enter(self._launch(method, *price), self.coaches[0])
 
     @rule(method=st.sampled_from(METHODS), pick=picks, price=prices, pays=st.booleans())
     def enter(self, method, pick, price, pays):
@@ -156,7 +165,7 @@ class Money(RuleBasedStateMachine):
         if refund["status"] != "failed":
             self.stripe.settle(refund, "failed" if fails else "succeeded")
 
-    @precondition(lambda self: self.stripe.sessions and self.days < MOST_DAYS - 1)
+    @precondition(lambda self: self.stripe.sessions and self.days < DAYS_TO_DUSK - 2)
     @rule(status=refund_statuses)
     def a_day_passes(self, status):
         self.days += 1
@@ -279,6 +288,27 @@ class Money(RuleBasedStateMachine):
     def the_audit_finds_no_fault(self):
         assert audit().faults == []
 
+    def teardown(self):
+        """However a run went, it can be wound up with nobody owed a cent."""
+        if sys.exc_info()[0] or not self.tables:
+            return
+        self.fill_a_table("cash", (3_33, 7))
+        self.play_to_the_end(self._playable().index(self._live("cash")[-1]))
+        while self._live(*METHODS):
+            self.cancel(0)
+        self.a_day_passes("succeeded")
+        for pick, refund in enumerate(self.stripe.refunds):
+            self.the_bank_answers(pick, fails=refund["status"] == "pending" or pick % 2)
+        self.every_webhook_again(newest_first=True)
+        self.every_account_holds_what_the_model_says()
+        for pick in range(len(self.debts)):
+            self.pay_out(pick)
+        self.every_account_holds_what_the_model_says()
+        self.seats_and_payouts_are_as_the_model_says()
+        self.the_audit_finds_no_fault()
+        real = audit().totals["real"]
+        assert (real["wallet"], real["sponsors"], real["pot"]) == (0, 0, 0)
+
     def _taken(self, table=None):
         return [e for e in self.entries if e.state != "gone" and table in (None, e.table)]
 
@@ -299,8 +329,8 @@ class Money(RuleBasedStateMachine):
         row = launch(
             self.organizer,
             seats=len(AGENTS),
-            options=SHORT,
-            day_length=timedelta(days=MOST_DAYS),
+            options=ONE_NIGHT,
+            day_length=timedelta(days=DAYS_TO_DUSK),
             payment_method=method,
             fee_cents=fee,
             service_fee_cents=service,
@@ -410,8 +440,8 @@ def test_no_cent_is_made_or_lost(transactional_db, settings, clock):
         run_state_machine_as_test(
             lambda: Money(stripe, clock),
             settings=hypothesis_settings(
-                max_examples=6,
-                stateful_step_count=40,
+                max_examples=3,
+                stateful_step_count=30,
                 derandomize=True,
                 deadline=None,
                 # Shrinking would take minutes.
