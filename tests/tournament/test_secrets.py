@@ -113,6 +113,7 @@ def changes():
 class Walk:
     def __init__(self, people):
         self.secrets, self.parameters, self.faults = {}, {}, []
+        self.not_offered = set()
         self.clients = {name: Client(raise_request_exception=False) for name in sorted(EVERYONE)}
         self.headers = {"stranger": {}}
         for name, user in people.items():
@@ -137,7 +138,9 @@ class Walk:
     def everywhere(self, table, phase):
         assert fresh(table).phase == phase
         self.phase, self.found = phase, defaultdict(dict)
-        for reader in self.clients:
+        # The outsider is for the door and for what the end unseals. In play, a rival knows more.
+        walkers = EVERYONE - {"outsider"} if phase in (Phase.DAY, Phase.NIGHT) else EVERYONE
+        for reader in sorted(walkers):
             # Writes come first, so that the pages show whatever a refusal left to be said.
             for route, view in routes():
                 self.try_to_write(reader, route, view)
@@ -147,7 +150,7 @@ class Walk:
         for what, (_, readers) in self.secrets.items():
             for reader in self.found[what].keys() - readers:
                 self.fault(f"{reader} finds {what} at {self.found[what][reader]}")
-            for reader in readers - self.found[what].keys():
+            for reader in (readers & walkers) - self.found[what].keys():
                 self.fault(f"{reader} is never shown {what}")
 
     def read(self, reader, route, view):
@@ -161,7 +164,7 @@ class Walk:
             if reader in matching(MAY_WRITE, f"{method} {route}", NOBODY):
                 continue
             with changes() as made:
-                status = self.ask(reader, method, address, body).status_code
+                status = self.ask(reader, method, address, body)
             if made:
                 self.fault(f"{reader} changes something by {method} {address}: {made}")
             if route.startswith("api/") and status == 400:
@@ -179,6 +182,9 @@ class Walk:
                 yield method.upper(), {name: FIELDS[name] for name in shape.get("required", [])}
 
     def ask(self, reader, method, address, body=None):
+        """The reply's status. A method that an address doesn't offer is tried only once."""
+        if (method, address) in self.not_offered:
+            return 405
         client = self.clients[reader]
         if address.startswith("/api/"):
             sent = "" if body is None else json.dumps(body)
@@ -194,7 +200,9 @@ class Walk:
         for what, (text, _) in self.secrets.items():
             if text in said:
                 self.found[what].setdefault(reader, f"{method} {address}")
-        return response
+        if response.status_code == 405:
+            self.not_offered.add((method, address))
+        return response.status_code
 
     def fault(self, text):
         self.faults.append(f"{self.phase}: {text}")
