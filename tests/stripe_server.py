@@ -125,7 +125,7 @@ class StripeServer(ThreadingHTTPServer):
                 made = self._refunds_of(form["payment_intent"])[::-1]
                 return 200, {"object": "list", "url": path, "has_more": False, "data": made}
             case "POST", "refunds":
-                return self._refund(form)
+                return self.make_refund(form)
         return error(404, f"No such {path}.", "resource_missing")
 
     def _open(self, form):
@@ -146,7 +146,7 @@ class StripeServer(ThreadingHTTPServer):
         }
         return 200, self.sessions[checkout]
 
-    def _refund(self, form):
+    def make_refund(self, form):
         if not isinstance(self.new_refunds, str):
             return self.new_refunds
         intent, cents = form["payment_intent"], int(form["amount"])

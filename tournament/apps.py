@@ -1,5 +1,7 @@
 from django.apps import AppConfig
+from django.urls import register_converter
 
+from tournament.converters import IdConverter
 from tournament.payments.methods import methods
 
 
@@ -8,5 +10,6 @@ class TournamentConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        register_converter(IdConverter, "id")
         # A processor that can't be loaded must stop the start, and not someone's payment.
         methods()

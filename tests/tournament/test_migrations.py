@@ -1,7 +1,49 @@
+from datetime import timedelta
+
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from arena.recount import recount
+from tests.tournament.tables import SHORT, enter, person, play_out
+from tournament.models import Seat, Tournament
+from tournament.selectors.records import record_of
+from tournament.services.organizing import start_now
 
 
 def test_the_migrations_match_the_models(db, capsys):
     call_command("makemigrations", check=True, dry_run=True)
 
     assert "No changes detected" in capsys.readouterr().out
+
+
+def test_a_table_from_the_first_schema_keeps_its_seats_and_plays_to_the_end(transactional_db):
+    first = ("tournament", "0001_initial")
+    old = MigrationExecutor(connection).migrate([first]).apps.get_model
+    try:
+        host = old("tournament.User").objects.create(username="host")
+        table = old("tournament.Tournament").objects.create(
+            organizer=host,
+            game_name="pact",
+            rules_version=1,
+            options=SHORT,
+            seat_count=5,
+            fee_cents=0,
+            house="bots",
+            pace="quick",
+            day_length=timedelta(minutes=10),
+        )
+        old("tournament.Match").objects.create(tournament=table, seed="7")
+        for username, removed in (("rude", True), ("kind", False)):
+            coach = old("tournament.User").objects.create(username=username)
+            table.seats.create(coach=coach, name="Otto", temperament="Saint", removed=removed)
+    finally:
+        call_command("migrate", verbosity=0)
+
+    assert [seat.state for seat in Seat.in_any_state.all()] == ["removed", "seated"]
+    table = Tournament.objects.get()
+    enter(person("newcomer"), table)
+    start_now(table.organizer, table.pk)
+    record = record_of(play_out(table))
+    assert record.commitment is None
+    recount(record)

@@ -6,7 +6,6 @@ from functools import cache, wraps
 from http import HTTPStatus
 from typing import Any, ClassVar, Final
 
-from django.http import Http404
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
 from rest_framework import pagination, serializers
@@ -24,8 +23,6 @@ from tournament.services import idempotency
 
 Handler = Callable[..., Any]
 
-# SQLite raises an error when it is asked for a larger one.
-LARGEST_ID: Final = 2**63 - 1
 KEY: Final = "Idempotency-Key"
 KEY_PARAMETER: Final = OpenApiParameter(
     KEY,
@@ -96,8 +93,6 @@ def operation(
     def decorate(handler: Handler) -> Handler:
         @wraps(handler)
         def serve(view: Public, request: Caller, **ids: Any) -> Response:
-            if any(isinstance(value, int) and value > LARGEST_ID for value in ids.values()):
-                raise Http404
             fields = _checked(takes, request.data) if takes else {}
             fields |= _checked(query, request.query_params) if query else {}
 

@@ -81,6 +81,12 @@ class Payout(models.Model):
         return f"Payout {self.pk}"
 
     @property
+    def payee_email(self) -> str:
+        """The organizer learns it only while they owe the coach money."""
+        coach = self.seat and self.seat.coach
+        return coach.email if coach and self.state in self.FOR_THE_ORGANIZER else ""
+
+    @property
     def payee(self) -> str:
         return str(self.seat.coach if self.seat else self.sponsorship)
 

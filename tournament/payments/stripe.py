@@ -73,14 +73,20 @@ class Stripe(Processor):
 
         with _client() as client:
             # Stripe forgets an idempotency key after a day, and knows none for a refund by hand.
-            for made in client.v1.refunds.list({"payment_intent": bill.reference}).data:
-                if made.amount == bill.cents:
-                    return _refund_news(bill.token, made.to_dict())
+            earlier = client.v1.refunds.list({"payment_intent": bill.reference}).data
+            rest = bill.cents
+            for refund in (made.to_dict() for made in earlier):
+                news = _refund_news(bill.token, refund)
+                if news is None or (refund.get("metadata") or {}).get(TOKEN):
+                    return news
+                rest -= refund["amount"] if news.outcome == Outcome.REFUNDED else 0
+                if not rest:
+                    return news
             try:
                 made = client.v1.refunds.create(
                     {
                         "payment_intent": bill.reference,
-                        "amount": bill.cents,
+                        "amount": rest,
                         "metadata": {TOKEN: bill.token},
                     },
                     # Stripe repeats its first answer to a key, even if that was a 500.

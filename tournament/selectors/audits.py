@@ -79,7 +79,7 @@ def _due_at_tables(faults: list[str]) -> Iterator[tuple[tuple[int, str], int]]:
     to_sponsors = _sums(Payout.objects.filter(seat=None, state__in=Payout.UNPAID), "tournament")
     for table in Tournament.objects.defer("standings").iterator():
         pk, row = table.pk, seats.get(table.pk, {"all": 0, "coached": 0, "won": 0})
-        fees = row["all"] * table.fee_cents
+        fees = row["coached" if table.is_real_money else "all"] * table.fee_cents
         pot = fees + gifts[pk] if table.has_pot else 0
         takings = row["coached"] * table.service_fee_cents + (0 if table.has_pot else fees)
         yield (pk, Kind.POT), 0 if table.is_over else pot

@@ -100,6 +100,9 @@ def owe_again(table: Tournament, payout: Payout) -> None:
 
 
 def _fees(table: Tournament, seat: Seat) -> list[tuple[Transfer.Kind, Account, int]]:
+    if table.is_real_money and seat.coach_id is None:
+        # The house has only play money, and sits at such a table only if there is no pot.
+        return []
     entry = Account.Kind.POT if table.has_pot else Account.Kind.TAKINGS
     service = table.service_fee_cents if seat.coach_id else 0
     fees = ((Kind.FEE, entry, table.fee_cents), (Kind.SERVICE, Account.Kind.TAKINGS, service))

@@ -7,6 +7,7 @@ from datetime import datetime
 from urllib.parse import urlencode
 
 from django import template
+from django.conf import settings
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -103,7 +104,10 @@ def countdown(until: datetime) -> SafeString:
 
 @register.simple_tag
 def how_to_add_a_model() -> str:
-    return HOW_TO_ADD_A_MODEL
+    """Only in the demo is a coach also the one who runs the site."""
+    if settings.PROVIDER or not settings.EMBEDDED:
+        return ""
+    return f"For model agents, restart the site with a model. {HOW_TO_ADD_A_MODEL}"
 
 
 @register.filter

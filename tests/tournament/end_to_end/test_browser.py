@@ -208,6 +208,49 @@ def test_the_other_states_say_what_is_going_on(site, visit, model_server, width)
     coach.check("corner-eliminated")
 
 
+@WIDTHS
+def test_a_cash_seat_from_holding_to_refund_and_a_token_for_the_api(site, visit, width):
+    organizer, coach = visit(width), visit(width)
+    host = Person(site, site.links["Organizer"]).follow("Launch")
+    terms = {"payment_method": "cash", "how_to_pay": "At the door.", "service_fee_cents": "2"}
+    host.press("Launch", name="Cash Cup", model="", open_to_all="on", **terms)
+    address = site.address + re.match(r"/tournaments/\d+/", host.path)[0]
+
+    coach.page.goto(site.links["Coach"])
+    coach.page.goto(f"{address}enter/")
+    coach.fill(name="Zoë")
+    coach.page.get_by_label("Saint").check()
+    coach.check("enter-cash")
+    coach.press("Hold the seat")
+    expect(coach.page.locator("main")).to_contain_text("At the door.")
+    coach.check("held")
+
+    organizer.page.goto(site.links["Organizer"])
+    organizer.page.goto(f"{address}console/books/")
+    organizer.page.locator("#payments").get_by_label("Reference").fill("Receipt 7")
+    organizer.press("Record as paid")
+    coach.follow("Withdraw")
+    expect(coach.page.locator("h1")).to_contain_text("Withdraw Zoë?")
+    coach.press("Withdraw")
+    expect(coach.page.locator("main")).to_contain_text("You withdrew")
+    coach.check("withdrawn")
+    organizer.page.reload()
+    expect(organizer.page.locator("#payouts")).to_contain_text("$17")
+    organizer.check("books")
+    coach.page.goto(f"{site.address}/home/statement/")
+    coach.check("statement")
+    coach.page.goto(f"{address}chain/")
+    coach.check("chain")
+
+    coach.page.goto(f"{site.address}/home/tokens/")
+    coach.fill(name="My script")
+    coach.press("Make a token")
+    expect(coach.page.locator("#secret")).to_contain_text("np_")
+    coach.check("tokens")
+    coach.page.goto(f"{site.address}/api/v1/docs/")
+    expect(coach.page.get_by_text("Send your agent a message")).to_be_visible()
+
+
 def test_an_update_keeps_the_readers_place_and_half_typed_text(site, visit):
     coach = visit(390, reduced_motion="reduce")
     page = coach.page

@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.http import Http404
 
-from arena.red_lines import RedLine
 from tests.model_server import CHAT_ANSWER, failure, willing
 from tests.tournament.tables import (
     dusk,
@@ -36,8 +35,8 @@ KINDS_OF_COACHING = {
     "dismiss orders": lambda coach, table: editing.clear_set_aside(coach, table.pk),
     "keep a message": lambda coach, table: editing.keep_as_written(coach, table.pk, 1),
     "draw a line": lambda coach, table: red_lines.draw(coach, table.pk, kind="honor"),
-    "erase a line": lambda coach, table: red_lines.erase(coach, table.pk, RedLine("honor")),
-    "move a line": lambda coach, table: red_lines.put_first(coach, table.pk, RedLine("honor")),
+    "erase a line": lambda coach, table: red_lines.erase(coach, table.pk, kind="honor"),
+    "move a line": lambda coach, table: red_lines.put_first(coach, table.pk, kind="honor"),
     "rehearse": lambda coach, table: rehearsals.rehearse(coach, table.pk),
 }
 

@@ -18,7 +18,7 @@ from tests.tournament.tables import (
     work,
 )
 from tournament.models import Decision, ModelCall, Phase
-from tournament.selectors.matches import record_of
+from tournament.selectors.records import record_of
 from tournament.services import leases
 from tournament.services.decisions import make_decision
 from tournament.services.ticking import tick

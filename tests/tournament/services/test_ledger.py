@@ -3,7 +3,7 @@ from django.db import IntegrityError, transaction
 
 from tests.tournament.tables import balances, play_out, started
 from tournament.models import Account, Transfer
-from tournament.services import ledger
+from tournament.services import settling
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_the_ledger_refuses_edits(coach, edit):
 def test_tied_winners_share_the_pot_to_the_cent(organizer, coach, rival):
     table = started(organizer, coach, rival, fee_cents=1)
 
-    ledger.pay_pot(table, ["Zoë", "Otto"])
+    settling.pay_pot(table, ["Zoë", "Otto"])
 
     assert sorted(table.seats.exclude(coach=None).values_list("prize_cents", flat=True)) == [2, 3]
     assert balances()["pot"] == 0

@@ -18,7 +18,8 @@ from tests.tournament.tables import (
     work,
 )
 from tournament.models import Decision, Phase, Seat, Transfer
-from tournament.selectors.matches import record_of, view_of
+from tournament.selectors.matches import view_of
+from tournament.selectors.records import record_of
 from tournament.services import coaching
 from tournament.services.decisions import make_decision
 from tournament.services.ticking import tick

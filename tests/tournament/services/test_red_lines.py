@@ -6,8 +6,8 @@ from arena.red_lines import RedLine
 from tests.model_server import willing
 from tests.tournament.tables import enter, launch, on_model, play_out, seat_of, started
 from tournament.errors import Refusal
-from tournament.selectors.matches import record_of
 from tournament.selectors.orders import red_lines_of
+from tournament.selectors.records import record_of
 from tournament.services import red_lines
 
 
@@ -58,11 +58,11 @@ def test_lines_are_drawn_once_reordered_and_erased(organizer, coach, rival):
     for line in (honor, shun, honor):
         red_lines.draw(coach, table.pk, kind=line.kind, player=line.player or "")
 
-    red_lines.put_first(coach, table.pk, shun)
+    red_lines.put_first(coach, table.pk, kind="shun", player="Otto")
     assert red_lines_of(seat_of(coach, table)) == (shun, honor)
 
-    red_lines.erase(coach, table.pk, shun)
-    red_lines.erase(coach, table.pk, shun)
+    red_lines.erase(coach, table.pk, kind="shun", player="Otto")
+    red_lines.erase(coach, table.pk, kind="shun", player="Otto")
     assert red_lines_of(seat_of(coach, table)) == (honor,)
 
 

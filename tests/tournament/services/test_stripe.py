@@ -35,17 +35,11 @@ def client():
 
 
 @pytest.fixture
-def fee():
-    """The rest of the price is a service fee."""
-    return 5_00
-
-
-@pytest.fixture
-def table(organizer, coach, rival, fee):
+def table(organizer, coach, rival):
     """It has two seats for coaches."""
     for user in (coach, rival):
         EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
-    plan = {"payment_method": "stripe", "fee_cents": fee, "service_fee_cents": PRICE - fee}
+    plan = {"payment_method": "stripe", "fee_cents": 5_00, "service_fee_cents": PRICE - 5_00}
     return launch(organizer, seats=5, house_seats=3, **plan)
 
 
@@ -104,7 +98,6 @@ def test_coming_back_from_checkout_gives_no_seat(stripe, client, coach, table, p
     assert state_of(payment) == "held"
 
 
-@pytest.mark.parametrize("fee", [0])
 def test_held_seats_are_not_sold_again_and_start_the_table_once_paid(
     stripe, client, organizer, rival, table, payment
 ):
@@ -213,9 +206,7 @@ def test_withdrawing_during_checkout_closes_it(stripe, coach, table, payment):
 
 
 @pytest.mark.parametrize("webhook", [True, False])
-@pytest.mark.parametrize(
-    ("gone", "fee"), [("withdrawn", 5_00), ("started", 0), ("cancelled", 5_00)]
-)
+@pytest.mark.parametrize("gone", ["withdrawn", "started", "cancelled"])
 def test_a_payment_after_the_seat_has_gone_is_refunded(
     stripe, client, organizer, coach, table, payment, gone, webhook
 ):
@@ -238,12 +229,6 @@ def test_the_wrong_amount_buys_no_seat_and_goes_back(stripe, client, payment):
     assert (state_of(payment), stripe.held_cents, real_money()) == ("lapsed", 0, {})
 
 
-HOUSE_CANNOT_SIT = pytest.mark.xfail(
-    raises=ValueError, reason="The ledger charges a house agent the seat fee, in play money."
-)
-
-
-@pytest.mark.parametrize("fee", [0, pytest.param(5_00, marks=HOUSE_CANNOT_SIT)])
 def test_cancelling_a_table_in_play_refunds_the_card(stripe, client, organizer, table, payment):
     deliver(client, stripe.pay(payment.checkout))
     organizing.start_now(organizer, table.pk)
@@ -252,6 +237,19 @@ def test_cancelling_a_table_in_play_refunds_the_card(stripe, client, organizer, 
     organizing.cancel(organizer, table.pk)
     work()
     assert (refund_state(), stripe.held_cents, real_money()) == ("sent", 0, {})
+
+
+@pytest.mark.parametrize(
+    ("by_hand", "ours"), [([1_00], [PRICE - 1_00]), ([1_00, PRICE - 1_00], [])]
+)
+def test_only_what_was_not_refunded_by_hand_is_refunded(stripe, payment, withdrawn, by_hand, ours):
+    for cents in by_hand:
+        stripe.make_refund({"payment_intent": fresh(payment).reference, "amount": cents})
+
+    work()
+
+    assert [refund["amount"] for refund in stripe.refunds] == by_hand + ours
+    assert (refund_state(), real_money()) == ("sent", {})
 
 
 def test_a_pending_refund_is_asked_about_and_is_not_the_organizers_to_pay(

@@ -109,3 +109,7 @@ def test_ready_waits_if_the_message_with_it_is_refused(provider, organizer, coac
     page = as_(coach).post(url(table, "seat/ready/"), {"night": 1, "ready": 1, "text": "x" * 8_001})
 
     assert (words(page, "#id_text"), fresh(table).phase) == ("x" * 8_001, "day")
+
+
+def test_a_number_too_long_for_the_database_is_not_found(coach):
+    assert as_(coach).get(f"/tournaments/{10**30}/seat/").status_code == 404

@@ -121,7 +121,9 @@ def test_a_preset_needs_only_a_name(provider, organizer, preset, terms):
     address = f"/tournaments/new/?preset={preset}"
     form = soup(as_(organizer).get(address)).select_one("#launch")
     data = {i["name"]: i.get("value", "on") for i in form.select("input[value], input[checked]")}
-    data |= {s["name"]: s.select_one("[selected]")["value"] for s in form.select("select")}
+    data |= {
+        s["name"]: (s.select_one("[selected]") or s.option)["value"] for s in form.select("select")
+    }
 
     as_(organizer).post(address, data | {"name": "The Cup"})
 

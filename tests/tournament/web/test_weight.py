@@ -17,7 +17,8 @@ from tournament.services.rehearsals import rehearse
 QUERIES = {
     "/": 7,
     "/rules/": 4,
-    "/home/": 10,
+    "/home/": 11,
+    "/home/statement/": 10,
     "/tournaments/new/": 4,
     "{open}": 9,
     "{open}enter/": 12,
@@ -27,7 +28,9 @@ QUERIES = {
     "{live}seat/": 27,
     "{live}seat/orders/{order}/": 7,
     "{live}seat/rehearsals/{rehearsal}/": 8,
-    "{live}console/": 17,
+    "{live}console/": 19,
+    "{live}console/books/": 8,
+    "{live}chain/": 7,
     "{live}spending/": 13,
     "{live}cancel/": 5,
     "{over}": 9,
@@ -64,6 +67,7 @@ def queries(client, path, **options):
     return len(made)
 
 
+@pytest.mark.slow
 def test_each_page_has_a_pinned_count_of_queries_however_much_has_happened(
     provider, organizer, coach
 ):
@@ -72,7 +76,7 @@ def test_each_page_has_a_pinned_count_of_queries_however_much_has_happened(
         names = tables(organizer, coach, **size)
         counted = {
             page: queries(
-                readers[page.endswith(("new/", "console/", "spending/", "cancel/"))],
+                readers[page.endswith(("new/", "console/", "books/", "spending/", "cancel/"))],
                 page.format(**names),
             )
             for page in QUERIES

@@ -39,6 +39,7 @@ class Payment(Shape):
 class Payout(Shape):
     id = s.IntegerField()
     payee = s.CharField()
+    email = s.CharField(source="payee_email", help_text="A coach's, while it is for you to pay.")
     reason = s.ChoiceField(models.Payout.Reason.choices)
     cents = s.IntegerField()
     state = s.ChoiceField(models.Payout.State.choices)
