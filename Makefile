@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PIN := $(BIN)/pip-compile --quiet --strip-extras --no-header --no-annotate \
 	--no-emit-index-url --no-emit-find-links --no-emit-trusted-host
 
-.PHONY: demo test lint pins
+.PHONY: demo test lint drill bench pins
 
 demo: .venv/runs
 	@exec $(BIN)/nightpact demo $(if $(PORT),--port $(PORT))
@@ -17,6 +17,12 @@ lint: .venv/tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+drill: .venv/tests
+	$(BIN)/python -m tests.drill $(ARGS)
+
+bench: .venv/tests
+	$(BIN)/python -m benchmarks.production $(ARGS)
 
 pins: .venv/tests
 	$(PIP) pip-tools

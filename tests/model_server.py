@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import sys
 import threading
 from collections import deque
 from contextlib import suppress
@@ -97,10 +98,10 @@ def willing(call):
 class ModelServer(ThreadingHTTPServer):
     """Gives what is scripted, then what `respond` returns. Probes never use up the script."""
 
-    request_queue_size = 128
+    request_queue_size = 2_048
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), Handler)
         self.calls = []
         self.respond = willing
         self.after_each_call = lambda: None
@@ -132,6 +133,11 @@ class ModelServer(ThreadingHTTPServer):
 
     def provider(self, **settings):
         return Provider.from_environment(self.environment(**settings))
+
+    def handle_error(self, request, address):
+        # A client that was killed in mid-request is no fault of the server's.
+        if not isinstance(sys.exception(), ConnectionError | json.JSONDecodeError):
+            super().handle_error(request, address)
 
     def reply_to(self, call):
         self.calls.append(call)

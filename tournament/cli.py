@@ -24,6 +24,8 @@ usage: nightpact COMMAND [--help]
   organizer  let an account launch tournaments
   audit      check that the books balance
   cancel     cancel a tournament, with full refunds
+  worker     in production: make moves and answer coaches
+  beat       in production: keep the clock
 
 Django's own commands work too; `nightpact help` lists them."""
 

@@ -1,10 +1,7 @@
 """The whole site in one process: the web server, the tick and a real Celery worker."""
 
-import logging
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from threading import Thread
 from typing import Final
 
@@ -13,19 +10,14 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
 from django.core.wsgi import get_wsgi_application
-from django.db import close_old_connections
 from filelock import FileLock, Timeout
 
 from tournament import home
-from tournament.celery import app
+from tournament.celery import ALONE, app
+from tournament.services.beating import beat_for_ever, pulse
 from tournament.services.leases import free_every_job
-from tournament.services.outages import give_back
-from tournament.services.ticking import tick
 
 HOST: Final = "127.0.0.1"
-TICK_SECONDS: Final = 0.5
-
-logger = logging.getLogger(__name__)
 
 
 class Server(ThreadedWSGIServer):
@@ -53,13 +45,11 @@ def embedded_site(port: int) -> Iterator[Server]:
         settings.SITE_URL = f"http://{HOST}:{server.server_port}"
         call_command("migrate", verbosity=0, skip_checks=True)
         free_every_job()
-        _mind_the_gap()
+        pulse()
         server.set_app(get_wsgi_application())
-        worker = app.WorkController(
-            without_heartbeat=True, without_mingle=True, without_gossip=True
-        )
+        worker = app.WorkController(**ALONE)
         Thread(target=worker.start, name="worker", daemon=True).start()
-        Thread(target=_tick_for_ever, name="tick", daemon=True).start()
+        Thread(target=beat_for_ever, name="tick", daemon=True).start()
         yield server
 
 
@@ -70,22 +60,3 @@ def _listen(port: int) -> Server:
         raise ImproperlyConfigured(
             f"Can't listen on port {port}: {error.strerror}. Choose another with --port."
         ) from None
-
-
-def _tick_for_ever() -> None:
-    while True:
-        try:
-            _mind_the_gap()
-            tick()
-        except Exception:
-            logger.exception("The tick failed.")
-            close_old_connections()
-        time.sleep(TICK_SECONDS)
-
-
-def _mind_the_gap() -> None:
-    """Give coaches back the time for which the demo was stopped, or its laptop asleep."""
-    pulse = home.folder() / "last-tick"
-    if pulse.exists() and (gap := time.time() - pulse.stat().st_mtime) > 4 * TICK_SECONDS:
-        give_back(timedelta(seconds=gap))
-    pulse.touch()

@@ -22,9 +22,9 @@ def _items(name: str) -> list[str]:
     return re.findall(r"[^\s,;]+", _text(name))
 
 
-def _count(name: str, default: int) -> int:
-    if not re.fullmatch("[0-9]{1,9}", typed := _text(name, str(default))):
-        raise ImproperlyConfigured(f"Set {name} to a whole number, such as {default}.")
+def _count(name: str, default: int, least: int = 0) -> int:
+    if not re.fullmatch("[0-9]{1,9}", typed := _text(name, str(default))) or int(typed) < least:
+        raise ImproperlyConfigured(f"Set {name} to a whole number from {least}, such as {default}.")
     return int(typed)
 
 
@@ -70,7 +70,7 @@ else:
             raise ImproperlyConfigured(
                 f"Set {name} to a {start}:// address, or unset both DATABASE_URL and REDIS_URL."
             )
-    if not SECRET_KEY.strip():
+    if len(SECRET_KEY.strip()) < 50:
         raise ImproperlyConfigured("Set NIGHTPACT_SECRET_KEY to 50 or more random characters.")
     if not find_spec("psycopg"):
         raise ImproperlyConfigured("PostgreSQL needs a driver. Install nightpact[postgres].")
@@ -83,14 +83,16 @@ else:
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     if SITE_URL.startswith("https://"):
         SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-        SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+        SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
         SECURE_HSTS_SECONDS = 365 * 86_400
         SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     DATABASES = {"default": env.db("DATABASE_URL")}
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
-        "min_size": 2,
-        "max_size": 20,
-        "timeout": 10,
+        "min_size": 1,
+        "max_size": _count("NIGHTPACT_CONNECTIONS", 6, least=2),
+        # At dusk, hundreds of a worker's threads take their turns at these.
+        "timeout": 30,
     }
     # It holds only the counts for rate limits, which must not lapse when Redis does.
     CACHES = {
@@ -107,15 +109,23 @@ else:
         "socket_connect_timeout": 2,
         "max_retries": 0,
     }
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+
+LEASE_SECONDS = _count("NIGHTPACT_LEASE", 30, least=3)
+METRICS_ADDRESS = _text("NIGHTPACT_METRICS")
 
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
+    name: {"exchange": name, "routing_key": name} for name in ("main", "coaching")
+}
+CELERY_TASK_DEFAULT_QUEUE = "main"
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # A task spends its life waiting for a model, or for a slot to call it in, and must not keep a
-# bot or the tick waiting behind it. Threads are made only as they are needed.
+# bot waiting behind it. Threads are made only as they are needed.
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 1_024
-CELERY_BEAT_SCHEDULE = {"tick": {"task": "tick", "schedule": 1.0, "options": {"expires": 5}}}
 
 INSTALLED_APPS = [
     "tournament",
@@ -242,10 +252,27 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"whereabouts": {"()": "tournament.logs.Whereabouts"}},
+    "formatters": {
+        "plain": {"format": "{asctime} {levelname} {message}", "style": "{"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": ["levelname", "name", "message"],
+            "rename_fields": {"levelname": "level", "name": "logger"},
+            "timestamp": "time",
+        },
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain" if EMBEDDED else "json",
+            "filters": ["whereabouts"],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "tournament": {"level": "WARNING" if EMBEDDED else "INFO"},
+        "agents": {"level": "WARNING" if EMBEDDED else "INFO"},
         "django.request": {"level": "ERROR"},
         "django.server": {"handlers": [], "level": "CRITICAL"},
     },

@@ -2,12 +2,7 @@
 
 from tournament.celery import app
 from tournament.models import Answer, Decision, Folding, Mail, Reconciliation, Rehearsal
-from tournament.services import answers, decisions, folding, mail, reconciling, rehearsals, ticking
-
-
-@app.task(name="tick")
-def tick() -> None:
-    ticking.tick()
+from tournament.services import answers, decisions, folding, mail, reconciling, rehearsals
 
 
 @app.task(name=Decision.task_name)

@@ -87,6 +87,7 @@ urlpatterns = [
     path("demo/<id:table_id>/<str:token>/", accounts.demo_sign_in, name="demo_sign_in"),
     path("api/v1/", include("tournament.api.urls")),
     path("healthz", health.healthz, name="healthz"),
+    path("readyz", health.readyz, name="readyz"),
 ]
 
 handler400 = failures.bad_request

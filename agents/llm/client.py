@@ -5,6 +5,7 @@ import json
 import logging
 import ssl
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from threading import BoundedSemaphore
@@ -30,11 +31,14 @@ class Model:
     provider: Provider
     name: str
     meter: Meter
+    # Whether the meter keeps the limit on calls at once. Otherwise this process keeps it.
+    meter_has_slots: bool = False
 
     def ask(self, request: Request) -> str:
         """The reply's text, or one of the exceptions in `faults`."""
         # The deadline starts inside: waiting for a slot is not the provider being slow.
-        with _slots(self.provider), self.meter.measure(request) as reading:
+        slot = nullcontext() if self.meter_has_slots else _slots(self.provider)
+        with slot, self.meter.measure(request) as reading:
             reply = read_completion(asyncio.run(self._post(request, reading)), reading)
         return self._without_key(reply)
 

@@ -111,14 +111,15 @@ def wait(clock, delta):
     work()
 
 
-def sent_tasks():
-    """Empty the real broker's queue, and say what was in it."""
+def sent_tasks(*queues):
+    """Empty the real broker's queues, and say what was in them."""
     sent = []
-    with app.connection() as connection, connection.SimpleQueue("celery") as queue:
-        while queue.qsize():
-            message = queue.get_nowait()
-            sent.append((message.headers["task"], *message.payload[0]))
-            message.ack()
+    for name in queues or ("main", "coaching"):
+        with app.connection() as connection, connection.SimpleQueue(name) as queue:
+            while queue.qsize():
+                message = queue.get_nowait()
+                sent.append((message.headers["task"], *message.payload[0]))
+                message.ack()
     return sent
 
 

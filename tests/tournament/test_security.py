@@ -2,6 +2,7 @@
 
 import logging
 
+import pytest
 from django.core import serializers
 
 from tests.model_server import KEY, failure, willing
@@ -27,8 +28,9 @@ def test_production_passes_djangos_deployment_checks(tmp_path):
     assert (checked.returncode, checked.stderr) == (0, "")
 
 
-def test_production_will_not_start_without_a_secret_key(tmp_path):
-    refused = nightpact(tmp_path, "check", **PRODUCTION | {"NIGHTPACT_SECRET_KEY": " "})
+@pytest.mark.parametrize("key", ["", "secret"])
+def test_production_will_not_start_without_a_long_secret_key(tmp_path, key):
+    refused = nightpact(tmp_path, "check", **PRODUCTION | {"NIGHTPACT_SECRET_KEY": key})
 
     assert refused.returncode == 2
     assert "Set NIGHTPACT_SECRET_KEY" in refused.stderr

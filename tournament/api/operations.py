@@ -9,7 +9,12 @@ from typing import Any, ClassVar, Final
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
 from rest_framework import pagination, serializers
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import (
+    AuthenticationFailed,
+    NotAuthenticated,
+    NotFound,
+    ValidationError,
+)
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -44,6 +49,14 @@ class Public(APIView):
 
     def __init_subclass__(cls) -> None:
         extend_schema(tags=[cls.tag])(cls)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        try:
+            super().initial(request, *args, **kwargs)
+        except (AuthenticationFailed, NotAuthenticated):
+            # The framework counts only the requests that it lets in.
+            self.check_throttles(request)
+            raise
 
 
 class Private(Public):

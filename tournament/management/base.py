@@ -5,6 +5,7 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable
 from typing import Any, Final, NoReturn
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
 from agents.llm.faults import Outage
@@ -57,3 +58,8 @@ def whole_number(least: int, most: int, wanted: str = "") -> Callable[[str], int
         raise ArgumentTypeError(f"give {wanted}, not {typed!r}")
 
     return read
+
+
+def require_production(command: Command) -> None:
+    if settings.EMBEDDED:
+        command.fail("Set DATABASE_URL and REDIS_URL. Without them, `nightpact demo` runs it all.")

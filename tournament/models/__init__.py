@@ -7,6 +7,7 @@ from tournament.models.mail import Mail
 from tournament.models.matches import Decision, Match, Window
 from tournament.models.orders import Folding, FrozenOrders, Order
 from tournament.models.payments import Payment, Payout, Reconciliation, Sponsorship
+from tournament.models.pulse import Pulse
 from tournament.models.rehearsals import Rehearsal
 from tournament.models.seats import Seat
 from tournament.models.tokens import IdempotencyKey, Token
@@ -33,6 +34,7 @@ __all__ = [
     "Payment",
     "Payout",
     "Phase",
+    "Pulse",
     "Purpose",
     "Reconciliation",
     "Rehearsal",

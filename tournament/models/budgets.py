@@ -4,6 +4,7 @@ This is the operator's bill with the provider. It has nothing to do with the led
 """
 
 from django.db import models
+from django.db.models import Q
 
 from agents.llm.prices import Price
 from tournament.models.seats import Seat
@@ -67,6 +68,17 @@ class ModelCall(models.Model):
     cached_tokens = models.PositiveIntegerField(default=0)
     output_tokens = models.PositiveIntegerField(default=0)
     cost = models.PositiveBigIntegerField()
+    # Which of the provider's slots it takes while it waits, under its job's lease.
+    slot = models.PositiveSmallIntegerField(null=True)
+    token = models.UUIDField(null=True)
+    held_until = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["slot"], condition=Q(outcome="waiting"), name="one_call_a_slot"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Call {self.pk}"

@@ -1,7 +1,7 @@
 from django.db import models
 from django.db.models import Q
 
-from tournament.models.jobs import Job
+from tournament.models.jobs import COACHING_QUEUE, Job
 from tournament.models.seats import Seat
 
 
@@ -38,6 +38,7 @@ class Answer(Job):
         BUDGET = "budget", "Your seat's share for chat is spent, so replies have stopped."
 
     task_name = "answer"
+    queue = COACHING_QUEUE
     pauses = True
 
     message = models.OneToOneField(Message, models.PROTECT, related_name="answer")

@@ -1,15 +1,20 @@
-from typing import ClassVar, Self
+from typing import ClassVar, Final, Self
 
 from django.db import models
 from django.db.models import Q
 
 from tournament.models.seats import Seat
 
+MAIN_QUEUE: Final = "main"
+# For what a coach is waiting on, so that it never stands behind a night's moves.
+COACHING_QUEUE: Final = "coaching"
+
 
 class Job(models.Model):
     """Work for one Celery task. The row is the truth; a message in the queue is only a nudge."""
 
     task_name: ClassVar[str]
+    queue: ClassVar[str] = MAIN_QUEUE
     # Whether its failing for long enough pauses the table.
     pauses: ClassVar[bool] = False
 
@@ -32,3 +37,8 @@ class Job(models.Model):
         indexes = [
             models.Index(fields=["send_at"], condition=Q(done_at=None), name="%(class)s_unfinished")
         ]
+
+    @property
+    def whereabouts(self) -> dict[str, int]:
+        """For the log."""
+        return {"tournament": self.seat.tournament_id, "seat": self.seat_id}

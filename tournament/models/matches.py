@@ -75,3 +75,7 @@ class Decision(Job):
 
     def __str__(self) -> str:
         return f"Decision {self.pk}"
+
+    @property
+    def whereabouts(self) -> dict[str, int]:
+        return super().whereabouts | {"window": self.window.number + 1}

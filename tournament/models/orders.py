@@ -3,7 +3,7 @@ from django.db.models import Q
 
 from arena.chain import digest_of
 from tournament.models.coaching import Message
-from tournament.models.jobs import Job
+from tournament.models.jobs import COACHING_QUEUE, Job
 from tournament.models.seats import Seat
 
 
@@ -35,6 +35,7 @@ class Folding(Job):
     """The agent reading its coach's new messages for orders."""
 
     task_name = "fold"
+    queue = COACHING_QUEUE
 
     class Meta(Job.Meta):
         constraints = [

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from tournament.models.jobs import Job
+from tournament.models.jobs import COACHING_QUEUE, Job
 
 
 class Rehearsal(Job):
@@ -16,6 +16,7 @@ class Rehearsal(Job):
         BUDGET = "budget", "Your seat's share for rehearsals is spent."
 
     task_name = "rehearse"
+    queue = COACHING_QUEUE
 
     night = models.PositiveSmallIntegerField()
     # Its own, and nothing to do with the real match's.

@@ -73,15 +73,16 @@ class Stripe(Processor):
 
         with _client() as client:
             # Stripe forgets an idempotency key after a day, and knows none for a refund by hand.
-            earlier = client.v1.refunds.list({"payment_intent": bill.reference}).data
-            rest = bill.cents
-            for refund in (made.to_dict() for made in earlier):
-                news = _refund_news(bill.token, refund)
-                if news is None or (refund.get("metadata") or {}).get(TOKEN):
-                    return news
-                rest -= refund["amount"] if news.outcome == Outcome.REFUNDED else 0
-                if not rest:
-                    return news
+            listed = client.v1.refunds.list({"payment_intent": bill.reference, "limit": 100})
+            earlier = [made.to_dict() for made in listed.data]
+            if any(refund["status"] not in REFUND_OUTCOMES for refund in earlier):
+                return None
+            done = [refund for refund in earlier if refund["status"] == "succeeded"]
+            if not (rest := bill.cents - sum(refund["amount"] for refund in done)):
+                return News(bill.token, Outcome.REFUNDED, reference=done[0]["id"])
+            if earlier != done:
+                # Another would go to the same card.
+                return News(bill.token, Outcome.REFUND_FAILED, reference=earlier[0]["id"])
             try:
                 made = client.v1.refunds.create(
                     {

@@ -1,5 +1,9 @@
 """One agent's move: one task."""
 
+import logging
+from functools import partial
+
+from django.db import transaction
 from django.utils import timezone
 
 from agents.bots import find_bot
@@ -7,6 +11,7 @@ from agents.contract import Agent, Briefing, Reply
 from agents.llm.agent import ModelAgent
 from arena import codec
 from arena.referee import seat_seed
+from tournament import metrics
 from tournament.models import Decision, Purpose, Seat
 from tournament.quotes import most_moves
 from tournament.selectors.matches import view_of
@@ -15,6 +20,8 @@ from tournament.services import leases, outages
 from tournament.services.locking import locked_table
 from tournament.services.metering import model_for
 from tournament.services.ticking import advance_table
+
+logger = logging.getLogger(__name__)
 
 
 def make_decision(decision_id: int) -> None:
@@ -64,6 +71,14 @@ def _store(decision: Decision, reply: Reply) -> None:
             if reply.notes != decision.seat.notes:
                 Seat.objects.filter(pk=decision.seat_id).update(notes=reply.notes)
             outages.note_success(table, decision)
+            transaction.on_commit(partial(_count, reply))
     # Apart, so that a fault in closing the window can't undo a move that has been paid for.
     if not decision.window.decisions.filter(done_at=None).exists():
         advance_table(decision.seat.tournament_id)
+
+
+def _count(reply: Reply) -> None:
+    metrics.MOVES.inc()
+    if reply.default:
+        metrics.DEFAULTS.labels(reply.default).inc()
+    logger.info("Stored a move.", extra={"default": reply.default, "retries": reply.retries})

@@ -2,10 +2,11 @@
 
 from django.shortcuts import get_object_or_404
 
-from agents.bots import find_bot
+from agents.bots import BOTS, find_bot
 from agents.cast import stock_persona
 from agents.llm.prompts import LONGEST_PERSONA
 from arena.errors import BadSetup
+from arena.text import listed
 from tournament.access import has_verified_email, is_invited
 from tournament.errors import Refusal
 from tournament.models import Seat, Tournament, User
@@ -71,6 +72,12 @@ def withdraw(coach: User, table_id: int) -> None:
 
 
 def read_temperament(table: Tournament, typed: str) -> str:
+    if not typed.strip():
+        bots = listed([bot.name for bot in BOTS[table.game_name]])
+        raise Refusal(
+            f"This table has no model, so your agent needs a temperament. There are {bots}.",
+            field="temperament",
+        )
     try:
         return find_bot(table.game_name, typed).name
     except BadSetup as error:

@@ -14,16 +14,18 @@ from threading import Thread
 from typing import Final, TypeVar
 from uuid import UUID, uuid4
 
+from django.conf import settings
 from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from tournament import logs
 from tournament.models import Answer, Folding, Job, ModelCall, Rehearsal
 from tournament.services.queue import JOB_TYPES
 
 JobT = TypeVar("JobT", bound=Job)
 
-LEASE: Final = timedelta(seconds=30)
+LEASE: Final = timedelta(seconds=settings.LEASE_SECONDS)
 
 logger = logging.getLogger(__name__)
 _held: set[UUID] = set()
@@ -40,7 +42,9 @@ def claim(jobs: QuerySet[JobT], job_id: int) -> Iterator[JobT | None]:
     _start_renewing()
     _held.add(token)
     try:
-        yield jobs.filter(pk=job_id, token=token).first()
+        job = jobs.filter(pk=job_id, token=token).first()
+        with logs.about(**job.whereabouts if job else {}):
+            yield job
     finally:
         _held.discard(token)
 
@@ -67,17 +71,27 @@ def renew_leases() -> None:
         for job_type in JOB_TYPES:
             ours = job_type.objects.filter(token__in=tokens, done_at=None)
             ours.update(held_until=timezone.now() + LEASE)
+        _calls_in_the_air().filter(token__in=tokens).update(held_until=timezone.now() + LEASE)
+
+
+def write_off_orphaned_calls() -> None:
+    """Their workers have died, so nobody will settle them or free their slots."""
+    if (orphans := _calls_in_the_air().filter(held_until__lte=timezone.now())).exists():
+        orphans.update(outcome=ModelCall.Outcome.LOST)
 
 
 def free_every_job() -> None:
     """For the only process, as it starts: whatever was claimed or queued died with the last."""
-    in_the_air = ModelCall.objects.filter(outcome=ModelCall.Outcome.WAITING)
-    in_the_air.update(outcome=ModelCall.Outcome.LOST)
+    _calls_in_the_air().update(outcome=ModelCall.Outcome.LOST)
     for job_type in JOB_TYPES:
         unfinished = job_type.objects.filter(done_at=None)
         waiting = Q(token__isnull=False) | Q(failing_since__isnull=False)
         unfinished.filter(waiting).update(token=None, held_until=timezone.now())
         unfinished.update(sends=0, send_at=F("held_until"))
+
+
+def _calls_in_the_air() -> QuerySet[ModelCall]:
+    return ModelCall.objects.filter(outcome=ModelCall.Outcome.WAITING)
 
 
 @cache

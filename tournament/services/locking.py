@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 
+from tournament import logs
 from tournament.models import Tournament
 
 
 @contextmanager
 def locked_table(table_id: int) -> Iterator[Tournament]:
     """A transaction that holds the table. Read the clock inside it: the wait may be long."""
-    with transaction.atomic():
+    with logs.about(tournament=table_id), transaction.atomic():
         # The weaker lock lets a worker store a row that only refers to the table.
         yield get_object_or_404(Tournament.objects.select_for_update(no_key=True), pk=table_id)

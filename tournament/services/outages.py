@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from django.conf import settings
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from agents.llm.faults import Outage, OverBudget, back_off
@@ -42,6 +42,7 @@ def retried(job: Job) -> Iterator[None]:
     try:
         yield
     except Outage as outage:
+        logger.info("%s will be tried again. %s", job, outage.trouble.reason)
         _try_later(job, outage)
     except OverBudget:
         _try_later(job, Outage(CAP_REACHED))
@@ -50,14 +51,16 @@ def retried(job: Job) -> Iterator[None]:
         _try_later(job, Outage(BROKEN))
 
 
-def note_unclaimed(job: Job) -> None:
-    """The job was sent, and has not come back done or failed."""
-    with locked_table(job.seat.tournament_id) as table:
-        now = timezone.now()
-        since = job.failing_since or now
-        idle = type(job).objects.filter(pk=job.pk, done_at=None, held_until__lte=now)
-        if idle.update(failing_since=since):
-            _pause_if_overdue(table, job, since, NO_WORKER)
+def pause_if_unattended(job_type: type[Job], unclaimed: list[int]) -> None:
+    now = timezone.now()
+    overdue = job_type.objects.filter(
+        pk__in=unclaimed, done_at=None, held_until__lte=now, failing_since__lte=now - _patience()
+    )
+    if job_type.pauses:
+        for table_id in set(overdue.values_list("seat__tournament", flat=True)):
+            with locked_table(table_id) as table:
+                if job := overdue.filter(seat__tournament=table).order_by("failing_since").first():
+                    pause(table, NO_WORKER, job.failing_since or now)
 
 
 def note_success(table: Tournament, job: Job) -> None:
@@ -82,10 +85,19 @@ def retry_now(table: Tournament) -> None:
         waiting.filter(failures__gt=0).update(held_until=now, send_at=now, sends=0)
 
 
-def give_back(downtime: timedelta) -> None:
-    """The whole site was down, so every day that was running is that much longer."""
-    running = Tournament.objects.filter(phase=Phase.DAY, paused_at=None)
-    running.update(deadline=F("deadline") + downtime)
+def give_back(downtime: timedelta) -> int:
+    """The site was down until now: lengthen every day, and put off any start that it missed."""
+    now = timezone.now()
+    missed_start = Q(phase=Phase.OPEN, deadline__range=(now - downtime, now))
+    running = Tournament.objects.filter(Q(phase=Phase.DAY) | missed_start, paused_at=None)
+    tables = running.update(deadline=F("deadline") + downtime)
+    for job_type in JOB_TYPES:
+        # Or a pause would give the same time back again.
+        failing = job_type.objects.filter(done_at=None, failing_since__lte=now - downtime)
+        failing.filter(seat__tournament__paused_at=None).update(
+            failing_since=F("failing_since") + downtime
+        )
+    return tables
 
 
 def resume(table: Tournament) -> None:
@@ -94,6 +106,7 @@ def resume(table: Tournament) -> None:
     # A night's outage needs no such gift: the day after it always has its full length.
     if table.phase == Phase.DAY and table.deadline:
         table.deadline += timezone.now() - table.paused_at
+    logger.info("Table %s has resumed.", table.pk)
     table.paused_at, table.pause_reason, table.pause_remedy = None, "", ""
     table.save()
 

@@ -1,5 +1,6 @@
 """A table's life: entries, days and nights, and the end. Always under the table's lock."""
 
+import logging
 from datetime import timedelta
 
 from django.utils import timezone
@@ -9,6 +10,8 @@ from arena.referee import Referee
 from tournament.models import Answer, Decision, Pace, Phase, Tournament
 from tournament.selectors.matches import current_window, referee_of, terms_of
 from tournament.services import house, leases, mail, orders, outages, settling, windows
+
+logger = logging.getLogger(__name__)
 
 
 def advance(table: Tournament) -> None:
@@ -125,3 +128,4 @@ def _enter(table: Tournament, phase: Phase, length: timedelta | None) -> None:
     # Counted from now, not from the last deadline, so that a late dawn never shortens the day.
     table.phase, table.deadline = phase, None if length is None else timezone.now() + length
     table.save()
+    logger.info("The phase has changed.", extra={"phase": phase, "night": table.night})

@@ -1,13 +1,14 @@
 """Sending jobs to the workers. A message may be lost or doubled: the row decides."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import chain
 from typing import Final
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -38,20 +39,21 @@ def start(job: Job, *, at: datetime | None = None) -> None:
 
 def send(jobs: Iterable[Job]) -> None:
     """Send each job once this transaction commits, and note when to send it again."""
-    now, marked = timezone.now(), []
+    alike: dict[tuple[type[Job], int], list[Job]] = defaultdict(list)
     for job in jobs:
-        wait = min(FIRST_RESEND * 2 ** min(job.sends, 10), LONGEST_RESEND)
-        # Conditional, so that of two ticks only one sends.
-        unsent = type(job).objects.filter(pk=job.pk, sends=job.sends, done_at=None)
-        if unsent.update(sends=F("sends") + 1, send_at=now + wait):
-            marked.append(job)
+        alike[type(job), job.sends].append(job)
+    for (job_type, sends), batch in alike.items():
+        again = timezone.now() + min(FIRST_RESEND * 2 ** min(sends, 10), LONGEST_RESEND)
+        job_type.objects.filter(pk__in=[job.pk for job in batch]).update(
+            sends=sends + 1, send_at=again
+        )
     # A worker that started sooner would not find the row.
-    transaction.on_commit(partial(_publish, marked))
+    transaction.on_commit(partial(_publish, chain(*alike.values())))
 
 
 def _publish(jobs: Iterable[Job]) -> None:
     try:
         for job in jobs:
-            app.send_task(job.task_name, args=[job.pk])
+            app.send_task(job.task_name, args=[job.pk], queue=job.queue)
     except OperationalError as error:
         logger.warning("The queue is down, so the tick will send again: %s", error)

@@ -1,36 +1,50 @@
 """The tick: act on every deadline that is due, and send again whatever was lost."""
 
 import logging
+from collections.abc import Callable
 from typing import Final
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from tournament.models import Decision, Phase, Tournament, Window
-from tournament.services import outages, queue
+from tournament.models import Decision, Job, Phase, Tournament, Window
+from tournament.services import leases, outages, queue
 from tournament.services.locking import locked_table
 from tournament.services.phases import advance
 
 # The rest waits for the next tick.
-MOST_SENDS: Final = 2_000
+MOST_SENDS: Final = 500
 
 logger = logging.getLogger(__name__)
 
 
-def tick() -> None:
-    """Safe to run at any time, and twice at once."""
-    for table_id in _due():
+def tick(pulse: Callable[[], None] = lambda: None) -> None:
+    """Safe to run at any time, and twice at once. It calls `pulse` before each piece of work."""
+    pulse()
+    for table_id in sorted(_due()):
+        pulse()
         advance_table(table_id)
-
+    leases.write_off_orphaned_calls()
     for job_type in queue.JOB_TYPES:
         now = timezone.now()
         idle = job_type.objects.filter(done_at=None, send_at__lte=now, held_until__lte=now)
-        jobs = list(idle.order_by("send_at")[:MOST_SENDS])
-        for job in jobs:
-            if job.sends:
-                outages.note_unclaimed(job)
+        if idle.exists():
+            pulse()
+            _send(idle)
+
+
+def _send(idle: QuerySet[Job]) -> None:
+    with transaction.atomic():
+        # Of two ticks, only one gets each job.
+        ours = idle.select_for_update(skip_locked=True, no_key=True).order_by("send_at", "pk")
+        jobs = list(ours.only("seat", "sends", "failing_since")[:MOST_SENDS])
+        # These were sent before, and have not come back done or failed.
+        unclaimed = [job.pk for job in jobs if job.sends]
+        idle.filter(pk__in=unclaimed, failing_since=None).update(failing_since=timezone.now())
         queue.send(jobs)
+    if unclaimed:
+        outages.pause_if_unattended(idle.model, unclaimed)
 
 
 def advance_table(table_id: int) -> None:

@@ -79,6 +79,15 @@ def test_a_stranger_gets_a_quarter_unless_the_limit_is_off(db, settings, rate, l
     assert [Caller().get(GAMES).status_code for _ in range(3)] == [200, 200, last]
 
 
+@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer np_guess"}])
+def test_requests_that_are_turned_away_count_too(db, client, settings, headers):
+    settings.REQUESTS_A_MINUTE = 8
+
+    statuses = [client.get("/api/v1/me/", headers=headers).status_code for _ in range(3)]
+
+    assert statuses == [401, 401, 429]
+
+
 def test_messages_have_a_rate_of_their_own(provider, organizer, coach, clock, monkeypatch):
     monkeypatch.setattr(coaching, "MESSAGES_A_MINUTE", 1)
     address, client = at(on_model(organizer, coach), "seat/messages/"), caller(coach)

@@ -132,3 +132,11 @@ def test_a_true_head_pasted_into_a_forgery_does_not_vouch_for_it(recount):
     pasted = changed(json.loads(REWRITTEN), ("windows", -1, "link"), HEADS[-1])
 
     assert recount(json.dumps(pasted), "--head", HEADS[-1])[0] == 1
+
+
+def test_a_true_record_in_the_same_file_does_not_vouch_for_a_forgery(recount):
+    both = "\n".join(json.dumps(json.loads(record)) for record in (REWRITTEN, RECORD))
+
+    code, message = recount(both, "--head", HEADS[-1])
+
+    assert (code, "holds several" in message) == (2, True)

@@ -1,12 +1,10 @@
 """Through HTTP and a real Celery worker, against a model server on loopback."""
 
-import os
 import re
 import signal
 import socket
 import sqlite3
 import threading
-import time
 from contextlib import closing
 
 import pytest
@@ -149,8 +147,8 @@ def test_the_demo_prints_its_quote_and_its_cap(tmp_path, model_server):
 def test_the_time_for_which_the_demo_was_stopped_by_day_is_given_back(tmp_path):
     with Site(tmp_path) as site:
         Person(site, site.links["Coach"]).press("Pay", name="Zoë")
-    an_hour_ago = time.time() - 3_600
-    os.utime(tmp_path / "last-tick", (an_hour_ago, an_hour_ago))
+    with closing(sqlite3.connect(tmp_path / "nightpact.sqlite3")) as database, database:
+        database.execute("UPDATE tournament_pulse SET at = datetime('now', '-1 hour')")
 
     with Site(tmp_path) as site:
         coach = Person(site, site.links["Coach"])

@@ -158,7 +158,11 @@ def test_a_night_that_runs_out_pauses_until_the_cap_is_raised(clock, provider, o
     table = dusk(on_model(organizer, coach))
     budget = table.budget
     ModelCall.objects.create(
-        budget=budget, seat=seat_of(coach, table), purpose="night", cost=budget.night_share
+        budget=budget,
+        seat=seat_of(coach, table),
+        purpose="night",
+        outcome="answered",
+        cost=budget.night_share,
     )
     work()
     wait(clock, timedelta(minutes=2))

@@ -252,6 +252,20 @@ def test_only_what_was_not_refunded_by_hand_is_refunded(stripe, payment, withdra
     assert (refund_state(), real_money()) == ("sent", {})
 
 
+def test_a_part_refunded_by_hand_that_bounces_is_noticed(
+    stripe, clock, payment, withdrawn, mailoutbox
+):
+    reference = fresh(payment).reference
+    stripe.make_refund({"payment_intent": reference, "amount": 4_00})
+    work()
+    stripe.settle(stripe.refunds[0], "failed")
+
+    wait(clock, DAY)
+
+    assert (refund_state(), len(stripe.refunds)) == ("failed", 2)
+    assert f"First look up the payment {reference}" in mailoutbox[-1].body
+
+
 def test_a_pending_refund_is_asked_about_and_is_not_the_organizers_to_pay(
     stripe, clock, organizer, table, withdrawn
 ):

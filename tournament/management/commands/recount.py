@@ -34,10 +34,12 @@ class Command(base.Command):
         try:
             with file.open("rb") as opened:
                 for record in records_in(opened):
+                    if head and checked:
+                        self.fail(f"A head is of one match, and {file} holds several. Split it.")
                     recount(record)
                     checked += 1
                     unchained += not record.heads
-                    vouched = vouched or (head and _vouched_for(record, head))
+                    vouched = head and _vouched_for(record, head)
         except OSError as error:
             self.fail(f"Can't read {file}: {error.strerror}. Give the path of a record.")
         except NotARecord as error:

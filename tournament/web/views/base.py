@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import wraps
 from http import HTTPStatus
 
 from django.contrib import messages
@@ -31,6 +32,19 @@ def unchanged(request: HttpRequest, stamp: str) -> HttpResponse | None:
     if request.headers.get("HX-Request") and request.GET.get("seen") == stamp:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return None
+
+
+def shared_by_strangers(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Let nginx give this answer, for a second, to everyone else who isn't signed in."""
+
+    @wraps(view)
+    def sharing(request: HttpRequest, **ids: int) -> HttpResponse:
+        response = view(request, **ids)
+        if not request.user.is_authenticated:
+            response["X-Accel-Expires"] = "1"
+        return response
+
+    return sharing
 
 
 @contextmanager

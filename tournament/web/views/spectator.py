@@ -19,7 +19,7 @@ from tournament.selectors.records import links_of, record_of
 from tournament.selectors.schedules import deadlines_of
 from tournament.selectors.tables import listed_tables, overview
 from tournament.selectors.veils import Veil
-from tournament.web.views.base import chosen_row, download, unchanged
+from tournament.web.views.base import chosen_row, download, shared_by_strangers, unchanged
 
 MOST_LISTED: Final = 30
 SHELVES: Final = {
@@ -60,6 +60,7 @@ def _about(name: str) -> dict[str, Any]:
 
 @require_safe
 @never_cache
+@shared_by_strangers
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
     shown = overview(access_table(table_id))
     if response := unchanged(request, shown.stamp()):

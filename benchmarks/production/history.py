@@ -1,0 +1,133 @@
+"""Whether a long past slows the present: two databases, timed turn about in this process."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from typing import Any, Final
+
+from django.apps import apps
+from django.db import connection, connections
+from django.db.models import Model, Q
+from django.test import Client
+
+from benchmarks.production.report import Report
+from benchmarks.production.rig import DATABASE, Rig
+
+FEW: Final = 10
+MANY: Final = 10_000
+TIMINGS: Final = 60
+# From each kind of row that a finished table has, to the table.
+ROWS: Final = {
+    "Tournament": "pk",
+    "Match": "tournament",
+    "Budget": "tournament",
+    "Act": "tournament",
+    "Account": "tournament",
+    "Seat": "tournament",
+    "Window": "tournament",
+    "Decision": "seat__tournament",
+    "FrozenOrders": "seat__tournament",
+    "Mail": "seat__tournament",
+    "ModelCall": "budget",
+}
+# Added to an id for each copy.
+STRIDE: Final = 1_000_000
+
+
+def long_history(rig: Rig, report: Report) -> None:
+    rig.delay, finished, live = 0, rig.seat(1), rig.seat(1)
+    for night in range(1, 5):
+        deque(rig.play_night(finished + live * (night < 3), night))
+    others = "UPDATE tournament_tournament SET phase = 'cancelled' WHERE id NOT IN (%s, %s)"
+    rig.sql(f"{others} AND phase = 'finished'", *finished, *live)
+    session = _coach_signed_in(*live)
+    backup, databases = rig.postgres.back_up(DATABASE), {}
+    for process in rig.site.processes:
+        process.kill()
+    for count in (FEW, MANY):
+        rig.postgres.restore(backup, f"stored_{count}")
+        databases[count] = connections["default"] = _connection_to(f"stored_{count}")
+        _copy(*finished, times=count - 1)
+    [[size]] = rig.sql("SELECT pg_size_pretty(pg_database_size(%s))", f"stored_{MANY}")
+    report.note(f"the larger database holds {size}")
+
+    ratios = {}
+    for name, act in _acts(*finished, *live, session=session).items():
+        seconds: dict[int, list[float]] = {FEW: [], MANY: []}
+        for count in (FEW, MANY) * TIMINGS:
+            connections["default"], began = databases[count], time.perf_counter()
+            act()
+            seconds[count].append(time.perf_counter() - began)
+        few, many = (median(seconds[count]) * 1_000 for count in (FEW, MANY))
+        ratios[name] = many / few
+        report.note(f"{name}: {few:.1f} ms, then {many:.1f} ms: {ratios[name]:.2f}")
+    report.target("10,000 finished tournaments ÷ 10, at worst", max(ratios.values()), most=1.2)
+
+
+def _connection_to(database: str) -> Any:
+    made = connection.copy()
+    made.settings_dict |= {"NAME": database, "OPTIONS": {}}
+    return made
+
+
+def _coach_signed_in(table_id: int) -> Client:
+    client = Client(headers={"Host": "127.0.0.1"})
+    seats = apps.get_model("tournament", "Seat").objects
+    client.force_login(seats.filter(tournament=table_id, out=False).first().coach)
+    return client
+
+
+def _acts(finished: int, live: int, *, session: Client) -> dict[str, Callable[[], object]]:
+    # It can be imported only once Django is set up.
+    from tournament.services.ticking import tick
+
+    def get(path: str) -> None:
+        assert session.get(path, secure=True).status_code == 200, path
+
+    pages = {
+        "front page": "/",
+        "live table": f"/tournaments/{live}/",
+        "coach's corner": f"/tournaments/{live}/seat/",
+        "coach's home": "/home/",
+        "finished table": f"/tournaments/{finished}/",
+        "replay": f"/tournaments/{finished}/replay/3/",
+    }
+    return {"tick": tick} | {name: partial(get, path) for name, path in pages.items()}
+
+
+def _copy(table_id: int, *, times: int) -> None:
+    """The table with its seats, windows, moves, calls and money, under new ids."""
+    models = {name: apps.get_model("tournament", name) for name in (*ROWS, "Transfer")}
+    originals = {name: models[name].objects.filter(**{way: table_id}) for name, way in ROWS.items()}
+    pots = originals["Account"]
+    originals["Transfer"] = models["Transfer"].objects.filter(
+        Q(source__in=pots) | Q(target__in=pots)
+    )
+    ids = {
+        models[name]: list(rows.values_list("pk", flat=True)) for name, rows in originals.items()
+    }
+    with connection.cursor() as cursor:
+        # Checking millions of references that are right by construction would take minutes.
+        cursor.execute("SET session_replication_role = replica")
+        for model, originals_ids in ids.items():
+            columns = {field.column: _copied(field, ids) for field in model._meta.concrete_fields}
+            names = ", ".join(f'"{column}"' for column in columns)
+            cursor.execute(
+                f"INSERT INTO {model._meta.db_table} ({names}) SELECT {', '.join(columns.values())}"
+                f" FROM generate_series(1::bigint, %s) copy, {model._meta.db_table} original"
+                f" WHERE original.{model._meta.pk.column} = ANY(%s) ORDER BY copy",
+                [times, originals_ids],
+            )
+        cursor.execute("VACUUM ANALYZE")
+        cursor.execute("CHECKPOINT")
+
+
+def _copied(field: Any, ids: dict[type[Model], list[int]]) -> str:
+    column = f'original."{field.column}"'
+    moved = ids.get(field.related_model or (field.model if field.primary_key else None))
+    if moved:
+        is_ours = f"{column} IN ({', '.join(map(str, moved))})"
+        return f"CASE WHEN {is_ours} THEN {column} + copy * {STRIDE} ELSE {column} END"
+    return f"{column} || ':' || copy" if field.name == "key" else column

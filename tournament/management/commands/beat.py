@@ -1,0 +1,17 @@
+from typing import Any
+
+from prometheus_client import REGISTRY
+
+from tournament.management import base
+from tournament.monitoring import Vitals, serve_metrics
+from tournament.services.beating import beat_for_ever
+
+
+class Command(base.Command):
+    help = "Run the tick: act on deadlines, and send lost work again. It needs no worker."
+
+    def handle(self, **options: Any) -> None:
+        base.require_production(self)
+        REGISTRY.register(Vitals())
+        serve_metrics()
+        beat_for_ever()

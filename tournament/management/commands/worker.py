@@ -1,0 +1,41 @@
+import os
+import resource
+import sys
+from importlib import import_module
+from typing import Any, Final
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from tournament.celery import ALONE, app
+from tournament.management import base
+from tournament.models.jobs import COACHING_QUEUE, MAIN_QUEUE
+from tournament.monitoring import serve_metrics
+
+QUEUES: Final = (MAIN_QUEUE, COACHING_QUEUE)
+# A call holds four, and a worker may have a thousand calls.
+OPEN_FILES: Final = 8_192
+
+
+class Command(base.Command):
+    help = "Make agents' moves and answer coaches. Run as many as you like, on any machine."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--queue", type=str.lower, choices=QUEUES, help="take only this one (default: both)"
+        )
+
+    def handle(self, *, queue: str | None, **options: Any) -> None:
+        base.require_production(self)
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if allowed < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, most), most))
+        serve_metrics()
+        if settings.PROVIDER:
+            # Or the first night would wait most of a second for it.
+            import_module("openai.resources.chat")
+        # They would load every page, which a worker never serves.
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
+        worker = app.Worker(queues=[queue] if queue else QUEUES, quiet=True, **ALONE)
+        worker.start()
+        sys.exit(worker.exitcode)

@@ -1,0 +1,26 @@
+"""How the site itself is doing."""
+
+import math
+
+from django.utils import timezone
+
+from tournament.models import Job, ModelCall, Phase, Pulse, Tournament
+
+
+def tick_lag() -> float:
+    """In seconds; infinite if it has never run."""
+    pulse = Pulse.objects.first()
+    return (timezone.now() - pulse.at).total_seconds() if pulse else math.inf
+
+
+def unclaimed(job_type: type[Job]) -> int:
+    return job_type.objects.filter(done_at=None, held_until__lte=timezone.now()).count()
+
+
+def calls_in_the_air() -> int:
+    return ModelCall.objects.filter(outcome=ModelCall.Outcome.WAITING).count()
+
+
+def tables_in_outage() -> int:
+    playing = Tournament.objects.filter(phase__in=(Phase.DAY, Phase.NIGHT))
+    return playing.filter(paused_at__isnull=False, paused_by_organizer=False).count()

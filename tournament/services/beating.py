@@ -1,0 +1,39 @@
+"""Running the tick for ever, and making up for any time in which it didn't run."""
+
+import logging
+import time
+from datetime import timedelta
+from typing import Final, NoReturn
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from tournament.models import Pulse
+from tournament.services import outages
+from tournament.services.ticking import tick
+
+TICK_SECONDS: Final = 0.5
+# A shorter silence is only a busy machine.
+SHORTEST_DOWNTIME: Final = timedelta(seconds=5)
+
+logger = logging.getLogger(__name__)
+
+
+def beat_for_ever() -> NoReturn:
+    while True:
+        try:
+            tick(pulse)
+        except Exception:
+            logger.exception("The tick failed.")
+            connection.close()
+        time.sleep(TICK_SECONDS)
+
+
+@transaction.atomic
+def pulse() -> None:
+    """Under a lock, so that of two beats only one gives a downtime back."""
+    last, _ = Pulse.objects.select_for_update().get_or_create(pk=1, defaults={"at": timezone.now()})
+    now = timezone.now()
+    if (silence := now - last.at) > SHORTEST_DOWNTIME and (tables := outages.give_back(silence)):
+        logger.warning("Gave %.0f s of downtime to %d tables.", silence.total_seconds(), tables)
+    Pulse.objects.update(at=now)
