@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from arena.events import Event
+from arena.events import Event, visible
 from arena.game import AnyGame
 from arena.memory import Memory
 from arena.menu import Menu
@@ -45,6 +45,17 @@ def dump_memory(memory: Memory) -> dict[str, Any]:
 def load_memory(game: AnyGame, data: dict[str, Any]) -> Memory:
     tonight = tuple(load_events(game, events) for events in data["tonight"])
     return Memory(data["night"], load_events(game, data["past"]), tonight)
+
+
+def remember(
+    game: AnyGame, stored: dict[str, Any] | None, night: int, events: Iterable[Event], reader: str
+) -> dict[str, Any]:
+    """`Memory.after`, on a stored memory. Within a night it only grows, so none of it is read."""
+    if stored and stored["night"] == night:
+        told = [dump(event) for event in visible(events, reader)]
+        return stored | {"tonight": [*stored["tonight"], told]}
+    memory = load_memory(game, stored) if stored else Memory()
+    return dump_memory(memory.after(night, events, reader))
 
 
 def _adapter(type_: type[T]) -> TypeAdapter[T]:

@@ -108,6 +108,8 @@ else:
         "socket_timeout": 2,
         "socket_connect_timeout": 2,
         "max_retries": 0,
+        # Redis needn't keep a copy of each message that a worker has taken, as the row is one.
+        "ack_emulation": False,
     }
     CELERY_BROKER_CONNECTION_MAX_RETRIES = None
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from threading import BoundedSemaphore
 from typing import Any, Final
 
@@ -118,3 +119,9 @@ def _tls() -> ssl.SSLContext:
     import httpx2
 
     return httpx2.create_ssl_context()
+
+
+def warm_up() -> None:
+    """Spend now the second that the first call would spend on loading."""
+    import_module("openai.resources.chat")
+    _tls()

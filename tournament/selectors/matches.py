@@ -1,15 +1,21 @@
 """Stored rows as the arena's values. Nothing here replays a match."""
 
+from typing import Final
+
 from arena import codec
 from arena.game import Terms, View
 from arena.game import Window as GameWindow
 from arena.ranking import Standing
 from arena.referee import Referee, reading_order
+from tournament import compiled
 from tournament.models import Phase, Seat, Tournament, Window
+
+_NAMES: Final = Seat.objects.values_list("name", flat=True)
+_WINDOWS: Final = Window.objects.defer("events")
 
 
 def terms_of(table: Tournament) -> Terms:
-    players = tuple(table.seats.values_list("name", flat=True))
+    players = tuple(compiled.select(_NAMES, tournament=table.pk))
     return Terms(table.game, players, table.game_options)
 
 
@@ -26,7 +32,7 @@ def standings_of(table: Tournament) -> tuple[Standing, ...]:
 def current_window(table: Tournament) -> Window | None:
     if table.phase != Phase.NIGHT:
         return None
-    return table.windows.defer("events").filter(closed_at=None).first()
+    return next(iter(compiled.select(_WINDOWS, tournament=table.pk, closed_at=None)), None)
 
 
 def view_of(seat: Seat, window: Window | None = None) -> View:

@@ -9,10 +9,12 @@ from agents import orders as limits
 from agents.contract import Coaching
 from arena import codec
 from arena.red_lines import RedLine
-from tournament.models import Order, Phase, Seat
+from tournament import compiled
+from tournament.models import FrozenOrders, Order, Phase, Seat
 from tournament.selectors.matches import standings_of, view_of
 
 SET_ASIDE = (Order.State.NO_ROOM, Order.State.WITHDRAWN)
+_FROZEN = FrozenOrders.objects.values_list("coaching", flat=True)
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,8 @@ def coaching_now(seat: Seat) -> Coaching:
 
 
 def frozen_coaching(seat: Seat, night: int) -> Coaching:
-    frozen = seat.frozen_orders.filter(night=night).first() if seat.coach_id else None
-    return codec.load(Coaching, frozen.coaching) if frozen else Coaching()
+    frozen = compiled.select(_FROZEN, seat=seat.pk, night=night) if seat.coach_id else None
+    return codec.load(Coaching, frozen[0]) if frozen else Coaching()
 
 
 def red_lines_of(seat: Seat) -> tuple[RedLine, ...]:

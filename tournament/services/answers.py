@@ -48,7 +48,7 @@ def _ask(answer: Answer, latest: Message) -> str:
 def _store(answer: Answer, message: Message, *, text: str = "", silence: str = "") -> None:
     with locked_table(answer.seat.tournament_id) as table:
         if leases.release(
-            answer, message=message, text=text, silence=silence, done_at=timezone.now()
+            answer, message=message.pk, text=text, silence=silence, done_at=timezone.now()
         ):
             outages.note_success(table, answer)
             if newer := answer.seat.messages.filter(pk__gt=message.pk).last():

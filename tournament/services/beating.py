@@ -8,6 +8,7 @@ from typing import Final, NoReturn
 from django.db import connection, transaction
 from django.utils import timezone
 
+from tournament import compiled
 from tournament.models import Pulse
 from tournament.services import outages
 from tournament.services.ticking import tick
@@ -29,9 +30,15 @@ def beat_for_ever() -> NoReturn:
         time.sleep(TICK_SECONDS)
 
 
-@transaction.atomic
 def pulse() -> None:
-    """Under a lock, so that of two beats only one gives a downtime back."""
+    now = timezone.now()
+    if not compiled.update(Pulse, {"at__gte": now - SHORTEST_DOWNTIME}, at=now):
+        _end_the_silence()
+
+
+@transaction.atomic
+def _end_the_silence() -> None:
+    """Under a lock, so that of two beats only one gives the time back."""
     last, _ = Pulse.objects.select_for_update().get_or_create(pk=1, defaults={"at": timezone.now()})
     now = timezone.now()
     if (silence := now - last.at) > SHORTEST_DOWNTIME and (tables := outages.give_back(silence)):

@@ -2,6 +2,7 @@
 
 import logging
 from functools import partial
+from typing import Final
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,7 +12,7 @@ from agents.contract import Agent, Briefing, Reply
 from agents.llm.agent import ModelAgent
 from arena import codec
 from arena.referee import seat_seed
-from tournament import metrics
+from tournament import compiled, metrics
 from tournament.models import Decision, Purpose, Seat
 from tournament.quotes import most_moves
 from tournament.selectors.matches import view_of
@@ -21,14 +22,18 @@ from tournament.services.locking import locked_table
 from tournament.services.metering import model_for
 from tournament.services.ticking import advance_table
 
+_DECISIONS: Final = (
+    Decision.objects.select_related("window", "seat__tournament__match")
+    .defer(*(f"seat__tournament__match__{name}" for name in ("opening", "state", "result")))
+    .order_by()
+)
+_IDS: Final = Decision.objects.values_list("pk")
+
 logger = logging.getLogger(__name__)
 
 
 def make_decision(decision_id: int) -> None:
-    decisions = Decision.objects.select_related("window", "seat__tournament__match").defer(
-        "seat__tournament__match__state"
-    )
-    with leases.claim(decisions, decision_id) as decision:
+    with leases.claim(_DECISIONS, decision_id) as decision:
         if decision:
             with outages.retried(decision):
                 briefing = _briefing(decision)
@@ -69,11 +74,11 @@ def _store(decision: Decision, reply: Reply) -> None:
             done_at=timezone.now(),
         ):
             if reply.notes != decision.seat.notes:
-                Seat.objects.filter(pk=decision.seat_id).update(notes=reply.notes)
+                compiled.update(Seat, {"pk": decision.seat_id}, notes=reply.notes)
             outages.note_success(table, decision)
             transaction.on_commit(partial(_count, reply))
     # Apart, so that a fault in closing the window can't undo a move that has been paid for.
-    if not decision.window.decisions.filter(done_at=None).exists():
+    if not compiled.select(_IDS, window=decision.window_id, done_at=None):
         advance_table(decision.seat.tournament_id)
 
 

@@ -19,7 +19,7 @@ from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from tournament import logs
+from tournament import compiled, logs
 from tournament.models import Answer, Folding, Job, ModelCall, Rehearsal
 from tournament.services.queue import JOB_TYPES
 
@@ -35,14 +35,14 @@ _held: set[UUID] = set()
 def claim(jobs: QuerySet[JobT], job_id: int) -> Iterator[JobT | None]:
     """The job, or None if it is done, not yet open, or someone else's."""
     now, token = timezone.now(), uuid4()
-    free = jobs.filter(pk=job_id, done_at=None, held_until__lte=now)
-    if not free.update(token=token, held_until=now + LEASE):
+    free = {"pk": job_id, "done_at": None, "held_until__lte": now}
+    if not compiled.update(jobs.model, free, token=token, held_until=now + LEASE):
         yield None
         return
     _start_renewing()
     _held.add(token)
     try:
-        job = jobs.filter(pk=job_id, token=token).first()
+        job = next(iter(compiled.select(jobs, pk=job_id, token=token)), None)
         with logs.about(**job.whereabouts if job else {}):
             yield job
     finally:
@@ -51,8 +51,8 @@ def claim(jobs: QuerySet[JobT], job_id: int) -> Iterator[JobT | None]:
 
 def release(job: Job, **changes: object) -> bool:
     """Store the changes and give up the lease. False, storing nothing, if it was lost."""
-    ours = type(job).objects.filter(pk=job.pk, token=job.token, done_at=None)
-    return bool(ours.update(token=None, **changes))
+    ours = {"pk": job.pk, "token": job.token, "done_at": None}
+    return bool(compiled.update(type(job), ours, token=None, **changes))
 
 
 def drop(jobs: QuerySet[JobT], **changes: object) -> None:
@@ -76,8 +76,8 @@ def renew_leases() -> None:
 
 def write_off_orphaned_calls() -> None:
     """Their workers have died, so nobody will settle them or free their slots."""
-    if (orphans := _calls_in_the_air().filter(held_until__lte=timezone.now())).exists():
-        orphans.update(outcome=ModelCall.Outcome.LOST)
+    orphaned = {"outcome": ModelCall.Outcome.WAITING, "held_until__lte": timezone.now()}
+    compiled.update(ModelCall, orphaned, outcome=ModelCall.Outcome.LOST)
 
 
 def free_every_job() -> None:

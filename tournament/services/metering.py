@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, Final
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Q, Sum
+from django.db.models import Sum
 from django.utils import timezone
 
 from agents.llm.client import Model
@@ -20,7 +21,7 @@ from agents.llm.faults import Outage, OverBudget
 from agents.llm.meter import Reading
 from agents.llm.probe import check_alive
 from agents.llm.request import Request
-from tournament import metrics
+from tournament import compiled, metrics
 from tournament.models import Budget, Job, ModelCall, Phase, Purpose
 from tournament.quotes import most_moves
 from tournament.services import leases, slots
@@ -28,6 +29,9 @@ from tournament.services.locking import locked_table
 from tournament.services.outages import CAP_REACHED, NO_PROVIDER
 
 Outcome = ModelCall.Outcome
+
+_BUDGETS: Final = Budget.objects.all()
+_SPENT: Final = ModelCall.objects.values_list("seat", "purpose", "outcome").annotate(Sum("cost"))
 
 
 @dataclass
@@ -52,33 +56,27 @@ class SeatMeter:
         finally:
             seconds = time.monotonic() - began
             self._answered |= reading.answered and not request.is_probe
-            _settle(call, reading)
+            settled = _settled(call.budget, reading, most=call.cost)
+            compiled.update(ModelCall, {"pk": call.pk}, **settled)
             slots.note_freed()
-            metrics.MODEL_SECONDS.labels(call.purpose, call.outcome).observe(seconds)
-            metrics.SPEND.labels(call.purpose).inc(call.cost / 1_000_000)
+            metrics.MODEL_SECONDS.labels(self.purpose, settled["outcome"]).observe(seconds)
+            metrics.SPEND.labels(self.purpose).inc(settled["cost"] / 1_000_000)
 
     def _set_aside(self, request: Request, slot: int) -> ModelCall:
         seat = self.job.seat
         with locked_table(seat.tournament_id) as table:
-            budget = Budget.objects.get(tournament=table)
+            (budget,) = compiled.select(_BUDGETS, pk=table.pk)
             share, most = budget.share(self.purpose), budget.price.most_for(request)
             if table.phase == Phase.OPEN and budget.chat_forfeit * 2 > budget.chat_share:
                 # Or entering, spending and withdrawing could use up every coach's chat.
                 raise OverBudget
-            own = Q(seat=seat, purpose=self.purpose)
-            if self.purpose == Purpose.NIGHT:
-                # An outage's cost is the table's, and must not leave this seat without a retry.
-                # It makes one such call at a time, so any that is waiting is a dead worker's.
-                own &= Q(outcome__in=(Outcome.ANSWERED, Outcome.FAILED))
-            spent = budget.calls.aggregate(
-                own=Sum("cost", filter=own, default=0), all=Sum("cost", default=0)
-            )
+            own, spent = self._spent(budget)
             # Half of each later move's part is kept for its first call. Otherwise a coach could
             # run up retries until the share was gone, and so pause the table.
             kept = self.moves_after * share // (2 * most_moves(table)) if self._answered else 0
-            if spent["own"] + most + kept > share:
+            if own + most + kept > share:
                 raise OverBudget
-            if spent["all"] + most > budget.cap:
+            if spent + most > budget.cap:
                 raise Outage(CAP_REACHED) if self.purpose == Purpose.NIGHT else OverBudget
             return ModelCall.objects.create(
                 budget=budget,
@@ -89,6 +87,18 @@ class SeatMeter:
                 token=self.job.token,
                 held_until=timezone.now() + leases.LEASE,
             )
+
+    def _spent(self, budget: Budget) -> tuple[int, int]:
+        """From this seat's share, and from the cap."""
+        own = spent = 0
+        for seat_id, purpose, outcome, cost in compiled.select(_SPENT, budget=budget.pk):
+            spent += cost
+            # An outage's cost is the table's, and must not leave a seat without a retry. It makes
+            # one call at a time at night, so any that is still waiting is a dead worker's.
+            is_excused = purpose == Purpose.NIGHT and outcome in (Outcome.LOST, Outcome.WAITING)
+            if (seat_id, purpose) == (self.job.seat_id, self.purpose) and not is_excused:
+                own += cost
+        return own, spent
 
 
 def model_for(job: Job, purpose: Purpose, *, moves_after: int = 0) -> Model:
@@ -104,17 +114,17 @@ def model_for(job: Job, purpose: Purpose, *, moves_after: int = 0) -> Model:
 
 def note_test_calls(budget: Budget, readings: Iterable[Reading]) -> None:
     for reading in readings:
-        cost = budget.price.most_for(reading.request)
-        _settle(ModelCall(budget=budget, purpose=Purpose.TEST, cost=cost), reading)
+        settled = _settled(budget, reading, most=budget.price.most_for(reading.request))
+        ModelCall.objects.create(budget=budget, purpose=Purpose.TEST, **settled)
 
 
-def _settle(call: ModelCall, reading: Reading) -> None:
+def _settled(budget: Budget, reading: Reading, *, most: int) -> dict[str, Any]:
     if reading.lost:
-        call.outcome = Outcome.LOST
-    else:
-        call.outcome = Outcome.ANSWERED if reading.answered else Outcome.FAILED
-        call.input_tokens = reading.input_tokens
-        call.cached_tokens = reading.cached_tokens
-        call.output_tokens = reading.output_tokens
-        call.cost = call.budget.price.of_reading(reading)
-    call.save()
+        return {"outcome": Outcome.LOST, "cost": most}
+    return {
+        "outcome": Outcome.ANSWERED if reading.answered else Outcome.FAILED,
+        "input_tokens": reading.input_tokens,
+        "cached_tokens": reading.cached_tokens,
+        "output_tokens": reading.output_tokens,
+        "cost": budget.price.of_reading(reading),
+    }

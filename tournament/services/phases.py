@@ -37,6 +37,7 @@ def start(table: Tournament) -> None:
     house.fill_empty_seats(table)
     referee, events = Referee.start(terms_of(table), table.match.seed)
     table.match.opening = [codec.dump(event) for event in events]
+    table.match.save()
     windows.publish(table, referee, 0, events)
     _begin_day(table, referee)
 

@@ -12,12 +12,14 @@ from typing import Final
 
 from django.db import IntegrityError, connection
 
+from tournament import compiled
 from tournament.models import ModelCall, Purpose
 
 # One slot in this many is never given to a night or a rehearsal.
 KEPT_FOR_CHAT: Final = 8
 # How soon a slot is noticed that another process has freed.
 POLL_SECONDS: Final = 0.1
+_TAKEN: Final = ModelCall.objects.filter(outcome="waiting").values_list("slot", flat=True)
 
 
 class _Line:
@@ -55,9 +57,8 @@ def note_freed() -> None:
 
 
 def _try(slots: range, make_call: Callable[[int], ModelCall]) -> ModelCall | None:
-    waiting = ModelCall.objects.filter(outcome=ModelCall.Outcome.WAITING)
     # At random, so that two workers seldom reach for the same one.
-    while free := list(set(slots).difference(waiting.values_list("slot", flat=True))):
+    while free := list(set(slots).difference(compiled.select(_TAKEN))):
         with suppress(IntegrityError):
             return make_call(random.choice(free))
     return None

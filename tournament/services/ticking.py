@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from tournament import compiled
 from tournament.models import Decision, Job, Phase, Tournament, Window
 from tournament.services import leases, outages, queue
 from tournament.services.locking import locked_table
@@ -15,6 +16,22 @@ from tournament.services.phases import advance
 
 # The rest waits for the next tick.
 MOST_SENDS: Final = 500
+
+_IDS: Final = {job_type: job_type.objects.values_list("pk") for job_type in queue.JOB_TYPES}
+_BY_DAY: Final = Tournament.objects.filter(
+    Q(paused_at=None) | Q(pause_reason=outages.BROKEN.reason), phase__in=(Phase.OPEN, Phase.DAY)
+).values_list("pk", flat=True)
+# The last move closes its window, unless that must wait for dawn, or its worker dies.
+_ALL_MOVES_IN: Final = (
+    Window.objects.filter(
+        ~Exists(Decision.objects.filter(window=OuterRef("pk"), done_at=None)),
+        closed_at=None,
+        tournament__phase=Phase.NIGHT,
+        tournament__paused_by_organizer=False,
+    )
+    .order_by()
+    .values_list("tournament", "ends_night", "tournament__deadline")
+)
 
 logger = logging.getLogger(__name__)
 
@@ -28,10 +45,10 @@ def tick(pulse: Callable[[], None] = lambda: None) -> None:
     leases.write_off_orphaned_calls()
     for job_type in queue.JOB_TYPES:
         now = timezone.now()
-        idle = job_type.objects.filter(done_at=None, send_at__lte=now, held_until__lte=now)
-        if idle.exists():
+        idle = {"done_at": None, "send_at__lte": now, "held_until__lte": now}
+        if compiled.select(_IDS[job_type], **idle):
             pulse()
-            _send(idle)
+            _send(job_type.objects.filter(**idle))
 
 
 def _send(idle: QuerySet[Job]) -> None:
@@ -65,16 +82,8 @@ def advance_table(table_id: int) -> None:
 
 def _due() -> set[int]:
     now = timezone.now()
-    waiting = Q(paused_at=None) | Q(pause_reason=outages.BROKEN.reason)
-    past_deadline = Tournament.objects.filter(waiting, deadline__lte=now)
-    # The last move closes its window, unless its worker dies just after storing it.
-    all_moves_in = (
-        Window.objects.filter(closed_at=None, tournament__phase=Phase.NIGHT)
-        .exclude(tournament__paused_by_organizer=True)
-        .exclude(Exists(Decision.objects.filter(window=OuterRef("pk"), done_at=None)))
-        .exclude(ends_night=True, tournament__deadline__gt=now)
-    )
-    return {
-        *past_deadline.values_list("pk", flat=True),
-        *all_moves_in.values_list("tournament_id", flat=True),
-    }
+    due = set(compiled.select(_BY_DAY, deadline__lte=now))
+    for table_id, ends_night, dawn in compiled.select(_ALL_MOVES_IN):
+        if not (ends_night and dawn and now < dawn):
+            due.add(table_id)
+    return due

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from arena import codec
 from arena.events import Event
-from arena.memory import Memory
 from arena.referee import Referee
-from tournament.models import Decision, Seat, Tournament, Window
+from tournament import compiled
+from tournament.models import Decision, Match, Seat, Tournament, Window
 from tournament.selectors.matches import referee_of
 from tournament.selectors.orders import red_lines_of
 from tournament.selectors.records import as_played
@@ -61,17 +61,15 @@ def close_window(table: Tournament, window: Window) -> Referee:
 def publish(table: Tournament, referee: Referee, night: int, events: Sequence[Event]) -> None:
     """Store what follows from the events, so that nothing ever has to replay the match."""
     table.match.state = codec.dump(referee.state)
-    table.match.save()
+    compiled.update(Match, {"pk": table.pk}, state=table.match.state)
     standings = referee.standings()
     table.standings = [codec.dump(row) for row in standings]
-    table.save()
+    compiled.update(Tournament, {"pk": table.pk}, standings=table.standings, head=table.head)
 
     out = {row.player for row in standings if row.out}
     for pk, name, stored in table.seats.values_list("pk", "name", "memory"):
-        memory = codec.load_memory(table.game, stored) if stored else Memory()
-        Seat.objects.filter(pk=pk).update(
-            memory=codec.dump_memory(memory.after(night, events, name)), out=name in out
-        )
+        memory = codec.remember(table.game, stored, night, events, name)
+        compiled.update(Seat, {"pk": pk}, memory=memory, out=name in out)
 
 
 def _opening_time(table: Tournament) -> datetime:

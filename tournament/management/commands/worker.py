@@ -1,3 +1,4 @@
+import gc
 import os
 import resource
 import sys
@@ -7,6 +8,7 @@ from typing import Any, Final
 from django.conf import settings
 from django.core.management.base import CommandParser
 
+from agents.llm.client import warm_up
 from tournament.celery import ALONE, app
 from tournament.management import base
 from tournament.models.jobs import COACHING_QUEUE, MAIN_QUEUE
@@ -30,12 +32,19 @@ class Command(base.Command):
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         if allowed < OPEN_FILES:
             resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, most), most))
+        _warm_up()
         serve_metrics()
-        if settings.PROVIDER:
-            # Or the first night would wait most of a second for it.
-            import_module("openai.resources.chat")
-        # They would load every page, which a worker never serves.
+        # `nightpact migrate` has run them.
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         worker = app.Worker(queues=[queue] if queue else QUEUES, quiet=True, **ALONE)
         worker.start()
         sys.exit(worker.exitcode)
+
+
+def _warm_up() -> None:
+    """Load now what a night would wait for, and spare the garbage collector from walking it."""
+    import_module("tournament.tasks")
+    if settings.PROVIDER:
+        warm_up()
+    gc.freeze()
+    gc.set_threshold(20_000)
