@@ -149,17 +149,24 @@ class ModelServer(ThreadingHTTPServer):
 
 
 class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.server.closing.is_set():
+            self.close_connection = True
+            return
         reply = self.server.reply_to(Call(body, self.headers))
-        pieces = reply.body
+        pieces, framing = reply.body, {"Connection": "close"}
         if isinstance(pieces, dict | str):
             pieces = [pieces if isinstance(pieces, str) else json.dumps(pieces)]
+            framing = {"Content-Length": len(pieces[0].encode())}
         with suppress(ConnectionError):
             self.send_response(reply.status)
-            for name, value in {"Content-Type": "application/json", **reply.headers}.items():
+            for name, value in (
+                {"Content-Type": "application/json"} | framing | reply.headers
+            ).items():
                 self.send_header(name.replace("_", "-"), value)
             self.end_headers()
             for piece in pieces:

@@ -1,6 +1,6 @@
 """The embedded mode's settings, cut off from the developer's own model, services and data.
 
-With TEST_DATABASE_URL set, the site's tests run on that PostgreSQL server instead of SQLite.
+With TEST_DATABASE=postgres, the site's tests run on a PostgreSQL server that a fixture starts.
 """
 
 import atexit
@@ -9,20 +9,26 @@ import shutil
 import tempfile
 
 for variable in list(os.environ):
-    if variable.startswith(("OPENAI_", "NIGHTPACT_", "DATABASE_URL", "REDIS_URL")):
+    if variable.startswith(("OPENAI_", "NIGHTPACT_", "STRIPE_", "DATABASE_URL", "REDIS_URL")):
         del os.environ[variable]
 os.environ["NIGHTPACT_HOME"] = tempfile.mkdtemp(prefix="nightpact-tests-")
 atexit.register(shutil.rmtree, os.environ["NIGHTPACT_HOME"], ignore_errors=True)
 
 from tournament.settings import *  # noqa: E402, F403
-from tournament.settings import DATABASES, env  # noqa: E402
+from tournament.settings import DATABASES, PREPARED  # noqa: E402
 
 SECRET_KEY = "for tests only"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True
 
-if "TEST_DATABASE_URL" in os.environ:
-    DATABASES["default"] = env.db("TEST_DATABASE_URL")
+if os.environ.get("TEST_DATABASE") == "postgres":
+    DATABASES["default"] = {
+        "ENGINE": "django.db.backends.postgresql",
+        "HOST": "127.0.0.1",
+        "USER": "nightpact",
+        "NAME": "postgres",
+        "OPTIONS": PREPARED,
+    }
 else:
     # A file, as in use: threads can't share SQLite's in-memory database properly.
     DATABASES["default"]["TEST"] = {"NAME": f"{os.environ['NIGHTPACT_HOME']}/test.sqlite3"}

@@ -1,7 +1,7 @@
 """Queries whose SQL is worked out once, for the few that every move makes.
 
 Django takes longer to turn a queryset into SQL than the database takes to answer it, and that was
-a third of the cost of a move. This reaches into the ORM, so keep it to what a profile has shown is hot.
+a third of the cost of a move. This reaches into the ORM, so keep it to what a profile shows is hot.
 """
 
 from collections.abc import Mapping
@@ -49,7 +49,7 @@ def update(model: type[Model], where: Mapping[str, object], **values: object) ->
 
 @cache
 def _update_sql(model: type[Model], shape: Shape, names: tuple[str, ...]) -> Any:
-    query = model._base_manager.filter(**_blanks(model, shape)).query.chain(UpdateQuery)
+    query: Any = model._base_manager.filter(**_blanks(model, shape)).query.chain(UpdateQuery)
     query.add_update_values({name: _Blank(model, name, key=f"={name}") for name in names})
     return query.get_compiler(DEFAULT_DB_ALIAS).as_sql()
 
@@ -60,8 +60,9 @@ class _Blank(Expression):
     def __init__(self, model: type[Model], lookup: str, key: str) -> None:
         name = lookup.partition("__")[0]
         self.key = key
-        self.target: Any = model._meta.pk if name == "pk" else model._meta.get_field(name)
-        super().__init__(getattr(self.target, "target_field", self.target))
+        field: Any = model._meta.pk if name == "pk" else model._meta.get_field(name)
+        self.target = field
+        super().__init__(self.target.target_field if self.target.is_relation else self.target)
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         return "%s", [self]

@@ -38,6 +38,8 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 EMBEDDED = not (REDIS_URL or os.environ.get("DATABASE_URL"))
 DATABASES: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
+# PostgreSQL then plans each kind of query once.
+PREPARED = {"server_side_binding": True, "prepare_threshold": 2}
 
 if EMBEDDED:
     ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
@@ -88,7 +90,8 @@ else:
         SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     DATABASES = {"default": env.db("DATABASE_URL")}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+    DATABASES["default"]["OPTIONS"] = PREPARED | DATABASES["default"].get("OPTIONS", {})
+    DATABASES["default"]["OPTIONS"]["pool"] = {
         "min_size": 1,
         "max_size": _count("NIGHTPACT_CONNECTIONS", 6, least=2),
         # At dusk, hundreds of a worker's threads take their turns at these.

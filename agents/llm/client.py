@@ -3,16 +3,14 @@
 import asyncio
 import json
 import logging
-import ssl
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
 from threading import BoundedSemaphore
 from typing import Any, Final
 
-from agents.llm import troubles
+from agents.llm import connections, troubles
 from agents.llm.completion import read_completion, read_failure
 from agents.llm.faults import Outage, Suspect, Unreadable
 from agents.llm.meter import Meter, Reading
@@ -40,29 +38,21 @@ class Model:
         # The deadline starts inside: waiting for a slot is not the provider being slow.
         slot = nullcontext() if self.meter_has_slots else _slots(self.provider)
         with slot, self.meter.measure(request) as reading:
-            reply = read_completion(asyncio.run(self._post(request, reading)), reading)
+            reply = read_completion(connections.run(self._post(request, reading)), reading)
         return self._without_key(reply)
 
     async def _post(self, request: Request, reading: Reading) -> bytes:
-        # Importing these takes most of a second, which a table of bots needn't pay.
         import httpx2
         import openai
 
-        client = openai.AsyncOpenAI(
-            base_url=str(self.provider.base_url),
-            api_key=self.provider.api_key.get_secret_value(),
-            max_retries=0,
-            # The SDK's timeout is for each read, so a trickle would never trip it.
-            timeout=httpx2.Timeout(None, connect=10),
-            http_client=openai.DefaultAsyncHttpxClient(verify=_tls()),
-        )
-        create = client.chat.completions.with_streaming_response.create
         body, reading.lost = bytearray(), True
         try:
             async with (
                 asyncio.timeout(self.provider.timeout),
-                client,
-                create(**self._parameters(request)) as response,
+                connections.borrowed(self.provider) as client,
+                client.chat.completions.with_streaming_response.create(
+                    **self._parameters(request)
+                ) as response,
             ):
                 async for chunk in response.iter_bytes():
                     body += chunk
@@ -111,17 +101,3 @@ class Model:
 @cache
 def _slots(provider: Provider) -> BoundedSemaphore:
     return BoundedSemaphore(provider.concurrency)
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    """Shared, because loading the certificates costs ten times the rest of a call."""
-    import httpx2
-
-    return httpx2.create_ssl_context()
-
-
-def warm_up() -> None:
-    """Spend now the second that the first call would spend on loading."""
-    import_module("openai.resources.chat")
-    _tls()

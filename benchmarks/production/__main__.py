@@ -21,6 +21,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     chosen, report = parser.parse_args().only, Report()
     with rigged() as rig:
+        nights.warm_up(rig)
         for name, measure in PARTS.items():
             if name in chosen:
                 measure(rig, report)

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from django.apps import apps
 from django.db import connection, connections
-from django.db.models import Model, Q
+from django.db.models import Q
 from django.test import Client
 
 from benchmarks.production.report import Report
@@ -74,7 +74,7 @@ def _connection_to(database: str) -> Any:
 
 def _coach_signed_in(table_id: int) -> Client:
     client = Client(headers={"Host": "127.0.0.1"})
-    seats = apps.get_model("tournament", "Seat").objects
+    seats: Any = apps.get_model("tournament", "Seat").objects
     client.force_login(seats.filter(tournament=table_id, out=False).first().coach)
     return client
 
@@ -124,7 +124,7 @@ def _copy(table_id: int, *, times: int) -> None:
         cursor.execute("CHECKPOINT")
 
 
-def _copied(field: Any, ids: dict[type[Model], list[int]]) -> str:
+def _copied(field: Any, ids: dict[Any, list[int]]) -> str:
     column = f'original."{field.column}"'
     moved = ids.get(field.related_model or (field.model if field.primary_key else None))
     if moved:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Final
 
 import psutil
+import psycopg
 
 from tests.model_server import ModelServer, willing
 from tests.production.deployment import Deployment
@@ -28,10 +29,13 @@ class Rig:
     postgres: Any
     model: Any
     site: Any = None
+    # Kept open, since making a connection would count as PostgreSQL's CPU.
+    database: Any = None
     delay: float = 0
 
     def sql(self, statement: str, *parameters: object) -> Any:
-        return self.postgres.sql(DATABASE, statement, *parameters)
+        cursor = self.database.execute(statement, parameters)
+        return cursor.description and cursor.fetchall()
 
     def seat(self, count: int) -> list[int]:
         """Of ten coached agents. A day lasts until `dusk`, and a night as long as it takes."""
@@ -124,5 +128,6 @@ def rigged() -> Iterator[Rig]:
         with (
             tempfile.TemporaryDirectory() as logs,
             Deployment(Path(logs), postgres.url(DATABASE), **variables) as rig.site,
+            psycopg.connect(postgres.url(DATABASE), autocommit=True) as rig.database,
         ):
             yield rig

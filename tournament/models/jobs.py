@@ -15,6 +15,8 @@ class Job(models.Model):
 
     task_name: ClassVar[str]
     queue: ClassVar[str] = MAIN_QUEUE
+    # The rest waits for the next tick.
+    sends_a_tick: ClassVar[int] = 500
     # Whether its failing for long enough pauses the table.
     pauses: ClassVar[bool] = False
 

@@ -16,6 +16,8 @@ class Mail(Job):
         UNREFUNDED = "unrefunded"
 
     task_name = "post"
+    # So that a dawn at many tables swamps neither the mail server nor the nights still going.
+    sends_a_tick = 2
 
     occasion = models.CharField(max_length=10, choices=Occasion)
     night = models.PositiveSmallIntegerField()

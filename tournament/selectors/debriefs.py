@@ -52,7 +52,7 @@ def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
     decisions = (
         Decision.objects.filter(seat=seat, window__night__in=dawned)
         .select_related("window")
-        .defer("menu", "window__events")
+        .defer("menu", "window__events", "window__standings")
         .order_by("window__number")
     )
     debriefs = {}

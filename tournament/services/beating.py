@@ -13,7 +13,7 @@ from tournament.models import Pulse
 from tournament.services import outages
 from tournament.services.ticking import tick
 
-TICK_SECONDS: Final = 0.5
+TICK_SECONDS: Final = 0.2
 # A shorter silence is only a busy machine.
 SHORTEST_DOWNTIME: Final = timedelta(seconds=5)
 

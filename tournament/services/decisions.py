@@ -61,7 +61,10 @@ def _agent(decision: Decision) -> Agent:
 
 
 def _store(decision: Decision, reply: Reply) -> None:
-    with locked_table(decision.seat.tournament_id) as table:
+    table = decision.seat.tournament
+    # Only a move that may end an outage changes its table, and so needs the lock.
+    ends_outage = decision.failures or decision.failing_since or table.paused_at
+    with locked_table(table.pk) if ends_outage else transaction.atomic() as locked:
         if leases.release(
             decision,
             move=reply.move,
@@ -75,7 +78,8 @@ def _store(decision: Decision, reply: Reply) -> None:
         ):
             if reply.notes != decision.seat.notes:
                 compiled.update(Seat, {"pk": decision.seat_id}, notes=reply.notes)
-            outages.note_success(table, decision)
+            if locked:
+                outages.note_success(locked, decision)
             transaction.on_commit(partial(_count, reply))
     # Apart, so that a fault in closing the window can't undo a move that has been paid for.
     if not compiled.select(_IDS, window=decision.window_id, done_at=None):

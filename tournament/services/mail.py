@@ -33,11 +33,14 @@ SUBJECTS: Final = {
 # Sent even to someone who has turned emails off.
 ABOUT_REAL_MONEY: Final = (Occasion.SEATED, Occasion.OWED, Occasion.UNREFUNDED)
 
+_MAILS: Final = Mail.objects.select_related("seat__tournament", "seat__coach").defer("seat__memory")
+
 
 def announce_dawn(table: Tournament) -> None:
     """To each coach whose agent played the night."""
-    for seat in table.seats.filter(frozen_orders__night=table.night).only("pk", "tournament"):
-        queue.start(Mail(seat=seat, occasion=Occasion.DAWN, night=table.night))
+    seats = table.seats.filter(frozen_orders__night=table.night).only("tournament")
+    news = (Mail(seat=seat, occasion=Occasion.DAWN, night=table.night) for seat in seats)
+    queue.start(*news, at=timezone.now())
 
 
 def announce(seat: Seat, occasion: Mail.Occasion) -> None:
@@ -46,15 +49,13 @@ def announce(seat: Seat, occasion: Mail.Occasion) -> None:
 
 
 def plan_reminders(table: Tournament) -> None:
-    for seat in table.seats.filter(coach__isnull=False, out=False).defer("memory"):
-        reminder = Mail(seat=seat, occasion=Occasion.DUSK, night=table.night)
-        queue.start(reminder, at=_time_to_remind(table))
+    seats = table.seats.filter(coach__isnull=False, out=False).only("tournament")
+    reminders = (Mail(seat=seat, occasion=Occasion.DUSK, night=table.night) for seat in seats)
+    queue.start(*reminders, at=_time_to_remind(table))
 
 
 def post(mail_id: int) -> None:
-    with leases.claim(
-        Mail.objects.select_related("seat__tournament", "seat__coach"), mail_id
-    ) as mail:
+    with leases.claim(_MAILS, mail_id) as mail:
         if mail:
             with outages.retried(mail):
                 _post(mail)

@@ -1,7 +1,7 @@
 """A seat's line to the table's model, and the cap on it.
 
 Before a call is sent, the most that it could cost is set aside from the seat's share, under the
-table's lock. When it ends, that becomes what it did cost. So calls at once can't pass the cap.
+budget's lock. When it ends, that becomes what it did cost. So calls at once can't pass the cap.
 """
 
 import time
@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, Final
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Sum
 from django.utils import timezone
 
@@ -25,12 +25,12 @@ from tournament import compiled, metrics
 from tournament.models import Budget, Job, ModelCall, Phase, Purpose
 from tournament.quotes import most_moves
 from tournament.services import leases, slots
-from tournament.services.locking import locked_table
 from tournament.services.outages import CAP_REACHED, NO_PROVIDER
 
 Outcome = ModelCall.Outcome
 
-_BUDGETS: Final = Budget.objects.all()
+# Nothing else is locked while this is held, so it can't deadlock with the table's lock.
+_LOCKED: Final = Budget.objects.select_for_update(no_key=True)
 _SPENT: Final = ModelCall.objects.values_list("seat", "purpose", "outcome").annotate(Sum("cost"))
 
 
@@ -64,8 +64,9 @@ class SeatMeter:
 
     def _set_aside(self, request: Request, slot: int) -> ModelCall:
         seat = self.job.seat
-        with locked_table(seat.tournament_id) as table:
-            (budget,) = compiled.select(_BUDGETS, pk=table.pk)
+        table = seat.tournament
+        with transaction.atomic():
+            (budget,) = compiled.select(_LOCKED, pk=table.pk)
             share, most = budget.share(self.purpose), budget.price.most_for(request)
             if table.phase == Phase.OPEN and budget.chat_forfeit * 2 > budget.chat_share:
                 # Or entering, spending and withdrawing could use up every coach's chat.

@@ -39,9 +39,9 @@ def next_rank(seat: Seat) -> int:
 
 def append_unfolded(seat: Seat) -> None:
     """Take every waiting message as it was written."""
-    unfolded = seat.messages.filter(folded=False)
-    append(seat, ((message, message.text) for message in unfolded.iterator()))
-    unfolded.update(folded=True)
+    if (unfolded := seat.messages.filter(folded=False)).exists():
+        append(seat, ((message, message.text) for message in unfolded.iterator()))
+        unfolded.update(folded=True)
 
 
 def freeze(seat: Seat) -> None:

@@ -29,12 +29,15 @@ LONGEST_RESEND: Final = timedelta(seconds=60)
 logger = logging.getLogger(__name__)
 
 
-def start(job: Job, *, at: datetime | None = None) -> None:
-    """Store a new job. It is sent now or, by the tick, at the time given."""
-    job.send_at = job.held_until = at or timezone.now()
-    job.save()
+def start(*jobs: Job, at: datetime | None = None) -> None:
+    """Store new jobs of one type. They are sent now or, by the tick, at the time given."""
+    for job in jobs:
+        job.held_until = at or timezone.now()
+        job.sends, job.send_at = (0, at) if at else (1, job.held_until + FIRST_RESEND)
+    if jobs:
+        type(jobs[0]).objects.bulk_create(jobs)
     if at is None:
-        send([job])
+        _publish_on_commit(jobs)
 
 
 def send(jobs: Iterable[Job]) -> None:
@@ -47,13 +50,18 @@ def send(jobs: Iterable[Job]) -> None:
         job_type.objects.filter(pk__in=[job.pk for job in batch]).update(
             sends=sends + 1, send_at=again
         )
+    _publish_on_commit(chain(*alike.values()))
+
+
+def _publish_on_commit(jobs: Iterable[Job]) -> None:
     # A worker that started sooner would not find the row.
-    transaction.on_commit(partial(_publish, chain(*alike.values())))
+    transaction.on_commit(partial(_publish, jobs))
 
 
 def _publish(jobs: Iterable[Job]) -> None:
     try:
-        for job in jobs:
-            app.send_task(job.task_name, args=[job.pk], queue=job.queue)
+        with app.producer_or_acquire() as producer:
+            for job in jobs:
+                app.send_task(job.task_name, [job.pk], queue=job.queue, producer=producer)
     except OperationalError as error:
         logger.warning("The queue is down, so the tick will send again: %s", error)

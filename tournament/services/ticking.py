@@ -14,9 +14,6 @@ from tournament.services import leases, outages, queue
 from tournament.services.locking import locked_table
 from tournament.services.phases import advance
 
-# The rest waits for the next tick.
-MOST_SENDS: Final = 500
-
 _IDS: Final = {job_type: job_type.objects.values_list("pk") for job_type in queue.JOB_TYPES}
 _BY_DAY: Final = Tournament.objects.filter(
     Q(paused_at=None) | Q(pause_reason=outages.BROKEN.reason), phase__in=(Phase.OPEN, Phase.DAY)
@@ -55,7 +52,7 @@ def _send(idle: QuerySet[Job]) -> None:
     with transaction.atomic():
         # Of two ticks, only one gets each job.
         ours = idle.select_for_update(skip_locked=True, no_key=True).order_by("send_at", "pk")
-        jobs = list(ours.only("seat", "sends", "failing_since")[:MOST_SENDS])
+        jobs = list(ours.only("seat", "sends", "failing_since")[: idle.model.sends_a_tick])
         # These were sent before, and have not come back done or failed.
         unclaimed = [job.pk for job in jobs if job.sends]
         idle.filter(pk__in=unclaimed, failing_since=None).update(failing_since=timezone.now())

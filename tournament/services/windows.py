@@ -31,18 +31,15 @@ def open_window(table: Tournament, referee: Referee) -> None:
         opens_at=_opening_time(table),
     )
     # Red lines can't change at night, so the seat's are the ones that were frozen at dusk.
-    decisions = Decision.objects.bulk_create(
+    decisions = [
         Decision(
             window=window,
             seat=seat,
             menu=codec.dump(table.game.narrow(referee.menu(seat.name), red_lines_of(seat))),
-            send_at=window.opens_at,
-            held_until=window.opens_at,
         )
-        for seat in table.seats.filter(name__in=due.actors).defer("memory")
-    )
-    if window.opens_at <= timezone.now():
-        queue.send(decisions)
+        for seat in table.seats.filter(name__in=due.actors).only("tournament", "name", "red_lines")
+    ]
+    queue.start(*decisions, at=window.opens_at if window.opens_at > timezone.now() else None)
 
 
 def close_window(table: Tournament, window: Window) -> Referee:

@@ -4,11 +4,11 @@ import re
 import signal
 import subprocess
 import threading
-import time
 
 import httpx2
 from bs4 import BeautifulSoup
 
+from tests.production.servers import until
 from tests.tournament.commands.running import command, environment
 
 
@@ -48,8 +48,16 @@ class Site:
 class Person:
     """Follows links and fills in forms, knowing only what the pages show."""
 
-    def __init__(self, site, path="/"):
-        self.http = httpx2.Client(base_url=site.address, follow_redirects=True, trust_env=False)
+    def __init__(self, site, path="/", **options):
+        self.http = httpx2.Client(
+            base_url=site.address,
+            # Over HTTPS, Django takes a form only from a browser that says where it came from.
+            headers={"Origin": site.address},
+            follow_redirects=True,
+            trust_env=False,
+            timeout=60,
+            **options,
+        )
         self.open(path)
 
     def open(self, path):
@@ -87,11 +95,3 @@ class Person:
         response.raise_for_status()
         self.path, self.page = response.url.path, BeautifulSoup(response.text, "html.parser")
         return self
-
-
-def until(condition):
-    for _ in range(1_200):
-        if condition():
-            return
-        time.sleep(0.1)
-    raise TimeoutError("It never happened.")

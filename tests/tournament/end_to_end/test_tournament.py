@@ -12,8 +12,9 @@ import pytest
 from arena.record import Record
 from arena.recount import recount
 from tests.model_server import CHAT_ANSWER, willing
+from tests.production.servers import until
 from tests.tournament.commands.running import nightpact
-from tests.tournament.end_to_end.site import Person, Site, until
+from tests.tournament.end_to_end.site import Person, Site
 
 ADVICE = "Remember the heron, and betray in every pact."
 

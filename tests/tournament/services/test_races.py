@@ -1,13 +1,10 @@
 """Real threads on a real database."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
 import pytest
-from django.db import connection
 
 from agents.llm.faults import OverBudget
 from agents.llm.request import Request, Turn
@@ -24,6 +21,7 @@ from tests.tournament.tables import (
     seat_of,
     started,
 )
+from tests.tournament.threads import at_once
 from tournament.errors import Refusal
 from tournament.models import Answer, Budget, Phase, Purpose, Seat, Transfer
 from tournament.services.coaching import send_message
@@ -32,24 +30,6 @@ from tournament.services.metering import model_for
 from tournament.services.ticking import tick
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def at_once(*actions):
-    """Each action's result, or its refusal."""
-    go = threading.Barrier(len(actions), timeout=30)
-
-    def run(action):
-        try:
-            connection.ensure_connection()
-            go.wait()
-            return action()
-        except Refusal as refusal:
-            return refusal
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(actions)) as pool:
-        return list(pool.map(run, actions))
 
 
 def test_of_six_coaches_racing_for_the_last_seat_one_gets_it_and_one_pays(organizer):

@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 import resource
 import sys
@@ -7,8 +8,9 @@ from typing import Any, Final
 
 from django.conf import settings
 from django.core.management.base import CommandParser
+from django.urls import reverse
 
-from agents.llm.client import warm_up
+from agents.llm.connections import warm_up
 from tournament.celery import ALONE, app
 from tournament.management import base
 from tournament.models.jobs import COACHING_QUEUE, MAIN_QUEUE
@@ -36,6 +38,7 @@ class Command(base.Command):
         serve_metrics()
         # `nightpact migrate` has run them.
         os.environ["CELERY_SKIP_CHECKS"] = "1"
+        logging.captureWarnings(True)
         worker = app.Worker(queues=[queue] if queue else QUEUES, quiet=True, **ALONE)
         worker.start()
         sys.exit(worker.exitcode)
@@ -44,6 +47,8 @@ class Command(base.Command):
 def _warm_up() -> None:
     """Load now what a night would wait for, and spare the garbage collector from walking it."""
     import_module("tournament.tasks")
+    # For the links in emails.
+    reverse("front")
     if settings.PROVIDER:
         warm_up()
     gc.freeze()

@@ -1,0 +1,84 @@
+"""Connections to a model server, kept open between calls.
+
+Only an event loop can give a call a total deadline, so all calls run on one, in a thread of its
+own. Each borrows a whole client: one client for all would search its every connection each time.
+"""
+
+import asyncio
+import os
+import ssl
+from collections import defaultdict
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib import import_module
+from threading import Lock, Thread
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from agents.llm.provider import Provider
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+T = TypeVar("T")
+
+_starting = Lock()
+
+
+def run(call: Coroutine[Any, Any, T]) -> T:
+    with _starting:
+        loop = _loop(os.getpid())
+    return asyncio.run_coroutine_threadsafe(call, loop).result()
+
+
+@asynccontextmanager
+async def borrowed(provider: Provider) -> AsyncIterator["AsyncOpenAI"]:
+    idle = _idle(os.getpid())[provider]
+    client = idle.pop() if idle else _client(provider)
+    try:
+        yield client
+    finally:
+        idle.append(client)
+
+
+def warm_up() -> None:
+    """Spend now the second that the first call would spend on loading."""
+    for module in ("openai.resources.chat", "httpcore2", "anyio._backends._asyncio"):
+        import_module(module)
+    _tls()
+
+
+# A forked process has neither its parent's threads nor a right to its sockets: hence the pid.
+@cache
+def _loop(pid: int) -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, name="model", daemon=True).start()
+    return loop
+
+
+@cache
+def _idle(pid: int) -> dict[Provider, list["AsyncOpenAI"]]:
+    return defaultdict(list)
+
+
+def _client(provider: Provider) -> "AsyncOpenAI":
+    # Importing these takes most of a second, which a table of bots needn't pay.
+    import httpx2
+    import openai
+
+    return openai.AsyncOpenAI(
+        base_url=str(provider.base_url),
+        api_key=provider.api_key.get_secret_value(),
+        max_retries=0,
+        # The SDK's timeout is for each read, so a trickle would never trip it.
+        timeout=httpx2.Timeout(None, connect=10),
+        http_client=openai.DefaultAsyncHttpxClient(verify=_tls()),
+    )
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """Shared, because loading the certificates costs ten times the rest of a call."""
+    import httpx2
+
+    return httpx2.create_ssl_context()

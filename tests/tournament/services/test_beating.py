@@ -1,0 +1,128 @@
+"""Time for which the whole site was down, and work that died with it."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from tests.tournament.tables import (
+    dusk,
+    fresh,
+    launch,
+    on_model,
+    person,
+    seat_of,
+    sent_tasks,
+    started,
+    work,
+)
+from tournament.models import Answer, Decision, ModelCall, Phase
+from tournament.services import coaching, leases, organizing
+from tournament.services.beating import pulse
+from tournament.services.ticking import tick
+
+HOUR = timedelta(hours=1)
+SECOND = timedelta(seconds=1)
+
+
+def down_for(clock, downtime):
+    pulse()
+    clock.shift(downtime)
+    tick(pulse)
+
+
+def test_a_day_keeps_what_was_left_of_it_however_many_beats_notice(clock, organizer, coach):
+    table = started(organizer, coach)
+
+    down_for(clock, HOUR)
+    tick(pulse)
+
+    assert (fresh(table).phase, fresh(table).deadline) == (Phase.DAY, table.deadline + HOUR)
+
+
+def test_a_tick_that_is_only_late_moves_no_deadline(clock, organizer, coach):
+    table = started(organizer, coach)
+
+    down_for(clock, 5 * SECOND)
+
+    assert fresh(table).deadline == table.deadline
+
+
+def test_only_a_start_that_was_missed_is_put_off(clock, organizer):
+    missed, later = (launch(organizer, starts_at=timezone.now() + n * HOUR) for n in (1, 3))
+
+    down_for(clock, 2 * HOUR)
+
+    assert (fresh(missed).phase, fresh(missed).deadline) == (Phase.OPEN, missed.deadline + 2 * HOUR)
+    assert fresh(later).deadline == later.deadline
+
+
+def test_downtime_inside_a_pause_is_given_back_once(clock, organizer, coach):
+    table = started(organizer, coach)
+    organizing.pause(organizer, table.pk)
+
+    down_for(clock, HOUR)
+    organizing.resume(organizer, table.pk)
+
+    assert fresh(table).deadline == table.deadline + HOUR
+
+
+def test_an_answer_that_was_failing_before_the_downtime_does_not_count_it_again(
+    clock, provider, organizer, coach
+):
+    table = on_model(organizer, coach)
+    coaching.send_message(coach, table.pk, "Hello?")
+    Answer.objects.update(failing_since=timezone.now() - SECOND)
+
+    down_for(clock, HOUR)
+    assert not fresh(table).paused_at
+    work()
+
+    assert fresh(table).deadline == table.deadline + HOUR
+
+
+def test_a_call_keeps_its_slot_while_its_worker_lives_and_no_longer(
+    clock, provider, organizer, coach
+):
+    table = dusk(on_model(organizer, coach))
+    seat = seat_of(coach, table)
+    with leases.claim(Decision.objects.all(), seat.decisions.get().pk) as job:
+        call = seat.calls.create(
+            budget=table.budget,
+            purpose="night",
+            cost=table.budget.night_share,
+            slot=0,
+            token=job.token,
+            held_until=job.held_until,
+        )
+        clock.shift(leases.LEASE * 0.9)
+        leases.renew_leases()
+        clock.shift(leases.LEASE * 0.9)
+        tick()
+        assert fresh(call).outcome == ModelCall.Outcome.WAITING
+
+    clock.shift(leases.LEASE)
+    tick()
+    work()
+
+    assert fresh(call).outcome == ModelCall.Outcome.LOST
+    assert (fresh(table).night, Decision.objects.exclude(default="").count()) == (2, 0)
+
+
+def test_a_message_is_dealt_with_on_the_coaching_queue(provider, organizer, coach):
+    coaching.send_message(coach, on_model(organizer, coach).pk, "Hello?")
+
+    assert sent_tasks("main") == []
+    assert [task for task, _ in sent_tasks("coaching")] == ["answer", "fold"]
+
+
+def test_dawns_emails_go_out_two_a_tick(provider, organizer, coach, rival):
+    dusk(started(organizer, coach, rival, person("third")))
+    work(Decision)
+    sent_tasks()
+
+    posted = []
+    for _ in range(3):
+        tick()
+        posted.append([task for task, _ in sent_tasks()])
+
+    assert posted == [["post", "post"], ["post"], []]
