@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# The tests start many processes, which would each compile the whole project.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PIN := $(BIN)/pip-compile --quiet --strip-extras --no-header --no-annotate \
@@ -10,7 +12,7 @@ demo: .venv/runs
 	@exec $(BIN)/nightpact demo $(if $(PORT),--port $(PORT))
 
 test: .venv/tests
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/tests
 	$(BIN)/ruff check .

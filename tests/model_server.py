@@ -161,7 +161,8 @@ class Handler(BaseHTTPRequestHandler):
         pieces, framing = reply.body, {"Connection": "close"}
         if isinstance(pieces, dict | str):
             pieces = [pieces if isinstance(pieces, str) else json.dumps(pieces)]
-            framing = {"Content-Length": len(pieces[0].encode())}
+            # A reply with headers of its own may be one that breaks off.
+            framing = framing if reply.headers else {"Content-Length": len(pieces[0].encode())}
         with suppress(ConnectionError):
             self.send_response(reply.status)
             for name, value in (

@@ -19,7 +19,7 @@ def about(**whereabouts: int) -> Iterator[None]:
 
 class Whereabouts(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
-        vars(record).update(_whereabouts.get({}))
+        vars(record).update(_whereabouts.get({}) | vars(record))
         # Django logs a failed request with the request itself, whose address may hold a secret.
         route = getattr(vars(record).pop("request", None), "resolver_match", None)
         if route and "table_id" in route.kwargs:

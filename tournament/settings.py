@@ -276,8 +276,8 @@ LOGGING = {
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "tournament": {"level": "WARNING" if EMBEDDED else "INFO"},
-        "agents": {"level": "WARNING" if EMBEDDED else "INFO"},
+        "tournament": {"level": "NOTSET" if EMBEDDED else "INFO"},
+        "agents": {"level": "NOTSET" if EMBEDDED else "INFO"},
         "django.request": {"level": "ERROR"},
         "django.server": {"handlers": [], "level": "CRITICAL"},
     },

@@ -72,7 +72,10 @@ def _client(provider: Provider) -> "AsyncOpenAI":
         max_retries=0,
         # The SDK's timeout is for each read, so a trickle would never trip it.
         timeout=httpx2.Timeout(None, connect=10),
-        http_client=openai.DefaultAsyncHttpxClient(verify=_tls()),
+        # Many servers close a connection after 5 idle seconds, and a call sent just then is lost.
+        http_client=openai.DefaultAsyncHttpxClient(
+            verify=_tls(), limits=httpx2.Limits(keepalive_expiry=2)
+        ),
     )
 
 

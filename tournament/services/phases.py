@@ -129,4 +129,5 @@ def _enter(table: Tournament, phase: Phase, length: timedelta | None) -> None:
     # Counted from now, not from the last deadline, so that a late dawn never shortens the day.
     table.phase, table.deadline = phase, None if length is None else timezone.now() + length
     table.save()
-    logger.info("The phase has changed.", extra={"phase": phase, "night": table.night})
+    facts = {"tournament": table.pk, "phase": phase, "night": table.night}
+    logger.info("The phase has changed.", extra=facts)

@@ -5,6 +5,8 @@ import pytest
 from tests.model_server import failure, willing
 from tests.tournament.commands.running import nightpact
 
+pytestmark = pytest.mark.standalone
+
 
 def test_play_shows_the_talk_and_each_dawn_and_writes_a_record_that_recounts(tmp_path):
     played = nightpact(tmp_path, "play", "--seed", 7, "--out", "match.json")

@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from tests.tournament.commands.running import nightpact
+
+pytestmark = pytest.mark.standalone
 
 
 def test_simulate_writes_one_record_a_line_and_the_same_for_any_jobs(tmp_path):

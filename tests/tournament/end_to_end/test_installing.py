@@ -25,7 +25,15 @@ def wheel(folder):
 def test_installed_away_from_the_checkout_the_demo_and_play_work(tmp_path, source):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     pins = PROJECT / "requirements.txt"
-    run(tmp_path / "venv/bin/pip", "install", "--quiet", "-c", pins, source(tmp_path))
+    run(
+        tmp_path / "venv/bin/pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        "-c",
+        pins,
+        source(tmp_path),
+    )
     nightpact = tmp_path / "venv/bin/nightpact"
 
     assert " wins with " in run(nightpact, "play", cwd=tmp_path, env=environment(tmp_path))

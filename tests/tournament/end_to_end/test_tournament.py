@@ -16,6 +16,8 @@ from tests.production.servers import until
 from tests.tournament.commands.running import nightpact
 from tests.tournament.end_to_end.site import Person, Site
 
+pytestmark = pytest.mark.standalone
+
 ADVICE = "Remember the heron, and betray in every pact."
 
 
@@ -157,6 +159,7 @@ def test_the_time_for_which_the_demo_was_stopped_by_day_is_given_back(tmp_path):
     assert int(coach.page.select_one(".countdown")["data-left"]) > 3_600
 
 
+@pytest.mark.slow
 def test_tables_waiting_for_a_slot_hold_up_no_other_table(tmp_path, model_server):
     model_server.respond = lambda call: (call.is_probe or model_server.closing.wait()) and {}
     with Site(tmp_path, **model_server.environment(model_concurrency=4)) as site:
