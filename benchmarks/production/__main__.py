@@ -1,5 +1,7 @@
 import argparse
 import sys
+from statistics import median
+from timeit import repeat
 
 from benchmarks.production import history, nights
 from benchmarks.production.report import Report
@@ -14,6 +16,11 @@ PARTS = {
 }
 
 
+def yardstick() -> float:
+    """A shared machine's speed comes and goes, and the figures with it."""
+    return median(repeat("sum(n * n for n in range(1_000_000))", number=1, repeat=9)) * 1_000
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="make bench", description="Exits 1 if a target is missed."
@@ -24,6 +31,7 @@ def main() -> None:
         nights.warm_up(rig)
         for name, measure in PARTS.items():
             if name in chosen:
+                report.note(f"the yardstick takes {yardstick():.0f} ms")
                 measure(rig, report)
     sys.exit(bool(report.missed))
 

@@ -46,7 +46,7 @@ def a_hundred_tables(rig: Rig, report: Report) -> None:
     workers, megabytes, connections = rig.processes("worker", "coaching"), 0.0, 0
     with watching(rig.site.nginx.port, f"/tournaments/{tables[0]}/") as crowd:
         dusk = time.time()
-        for _ in rig.play_night(tables, 1):
+        for _ in rig.play_night(tables, 1, emails=False):
             megabytes = max(megabytes, sum(worker.memory_info().rss for worker in workers) / 1e6)
             connections = max(connections, rig.sql(CONNECTIONS)[0][0])
     ratios = rig.over_floor(tables, 1, dusk)

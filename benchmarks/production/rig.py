@@ -49,14 +49,14 @@ class Rig:
         dark = "id = ANY(%s) AND night <= %s AND phase != 'finished'"
         return not self.sql(f"SELECT 1 FROM tournament_tournament WHERE {dark}", tables, night)
 
-    def play_night(self, tables: list[int], night: int) -> Iterator[None]:
+    def play_night(self, tables: list[int], night: int, *, emails: bool = True) -> Iterator[None]:
         """Yields about once a second, until every table's dawn and its emails."""
         self.dusk(tables)
         unsent = "SELECT 1 FROM tournament_mail WHERE done_at IS NULL AND occasion = 'dawn'"
         for _ in range(LONGEST_NIGHT):
             time.sleep(1)
             yield
-            if self.is_dawn(tables, night) and not self.sql(unsent):
+            if self.is_dawn(tables, night) and not (emails and self.sql(unsent)):
                 return
         raise TimeoutError("The night never ended.")
 

@@ -192,7 +192,9 @@ class Walk:
             response = client.generic(method, address, sent, "application/json", headers=headers)
         else:
             response = client.get(address) if body is None else client.post(address, body)
-        if response.status_code >= 500 or response.status_code == 429:
+        # No beat runs here.
+        is_unready = (response.status_code, response.wsgi_request.path) == (503, "/readyz")
+        if (response.status_code >= 500 and not is_unready) or response.status_code == 429:
             why = response.exc_info and repr(response.exc_info[1])
             self.fault(f"{reader} gets {response.status_code} from {method} {address}: {why}")
         # A calendar folds its long lines.

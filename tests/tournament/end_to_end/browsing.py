@@ -5,6 +5,8 @@ from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 
+PHONE, DESKTOP = 390, 1280
+
 
 class Visitor:
     def __init__(self, browser, width, complaints, **options):
@@ -29,11 +31,13 @@ class Visitor:
             self.page.locator(f"#id_{name}").fill(text)
 
     def check(self, name):
-        """No sideways scroll, and nothing that axe finds serious."""
+        """No sideways scroll at either width, and nothing that axe finds serious at their own."""
         self.page.wait_for_load_state()
-        if folder := os.environ.get("TEST_SCREENSHOTS"):
-            self.page.screenshot(path=Path(folder, f"{name}-{self.width}.png"), full_page=True)
-        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.width, name
+        for width in sorted((PHONE, DESKTOP), key=lambda width: width == self.width):
+            self.page.set_viewport_size({"width": width, "height": 800})
+            if folder := os.environ.get("TEST_SCREENSHOTS"):
+                self.page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
+            assert self.page.evaluate("document.documentElement.scrollWidth") <= width, name
         found = Axe().run(self.page, options={"preload": False}).response["violations"]
         serious = [
             (

@@ -9,13 +9,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.model_server import CHAT_ANSWER, failure, willing
-from tests.tournament.end_to_end.browsing import Visitor
+from tests.tournament.end_to_end.browsing import DESKTOP, PHONE, Visitor
 from tests.tournament.end_to_end.site import Person, Site
 
 pytestmark = pytest.mark.slow
 
 PASSWORD = "a long password"
-WIDTHS = pytest.mark.parametrize("width", [390, 1280])
 
 
 @pytest.fixture
@@ -82,9 +81,8 @@ def coach_the_first_day(coach):
     coach.follow("Back to")
 
 
-@WIDTHS
-def test_each_role_goes_through_a_whole_tournament(site, visit, model_server, width):
-    organizer, coach, spectator = visit(width), visit(width), visit(width)
+def test_each_role_goes_through_a_whole_tournament(site, visit, model_server):
+    organizer, coach, spectator = visit(DESKTOP), visit(PHONE), visit(PHONE)
     organizer.page.goto(site.links["Organizer"])
     organizer.follow("Launch")
     organizer.fill(name="The Midwinter Cup")
@@ -170,9 +168,8 @@ def test_each_role_goes_through_a_whole_tournament(site, visit, model_server, wi
     organizer.check("spending")
 
 
-@WIDTHS
-def test_the_other_states_say_what_is_going_on(site, visit, model_server, width):
-    organizer, coach = visit(width), visit(width)
+def test_the_other_states_say_what_is_going_on(site, visit, model_server):
+    organizer, coach = visit(PHONE), visit(DESKTOP)
     coach.page.goto(f"{site.address}/rules/")
     coach.check("rules")
     coach.page.goto(site.links["Coach"])
@@ -208,9 +205,8 @@ def test_the_other_states_say_what_is_going_on(site, visit, model_server, width)
     coach.check("corner-eliminated")
 
 
-@WIDTHS
-def test_a_cash_seat_from_holding_to_refund_and_a_token_for_the_api(site, visit, width):
-    organizer, coach = visit(width), visit(width)
+def test_a_cash_seat_from_holding_to_refund_and_a_token_for_the_api(site, visit):
+    organizer, coach = visit(PHONE), visit(DESKTOP)
     host = Person(site, site.links["Organizer"]).follow("Launch")
     terms = {"payment_method": "cash", "how_to_pay": "At the door.", "service_fee_cents": "2"}
     host.press("Launch", name="Cash Cup", model="", open_to_all="on", **terms)
@@ -252,7 +248,7 @@ def test_a_cash_seat_from_holding_to_refund_and_a_token_for_the_api(site, visit,
 
 
 def test_an_update_keeps_the_readers_place_and_half_typed_text(site, visit):
-    coach = visit(390, reduced_motion="reduce")
+    coach = visit(PHONE, reduced_motion="reduce")
     page = coach.page
     page.goto(site.links["Coach"])
     coach.fill(name="Zoë")
@@ -276,7 +272,7 @@ def test_an_update_keeps_the_readers_place_and_half_typed_text(site, visit):
 
 
 def test_without_javascript_the_pages_read_and_the_forms_work(site, visit):
-    coach = visit(390, java_script_enabled=False)
+    coach = visit(PHONE, java_script_enabled=False)
     page = coach.page
     page.goto(site.address)
     expect(page.locator(".payoff:visible")).to_have_text("You +2 Bo +2 Cy +2")
@@ -299,7 +295,7 @@ def test_without_javascript_the_pages_read_and_the_forms_work(site, visit):
 def test_a_first_visit_is_under_150_kb_and_all_from_the_site(site, visit):
     host = Person(site, site.links["Organizer"]).follow("Launch")
     host.press("Launch", name="Bots", model="", house_seats="10").wait_for("Finished", "#phase")
-    page = visit(1280).page
+    page = visit(DESKTOP).page
 
     page.goto(f"{site.address}{host.path}")
 

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -19,26 +20,19 @@ def wheel(folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "source", [wheel, lambda folder: f"git+{PROJECT.as_uri()}"], ids=["wheel", "git"]
-)
-def test_installed_away_from_the_checkout_the_demo_and_play_work(tmp_path, source):
+def test_installed_away_from_the_checkout_the_demo_and_play_work(tmp_path):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    pins = PROJECT / "requirements.txt"
-    run(
-        tmp_path / "venv/bin/pip",
-        "install",
-        "--quiet",
-        "--no-compile",
-        "-c",
-        pins,
-        source(tmp_path),
-    )
-    nightpact = tmp_path / "venv/bin/nightpact"
+    pip, nightpact = tmp_path / "venv/bin/pip", tmp_path / "venv/bin/nightpact"
+    install = [pip, "install", "--quiet", "--no-compile", "-c", PROJECT / "requirements.txt"]
 
-    assert " wins with " in run(nightpact, "play", cwd=tmp_path, env=environment(tmp_path))
-    with Site(tmp_path / "home", [nightpact]) as site:
-        coach = Person(site, site.links["Coach"]).press("Pay", name="Zoë").press("ready for")
-        coach.wait_for("Day 2", "#phase")
-        tags = coach.page.select("link, script")
-        assert {coach.http.get(tag.get("src") or tag["href"]).status_code for tag in tags} == {200}
+    for source in (wheel(tmp_path), f"git+{PROJECT.as_uri()}"):
+        run(*install, source)
+
+        assert " wins with " in run(nightpact, "play", cwd=tmp_path, env=environment(tmp_path))
+        with Site(tmp_path / "home", [nightpact]) as site:
+            coach = Person(site, site.links["Coach"]).press("Pay", name="Zoë").press("ready for")
+            coach.wait_for("Day 2", "#phase")
+            files = [tag.get("src") or tag["href"] for tag in coach.page.select("link, script")]
+            assert {coach.http.get(file).status_code for file in files} == {200}
+        run(pip, "uninstall", "--yes", "nightpact")
+        shutil.rmtree(tmp_path / "home")
