@@ -1,16 +1,19 @@
 """Serving a process's metrics, on a port of their own that no visitor can reach."""
 
+import logging
 from collections.abc import Iterator
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connection
+from django.db import Error, connection
 from prometheus_client import start_http_server
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from tournament.selectors import vitals
 from tournament.services.queue import JOB_TYPES
+
+logger = logging.getLogger(__name__)
 
 
 class Vitals(Collector):
@@ -23,12 +26,14 @@ class Vitals(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         try:
             yield from self._gauges()
+        except Error as error:
+            logger.warning("The site's metrics could not be read: %s", error)
         finally:
             connection.close()
 
     def _gauges(self) -> Iterator[GaugeMetricFamily]:
         yield GaugeMetricFamily(
-            "nightpact_tick_lag_seconds", "Since the tick was last at work.", vitals.tick_lag()
+            "nightpact_tick_lag_seconds", "Since a tick last finished.", vitals.tick_lag()
         )
         yield GaugeMetricFamily(
             "nightpact_paused_tables", "Tables paused by an outage.", vitals.tables_in_outage()

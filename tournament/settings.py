@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
@@ -26,6 +27,17 @@ def _count(name: str, default: int, least: int = 0) -> int:
     if not re.fullmatch("[0-9]{1,9}", typed := _text(name, str(default))) or int(typed) < least:
         raise ImproperlyConfigured(f"Set {name} to a whole number from {least}, such as {default}.")
     return int(typed)
+
+
+def _address(name: str, read: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
+    try:
+        return read(name)
+    except (ImproperlyConfigured, ValueError):
+        # The library's own message may quote part of a password.
+        raise ImproperlyConfigured(
+            f"{name} is not an address like those in deploy/example.env. In a password, write"
+            " / as %2F and # as %23."
+        ) from None
 
 
 try:
@@ -88,14 +100,15 @@ else:
         SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
         SECURE_HSTS_SECONDS = 365 * 86_400
         SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-    DATABASES = {"default": env.db("DATABASE_URL")}
+    DATABASES = {"default": _address("DATABASE_URL", env.db)}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"]["OPTIONS"] = PREPARED | DATABASES["default"].get("OPTIONS", {})
     DATABASES["default"]["OPTIONS"]["pool"] = {
         "min_size": 1,
         "max_size": _count("NIGHTPACT_CONNECTIONS", 6, least=2),
-        # At dusk, hundreds of a worker's threads take their turns at these.
-        "timeout": 30,
+        "timeout": 3,
+        # Or, after a long outage, its back-off would keep it away for minutes more.
+        "reconnect_timeout": 5,
     }
     # It holds only the counts for rate limits, which must not lapse when Redis does.
     CACHES = {
@@ -212,7 +225,7 @@ DEFAULT_FROM_EMAIL = os.environ.get("NIGHTPACT_MAIL_FROM", "Nightpact <nightpact
 EMAIL_TIMEOUT = 20
 EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
 if not EMBEDDED and os.environ.get("EMAIL_URL"):
-    vars().update(env.email_url("EMAIL_URL"))
+    vars().update(_address("EMAIL_URL", env.email_url))
 
 STRIPE_SECRET_KEY = _text("STRIPE_SECRET_KEY")
 STRIPE_WEBHOOK_SECRET = _text("STRIPE_WEBHOOK_SECRET")

@@ -166,7 +166,7 @@ def test_readiness_names_a_stalled_tick_and_a_missing_redis(site, postgres):
     (beat,) = site.of("beat")
     beat.kill()
     site.redis.stop()
-    postgres.sql("site", "UPDATE tournament_pulse SET at = at - interval '16 s'")
+    postgres.sql("site", "UPDATE tournament_pulse SET finished_at = now() - interval '16 s'")
 
     unready = site.http.get("/readyz")
 

@@ -104,3 +104,17 @@ def test_a_model_named_like_an_address_is_only_a_name_sent_to_the_operators_serv
     launch(organizer, model="http://127.0.0.1:1/v1")
 
     assert {call.body["model"] for call in provider.calls} == {"http://127.0.0.1:1/v1"}
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("DATABASE_URL", "postgres://me:hunter/2@127.0.0.1/site"),
+        ("EMAIL_URL", "hunter.example:587"),
+    ],
+)
+def test_a_bad_address_is_named_and_not_quoted(tmp_path, name, typed):
+    refused = nightpact(tmp_path, "check", **PRODUCTION | {name: typed})
+
+    assert (refused.returncode, name in refused.stderr) == (2, True)
+    assert "hunter" not in refused.stderr

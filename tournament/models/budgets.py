@@ -5,6 +5,7 @@ This is the operator's bill with the provider. It has nothing to do with the led
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from agents.llm.prices import Price
 from tournament.models.seats import Seat
@@ -71,7 +72,7 @@ class ModelCall(models.Model):
     # Which of the provider's slots it takes while it waits, under its job's lease.
     slot = models.PositiveSmallIntegerField(null=True)
     token = models.UUIDField(null=True)
-    held_until = models.DateTimeField(null=True)
+    held_until = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

@@ -8,9 +8,9 @@ from tournament.models import Job, ModelCall, Phase, Pulse, Tournament
 
 
 def tick_lag() -> float:
-    """In seconds; infinite if it has never run."""
-    pulse = Pulse.objects.first()
-    return (timezone.now() - pulse.at).total_seconds() if pulse else math.inf
+    """Seconds since a tick last got to its end; infinite if none has."""
+    last = Pulse.objects.values_list("finished_at", flat=True).first()
+    return (timezone.now() - last).total_seconds() if last else math.inf
 
 
 def unclaimed(job_type: type[Job]) -> int:

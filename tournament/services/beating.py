@@ -22,12 +22,17 @@ logger = logging.getLogger(__name__)
 
 def beat_for_ever() -> NoReturn:
     while True:
-        try:
-            tick(pulse)
-        except Exception:
-            logger.exception("The tick failed.")
-            connection.close()
+        beat()
         time.sleep(TICK_SECONDS)
+
+
+def beat() -> None:
+    try:
+        tick(pulse)
+        compiled.update(Pulse, {}, finished_at=timezone.now())
+    except Exception:
+        logger.exception("The tick failed.")
+        connection.close()
 
 
 def pulse() -> None:

@@ -6,6 +6,7 @@ from typing import Final
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.signing import Signer
+from django.db import connection
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -75,7 +76,11 @@ def _post(mail: Mail) -> None:
             return
         wanted = wanted and today and seat.ready_for != mail.night
     if wanted and reader.email and mail.failures < MOST_FAILURES:
-        _letter(mail, reader).send()
+        letter = _letter(mail, reader)
+        if not connection.in_atomic_block:
+            # Or a slow mail server would keep every connection from the night's moves.
+            connection.close()
+        letter.send()
     leases.release(mail, done_at=now)
 
 

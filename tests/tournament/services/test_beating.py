@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from tests.tournament.tables import (
@@ -17,7 +18,7 @@ from tests.tournament.tables import (
 )
 from tournament.models import Answer, Decision, ModelCall, Phase
 from tournament.services import coaching, leases, organizing
-from tournament.services.beating import pulse
+from tournament.services.beating import beat, pulse
 from tournament.services.ticking import tick
 
 HOUR = timedelta(hours=1)
@@ -126,3 +127,20 @@ def test_dawns_emails_go_out_two_a_tick(provider, organizer, coach, rival):
         posted.append([task for task, _ in sent_tasks()])
 
     assert posted == [["post", "post"], ["post"], []]
+
+
+def test_a_tick_that_starts_but_never_finishes_is_not_ready(transactional_db, clock, client):
+    def damaged(execute, sql, *rest):
+        if "tournament_window" in sql:
+            raise OperationalError
+        return execute(sql, *rest)
+
+    beat()
+    assert client.get("/readyz").status_code == 200
+
+    for _ in range(4):
+        clock.shift(4 * SECOND)
+        with connection.execute_wrapper(damaged):
+            beat()
+
+    assert client.get("/readyz").text == "The tick has stalled.\n"

@@ -1,6 +1,9 @@
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+
+from django.db import connections
 
 from tests.tournament.tables import dusk, fresh, play_night, play_out, started, wait, work
 from tournament.models import Mail
@@ -78,3 +81,23 @@ def test_a_mail_server_that_is_down_holds_up_nothing(clock, settings, organizer,
 
     assert (fresh(table).night, fresh(table).paused_at) == (2, None)
     assert Mail.objects.get(occasion="dawn").failures == 2
+
+
+def test_no_database_connection_waits_for_the_mail_server(
+    transactional_db, settings, organizer, coach
+):
+    tasks_own, held = connections["default"], []
+
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as pool:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = server.getsockname()
+        server.settimeout(30)
+
+        def hang_up():
+            with server.accept()[0]:
+                held.append(tasks_own.connection)
+
+        pool.submit(hang_up)
+        play_night(started(organizer, coach))
+
+    assert held == [None]

@@ -34,6 +34,8 @@ class Command(base.Command):
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         if allowed < OPEN_FILES:
             resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, most), most))
+        # At dusk, hundreds of threads take their turns at a few connections.
+        settings.DATABASES["default"]["OPTIONS"]["pool"]["timeout"] = 30
         _warm_up()
         serve_metrics()
         # `nightpact migrate` has run them.
