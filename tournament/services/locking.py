@@ -1,4 +1,4 @@
-"""The one lock. Whatever changes a table takes it first, so two services can't deadlock."""
+"""The table's lock. Whatever changes a table takes it first, so two services can't deadlock."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
