@@ -39,7 +39,9 @@ class Vitals(Collector):
             "nightpact_paused_tables", "Tables paused by an outage.", vitals.tables_in_outage()
         )
         yield GaugeMetricFamily(
-            "nightpact_model_calls", "Calls now waiting for the model.", vitals.calls_in_the_air()
+            "nightpact_model_calls",
+            "Calls now waiting for the model.",
+            vitals.calls_in_the_air().count(),
         )
         depth = GaugeMetricFamily(
             "nightpact_queue_depth", "Jobs that are due and unclaimed.", labels=["queue", "task"]

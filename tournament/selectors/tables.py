@@ -1,12 +1,12 @@
 """What anyone may know about a table."""
 
 from dataclasses import dataclass
-from hashlib import sha256
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from arena.chain import digest_of
 from tournament.models import Act, Decision, Seat, Tournament, User, Window
 from tournament.selectors.matches import current_window
 
@@ -60,7 +60,7 @@ class Overview:
             *(self.entries, len(self.held), self.ready, self.window and self.window.number),
             *(sorted(self.thinking), len(self.acts), *more),
         )
-        return sha256(repr(facts).encode()).hexdigest()[:16]
+        return digest_of(repr(facts))[:16]
 
 
 def overview(table: Tournament) -> Overview:

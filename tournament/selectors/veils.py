@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import Any, Final, Self
 
+from arena import chain
 from tournament.models import Seat, Tournament
 
 HIDDEN_MESSAGE: Final = "(hidden by the organizer)"
@@ -14,7 +14,7 @@ PROSE_FIELDS: Final = ("text", "line", "reason")
 
 
 def digest_of(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:16]
+    return chain.digest_of(text)[:16]
 
 
 def seat_number(seats: Sequence[Seat], seat: Seat) -> int:

@@ -2,6 +2,7 @@
 
 import math
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from tournament.models import Job, ModelCall, Phase, Pulse, Tournament
@@ -17,8 +18,8 @@ def unclaimed(job_type: type[Job]) -> int:
     return job_type.objects.filter(done_at=None, held_until__lte=timezone.now()).count()
 
 
-def calls_in_the_air() -> int:
-    return ModelCall.objects.filter(outcome=ModelCall.Outcome.WAITING).count()
+def calls_in_the_air() -> QuerySet[ModelCall]:
+    return ModelCall.objects.filter(outcome=ModelCall.Outcome.WAITING)
 
 
 def tables_in_outage() -> int:

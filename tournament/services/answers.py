@@ -1,5 +1,7 @@
 """One coaching reply: one task."""
 
+from typing import Final
+
 from django.utils import timezone
 
 from agents.llm import chat
@@ -11,6 +13,8 @@ from tournament.services import leases, outages, queue
 from tournament.services.locking import locked_table
 from tournament.services.metering import model_for
 
+_ANSWERS: Final = Answer.objects.select_related("seat__tournament")
+
 
 def ask_for_answer(message: Message) -> None:
     """Under the table's lock. A burst of messages gets one answer, not one each."""
@@ -19,8 +23,7 @@ def ask_for_answer(message: Message) -> None:
 
 
 def write_answer(answer_id: int) -> None:
-    answers = Answer.objects.select_related("seat__tournament")
-    with leases.claim(answers, answer_id) as answer:
+    with leases.claim(_ANSWERS, answer_id) as answer:
         if answer:
             with outages.retried(answer):
                 latest = answer.seat.messages.latest("id")

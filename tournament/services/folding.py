@@ -16,6 +16,8 @@ from tournament.services.metering import model_for
 # A reply has room for only so many orders, and one that was crowded out would be lost.
 MESSAGES_A_CALL: Final = 4
 
+_FOLDINGS: Final = Folding.objects.select_related("seat__tournament")
+
 
 def ask_for_folding(seat: Seat) -> None:
     """Under the table's lock."""
@@ -24,7 +26,7 @@ def ask_for_folding(seat: Seat) -> None:
 
 
 def fold_messages(folding_id: int) -> None:
-    with leases.claim(Folding.objects.select_related("seat__tournament"), folding_id) as job:
+    with leases.claim(_FOLDINGS, folding_id) as job:
         if job:
             with outages.retried(job):
                 seen = standing_orders(job.seat)

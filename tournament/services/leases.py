@@ -21,6 +21,7 @@ from django.utils import timezone
 
 from tournament import compiled, logs
 from tournament.models import Answer, Folding, Job, ModelCall, Rehearsal
+from tournament.selectors.vitals import calls_in_the_air
 from tournament.services.queue import JOB_TYPES
 
 JobT = TypeVar("JobT", bound=Job)
@@ -71,7 +72,7 @@ def renew_leases() -> None:
         for job_type in JOB_TYPES:
             ours = job_type.objects.filter(token__in=tokens, done_at=None)
             ours.update(held_until=timezone.now() + LEASE)
-        _calls_in_the_air().filter(token__in=tokens).update(held_until=timezone.now() + LEASE)
+        calls_in_the_air().filter(token__in=tokens).update(held_until=timezone.now() + LEASE)
 
 
 def write_off_orphaned_calls() -> None:
@@ -82,16 +83,12 @@ def write_off_orphaned_calls() -> None:
 
 def free_every_job() -> None:
     """For the only process, as it starts: whatever was claimed or queued died with the last."""
-    _calls_in_the_air().update(outcome=ModelCall.Outcome.LOST)
+    calls_in_the_air().update(outcome=ModelCall.Outcome.LOST)
     for job_type in JOB_TYPES:
         unfinished = job_type.objects.filter(done_at=None)
         waiting = Q(token__isnull=False) | Q(failing_since__isnull=False)
         unfinished.filter(waiting).update(token=None, held_until=timezone.now())
         unfinished.update(sends=0, send_at=F("held_until"))
-
-
-def _calls_in_the_air() -> QuerySet[ModelCall]:
-    return ModelCall.objects.filter(outcome=ModelCall.Outcome.WAITING)
 
 
 @cache

@@ -52,15 +52,16 @@ def retried(job: Job) -> Iterator[None]:
 
 
 def pause_if_unattended(job_type: type[Job], unclaimed: list[int]) -> None:
+    if not job_type.pauses:
+        return
     now = timezone.now()
     overdue = job_type.objects.filter(
         pk__in=unclaimed, done_at=None, held_until__lte=now, failing_since__lte=now - _patience()
     )
-    if job_type.pauses:
-        for table_id in set(overdue.values_list("seat__tournament", flat=True)):
-            with locked_table(table_id) as table:
-                if job := overdue.filter(seat__tournament=table).order_by("failing_since").first():
-                    pause(table, NO_WORKER, job.failing_since or now)
+    for table_id in set(overdue.values_list("seat__tournament", flat=True)):
+        with locked_table(table_id) as table:
+            if job := overdue.filter(seat__tournament=table).order_by("failing_since").first():
+                pause(table, NO_WORKER, job.failing_since or now)
 
 
 def note_success(table: Tournament, job: Job) -> None:

@@ -24,11 +24,13 @@ WAITS: Final[dict[Errand, timedelta]] = {
     "watch": timedelta(days=1),
 }
 
+_RECONCILIATIONS: Final = Reconciliation.objects.select_related("seat")
+
 logger = logging.getLogger(__name__)
 
 
 def reconcile(job_id: int) -> None:
-    with leases.claim(Reconciliation.objects.all(), job_id) as job:
+    with leases.claim(_RECONCILIATIONS, job_id) as job:
         if job:
             with outages.retried(job):
                 _reconcile(job)

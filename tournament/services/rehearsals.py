@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 from itertools import cycle
+from typing import Final
 
 from django.utils import timezone
 
@@ -29,6 +30,8 @@ from tournament.services import leases, outages, queue
 from tournament.services.daylight import by_day
 from tournament.services.locking import locked_table
 from tournament.services.metering import model_for
+
+_REHEARSALS: Final = Rehearsal.objects.select_related("seat__tournament")
 
 
 def rehearse(coach: User, table_id: int) -> Rehearsal:
@@ -58,8 +61,7 @@ def rehearse(coach: User, table_id: int) -> Rehearsal:
 
 
 def play_window(rehearsal_id: int) -> None:
-    jobs = Rehearsal.objects.select_related("seat__tournament")
-    with leases.claim(jobs, rehearsal_id) as rehearsal:
+    with leases.claim(_REHEARSALS, rehearsal_id) as rehearsal:
         if rehearsal:
             with outages.retried(rehearsal):
                 try:

@@ -14,12 +14,13 @@ from django.db import IntegrityError, connection
 
 from tournament import compiled
 from tournament.models import ModelCall, Purpose
+from tournament.selectors.vitals import calls_in_the_air
 
 # One slot in this many is never given to a night or a rehearsal.
 KEPT_FOR_CHAT: Final = 8
 # How soon a slot is noticed that another process has freed.
 POLL_SECONDS: Final = 0.1
-_TAKEN: Final = ModelCall.objects.filter(outcome="waiting").values_list("slot", flat=True)
+_TAKEN: Final = calls_in_the_air().values_list("slot", flat=True)
 
 
 class _Line:

@@ -17,7 +17,7 @@ from tournament.models.jobs import COACHING_QUEUE, MAIN_QUEUE
 from tournament.monitoring import serve_metrics
 
 QUEUES: Final = (MAIN_QUEUE, COACHING_QUEUE)
-# A call holds four, and a worker may have a thousand calls.
+# Each call holds a socket, and a worker's thousand would pass the usual limit of 1,024.
 OPEN_FILES: Final = 8_192
 
 
