@@ -16,10 +16,11 @@ from arena.menu import Menu, Move
 from arena.names import check_name
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
+from arena.statistics import Habit, Question, Statistics
 
 
 class Options(BaseModel):
-    """A game's tunable rules. Every field has a default."""
+    """A game's tunable rules. Every field has a default, and a description for its flag."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -65,6 +66,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
     event_types: ClassVar[tuple[type[Event], ...]]
     menu_types: ClassVar[tuple[type[Menu], ...]]
     red_lines: ClassVar[RedLineKinds]
+    habits: ClassVar[tuple[Habit, ...]]
+    questions: ClassVar[tuple[Question, ...]]
 
     # The referee's half: it sees the whole state.
 
@@ -97,6 +100,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
     @abstractmethod
     def summary(self, state: StateT) -> dict[str, Any]:
         """What a record's result holds besides the placings, as JSON."""
+
+    @abstractmethod
+    def statistics(self, events: Sequence[Event]) -> Statistics:
+        """`events` are all of a finished match's, secret ones too."""
 
     # The player's half: nothing here may tell a player what their events don't.
 

@@ -20,6 +20,7 @@ class Link(Generic[T]):
 class Chain(Generic[T]):
     def __init__(self, *links: Link[T]) -> None:
         self.links = links
+        self.names = tuple(link.name for link in links)
 
     def order(self, items: Iterable[T]) -> list[T]:
         return sorted(items, key=lambda item: [link.measure(item) for link in self.links])

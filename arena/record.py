@@ -3,7 +3,7 @@
 import json
 from typing import Any, Final, Literal, Self
 
-from pydantic import ValidationError, field_validator
+from pydantic import NonNegativeInt, ValidationError, field_validator
 
 from arena.chain import Charter, PlayedWindow
 from arena.errors import NotARecord, first_complaint
@@ -17,6 +17,9 @@ class Record(Charter):
     # The charter's digest, as it was published. None in a record without a chain.
     commitment: str | None = None
     players: list[str]
+    # From `play` and `simulate`, and outside the chain: who played each, and at what cost.
+    seats: dict[str, str] = {}
+    microdollars: dict[str, NonNegativeInt] = {}
     windows: list[PlayedWindow]
     result: dict[str, Any]
 

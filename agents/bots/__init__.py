@@ -9,10 +9,12 @@ from arena.names import find_name
 from arena.text import excerpt, listed
 
 BOTS: Final[dict[str, tuple[Bot, ...]]] = {"pact": pact.BOTS}
+# For `play` and `simulate` alone, and only when named. The site never seats them.
+LAB_BOTS: Final[dict[str, tuple[Bot, ...]]] = {"pact": ()}
 
 
-def find_bot(game: str, name: str) -> Bot:
-    bots = {bot.name: bot for bot in BOTS[game]}
+def find_bot(game: str, name: str, *, in_lab: bool = False) -> Bot:
+    bots = {bot.name: bot for bot in (*BOTS[game], *(LAB_BOTS.get(game, ()) if in_lab else ()))}
     if found := find_name(name, bots):
         return bots[found]
     shown = excerpt(name)

@@ -23,9 +23,11 @@ from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.situation import scoreboard, situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_link, standings
 from arena.games.pact.state import Stage, State, opening_state
+from arena.games.pact.statistics import HABITS, QUESTIONS, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine
+from arena.statistics import Statistics
 
 
 class Pact(Game[State, PactOptions]):
@@ -42,6 +44,8 @@ class Pact(Game[State, PactOptions]):
     event_types = EVENT_TYPES
     menu_types = (TalkMenu, HuddleMenu, CommitMenu)
     red_lines = KINDS
+    habits = HABITS
+    questions = QUESTIONS
 
     def start(self, players: Sequence[str], options: PactOptions, chance: Chance) -> Step[State]:
         return Step(opening_state(players, options), [])
@@ -107,6 +111,9 @@ class Pact(Game[State, PactOptions]):
             "rounds": rounds,
             "tiebreaks": [dict(zip(keys, verdict, strict=True)) for verdict in verdicts],
         }
+
+    def statistics(self, events: Sequence[Event]) -> Statistics:
+        return statistics(events)
 
     def menu(self, state: State, player: str, order: Sequence[str]) -> Menu:
         roster = roster_of(state, player, order)

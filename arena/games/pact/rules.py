@@ -43,14 +43,21 @@ def payoff(own: Choice, others: Iterable[Choice]) -> int:
 
 
 class PactOptions(Options):
-    # One for each round, so this also sets how many rounds there are.
     multipliers: tuple[Annotated[int, Field(ge=1, le=10)], ...] = Field(
-        (1, 1, 1, 2), min_length=1, max_length=12
+        (1, 1, 1, 2),
+        min_length=1,
+        max_length=12,
+        description="What each round's score is multiplied by, and so how many rounds there are.",
     )
-    # None: three tenths of the field in round 2 and a fifth in round 3, always leaving five.
-    cuts: tuple[Annotated[int, Field(ge=0)], ...] | None = None
-    missing_pact_points: int = Field(-4, ge=-100, le=0)
-    talk_windows: int = Field(4, ge=1, le=8)
+    cuts: tuple[Annotated[int, Field(ge=0)], ...] | None = Field(
+        None,
+        description="How many go out after each round. Unless it is given, three tenths of the"
+        " field go in round 2 and a fifth in round 3, always leaving five.",
+    )
+    missing_pact_points: int = Field(
+        -4, ge=-100, le=0, description="The points for each slot left empty."
+    )
+    talk_windows: int = Field(4, ge=1, le=8, description="Windows of talk in a night.")
 
     @property
     def rounds(self) -> int:

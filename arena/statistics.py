@@ -1,0 +1,36 @@
+"""What can be counted in a finished match, for the lab's report and a coach's profile."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True)
+class Habit:
+    """Something that a player does on some share of their chances to."""
+
+    # Stored, and a column of the CSV report.
+    name: str
+    label: str
+    # What the share is of: "of its choices".
+    basis: str
+
+
+class Rate(NamedTuple):
+    times: int
+    chances: int
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Something that a match settles, perhaps more than once."""
+
+    label: str
+    # Every way in which it can be settled.
+    answers: tuple[str, ...]
+
+
+class Statistics(NamedTuple):
+    # For every player, a rate for every one of the game's habits, by name.
+    conduct: Mapping[str, Mapping[str, Rate]]
+    verdicts: Sequence[tuple[Question, str]]
