@@ -1,0 +1,1 @@
+"""Many matches summed up, in the terminal, as a page and as a spreadsheet."""

@@ -1,0 +1,179 @@
+"""The little that a report needs of each match."""
+
+import json
+from codecs import BOM_UTF8
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, Final, NamedTuple, Self
+
+from pydantic_core import from_json
+
+from arena.errors import BadSetup, Miscount, NotARecord
+from arena.game import AnyGame
+from arena.games import find_game
+from arena.match import Match
+from arena.names import alphabetical
+from arena.record import LARGEST_RECORD, Record
+from arena.recount import recount
+from arena.statistics import Rate
+from arena.text import one_line
+from tournament.terminal.parallel import in_order
+
+# The site's records don't say who played.
+UNKNOWN_KIND: Final = "not recorded"
+
+
+class Setup(NamedTuple):
+    """What the matches of one report have in common."""
+
+    name: str
+    rules: int
+    seats: int
+    # As JSON, defaults included.
+    options: str
+
+    @property
+    def game(self) -> AnyGame:
+        return find_game(self.name, self.rules)
+
+    def difference_from(self, first: Self) -> str:
+        if self.name != first.name:
+            return f"is a match of {self.name}, not {first.name}"
+        if self.rules != first.rules:
+            return f"is under version {self.rules} of the rules, not {first.rules}"
+        if self.seats != first.seats:
+            return f"has {self.seats} players, not {first.seats}"
+        ours, theirs = json.loads(self.options), json.loads(first.options)
+        option = next(option for option in ours if ours[option] != theirs[option])
+        return f"has {option} {json.dumps(ours[option])}, not {json.dumps(theirs[option])}"
+
+
+class Showing(NamedTuple):
+    """How one player did."""
+
+    kind: str
+    # Counted from 0.
+    in_alphabet: int
+    won: bool
+    # Players who tie have the mean of the places that they cover.
+    place: float
+    # In the order of the game's habits.
+    habits: tuple[Rate, ...]
+    defaults: Rate
+    microdollars: int | None
+
+
+class Outcome(NamedTuple):
+    setup: Setup
+    # In the order of the seats.
+    showings: tuple[Showing, ...]
+    # A question's label, and its answer.
+    verdicts: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def of(cls, match: Match, record: Record) -> Self:
+        game, players = match.terms.game, match.terms.players
+        conduct, verdicts = game.statistics(match.events)
+        placings, in_alphabet = record.result["placings"], alphabetical(players)
+        places: dict[str, float] = {}
+        for tied in placings:
+            places |= dict.fromkeys(tied, len(places) + (len(tied) + 1) / 2)
+        moves = Counter(
+            player for window in record.windows for player in {*window.moves, *window.defaults}
+        )
+        defaults = Counter(player for window in record.windows for player in window.defaults)
+        showings = (
+            Showing(
+                kind=one_line(record.seats.get(player, "")) or UNKNOWN_KIND,
+                in_alphabet=in_alphabet.index(player),
+                won=player in placings[0],
+                place=places[player],
+                habits=tuple(conduct[player][habit.name] for habit in game.habits),
+                defaults=Rate(defaults[player], moves[player]),
+                microdollars=record.microdollars.get(player, 0 if player in record.seats else None),
+            )
+            for player in players
+        )
+        return cls(
+            Setup(game.name, game.version, len(players), match.terms.options.model_dump_json()),
+            tuple(showings),
+            tuple((question.label, answer) for question, answer in verdicts),
+        )
+
+
+def outcomes_in(path: Path, jobs: int) -> Iterator[Outcome]:
+    """One for each record of a file, and at least one.
+
+    Raises NotARecord, Miscount or BadSetup, with a whole sentence that names the line.
+    """
+    first = None
+    with closing(in_order(partial(_recounted, path), _lines(path), jobs, batch=4)) as recounted:
+        for line, outcome in recounted:
+            first = first or outcome.setup
+            if outcome.setup != first:
+                raise BadSetup(
+                    f"Line {line} of {path} {outcome.setup.difference_from(first)}. A report is of"
+                    " one game, set of rules and size of table, so split the file."
+                )
+            yield outcome
+    if first is None:
+        raise NotARecord(f"{path} is empty. `nightpact simulate --out FILE` writes records.")
+
+
+def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    try:
+        with path.open("rb") as file:
+            yield from _numbered(file)
+    except OSError as error:
+        raise BadSetup(
+            f"Can't read {path}: {error.strerror}. Give the path of a file of records."
+        ) from None
+
+
+def _numbered(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """Each record's text, after the number of its line."""
+    alone = True
+    for line, text in enumerate(iter(partial(file.readline, LARGEST_RECORD + 1), b""), start=1):
+        if len(text) > LARGEST_RECORD:
+            # It will be refused, and may never end.
+            yield line, text
+            return
+        if not text.removeprefix(BOM_UTF8).strip():
+            continue
+        if alone and not text.rstrip().endswith(b"}"):
+            # A record that has a file to itself may be laid out in any way.
+            yield line, text + file.read(LARGEST_RECORD + 1)
+            return
+        alone = False
+        yield line, text
+
+
+def _recounted(path: Path, numbered: tuple[int, bytes]) -> tuple[int, Outcome]:
+    line, text = numbered
+    try:
+        record = Record.read(text)
+        return line, Outcome.of(recount(record), record)
+    except Miscount as error:
+        raise Miscount(f"Line {line} of {path} doesn't recount: {error}") from None
+    except NotARecord as error:
+        if _is_torn(text):
+            raise NotARecord(
+                f"Line {line} of {path} stops part-way through a record, as when a run is"
+                " interrupted. Resume the run, or delete that line."
+            ) from None
+        raise NotARecord(f"Line {line} of {path} is not a match record: {error}") from None
+
+
+def _is_torn(text: bytes) -> bool:
+    """Whether its first line begins a record, and ends too soon."""
+    line = text.partition(b"\n")[0].rstrip()
+    if len(line) > LARGEST_RECORD or not line.startswith(b'{"'):
+        return False
+    try:
+        from_json(line)
+    except ValueError as error:
+        return str(error).startswith("EOF")
+    return False

@@ -1,0 +1,106 @@
+"""Running totals over any number of matches."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Final
+
+from arena.game import AnyGame
+from arena.statistics import Question, Rate
+from tournament.lab.figures import Answers, Figures, Kind, Order, Position
+from tournament.lab.outcomes import Outcome, Setup, Showing
+from tournament.lab.wins import Wins
+
+_NEVER: Final = Rate(0, 0)
+
+
+@dataclass(slots=True)
+class _Totals:
+    """One kind of seat's."""
+
+    habits: tuple[Rate, ...]
+    wins: Wins = field(default_factory=Wins)
+    places: float = 0
+    defaults: Rate = _NEVER
+    microdollars: int | None = 0
+
+    def add(self, showing: Showing) -> None:
+        self.places += showing.place
+        self.habits = tuple(map(_pooled, self.habits, showing.habits))
+        self.defaults = _pooled(self.defaults, showing.defaults)
+        if self.microdollars is None or showing.microdollars is None:
+            self.microdollars = None
+        else:
+            self.microdollars += showing.microdollars
+
+    def kind(self, name: str) -> Kind:
+        wins, mean_place = self.wins.estimate(), self.places / self.wins.seats
+        return Kind(name, wins, mean_place, self.habits, self.defaults, self.microdollars)
+
+
+class Report:
+    """Of matches with one setup. It keeps none of them."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+        self.matches = 0
+        self._setup: Setup | None = None
+        self._kinds: dict[str, _Totals] = defaultdict(
+            lambda: _Totals(habits=(_NEVER,) * len(game.habits))
+        )
+        self._by_seat: dict[int, Wins] = defaultdict(Wins)
+        self._by_alphabet: dict[int, Wins] = defaultdict(Wins)
+        self._verdicts: Counter[tuple[str, str]] = Counter()
+
+    def add(self, outcome: Outcome) -> None:
+        self._setup = outcome.setup
+        self.matches += 1
+        self._verdicts.update(outcome.verdicts)
+        players = len(outcome.showings)
+        winning = [showing.kind for showing in outcome.showings if showing.won]
+        winners = len(winning)
+        for kind, held in Counter(showing.kind for showing in outcome.showings).items():
+            self._kinds[kind].wins.add(
+                held=held, winning=winning.count(kind), winners=winners, players=players
+            )
+        for seat, showing in enumerate(outcome.showings):
+            self._kinds[showing.kind].add(showing)
+            for wins in (self._by_seat[seat], self._by_alphabet[showing.in_alphabet]):
+                wins.add(held=1, winning=showing.won, winners=winners, players=players)
+
+    def figures(self) -> Figures:
+        assert self._setup, "A report needs a match."
+        kinds = (totals.kind(name) for name, totals in self._kinds.items())
+        seats = range(self._setup.seats)
+        tests = len(self._by_seat) + len(self._by_alphabet)
+        by_seat, by_alphabet = (
+            _positions([order[index] for index in seats], tests)
+            for order in (self._by_seat, self._by_alphabet)
+        )
+        return Figures(
+            self.game,
+            self._setup,
+            self.matches,
+            kinds=tuple(sorted(kinds, key=lambda k: (-k.wins.rate, k.mean_place, k.name))),
+            orders=(
+                Order("seat", "seat", by_seat),
+                Order("alphabet", "place in the alphabet", by_alphabet),
+            ),
+            questions=tuple(map(self._answers, self.game.questions)),
+        )
+
+    def _answers(self, question: Question) -> Answers:
+        times = {answer: self._verdicts[question.label, answer] for answer in question.answers}
+        settled = sum(times.values())
+        return Answers(question.label, {answer: Rate(times[answer], settled) for answer in times})
+
+
+def _positions(order: Sequence[Wins], tests: int) -> tuple[Position, ...]:
+    return tuple(
+        Position(number, wins.estimate(), min(1, tests * wins.p_value(1 / len(order))))
+        for number, wins in enumerate(order, start=1)
+    )
+
+
+def _pooled(one: Rate, other: Rate) -> Rate:
+    return Rate(one.times + other.times, one.chances + other.chances)
