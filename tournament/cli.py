@@ -20,6 +20,7 @@ usage: nightpact COMMAND [--help]
   demo       serve a tournament on this machine, with a seat for you
   play       play one match in the terminal
   simulate   play many matches, and write one record a line
+  report     sum up a file of records: who wins, and whether the table is fair
   recount    check a record's chain, and that its moves give its result
   organizer  let an account launch tournaments
   audit      check that the books balance
@@ -29,7 +30,7 @@ usage: nightpact COMMAND [--help]
 
 Django's own commands work too; `nightpact help` lists them."""
 
-STORES_NOTHING: Final = ("play", "simulate", "recount", "help")
+STORES_NOTHING: Final = ("play", "simulate", "report", "recount", "help")
 
 
 def main() -> None:
