@@ -32,17 +32,17 @@ def add_report_arguments(parser: ArgumentParser) -> None:
 
 def check_paths(options: Mapping[str, Any]) -> None:
     """Raise BadSetup now for a path that would fail, or do harm, at the end. Nothing is changed."""
-    taken = {"the records": options[name] for name in _RECORDS if options.get(name)}
+    taken = [("the records", options[name]) for name in _RECORDS if options.get(name)]
     for flag in _FORMATS:
         if path := options[flag]:
             with _complaining(path, flag):
-                for contents, other in taken.items():
+                for contents, other in taken:
                     if _are_one_file(path, other):
                         raise BadSetup(f"{path} is for {contents}. Give --{flag} another path.")
                 if path.is_file():
                     _check_replaceable(path, flag)
                 _try_writing(path)
-            taken[f"--{flag}"] = path
+            taken.append((f"--{flag}", path))
 
 
 def publish(report: Report, options: Mapping[str, Any], console: Console) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
+from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -11,10 +12,8 @@ from tournament.lab.figures import METHOD, Figures, interval, percent, share
 
 
 def tables(figures: Figures) -> Group:
-    parts: list[RenderableType] = [
-        Text(figures.title, "bold"),
-        Text("; ".join(f"{term}: {value}" for term, value in figures.terms.items()), "dim"),
-    ]
+    terms = [Text(f"{term}: {value}", "dim") for term, value in figures.terms.items()]
+    parts: list[RenderableType] = [Text(figures.title, "bold"), Columns(terms, padding=(0, 3))]
     for section in (_kinds(figures), _habits(figures), _orders(figures), _questions(figures)):
         for part in section:
             parts += [Text(), part]
