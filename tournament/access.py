@@ -2,11 +2,14 @@
 
 from allauth.account.models import EmailAddress
 from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import constant_time_compare
 
-from tournament.models import Order, Phase, Rehearsal, Seat, Tournament, User
+from arena.game import AnyGame
+from arena.games import GAMES
+from tournament.models import Order, Phase, Rating, Rehearsal, Seat, Tournament, User
 
 
 def access_table(table_id: int) -> Tournament:
@@ -66,3 +69,27 @@ def access_published_seat(table_id: int, number: int) -> Seat:
         if place == number and seat.shows_coaching:
             return seat
     raise Http404
+
+
+def access_game(name: str) -> AnyGame:
+    if game := GAMES.get(name.casefold()):
+        return game
+    raise Http404
+
+
+def access_coach(username: str, reader_id: int | None) -> User:
+    """To others, an account exists only once a table has shown its name."""
+    # PostgreSQL can't be asked for a NUL.
+    if not username.isprintable():
+        raise Http404
+    shown = Exists(Seat.objects.named().filter(coach=OuterRef("pk")))
+    coaches = User.objects.filter(Q(shown) | Q(pk=reader_id))
+    # Only the first of these has an index.
+    for spelling in (Q(username=username), Q(username__iexact=username.strip())):
+        if coach := coaches.filter(spelling).first():
+            return coach
+    raise Http404
+
+
+def access_house_agent(house_id: int) -> Rating:
+    return get_object_or_404(Rating, pk=house_id, coach=None)

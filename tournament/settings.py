@@ -261,6 +261,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "ENUM_NAME_OVERRIDES": {
         "TransferKindEnum": "tournament.models.Transfer.Kind",
+        "RatingKindEnum": "tournament.models.Rating.Kind",
         "SeatStateEnum": "tournament.models.Seat.State",
         "OrderStateEnum": "tournament.models.Order.State",
         "PayoutStateEnum": "tournament.models.Payout.State",

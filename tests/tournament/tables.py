@@ -1,5 +1,7 @@
 """Setting up tables, and standing in for the worker's loop."""
 
+from functools import partial
+
 from django.utils import timezone
 
 from tournament import tasks
@@ -29,6 +31,7 @@ TASKS = {
     Mail: tasks.post,
 }
 SHORT = {"multipliers": [1, 2], "talk_windows": 1}
+BRIEF = {"multipliers": [1], "talk_windows": 1}
 
 
 def person(name):
@@ -103,6 +106,20 @@ def play_out(table):
             dusk(table)
         work()
     return table
+
+
+def finished(organizer, *coaches, **plan):
+    return play_out(started(organizer, *coaches, options=BRIEF, **plan))
+
+
+def last_move(table):
+    """Play a table of one night but for its last move, and give what makes that."""
+    dusk(table)
+    while True:
+        job, *others = open_jobs().filter(window__tournament=table)
+        if job.window.ends_night and not others:
+            return partial(tasks.decide.run, job.pk)
+        tasks.decide.run(job.pk)
 
 
 def wait(clock, delta):

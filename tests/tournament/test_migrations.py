@@ -5,10 +5,10 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from arena.recount import recount
-from tests.tournament.tables import SHORT, enter, person, play_out
-from tournament.models import Seat, Tournament
+from tests.tournament.tables import BRIEF, SHORT, enter, person, play_out, started
+from tournament.models import Ladder, Rating, RatingChange, Seat, Tournament
 from tournament.selectors.records import record_of
-from tournament.services.organizing import start_now
+from tournament.services.organizing import cancel, start_now
 
 
 def test_the_migrations_match_the_models(db, capsys):
@@ -47,3 +47,30 @@ def test_a_table_from_the_first_schema_keeps_its_seats_and_plays_to_the_end(tran
     record = record_of(play_out(table))
     assert record.commitment is None
     recount(record)
+
+
+def test_tables_from_before_ratings_are_rated_in_the_order_that_they_ended(
+    transactional_db, organizer, coach, rival
+):
+    def ratings():
+        return (
+            list(RatingChange.objects.order_by("pk").values_list("seat", "before", "after")),
+            list(Rating.objects.order_by("pk").values_list("mu", "wins", "play_cents", "conduct")),
+            list(Seat.objects.values_list("conduct")),
+            Ladder.objects.get().conduct,
+        )
+
+    first, second, cancelled, _ = (
+        started(organizer, coach, rival, options=BRIEF) for _ in range(4)
+    )
+    cancel(organizer, cancelled.pk)
+    play_out(second)
+    play_out(first)
+    as_they_ended = ratings()
+
+    try:
+        MigrationExecutor(connection).migrate([("tournament", "0005_slots_and_pulse")])
+    finally:
+        call_command("migrate", verbosity=0)
+
+    assert ratings() == as_they_ended

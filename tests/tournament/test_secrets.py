@@ -20,7 +20,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from tests.model_server import KEY, willing
 from tests.tournament import tables
 from tests.tournament.tables import SHORT, enter, fresh, person, say, seat_of, work
-from tournament.models import Decision, Phase
+from tournament.models import Decision, Phase, Rating
 from tournament.selectors.consoles import public_messages
 from tournament.services import bookkeeping, entering, preferences, rehearsals, tokens
 from tournament.services.mail import UNSUBSCRIBE_SALT
@@ -290,6 +290,9 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     plant("coach's thought", {"coach"})
     plant("coach's notes", NOBODY)
 
+    tables.finished(organizer)
+    house_agent = Rating.objects.first()
+
     seat = seat_of(coach, table)
     walk.parameters = {
         "table_id": [table.pk],
@@ -305,6 +308,8 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
         "step": [1],
         "digest": ["none"],
         "game": ["pact"],
+        "username": ["coach", "rival"],
+        "house_id": [house_agent.pk],
         "method": ["stripe"],
         # From a letter that the coach has forwarded. It must not sign anyone in.
         "token": [Signer(salt=UNSUBSCRIBE_SALT, sep=".").sign(str(coach.pk))],

@@ -1,7 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from tournament.api.views import account, coaching, console, docs, launching, seat, watching
+from tournament.api.views import (
+    account,
+    coaching,
+    console,
+    docs,
+    launching,
+    ratings,
+    seat,
+    watching,
+)
 
 account_patterns = [
     path("", account.Me.as_view()),
@@ -73,6 +82,11 @@ urlpatterns = [
     path("payment-methods/", watching.PaymentMethods.as_view()),
     path("tournaments/", launching.Tables.as_view(), name="api_tournaments"),
     path("tournaments/<id:table_id>/", include(table_patterns)),
+    path("leaderboard/<slug:game>/", ratings.Leaderboard.as_view()),
+    path("coaches/@<str:username>/", ratings.Coach.as_view()),
+    path("coaches/@<str:username>/history/", ratings.CoachHistory.as_view()),
+    path("house/<id:house_id>/", ratings.HouseAgent.as_view()),
+    path("house/<id:house_id>/history/", ratings.HouseHistory.as_view()),
     path("quotes/", launching.Quotes.as_view()),
     path("me/", include(account_patterns)),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),

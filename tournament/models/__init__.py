@@ -8,6 +8,7 @@ from tournament.models.matches import Decision, Match, Window
 from tournament.models.orders import Folding, FrozenOrders, Order
 from tournament.models.payments import Payment, Payout, Reconciliation, Sponsorship
 from tournament.models.pulse import Pulse
+from tournament.models.ratings import Ladder, Rating, RatingChange
 from tournament.models.rehearsals import Rehearsal
 from tournament.models.seats import Seat
 from tournament.models.tokens import IdempotencyKey, Token
@@ -25,6 +26,7 @@ __all__ = [
     "FrozenOrders",
     "IdempotencyKey",
     "Job",
+    "Ladder",
     "Mail",
     "Match",
     "Message",
@@ -36,6 +38,8 @@ __all__ = [
     "Phase",
     "Pulse",
     "Purpose",
+    "Rating",
+    "RatingChange",
     "Reconciliation",
     "Rehearsal",
     "Seat",

@@ -14,6 +14,10 @@ class SeatedManager(models.Manager["Seat"]):
     def get_queryset(self) -> models.QuerySet["Seat"]:
         return super().get_queryset().filter(state=Seat.State.SEATED)
 
+    def named(self) -> models.QuerySet["Seat"]:
+        """Those whose coach's name anyone can read at the table."""
+        return self.filter(name_hidden=False, tournament__night__gt=0)
+
 
 class Seat(models.Model):
     """One agent at one table. The order of ids is the order of seats."""
@@ -28,6 +32,7 @@ class Seat(models.Model):
         REMOVED = "removed"
 
     TAKEN = (State.SEATED, State.HELD)
+    HIDDEN_COACH = "a coach"
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="seats")
     # None for a house agent.
@@ -42,6 +47,8 @@ class Seat(models.Model):
     ready_for = models.PositiveSmallIntegerField(default=0)
     place = models.PositiveSmallIntegerField(null=True)
     prize_cents = models.PositiveIntegerField(default=0)
+    # Once the table has finished: for each of the game's habits, its times and its chances.
+    conduct = models.JSONField(null=True)
     # What the coach lets the replay show.
     shares_thoughts = models.BooleanField(default=False)
     shares_coaching = models.BooleanField(default=False)
@@ -84,7 +91,7 @@ class Seat(models.Model):
     def public_coach(self) -> str:
         if self.coach is None:
             return ""
-        return "a coach" if self.name_hidden else self.coach.username
+        return self.HIDDEN_COACH if self.name_hidden else self.coach.username
 
     @property
     def shows_thoughts(self) -> bool:

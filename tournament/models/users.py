@@ -1,5 +1,6 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.urls import reverse
 
 
 class User(AbstractUser):
@@ -8,3 +9,6 @@ class User(AbstractUser):
     # Empty until the coach, or their browser, has said.
     time_zone = models.CharField(max_length=64, blank=True)
     wants_mail = models.BooleanField(default=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.username])

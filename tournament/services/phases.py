@@ -9,7 +9,7 @@ from arena import codec
 from arena.referee import Referee
 from tournament.models import Answer, Decision, Pace, Phase, Tournament
 from tournament.selectors.matches import current_window, referee_of, terms_of
-from tournament.services import house, leases, mail, orders, outages, settling, windows
+from tournament.services import house, leases, mail, orders, outages, rating, settling, windows
 
 logger = logging.getLogger(__name__)
 
@@ -118,6 +118,7 @@ def _finish(table: Tournament, referee: Referee) -> None:
         place += len(tied)
     settling.pay_pot(table, placings[0])
     _end(table, Phase.FINISHED)
+    rating.rate(table)
 
 
 def _end(table: Tournament, phase: Phase) -> None:

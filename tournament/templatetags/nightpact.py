@@ -14,13 +14,14 @@ from django.utils.safestring import SafeString
 
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from arena.events import Event, told_plainly
+from arena.statistics import Rate
 from arena.text import counted, listed
 from tournament.durations import spelled
-from tournament.models import Message, Order, Tournament
+from tournament.models import Message, Order, RatingChange, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
 from tournament.selectors.veils import Veil
-from tournament.web.figures import Place, chart_of, emblem_of, ring_of
+from tournament.web.figures import Place, Trend, chart_of, emblem_of, ring_of, trend_of
 
 register = template.Library()
 register.filter(dollars)
@@ -47,6 +48,11 @@ def signed(number: int) -> str:
 @register.filter
 def figure(number: int) -> str:
     return f"{number:,}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def percent(rate: Rate) -> str:
+    return f"{rate.times / rate.chances:.0%}" if rate.chances else "\N{EN DASH}"
 
 
 @register.filter
@@ -117,6 +123,11 @@ def veiled(text: str, veil: Veil) -> str:
 
 register.filter("emblem", emblem_of)
 register.filter("chart", chart_of)
+
+
+@register.filter
+def trend(changes: Sequence[RatingChange]) -> Trend:
+    return trend_of([changes[0].before, *(change.after for change in changes)])
 
 
 @register.filter

@@ -112,3 +112,21 @@ def chart_of(totals: Mapping[str, Sequence[int]]) -> Chart | None:
         lines.append(Line(name, emblem_of(name).colour, points, round(label_y, 1)))
     levels = [(level, y(level)) for level in range(low, high + 1, step)]
     return Chart(lines, levels, [(n, x(n)) for n in range(1, rounds + 1)], TOP + depth + 26)
+
+
+class Trend(NamedTuple):
+    points: list[Point]
+    levels: list[tuple[int, float]]
+
+
+def trend_of(values: Sequence[int]) -> Trend:
+    """340 by 150, for two values or more."""
+    step = 25 * max(ceil((max(values) - min(values)) / 75), 1)
+    low = floor(min(values) / step) * step
+    high = max(ceil(max(values) / step) * step, low + step)
+
+    def y(value: int) -> float:
+        return round(TOP + 110 * (high - value) / (high - low), 1)
+
+    points = [Point(44 + 288 * n / (len(values) - 1), y(value)) for n, value in enumerate(values)]
+    return Trend(points, [(level, y(level)) for level in range(low, high + 1, step)])

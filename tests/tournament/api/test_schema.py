@@ -35,7 +35,7 @@ from tests.tournament.tables import (
     started,
     work,
 )
-from tournament.models import Order, Payment
+from tournament.models import Order, Payment, Rating
 from tournament.selectors.consoles import public_messages
 from tournament.selectors.orders import SET_ASIDE
 from tournament.services import (
@@ -136,9 +136,10 @@ def _ids_at(table, coach):
     rows = {
         "token_id": coach.tokens.first(),
         "payment_id": Payment.objects.filter(seat__tournament=table, paid_at=None).first(),
+        "house_id": Rating.objects.filter(coach=None).first(),
         "payout_id": table.payouts.first(),
     }
-    ids = {"table_id": table.pk, "step": 1}
+    ids = {"table_id": table.pk, "step": 1, "game": table.game_name, "username": "coach"}
     if any(seat.coach == coach for seat in seats):
         seat = seat_of(coach, table)
         ids["number"] = seats.index(seat) + 1

@@ -18,10 +18,13 @@ from agents.llm.faults import OverBudget
 from agents.llm.request import Request, Turn
 from tests.model_server import completion
 from tests.tournament.tables import (
+    BRIEF,
     balances,
     dusk,
     enter,
+    finished,
     fresh,
+    last_move,
     launch,
     on_model,
     seat_of,
@@ -29,7 +32,7 @@ from tests.tournament.tables import (
 )
 from tests.tournament.threads import at_once
 from tournament.errors import Refusal
-from tournament.models import Answer, Budget, ModelCall, Payment, Payout, Purpose, Transfer
+from tournament.models import Answer, Budget, Ladder, ModelCall, Payment, Payout, Purpose, Transfer
 from tournament.services import bookkeeping, entering
 from tournament.services.coaching import send_message
 from tournament.services.metering import model_for
@@ -200,3 +203,22 @@ def test_the_last_slot(provider, settings, drop_unique, organizer, coach, rival,
     )
 
     assert (len(in_the_air), max(in_the_air)) == (2, most)
+
+
+@pytest.mark.parametrize(("locks", "counted"), [(True, 3), (False, 2)])
+def test_two_tables_that_end_at_once(organizer, coach, rival, locks, counted):
+    finished(organizer, coach, rival)
+    ends = [last_move(started(organizer, coach, rival, options=BRIEF)) for _ in range(2)]
+
+    race(*ends, before='UPDATE "tournament_ladder"', locks=locks)
+
+    assert Ladder.objects.get().conduct["missing_pacts"][1] == counted * 5 * 3
+
+
+def test_a_games_first_two_tables_that_end_at_once(organizer, coach, rival):
+    pairs = ((coach, rival), (rival, coach))
+    ends = [last_move(started(organizer, *pair, options=BRIEF)) for pair in pairs]
+
+    race(*ends, before='INSERT INTO "tournament_ladder"', locks=True)
+
+    assert (coach.ratings.get().tournaments, rival.ratings.get().tournaments) == (2, 2)

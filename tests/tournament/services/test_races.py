@@ -10,10 +10,12 @@ from agents.llm.faults import OverBudget
 from agents.llm.request import Request, Turn
 from tests.model_server import completion
 from tests.tournament.tables import (
+    BRIEF,
     balances,
     dusk,
     enter,
     fresh,
+    last_move,
     launch,
     on_model,
     open_jobs,
@@ -75,6 +77,21 @@ def test_moves_stored_at_once_and_twice_close_each_window_once_and_pay_once(orga
 
     assert (fresh(table).phase, table.windows.count()) == (Phase.FINISHED, 3)
     assert Transfer.objects.filter(kind=Transfer.Kind.PRIZE).count() == 1
+
+
+def test_tables_that_share_coaches_and_end_at_once_are_rated_one_after_another(
+    organizer, coach, rival
+):
+    pairs = [(coach, rival), (rival, coach)] * 2
+    moves = [last_move(started(organizer, *pair, options=BRIEF)) for pair in pairs]
+
+    at_once(*moves)
+
+    for rating in (coach.ratings.get(), rival.ratings.get()):
+        befores, afters = zip(
+            *rating.changes.order_by("pk").values_list("before", "after"), strict=True
+        )
+        assert (rating.tournaments, (*befores, rating.points)) == (4, (1_000, *afters))
 
 
 def test_of_ten_calls_at_once_with_budget_for_one_only_one_is_made(provider, organizer, coach):

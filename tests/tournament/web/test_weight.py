@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.model_server import willing
 from tests.tournament.tables import enter, launch, on_model, play_night, play_out, say, work
 from tests.tournament.web.pages import as_, url
+from tournament.models import Rating
 from tournament.services import red_lines
 from tournament.services.preferences import set_sharing
 from tournament.services.rehearsals import rehearse
@@ -33,9 +34,15 @@ QUERIES = {
     "{live}chain/": 7,
     "{live}spending/": 13,
     "{live}cancel/": 5,
-    "{over}": 9,
+    "{over}": 10,
     "{over}replay/3/": 9,
     "{over}coaching/1/": 10,
+    "/leaderboard/": 10,
+    "/coaches/@coach/": 11,
+    "/house/{house}/": 9,
+    "/api/v1/leaderboard/pact/": 5,
+    "/api/v1/coaches/@coach/": 6,
+    "/api/v1/coaches/@coach/history/": 5,
 }
 
 
@@ -58,7 +65,8 @@ def tables(organizer, coach, *, seats, nights):
     open_ = [launch(organizer, fee_cents=0) for _ in range(nights)][-1]
     enter(organizer, open_)
     addresses = {"open": url(open_), "live": url(live), "over": url(play_out(over))}
-    return addresses | {"order": order.pk, "rehearsal": rehearsal.pk}
+    house = Rating.objects.filter(coach=None).first()
+    return addresses | {"order": order.pk, "rehearsal": rehearsal.pk, "house": house.pk}
 
 
 def queries(client, path, **options):
