@@ -1,12 +1,12 @@
 """An agent keeps nothing between moves: all it knows is in the briefing."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
 from arena.game import View
 from arena.menu import Menu, Move
 from arena.red_lines import RedLine
+from arena.values import value
 
 
 class Cause(StrEnum):
@@ -38,7 +38,7 @@ class Cause(StrEnum):
         }.get(self, "")
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Coaching:
     """All that a coach has told their agent, as it stood at dusk."""
 
@@ -49,7 +49,7 @@ class Coaching:
     red_lines: tuple[RedLine, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Briefing:
     view: View
     # Already narrowed by the red lines.
@@ -62,7 +62,7 @@ class Briefing:
     prompt: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Reply:
     # Always legal on the briefing's menu.
     move: Move

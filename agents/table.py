@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import count
 from threading import Thread
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from agents.bots.bot import Bot
 from agents.contract import Agent, Briefing, Coaching, Reply
@@ -15,6 +15,8 @@ from arena.events import Event
 from arena.game import Window
 from arena.match import Match
 from arena.referee import seat_seed
+
+UNCOACHED: Final = Coaching()
 
 
 class Played(NamedTuple):
@@ -41,30 +43,34 @@ class Table:
     def play(self) -> Iterator[Played]:
         """Play to the end, yielding each window as it closes."""
         seeds = {player: seat_seed(self.match.seed, player) for player in self.agents}
+        # A bot is done before a thread could start.
+        slow = {
+            p for p, agent in self.agents.items() if self.at_once and not isinstance(agent, Bot)
+        }
         while window := self.match.window:
-            replies = self._ask(
-                {actor: self._brief(actor, seeds[actor]) for actor in window.actors}
-            )
-            self.notes |= {player: reply.notes for player, reply in replies.items()}
-            events = self.match.play(
-                {player: reply.move for player, reply in replies.items()},
-                {player: reply.default for player, reply in replies.items() if reply.default},
-            )
+            briefings = {actor: self._brief(actor, seeds[actor]) for actor in window.actors}
+            replies = self._ask(briefings, slow)
+            moves, defaults = {}, {}
+            for player, reply in replies.items():
+                moves[player], self.notes[player] = reply.move, reply.notes
+                if reply.default:
+                    defaults[player] = reply.default
+            events = self.match.play(moves, defaults)
             yield Played(window, replies, events, window.ends_night or not self.match.window)
 
     def _brief(self, player: str, seed: str) -> Briefing:
-        view, menu = self.match.view(player), self.match.menu(player)
-        coaching = self.coaching.get(player, Coaching())
+        view, menu = self.match.view(player), self.match.referee.menu(player)
+        coaching = self.coaching.get(player, UNCOACHED)
         if coaching.red_lines:
             menu = view.terms.game.narrow(menu, coaching.red_lines)
         return Briefing(view, menu, seed, coaching, self.notes.get(player, ""))
 
-    def _ask(self, briefings: Mapping[str, Briefing]) -> dict[str, Reply]:
-        """Models all think at once. A bot is done before a thread could start."""
+    def _ask(self, briefings: Mapping[str, Briefing], slow: set[str]) -> dict[str, Reply]:
+        """The slow all think at once."""
         thinking = {
             player: self._in_background(self.agents[player], briefing)
             for player, briefing in briefings.items()
-            if self.at_once and not isinstance(self.agents[player], Bot)
+            if player in slow
         }
         return {
             player: thinking[player].result()

@@ -5,25 +5,27 @@ the order of seats, or on the Python version.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from hashlib import sha256
 from typing import TypeVar
+
+from arena.values import value
 
 T = TypeVar("T")
 Label = str | int
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Chance:
     seed: str = field(repr=False)
 
     def within(self, *label: Label) -> "Chance":
         """An independent source, whose seed tells nothing about this one's."""
-        return Chance(self._digest(label).hex())
+        return Chance(self.tickets(*label).hex())
 
     def lot(self, *label: Label) -> int:
         """A 256-bit ticket. Sort by it to settle a tie."""
-        return int.from_bytes(self._digest(label))
+        return int.from_bytes(self.tickets(*label))
 
     def below(self, limit: int, *label: Label) -> int:
         return self.lot(*label) % limit
@@ -33,8 +35,16 @@ class Chance:
 
     def shuffled(self, names: Iterable[str], *label: Label) -> tuple[str, ...]:
         """The same order, whatever order the names come in."""
-        return tuple(sorted(names, key=lambda name: self._digest((*label, name))))
+        start = self._text(label) + "\x1f"
+        return tuple(sorted(names, key=lambda name: sha256((start + name).encode()).digest()))
 
-    def _digest(self, label: tuple[Label, ...]) -> bytes:
+    def tickets(self, *label: Label) -> bytes:
+        """32 numbers below 256, for the price of one draw."""
+        return sha256(self._text(label).encode()).digest()
+
+    def _text(self, label: tuple[Label, ...]) -> str:
         # Names can't hold a control character, so two labels never join into the same text.
-        return sha256("\x1f".join((self.seed, *map(str, label))).encode()).digest()
+        text = self.seed
+        for part in label:
+            text = f"{text}\x1f{part}"
+        return text

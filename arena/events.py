@@ -1,10 +1,10 @@
 """What happens in a match, and the one filter that decides who learns of it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import ClassVar, Final, Literal
 
 from arena.names import alphabetical
+from arena.values import named_value
 
 EVERYONE: Final = "everyone"
 Audience = Literal["everyone"] | tuple[str, ...]
@@ -13,10 +13,10 @@ Audience = Literal["everyone"] | tuple[str, ...]
 Arrange = Callable[[Iterable[str]], list[str]]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Event:
     kind: ClassVar[str]
-    # It fades from an agent's memory; the agent's notes keep what mattered.
+    # It leaves the standings alone, and fades from an agent's memory; notes keep what mattered.
     fleeting: ClassVar[bool] = False
     # The game's summary of the situation covers it, so a transcript can leave it out.
     summarised: ClassVar[bool] = False
@@ -38,3 +38,12 @@ def visible(events: Iterable[Event], reader: str | None, *, over: bool = False) 
     return [
         event for event in events if over or event.audience == EVERYONE or reader in event.audience
     ]
+
+
+def dealt(events: Iterable[Event], readers: Iterable[str]) -> dict[str, list[Event]]:
+    """What `visible` gives each reader, in one pass."""
+    shares: dict[str, list[Event]] = {reader: [] for reader in readers}
+    for event in events:
+        for reader in shares if event.audience == EVERYONE else event.audience:
+            shares[reader].append(event)
+    return shares

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -17,6 +16,7 @@ from arena.names import check_name
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
 from arena.statistics import Habit, Question, Statistics
+from arena.values import value
 
 
 class Options(BaseModel):
@@ -32,7 +32,7 @@ StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Window:
     """One sealed move from each actor, all resolved together."""
 
@@ -108,8 +108,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
     # The player's half: nothing here may tell a player what their events don't.
 
     @abstractmethod
-    def menu(self, state: StateT, player: str, order: Sequence[str]) -> Menu:
-        """The player's legal moves, with any names in the given order."""
+    def menus(self, state: StateT, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+        """The legal moves of each actor in `orders`, with any names in that actor's own order."""
 
     @abstractmethod
     def rulebook(self, options: OptionsT, seats: int) -> str:
@@ -171,7 +171,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
 AnyGame = Game[Any, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Terms:
     """Everything public that is fixed before a match begins."""
 
@@ -194,7 +194,7 @@ class Terms:
         return self.game.rulebook(self.options, len(self.players))
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class View:
     """All that one player knows. It never holds the state or the seed."""
 

@@ -1,15 +1,16 @@
 """A match held in memory."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Self
 
 from arena.chain import Charter, PlayedWindow
-from arena.events import Event
+from arena.events import Event, dealt
 from arena.game import Terms, View, Window
 from arena.memory import Memory
 from arena.menu import Menu, Move
 from arena.record import Record
-from arena.referee import Referee
+from arena.referee import Referee, Resolved
 
 
 class Match:
@@ -17,19 +18,20 @@ class Match:
         self.terms = terms
         self.seed = seed
         self.referee, opening = Referee.start(terms, seed)
+        self.standings = self.referee.standings()
         # Secrets included: show them to anyone only through `visible`.
         self.events: list[Event] = []
-        self._played: list[PlayedWindow] = []
-        self._memories = dict.fromkeys(terms.players, Memory())
-        self._publish(0, opening)
+        self._played: list[tuple[Resolved, Mapping[str, str]]] = []
+        self._memories: Mapping[str, Memory] = dict.fromkeys(terms.players, Memory())
+        self._publish(opening)
 
     @classmethod
     def resume(cls, terms: Terms, seed: str, state: object, memories: Mapping[str, Memory]) -> Self:
         """A match that begins part-way through, and so has no record."""
         match = cls(terms, seed)
         match.referee = Referee(terms, seed, state, resolved=0)
-        match.standings = match.referee.standings()
-        match.events, match._memories = [], dict(memories)
+        match.standings, match.events = match.referee.standings(), []
+        match._remember(memories)
         return match
 
     @property
@@ -38,12 +40,14 @@ class Match:
 
     def view(self, player: str) -> View:
         """For a move in the coming window."""
-        window, memory = self.window, self._memories[player]
-        return self._view(player, window, memory.on(window.night) if window else memory)
+        referee, memory = self.referee, self._memories[player]
+        return View(
+            self.terms, player, referee.order(player), referee.window, self.standings, memory
+        )
 
     def view_by_day(self, player: str) -> View:
         """For looking back on the night just played."""
-        return self._view(player, None, self._memories[player])
+        return replace(self.view(player), window=None, memory=self._by_day[player])
 
     def menu(self, player: str) -> Menu:
         return self.referee.menu(player)
@@ -52,14 +56,10 @@ class Match:
         self, moves: Mapping[str, Move], defaults: Mapping[str, str] | None = None
     ) -> Sequence[Event]:
         """Resolve the window. `defaults` gives the cause for each move that is a fallback."""
-        window, played, events = self.referee.resolve(moves)
-        self._played.append(
-            PlayedWindow(
-                round=window.round, name=window.name, moves=played, defaults=defaults or {}
-            )
-        )
-        self._publish(window.night, events)
-        return events
+        resolved = self.referee.resolve(moves)
+        self._played.append((resolved, defaults or {}))
+        self._publish(resolved.events)
+        return resolved.events
 
     def record(self, *, prompt: str = "") -> Record:
         game, players = self.terms.game, self.terms.players
@@ -69,9 +69,11 @@ class Match:
         )
         commitment = head = charter.digest
         windows = []
-        for number, played in enumerate(self._played, start=1):
+        for number, ((due, moves, _), defaults) in enumerate(self._played, start=1):
+            played = PlayedWindow(round=due.round, name=due.name, moves=moves, defaults=defaults)
             head = played.link_after(head, number=number, seed=self.seed, players=players)
-            windows.append(played.model_copy(update={"link": head}))
+            played.link = head
+            windows.append(played)
         return Record(
             **dict(charter),
             format=1,
@@ -81,12 +83,14 @@ class Match:
             result=self.referee.result(),
         )
 
-    def _view(self, player: str, window: Window | None, memory: Memory) -> View:
-        return View(self.terms, player, self.referee.order(player), window, self.standings, memory)
-
-    def _publish(self, night: int, events: Sequence[Event]) -> None:
+    def _publish(self, events: Sequence[Event]) -> None:
         self.events += events
-        self.standings = self.referee.standings()
-        self._memories = {
-            player: memory.after(night, events, player) for player, memory in self._memories.items()
-        }
+        if not all(event.fleeting for event in events):
+            self.standings = self.referee.standings()
+        shares = dealt(events, self._memories)
+        self._remember({name: old.hearing(shares[name]) for name, old in self._memories.items()})
+
+    def _remember(self, memories: Mapping[str, Memory]) -> None:
+        self._by_day = self._memories = memories
+        if (window := self.window) and window.night != memories[self.terms.players[0]].night:
+            self._memories = {name: memory.on(window.night) for name, memory in memories.items()}

@@ -1,12 +1,12 @@
 """What one player has been told, as far as an agent is reminded of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from arena.events import Event, visible
+from arena.values import value
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Memory:
     # The events of the start belong to night 0.
     night: int = 0
@@ -21,13 +21,16 @@ class Memory:
 
     def after(self, night: int, events: Iterable[Event], reader: str) -> "Memory":
         """With the reader's share of one more window's events."""
-        before = self.on(night)
-        return Memory(night, before.past, (*before.tonight, tuple(visible(events, reader))))
+        return self.on(night).hearing(visible(events, reader))
+
+    def hearing(self, share: Iterable[Event]) -> "Memory":
+        """With one more window of the same night, whose events have been filtered already."""
+        return Memory(self.night, self.past, (*self.tonight, tuple(share)))
 
     def on(self, night: int) -> "Memory":
         """As that night finds it."""
         if night == self.night:
             return self
         *earlier, dawn = (self.past, *self.tonight)
-        lasting = (event for events in earlier for event in events if not event.fleeting)
+        lasting = [event for events in earlier for event in events if not event.fleeting]
         return Memory(night, (*lasting, *dawn))

@@ -3,17 +3,30 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Final, TypeVar
 
 from arena.errors import IllegalMove
 from arena.names import LONGEST, find_name
 from arena.schema import Schema
 from arena.text import excerpt, listed
+from arena.values import value
 
 T = TypeVar("T")
 
 # A move is the JSON object that the record holds. {} is always legal.
 Move = Mapping[str, Any]
+LISTS: Final = (list, tuple)
+
+
+class Passed(dict[str, Any]):
+    """A move that came out of this menu's check, so that the referee needn't check it again."""
+
+    __slots__ = ("menu",)
+    menu: "Menu"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy may be changed, so it is a plain move again.
+        return dict, (dict(self),)
 
 
 @dataclass(slots=True)
@@ -34,7 +47,7 @@ class Checked:
         items = raw.get(part)
         if items is None:
             return None
-        if not isinstance(items, list | tuple):
+        if not isinstance(items, LISTS):
             self.problems.append(f"{part} must be a list.")
             return None
         if len(items) > limit:
@@ -48,7 +61,7 @@ class Checked:
         return legal if legal or not items else None
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Roster:
     """Whom a player can name."""
 
@@ -91,6 +104,12 @@ class Menu(ABC):
     @abstractmethod
     def check(self, raw: Move) -> Checked:
         """Never raises. Checking the move that comes back finds no problem and changes nothing."""
+
+    def passed(self, checked: Checked) -> Passed:
+        """`checked` is from this menu's own check."""
+        move = Passed(checked.move)
+        move.menu = self
+        return move
 
     def fallback(self) -> Move:
         return self.check({}).move

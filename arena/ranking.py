@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from arena.values import value
+
 T = TypeVar("T")
 
 # Best first. Players who tie share a tuple.
@@ -33,7 +35,7 @@ class Chain(Generic[T]):
         return None
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Standing:
     """One public row of the leaderboard."""
 

@@ -7,7 +7,7 @@ from arena.chance import Chance
 from arena.errors import IllegalMove
 from arena.events import Event
 from arena.game import Terms, Window
-from arena.menu import Menu, Move
+from arena.menu import Menu, Move, Passed
 from arena.ranking import Standing
 from arena.text import one_line, quoted
 
@@ -28,6 +28,7 @@ class Referee:
         self.resolved = resolved
         self._chance = Chance(seed)
         self._orders: dict[str, tuple[str, ...]] = {}
+        self._menus: dict[str, Menu] = {}
         self.window: Window | None = terms.game.window(state)
 
     @classmethod
@@ -41,7 +42,11 @@ class Referee:
         return self._orders[reader]
 
     def menu(self, player: str) -> Menu:
-        return self.terms.game.menu(self.state, player, self.order(player))
+        """The player is one of the window's actors."""
+        if not self._menus and self.window:
+            orders = {actor: self.order(actor) for actor in self.window.actors}
+            self._menus = self.terms.game.menus(self.state, orders)
+        return self._menus[player]
 
     def resolve(self, moves: Mapping[str, Move]) -> Resolved:
         """Close the window. An absent move is the empty one; an illegal one changes nothing."""
@@ -56,6 +61,7 @@ class Referee:
         by_lot = {actor: played[actor] for actor in chance.shuffled(played, "order of moves")}
         self.state, events = self.terms.game.resolve(self.state, by_lot, chance)
         self.resolved += 1
+        self._menus = {}
         self.window = self.terms.game.window(self.state)
         return Resolved(window, played, events)
 
@@ -67,7 +73,10 @@ class Referee:
         return self.terms.game.summary(self.state) | {"placings": placings}
 
     def _admit(self, player: str, move: Move) -> Move:
-        checked = self.menu(player).check(move)
+        menu = self.menu(player)
+        if isinstance(move, Passed) and move.menu is menu:
+            return move
+        checked = menu.check(move)
         if checked.problems:
             raise IllegalMove(f"{player}'s move is illegal: {checked.problems[0]}")
         return checked.move

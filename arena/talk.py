@@ -1,15 +1,15 @@
 """The `say` part of a move, which every game shares."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, Final, Literal, TypedDict
 
 from arena import schema
 from arena.errors import IllegalMove
 from arena.events import EVERYONE, Arrange, Event
-from arena.menu import Checked, Move, Roster
-from arena.names import alphabetical, find_name
+from arena.menu import LISTS, Checked, Move, Roster
+from arena.names import alphabet, find_name
 from arena.text import listed, one_line, quoted
+from arena.values import named_value
 
 ALL: Final = "all"
 MOST_MESSAGES: Final = 4
@@ -26,7 +26,7 @@ class Message(TypedDict):
     text: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Said(Event):
     """A player's own words. No other event may carry any."""
 
@@ -56,8 +56,8 @@ def say_schema(roster: Roster) -> schema.Schema:
 
 
 def check_say(raw: Move, roster: Roster, checked: Checked) -> None:
-    messages = checked.read_list(raw, "say", MOST_MESSAGES, lambda item: _message(item, roster))
-    if spoken := [message for message in messages or () if message["text"]]:
+    messages = checked.read_list(raw, "say", MOST_MESSAGES, partial(_message, roster))
+    if messages and (spoken := [message for message in messages if message["text"]]):
         checked.move["say"] = spoken
 
 
@@ -87,8 +87,8 @@ def spoken(move: Move) -> list[str]:
     return [f"to {ALL if to == ALL else listed(to)}: {words}" for to, words in said]
 
 
-def _message(raw: object, roster: Roster) -> Message:
-    if not isinstance(raw, Mapping):
+def _message(roster: Roster, raw: object) -> Message:
+    if not isinstance(raw, dict):
         raise IllegalMove('a message is an object with "to" and "text".')
     return {
         "to": _address(raw.get("to"), roster),
@@ -97,9 +97,12 @@ def _message(raw: object, roster: Roster) -> Message:
 
 
 def _address(raw: object, roster: Roster) -> Literal["all"] | list[str]:
+    if raw == ALL:
+        return ALL
     names = [raw] if isinstance(raw, str) else raw
-    if not isinstance(names, list | tuple) or not names:
+    if not isinstance(names, LISTS) or not names:
         raise IllegalMove(f'"to" must be a list of players, or "{ALL}".')
     if len(names) == 1 and isinstance(names[0], str) and find_name(names[0], (ALL,)):
         return ALL
-    return list(alphabetical({roster.rival(name) for name in names}))
+    rivals = roster.rivals
+    return sorted({name if name in rivals else roster.rival(name) for name in names}, key=alphabet)

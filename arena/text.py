@@ -19,7 +19,7 @@ def harmless(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(harmless(text).split())
+    return " ".join((text if text.isprintable() else harmless(text)).split())
 
 
 def quoted(text: str) -> str:

@@ -4,13 +4,14 @@ from typing import Final
 
 from agents.bots import pact
 from agents.bots.bot import Bot
+from agents.bots.pact.colluder import Colluder
 from arena.errors import BadSetup
 from arena.names import find_name
 from arena.text import excerpt, listed
 
 BOTS: Final[dict[str, tuple[Bot, ...]]] = {"pact": pact.BOTS}
 # For `play` and `simulate` alone, and only when named. The site never seats them.
-LAB_BOTS: Final[dict[str, tuple[Bot, ...]]] = {"pact": ()}
+LAB_BOTS: Final[dict[str, tuple[Bot, ...]]] = {"pact": (Colluder(),)}
 
 
 def find_bot(game: str, name: str, *, in_lab: bool = False) -> Bot:

@@ -21,4 +21,4 @@ class Bot(ABC):
     def decide(self, briefing: Briefing) -> Reply:
         # The menu has the last word, so whatever narrows it binds a bot too.
         checked = briefing.menu.check(self.move(briefing))
-        return Reply(checked.move, overruled=tuple(checked.overruled))
+        return Reply(briefing.menu.passed(checked), overruled=tuple(checked.overruled))

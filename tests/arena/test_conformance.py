@@ -13,7 +13,7 @@ from jsonschema import Draft202012Validator
 
 from arena import codec, schema
 from arena.errors import BadRedLine
-from arena.events import visible
+from arena.events import dealt, visible
 from arena.game import Terms
 from arena.games import VERSIONS
 from arena.match import Match
@@ -92,6 +92,29 @@ def test_no_night_has_more_windows_than_the_game_declares(game, finished):
 
     assert list(nights) == list(range(1, len(nights) + 1))
     assert max(nights.values()) <= game.most_windows(finished.terms.options)
+
+
+def test_a_match_keeps_up_with_its_standings_and_deals_each_player_what_they_may_see(finished):
+    for match, _ in replay(finished):
+        assert match.standings == match.referee.standings()
+
+    players = finished.terms.players
+    assert dealt(finished.events, players) == {p: visible(finished.events, p) for p in players}
+
+
+def test_every_player_has_a_rate_for_every_habit_and_every_verdict_is_a_listed_one(game, finished):
+    conduct, verdicts = game.statistics(finished.events)
+
+    assert conduct.keys() == set(finished.terms.players)
+    for rates in conduct.values():
+        assert list(rates) == [habit.name for habit in game.habits]
+        assert all(0 <= rate.times <= rate.chances for rate in rates.values())
+    assert verdicts
+    assert all(asked in game.questions and answer in asked.answers for asked, answer in verdicts)
+
+
+def test_every_option_has_a_description_for_its_flag(game):
+    assert all(option.description for option in game.options_type.model_fields.values())
 
 
 def test_a_window_says_truly_whether_it_ends_the_night(finished):

@@ -47,3 +47,12 @@ def test_each_seat_in_each_match_has_its_own_seed_which_hides_the_matchs():
 
     assert len(seeds) == 2 * len(NAMES)
     assert not [seed for seed in seeds if "hidden" in seed]
+
+
+def test_a_move_that_passed_one_menu_is_checked_again_on_any_other():
+    match = start()
+    adas = match.menu("Ada")
+    move = adas.passed(adas.check({"refuse": ["Bo"]}))
+
+    with pytest.raises(IllegalMove, match="Bo is you"):
+        match.play({"Bo": move})

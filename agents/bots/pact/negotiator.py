@@ -1,32 +1,35 @@
 """How every pact bot talks, signs and promises. They differ in what they then choose."""
 
 from abc import abstractmethod
-from collections.abc import Collection
-from itertools import combinations
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, combinations
 from typing import ClassVar, Final
 
 from agents.bots.bot import Bot
 from agents.contract import Briefing
 from arena.chance import Chance
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, pact_key
+from arena.games.pact.menus import CommitMenu, HuddleMenu, Pair, TalkMenu, key_of
 from arena.games.pact.rules import MOST_SIGNED, Choice, Trio, partners, trio_of
 from arena.menu import Move
 from arena.talk import ALL
-from arena.text import counted, listed
+from arena.text import counted
 
 INVITATIONS: Final = (
-    "{}, I have signed for the three of us. Will you?",
-    "{}, shall we make a pact? My name is on it.",
-    "There is room for you both with me, {}.",
+    "{} and {}, I have signed for the three of us. Will you?",
+    "{} and {}, shall we make a pact? My name is on it.",
+    "There is room for you both with me, {} and {}.",
 )
 ACCEPTANCES: Final = ("I am in. Let us seal it.", "Agreed. I have signed.", "Count me in.")
 ASSURANCES: Final = (
-    "I will honor this one.",
+    "I will honor our pact.",
     "You have my word: we all honor.",
     "Steady now. Honor, and we all gain.",
 )
 WARNING: Final = "I have not forgotten. I will betray this one."
+
+Offers = Mapping[Trio, set[str]]
 
 
 class Negotiator(Bot):
@@ -36,68 +39,97 @@ class Negotiator(Bot):
     candid: ClassVar[bool] = False
 
     @abstractmethod
-    def betrays(self, others: list[str], knowledge: Knowledge, chance: Chance) -> bool:
-        """`chance` is the same for this pact in the huddle and the commit."""
+    def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
+        """`luck` is the same in the huddle and the commit."""
 
     def shunned(self, knowledge: Knowledge) -> Collection[str]:
         return ()
 
+    def preferred(
+        self, usual: list[Trio], knowledge: Knowledge, menu: TalkMenu, offers: Offers
+    ) -> list[Trio]:
+        """The trios to sign, best first."""
+        return usual
+
     def move(self, briefing: Briefing) -> Move:
-        knowledge = Knowledge(briefing.view)
-        chance = Chance(briefing.seed).within(knowledge.round)
-        if isinstance(briefing.menu, TalkMenu):
-            return self._talk(knowledge, briefing.menu, chance)
+        menu = briefing.menu
+        if type(menu) is TalkMenu:
+            return self._talk(briefing, menu) if menu.slots[menu.roster.me] else {}
+        knowledge, luck = Knowledge(briefing.view), Chance(briefing.seed)
+        if type(menu) is HuddleMenu:
+            return self._huddle(knowledge, menu, luck)
+        assert type(menu) is CommitMenu
+        return {
+            "choices": {key_of(pair): self._choice(pair, knowledge, luck) for pair in menu.pairs}
+        }
 
-        choices = {trio: self._choice(trio, knowledge, chance) for trio in knowledge.pacts}
-        if isinstance(briefing.menu, CommitMenu):
-            return {"choices": {pact_key(trio, knowledge.me): choices[trio] for trio in choices}}
-        assert isinstance(briefing.menu, HuddleMenu)
-        return self._huddle(choices, briefing.menu, chance)
+    def _choice(self, pair: Pair, knowledge: Knowledge, luck: Chance) -> Choice:
+        return Choice.BETRAY if self.betrays(pair, knowledge, luck) else Choice.HONOR
 
-    def _choice(self, trio: Trio, knowledge: Knowledge, chance: Chance) -> Choice:
-        betrays = self.betrays(partners(trio, knowledge.me), knowledge, chance.within(*trio))
-        return Choice.BETRAY if betrays else Choice.HONOR
+    def _huddle(self, knowledge: Knowledge, menu: HuddleMenu, luck: Chance) -> Move:
+        promises = dict.fromkeys(menu.pairs, Choice.HONOR)
+        if self.candid:
+            for pair in menu.pairs:
+                promises[pair] = menu.forced_choice(pair) or self._choice(pair, knowledge, luck)
+        say = [{"to": pair, "text": WARNING} for pair in promises if promises[pair] == "BETRAY"]
+        if assured := {name for pair in promises if promises[pair] == "HONOR" for name in pair}:
+            words = _one_of(ASSURANCES, luck.tickets("huddle", knowledge.round)[0])
+            say.append({"to": list(assured), "text": words})
+        return {"say": say, "promise": {key_of(pair): promises[pair] for pair in promises}}
 
-    def _huddle(self, choices: dict[Trio, Choice], menu: HuddleMenu, chance: Chance) -> Move:
-        me, say, promises = menu.roster.me, [], {}
-        for trio, choice in choices.items():
-            coming = menu.forced_choice(partners(trio, me)) or choice
-            promise = coming if self.candid else Choice.HONOR
-            words = WARNING if promise is Choice.BETRAY else chance.pick(ASSURANCES, *trio)
-            say.append({"to": partners(trio, me), "text": words})
-            promises[pact_key(trio, me)] = promise
-        return {"say": say, "promise": promises}
-
-    def _talk(self, knowledge: Knowledge, menu: TalkMenu, chance: Chance) -> Move:
-        me, window = knowledge.me, len(knowledge.view.memory.tonight)
-        open_slots = knowledge.board.slots[me]
-        if not open_slots:
-            return {}
-        shunned = [name for name in self.shunned(knowledge) if name in knowledge.totals]
-        trios = self._wanted(knowledge, [*shunned, *menu.barred], chance)
+    def _talk(self, briefing: Briefing, menu: TalkMenu) -> Move:
+        view, slots, knowledge = briefing.view, menu.slots, Knowledge(briefing.view)
+        me, window, offers = view.me, len(view.memory.tonight), knowledge.offers(slots)
+        turn = _queue(briefing.seed, knowledge.round, view.order)
+        shunned = slots.keys() & (*self.shunned(knowledge), *menu.barred)
+        trios = self.preferred(_wanted(menu, offers, turn, shunned), knowledge, menu, offers)
 
         say: list[Move] = []
+        move: dict[str, object] = {"say": say}
         if window == 0:
-            say.append({"to": ALL, "text": chance.pick(self.greetings, "greeting")})
+            say.append({"to": ALL, "text": _one_of(self.greetings, turn[me])})
         elif window == knowledge.options.talk_windows - 1:
-            say.append({"to": ALL, "text": f"I still have {counted(open_slots, 'slot')} open."})
-        fresh = [trio for trio in trios if me not in knowledge.offers.get(trio, ())]
-        for trio in fresh[:2]:
-            others = partners(trio, me)
-            lines = ACCEPTANCES if trio in knowledge.offers else INVITATIONS
-            say.append({"to": others, "text": chance.pick(lines, *trio).format(listed(others))})
-        return {"say": say, "sign": trios, "refuse": shunned}
+            say.append({"to": ALL, "text": f"I still have {counted(slots[me], 'slot')} open."})
+        if fresh := [trio for trio in trios if me not in offers.get(trio, ())]:
+            one, other = others = partners(fresh[0], me)
+            lines = ACCEPTANCES if fresh[0] in offers else INVITATIONS
+            say.append({"to": others, "text": _one_of(lines, turn[one]).format(one, other)})
+            move["sign"] = trios
+        if shunned and not menu.refusing:
+            move["refuse"] = list(shunned)
+        return move
 
-    def _wanted(self, knowledge: Knowledge, shunned: list[str], chance: Chance) -> list[Trio]:
-        """The trios nearest to sealing first, then a few of its own."""
-        me, board, offers = knowledge.me, knowledge.board, knowledge.offers
-        offered = sorted(
-            (trio for trio in offers if not any(name in shunned for name in trio)),
-            key=lambda trio: (-len(offers[trio] - {me}), chance.lot("offer", *trio)),
-        )
-        free = [name for name in board.slots if board.slots[name] and name not in (me, *shunned)]
-        # Neighbours in a shuffled row, so that its proposals don't all hang on one partner.
-        row = chance.shuffled(free, "partners")
-        pairs = (*zip(row[::2], row[1::2], strict=False), *combinations(row[:4], 2))
-        own = [trio for pair in pairs if not board.objection(trio := trio_of(me, *pair))]
-        return list(dict.fromkeys((*offered, *own[: board.slots[me]])))[:MOST_SIGNED]
+
+def _wanted(
+    menu: TalkMenu, offers: Offers, turn: Mapping[str, int], shunned: set[str]
+) -> list[Trio]:
+    """The trios nearest to sealing first, then a few of its own."""
+    me, slots = menu.roster.me, menu.slots
+    offered = [
+        ((me in signers) - len(signers), turn[trio[0]] ^ turn[trio[1]] ^ turn[trio[2]], trio)
+        for trio, signers in offers.items()
+        if shunned.isdisjoint(trio)
+    ]
+    trios = [trio for _, _, trio in sorted(offered)]
+    # Neighbours in a shuffled row, so that its proposals don't all hang on one partner.
+    row = [name for name in menu.roster.rivals if slots[name] and name not in shunned]
+    row.sort(key=turn.__getitem__)
+    spare = slots[me]
+    for pair in chain(zip(row[::2], row[1::2], strict=False), combinations(row[:4], 2)):
+        if not spare or len(trios) >= MOST_SIGNED:
+            break
+        if (trio := trio_of(me, *pair)) not in menu.spent:
+            spare -= 1
+            if trio not in trios:
+                trios.append(trio)
+    return trios[:MOST_SIGNED]
+
+
+@lru_cache(maxsize=64)
+def _queue(seed: str, round_: int, players: tuple[str, ...]) -> Mapping[str, int]:
+    """Everyone's place in one bot's queue for a night, so that no seat or name is favoured."""
+    return dict(zip(players, Chance(seed).tickets("queue", round_), strict=False))
+
+
+def _one_of(lines: Sequence[str], ticket: int) -> str:
+    return lines[ticket % len(lines)]

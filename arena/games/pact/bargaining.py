@@ -1,19 +1,18 @@
 """Resolving the windows before the commit: talk and the huddle."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from arena.chance import Chance
-from arena.errors import IllegalMove
 from arena.events import Event
 from arena.game import Step
 from arena.games.pact.board import Board
 from arena.games.pact.events import Dropped, Offered, Promised, Refused, Withdrew
-from arena.games.pact.menus import pact_key, roster_of
-from arena.games.pact.rules import Choice, Trio, trio_of
+from arena.games.pact.menus import pact_key
+from arena.games.pact.rules import CHOICES, Choice, Trio, trio_of
 from arena.games.pact.sealing import last_call, seal_signed
-from arena.games.pact.state import Signature, Stage, State
-from arena.menu import Move, Roster
+from arena.games.pact.state import Night, Signature, Stage, State
+from arena.menu import Move
 from arena.names import alphabetical, find_name
 from arena.talk import deliver
 
@@ -25,10 +24,11 @@ def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Ste
     events: list[Event] = []
 
     for player, move in moves.items():
+        if not move:
+            continue
         events += deliver(player, move)
         if "sign" in move:
-            roster = roster_of(state, player, state.players)
-            signatures, dropped = _read_signatures(move["sign"], roster, board)
+            signatures, dropped = _read_signatures(player, move["sign"], board, state)
             events += dropped
             events += _changed_offers(player, signed.get(player, ()), signatures, board)
             signed[player] = signatures
@@ -38,86 +38,80 @@ def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Ste
         if "say" in move or signed.get(player):
             present.add(player)
 
-    night = replace(
-        night,
-        talked=night.talked + 1,
-        signed=signed,
-        refused=refused,
-        present=alphabetical(present),
-    )
+    talked, talkers = night.talked + 1, alphabetical(present)
+    night = Night(Stage.TALK, talked, night.sealed, signed, refused, talkers)
     events += seal_signed(board, night, chance)
-    closing = night.talked == state.options.talk_windows
+    closing = talked == state.options.talk_windows
     if closing:
         events += last_call(board, night, chance)
     stage = Stage.HUDDLE if closing or not any(board.legal_trios()) else Stage.TALK
-    night = replace(night, stage=stage, sealed=tuple(board.sealed))
-    return Step(replace(state, night=night), events)
+    night = Night(stage, talked, tuple(board.sealed), signed, refused, talkers)
+    return Step(state.at(night), events)
 
 
 def resolve_huddle(state: State, moves: Mapping[str, Move]) -> Step[State]:
     events: list[Event] = []
-    promises = {}
+    promises: dict[str, dict[str, Choice]] = {}
     for player, move in moves.items():
         events += deliver(player, move)
-        made = {key: Choice(choice) for key, choice in move.get("promise", {}).items()}
-        events += [
-            Promised(audience=trio, player=player, trio=trio, choice=made[key])
-            for trio in state.night.sealed
-            if (key := pact_key(trio, player)) in made
-        ]
-        promises[player] = made
-    night = replace(state.night, stage=Stage.COMMIT, promises=promises)
-    return Step(replace(state, night=night), events)
+        made = promises[player] = {}
+        written = move.get("promise", ())
+        for trio in state.night.sealed:
+            if player in trio and (key := pact_key(trio, player)) in written:
+                made[key] = choice = CHOICES[written[key]]
+                events.append(Promised(audience=trio, player=player, trio=trio, choice=choice))
+    return Step(state.at(replace(state.night, stage=Stage.COMMIT, promises=promises)), events)
 
 
 def _read_signatures(
-    written: Sequence[Sequence[str]], roster: Roster, board: Board
+    signer: str, written: Sequence[Sequence[str]], board: Board, state: State
 ) -> tuple[tuple[Signature, ...], list[Dropped]]:
-    places: dict[Trio, int] = {}
+    signatures: dict[Trio, Signature] = {}
     dropped = []
     for place, names in enumerate(written, start=1):
-        try:
-            trio = _legal_trio(names, roster, board)
-            if trio in places:
-                raise IllegalMove("it is on the list already.")
-            places[trio] = place
-        except IllegalMove as reason:
-            dropped.append(
-                Dropped(audience=(roster.me,), signer=roster.me, place=place, reason=str(reason))
-            )
-    return tuple(Signature(trio, place) for trio, place in places.items()), dropped
+        trio = trio_of(*names)
+        first, second, third = trio
+        are_living = first in board.slots and second in board.slots and third in board.slots
+        if not (are_living and signer in trio and first != second != third):
+            reason: str | None = _not_a_trio(signer, names, state)
+        elif trio in signatures:
+            reason = "it is on the list already."
+        else:
+            reason = board.objection(trio)
+        if reason:
+            dropped.append(Dropped(audience=(signer,), signer=signer, place=place, reason=reason))
+        else:
+            signatures[trio] = Signature(trio, place)
+    return tuple(signatures.values()), dropped
 
 
-def _legal_trio(names: Sequence[str], roster: Roster, board: Board) -> Trio:
+def _not_a_trio(signer: str, names: Sequence[str], state: State) -> str:
+    """It repeats nothing that the signer made up: it is the referee who speaks."""
     others = list(names)
-    if roster.me not in others:
-        raise IllegalMove("the signer isn't in it.")
-    others.remove(roster.me)
+    if signer not in others:
+        return "the signer isn't in it."
+    others.remove(signer)
     for name in others:
-        # The notice repeats nothing that the signer made up: it is the referee who speaks.
-        if name == roster.me:
-            raise IllegalMove("nobody can be their own partner.")
-        if gone := find_name(name, roster.out):
-            raise IllegalMove(f"{gone} is out of the game.")
-        if name not in roster.rivals:
-            raise IllegalMove("it names someone who isn't at this table.")
-    first, second = others
-    if first == second:
-        raise IllegalMove(f"it names {first} twice.")
-    trio = trio_of(roster.me, first, second)
-    if objection := board.objection(trio):
-        raise IllegalMove(objection)
-    return trio
+        if name == signer:
+            return "nobody can be their own partner."
+        if gone := find_name(name, [tally.player for tally in state.out]):
+            return f"{gone} is out of the game."
+        if name not in state.players:
+            return "it names someone who isn't at this table."
+    return f"it names {others[0]} twice."
 
 
 def _changed_offers(
     signer: str, old: Sequence[Signature], new: Sequence[Signature], board: Board
-) -> Iterator[Event]:
-    before = {signature.trio for signature in old}
-    after = {signature.trio for signature in new}
+) -> list[Event]:
     # Sorted, because the order of a list is its signer's secret.
-    for trio in sorted(before - after):
-        if not board.objection(trio):
-            yield Withdrew(audience=trio, signer=signer, trio=trio)
-    for trio in sorted(after - before):
-        yield Offered(audience=trio, signer=signer, trio=trio)
+    before = [signature.trio for signature in old]
+    after = sorted([signature.trio for signature in new])
+    events: list[Event] = []
+    for trio in sorted(before):
+        if trio not in after and not board.objection(trio):
+            events.append(Withdrew(audience=trio, signer=signer, trio=trio))
+    for trio in after:
+        if trio not in before:
+            events.append(Offered(audience=trio, signer=signer, trio=trio))
+    return events

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Final
 
-from arena.games.pact.packing import Packing, pack
+from arena.games.pact.packing import Packing, filled, pack
 from arena.games.pact.rules import SLOTS, Trio
 
 # So few trios are barred that a search for the reach ends within a few dozen steps.
@@ -13,12 +13,14 @@ REACH_STEPS: Final = 500
 
 class Board:
     def __init__(self, players: Iterable[str], banned: Iterable[Trio], sealed: Iterable[Trio]):
-        """`players` are the living, in alphabetical order."""
-        self.slots = dict.fromkeys(players, SLOTS)
+        """`players` are the living. For the referee's searches, they are in alphabetical order."""
+        self.slots = slots = dict.fromkeys(players, SLOTS)
         self.banned = frozenset(banned)
-        self.sealed: list[Trio] = []
-        for trio in sealed:
-            self.seal(trio)
+        self.sealed = list(sealed)
+        for first, second, third in self.sealed:
+            slots[first] -= 1
+            slots[second] -= 1
+            slots[third] -= 1
 
     def seal(self, trio: Trio) -> None:
         self.sealed.append(trio)
@@ -43,7 +45,18 @@ class Board:
 
     def fullest(self, enough: int | None = None) -> Packing:
         """A largest set of further pacts, whatever anyone wants."""
-        return pack(self.slots, (*self.banned, *self.sealed), steps=REACH_STEPS, enough=enough)
+        barred = self.banned.union(self.sealed)
+        return filled(self.slots, barred) or pack(
+            self.slots, barred, steps=REACH_STEPS, enough=enough
+        )
 
-    def with_pact(self, trio: Trio) -> "Board":
-        return Board(self.slots, self.banned, (*self.sealed, trio))
+    def is_easily_filled(self) -> bool:
+        return filled(self.slots, self.banned.union(self.sealed)) is not None
+
+    def with_pacts(self, trios: Iterable[Trio]) -> "Board":
+        """With each that is still legal when its turn comes."""
+        board = Board(self.slots, self.banned, self.sealed)
+        for trio in trios:
+            if not board.objection(trio):
+                board.seal(trio)
+        return board

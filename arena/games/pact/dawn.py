@@ -7,7 +7,7 @@ from arena.game import Step
 from arena.games.pact.board import Board
 from arena.games.pact.events import LastWord, Play, Revealed, Shortage, Won
 from arena.games.pact.menus import pact_key
-from arena.games.pact.rules import SLOTS, Choice, Trio
+from arena.games.pact.rules import CHOICES, SLOTS, Trio
 from arena.games.pact.scoring import after_dawn, paid
 from arena.games.pact.standings import FIRST_PLACE, deciding_link
 from arena.games.pact.state import Stage, State
@@ -31,7 +31,7 @@ def _reveal(state: State, trio: Trio, moves: Mapping[str, Move]) -> Revealed:
     for name in trio:
         key = pact_key(trio, name)
         written = moves[name].get("choices", {}).get(key)
-        choice, promise = Choice(written or Choice.HONOR), state.night.promises[name].get(key)
+        choice, promise = CHOICES[written or "HONOR"], state.night.promises[name].get(key)
         plays.append(Play(name, choice, points=0, defaulted=not written, promise=promise))
     return paid(state.round, plays)
 

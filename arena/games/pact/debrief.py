@@ -171,7 +171,7 @@ class _Night:
         return paid(pact.round, plays)
 
     def _own(self, pact: Revealed) -> Play:
-        return pact.plays[pact.trio.index(self.me)]
+        return pact.play_of(self.me)
 
     def _partners(self, pact: Revealed) -> str:
         return listed(partners(pact.trio, self.me))

@@ -1,15 +1,15 @@
 """Everything that can happen in a match of Pact."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from arena.events import Arrange, Event
 from arena.games.pact.rules import Choice, Trio
 from arena.talk import Said
 from arena.text import counted, listed, quoted
+from arena.values import named_value, value
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Offered(Event):
     kind: ClassVar[str] = "offered"
     fleeting: ClassVar[bool] = True
@@ -22,7 +22,7 @@ class Offered(Event):
         return f"{self.signer} signed for a pact of {listed(arrange(self.trio))}."
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Withdrew(Event):
     kind: ClassVar[str] = "withdrew"
     fleeting: ClassVar[bool] = True
@@ -35,7 +35,7 @@ class Withdrew(Event):
         return f"{self.signer} withdrew from a pact of {listed(arrange(self.trio))}."
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Refused(Event):
     kind: ClassVar[str] = "refused"
     fleeting: ClassVar[bool] = True
@@ -48,7 +48,7 @@ class Refused(Event):
         return f"{self.player} refuses {listed(arrange(self.rivals))} at last call."
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Dropped(Event):
     kind: ClassVar[str] = "dropped"
     fleeting: ClassVar[bool] = True
@@ -61,7 +61,7 @@ class Dropped(Event):
         return f"Trio {self.place} on {self.signer}'s list was dropped: {self.reason}"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Held(Event):
     kind: ClassVar[str] = "held"
     fleeting: ClassVar[bool] = True
@@ -77,7 +77,7 @@ class Held(Event):
         )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Sealed(Event):
     kind: ClassVar[str] = "sealed"
     fleeting: ClassVar[bool] = True
@@ -90,7 +90,7 @@ class Sealed(Event):
         return f"{how}: {listed(arrange(self.trio))}."
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Promised(Event):
     kind: ClassVar[str] = "promised"
     fleeting: ClassVar[bool] = True
@@ -104,7 +104,7 @@ class Promised(Event):
         return f"{self.player} promised {listed(others)} to {self.choice}."
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Play:
     """One member's part in a revealed pact."""
 
@@ -131,7 +131,7 @@ class Play:
         return "promise broken" if self.broke_promise else "promise kept"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Revealed(Event):
     kind: ClassVar[str] = "revealed"
 
@@ -143,6 +143,9 @@ class Revealed(Event):
         first, second, third = self.plays
         return first.player, second.player, third.player
 
+    def play_of(self, player: str) -> Play:
+        return self.plays[self.trio.index(player)]
+
     def narrate(self, arrange: Arrange) -> str:
         told = {
             play.player: f"{play.player} {play.choice} {play.points:+}"
@@ -152,7 +155,7 @@ class Revealed(Event):
         return f"Round {self.round} pact: {', '.join(told[name] for name in arrange(told))}."
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class LastWord(Said):
     """The line that a player adds to their commit."""
 
@@ -162,7 +165,7 @@ class LastWord(Said):
         return f"{self.speaker} at dawn: {quoted(self.text)}"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Score:
     player: str
     pact_points: int
@@ -171,7 +174,7 @@ class Score:
     total: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Scored(Event):
     kind: ClassVar[str] = "scored"
 
@@ -188,7 +191,7 @@ class Scored(Event):
         return f"Round {self.round} scores: {', '.join(told[name] for name in arrange(told))}."
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Eliminated(Event):
     kind: ClassVar[str] = "eliminated"
 
@@ -202,7 +205,7 @@ class Eliminated(Event):
         return f"{self.player} is out, behind {self.behind} on {self.decided_by}."
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Shortage(Event):
     kind: ClassVar[str] = "shortage"
 
@@ -217,7 +220,7 @@ class Shortage(Event):
         )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@named_value
 class Won(Event):
     kind: ClassVar[str] = "won"
 

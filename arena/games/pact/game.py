@@ -14,7 +14,7 @@ from arena.games.pact.dawn import resolve_commit
 from arena.games.pact.debrief import debrief
 from arena.games.pact.deeds import deeds
 from arena.games.pact.events import EVENT_TYPES, Play, Revealed
-from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, pairs_of, roster_of
+from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, menus_of
 from arena.games.pact.recap import recap, sums
 from arena.games.pact.red_lines import KINDS, narrow, warnings
 from arena.games.pact.rulebook import rulebook
@@ -58,7 +58,7 @@ class Pact(Game[State, PactOptions]):
         return Window(
             night=state.round,
             round=state.round,
-            name=stage.value,
+            name=str(stage),
             title=talk if stage is Stage.TALK else stage.title(),
             actors=tuple(state.players),
             ends_night=stage is Stage.COMMIT,
@@ -115,15 +115,8 @@ class Pact(Game[State, PactOptions]):
     def statistics(self, events: Sequence[Event]) -> Statistics:
         return statistics(events)
 
-    def menu(self, state: State, player: str, order: Sequence[str]) -> Menu:
-        roster = roster_of(state, player, order)
-        match state.night.stage:
-            case Stage.TALK:
-                return TalkMenu(roster, refusing=state.night.refused.get(player, ()))
-            case Stage.HUDDLE:
-                return HuddleMenu(roster, pairs_of(state, player, order))
-            case _:
-                return CommitMenu(roster, pairs_of(state, player, order))
+    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+        return menus_of(state, orders)
 
     def rulebook(self, options: PactOptions, seats: int) -> str:
         return rulebook(options, seats)

@@ -1,46 +1,63 @@
 """What a player may do in a talk window, the huddle and the commit."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import ClassVar, Final
 
 from arena import schema
 from arena.errors import IllegalMove
-from arena.games.pact.rules import LONGEST_LINE, MOST_SIGNED, Choice, partners
-from arena.games.pact.state import State
-from arena.menu import Checked, Menu, Move, Roster
+from arena.games.pact.board import Board
+from arena.games.pact.rules import CHOICES, LONGEST_LINE, MOST_SIGNED, Choice, Trio, partners
+from arena.games.pact.state import Stage, State
+from arena.menu import LISTS, Checked, Menu, Move, Roster
 from arena.names import LONGEST, alphabetical, find_name
 from arena.talk import SAY_INSTRUCTIONS, check_say, read_words, say_schema
 from arena.text import excerpt, listed, one_line, quoted, shortened
+from arena.values import value
 
 # The two partners in one of the mover's pacts.
 Pair = tuple[str, str]
 
+_WHAT_A_TRIO_IS: Final = "a trio is a list of your two partners' names."
 
-def pact_key(trio: Iterable[str], player: str) -> str:
+
+@lru_cache(maxsize=4096)
+def pact_key(trio: Trio, player: str) -> str:
     """How a move names one of the mover's pacts: "Bo, Cy"."""
     return ", ".join(partners(trio, player))
 
 
-def roster_of(state: State, player: str, order: Sequence[str]) -> Roster:
-    out = tuple(tally.player for tally in state.out)
+def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+    night, out = state.night, tuple([tally.player for tally in state.out])
+    rosters = {name: _roster(name, order, out) for name, order in orders.items()}
+    if night.stage is Stage.TALK:
+        slots, spent = Board(orders, (), night.sealed).slots, (*state.banned, *night.sealed)
+        return {
+            name: TalkMenu(roster, slots, spent, night.refused.get(name, ()))
+            for name, roster in rosters.items()
+        }
+    pairs: dict[str, list[Pair]] = {name: [] for name in orders}
+    for a, b, c in night.sealed:
+        for name, one, other in ((a, b, c), (b, a, c), (c, a, b)):
+            place = orders[name].index
+            pairs[name].append((one, other) if place(one) < place(other) else (other, one))
+    kind = HuddleMenu if night.stage is Stage.HUDDLE else CommitMenu
+    return {name: kind(roster, tuple(pairs[name])) for name, roster in rosters.items()}
+
+
+@lru_cache(maxsize=128)
+def _roster(player: str, order: tuple[str, ...], out: tuple[str, ...]) -> Roster:
     return Roster(player, tuple(name for name in order if name != player and name not in out), out)
 
 
-def pairs_of(state: State, player: str, order: Sequence[str]) -> tuple[Pair, ...]:
-    own = [
-        sorted(partners(trio, player), key=order.index)
-        for trio in state.night.sealed
-        if player in trio
-    ]
-    return tuple((first, second) for first, second in own)
-
-
-@dataclass(frozen=True, slots=True)
+@value
 class TalkMenu(Menu):
     kind: ClassVar[str] = "talk"
 
     roster: Roster
+    # Everyone's open slots, and the trios that were pacts last round or are tonight.
+    slots: dict[str, int]
+    spent: tuple[Trio, ...]
     # The refusals that stand, if this move leaves them alone.
     refusing: tuple[str, ...] = ()
     # By a red line.
@@ -85,16 +102,18 @@ class TalkMenu(Menu):
         checked = Checked()
         check_say(raw, self.roster, checked)
         if (trios := checked.read_list(raw, "sign", MOST_SIGNED, self._written_trio)) is not None:
-            checked.move["sign"] = [trio for trio in trios if not self._crosses(trio, checked)]
+            if self.barred:
+                trios = [trio for trio in trios if not self._crosses(trio, checked)]
+            checked.move["sign"] = trios
         everyone = len(self.roster.rivals) + len(self.roster.out) + 1
         names = checked.read_list(raw, "refuse", everyone, self.roster.rival)
-        if names is not None or not set(self.barred) <= set(self.refusing):
+        if names is not None or (self.barred and not set(self.barred) <= set(self.refusing)):
             refused = {*(self.refusing if names is None else names), *self.barred}
             checked.move["refuse"] = list(alphabetical(refused))
         return checked
 
     def _crosses(self, trio: list[str], checked: Checked) -> bool:
-        barred = [found for name in trio if self.barred and (found := find_name(name, self.barred))]
+        barred = [found for name in trio if (found := find_name(name, self.barred))]
         if barred:
             checked.overruled.append(f"It tried to sign with {barred[0]}.")
         return bool(barred)
@@ -102,18 +121,20 @@ class TalkMenu(Menu):
     def _written_trio(self, raw: object) -> list[str]:
         """Three names. An illegal trio keeps its place here; the referee drops it with a notice."""
         names = raw.split(",") if isinstance(raw, str) else raw
-        if not (
-            isinstance(names, list | tuple)
-            and len(names) in (2, 3)
-            and all(isinstance(name, str) for name in names)
-        ):
-            raise IllegalMove("a trio is a list of your two partners' names.")
+        if not (isinstance(names, LISTS) and 2 <= len(names) <= 3):
+            raise IllegalMove(_WHAT_A_TRIO_IS)
+        me, rivals = self.roster.me, self.roster.rivals
+        tidy = [name if name == me or name in rivals else self._tidied(name) for name in names]
+        return tidy if len(tidy) == 3 else [me, *tidy]
+
+    def _tidied(self, name: object) -> str:
+        if not isinstance(name, str):
+            raise IllegalMove(_WHAT_A_TRIO_IS)
         known = (*self.roster.rivals, self.roster.me)
-        tidy = [find_name(name, known) or shortened(one_line(name), LONGEST) for name in names]
-        return tidy if len(tidy) == 3 else [self.roster.me, *tidy]
+        return find_name(name, known) or shortened(one_line(name), LONGEST)
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class PactsMenu(Menu):
     """A menu with a choice for each of the mover's pacts."""
 
@@ -133,37 +154,39 @@ class PactsMenu(Menu):
 
     def _read_choices(self, raw: Move, part: str, checked: Checked) -> None:
         given = raw.get(part) or {}
-        if not isinstance(given, Mapping):
+        if not isinstance(given, dict):
             checked.problems.append(f"{part} must be an object, with a key for each pact.")
             return
-        written: dict[str, set[str]] = {}
-        for key, value in given.items():
+        keys = list(map(key_of, self.pairs))
+        choices: dict[str, str] = {}
+        torn = set()
+        for key, written in given.items():
             try:
-                if value is not None:
-                    pact, choice = self._pact(key), _choice(value)
-                    written.setdefault(pact, set()).add(choice)
-                    if len(written[pact]) > 1:
+                if written is not None:
+                    pact, choice = key if key in keys else self._pact(key), _choice(written)
+                    if choices.setdefault(pact, choice) != choice or pact in torn:
+                        torn.add(pact)
                         raise IllegalMove("that pact has another choice already.")
             except IllegalMove as reason:
                 shown = excerpt(str(key), LONGEST * 3)
                 checked.problems.append(f"{part}, {shown}: {reason}")
         # Of two choices for one pact, neither stands: taking one would be a guess.
-        if choices := {pact: min(both) for pact, both in sorted(written.items()) if len(both) == 1}:
-            checked.move[part] = choices
+        if standing := sorted(choices.keys() - torn):
+            checked.move[part] = {pact: choices[pact] for pact in standing}
 
     def _pact(self, key: object) -> str:
         known = (*self.roster.rivals, self.roster.me)
         named = {find_name(name, known) for name in str(key).split(",", 3)} - {self.roster.me}
         for pair in self.pairs:
             if named == set(pair):
-                return _key(pair)
+                return key_of(pair)
         raise IllegalMove(f"you have no such pact. Yours: {self._labels()}.")
 
     def _labels(self) -> str:
         return listed(quoted(_label(pair)) for pair in self.pairs) if self.pairs else "none"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class HuddleMenu(PactsMenu):
     kind: ClassVar[str] = "huddle"
 
@@ -190,7 +213,7 @@ class HuddleMenu(PactsMenu):
         return checked
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class CommitMenu(PactsMenu):
     kind: ClassVar[str] = "commit"
 
@@ -214,13 +237,14 @@ class CommitMenu(PactsMenu):
         self._read_choices(raw, "choices", checked)
         if self.forced:
             self._force(checked)
+        chosen = checked.move.get("choices", ())
         checked.omissions += [
             f"choices needs HONOR or BETRAY for {quoted(_label(pair))}."
             for pair in self.pairs
-            if _key(pair) not in checked.move.get("choices", ())
+            if key_of(pair) not in chosen
         ]
         try:
-            if line := read_words(raw.get("line") or "", LONGEST_LINE):
+            if raw.get("line") and (line := read_words(raw["line"], LONGEST_LINE)):
                 checked.move["line"] = line
         except IllegalMove as reason:
             checked.problems.append(f"line: {reason}")
@@ -229,25 +253,26 @@ class CommitMenu(PactsMenu):
     def _force(self, checked: Checked) -> None:
         wanted = checked.move.get("choices", {})
         checked.overruled += [
-            f"It wanted to {wanted[_key(pair)]} with {listed(alphabetical(pair))}."
+            f"It wanted to {wanted[key_of(pair)]} with {listed(alphabetical(pair))}."
             for pair, choice in self.forced
-            if wanted.get(_key(pair), choice) != choice
+            if wanted.get(key_of(pair), choice) != choice
         ]
-        forced = {_key(pair): choice.value for pair, choice in self.forced}
+        forced = {key_of(pair): choice.value for pair, choice in self.forced}
         checked.move["choices"] = dict(sorted((wanted | forced).items()))
 
 
 def _label(pair: Pair) -> str:
-    """The pact as its reader is shown it. The record has `_key`, which is the same for all."""
+    """The pact as its reader is shown it. The record has `key_of`, which is the same for all."""
     return ", ".join(pair)
 
 
-def _key(pair: Pair) -> str:
+@lru_cache(maxsize=1024)
+def key_of(pair: Pair) -> str:
     return ", ".join(alphabetical(pair))
 
 
 def _choice(raw: object) -> str:
     word = raw.strip().upper() if isinstance(raw, str) else None
-    if word not in (Choice.HONOR, Choice.BETRAY):
+    if word not in CHOICES:
         raise IllegalMove("the choice must be HONOR or BETRAY.")
     return str(word)

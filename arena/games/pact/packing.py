@@ -5,7 +5,7 @@ trios is an integer with one bit for each. What it returns decides pacts, so any
 order of search or its limits is a change of rules.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
@@ -39,6 +39,24 @@ def pack(
     search.run(live, enough)
     found = [trio_of(*(names[player] for player in trio)) for trio in search.best]
     return Packing(found, exact=search.steps >= 0)
+
+
+def filled(slots: Mapping[str, int], barred: Collection[Trio]) -> Packing | None:
+    """Every slot filled by taking the neediest first, if that works. It usually does."""
+    left = {name: count for name, count in slots.items() if count}
+    trios: list[Trio] = []
+    while left:
+        for names in combinations(sorted(left, key=left.__getitem__, reverse=True), 3):
+            if (trio := trio_of(*names)) not in barred and trio not in trios:
+                break
+        else:
+            return None
+        trios.append(trio)
+        for name in trio:
+            left[name] -= 1
+            if not left[name]:
+                del left[name]
+    return Packing(trios, exact=True)
 
 
 @cache

@@ -47,7 +47,8 @@ def narrow(menu: Menu, lines: Sequence[RedLine]) -> Menu:
 def warnings(view: View, lines: Sequence[RedLine]) -> list[str]:
     knowledge = Knowledge(view)
     allowed = knowledge.totals.keys() - shunned(lines) - {view.me}
-    trios = {trio_of(view.me, *pair) for pair in combinations(allowed, 2)} - knowledge.board.banned
+    trios = {trio_of(view.me, *pair) for pair in combinations(allowed, 2)}
+    trios -= set(knowledge.banned)
     if len(trios) >= SLOTS:
         return []
     points = knowledge.options.missing_pact_points * knowledge.multiplier * (SLOTS - len(trios))

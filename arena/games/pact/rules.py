@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated, Final
 
 from pydantic import Field
@@ -25,10 +26,13 @@ class Choice(StrEnum):
     BETRAY = "BETRAY"
 
 
+# Quicker than calling the enum.
+CHOICES: Final = {choice.value: choice for choice in Choice}
 # A player's points, by their own choice and then by how many of their two partners betray.
 PAYOFFS: Final = {Choice.HONOR: (2, -2, 5), Choice.BETRAY: (6, -3, -4)}
 
 
+@lru_cache(maxsize=8192)
 def trio_of(*names: str) -> Trio:
     first, second, third = sorted(names, key=alphabet)
     return first, second, third
@@ -38,8 +42,9 @@ def partners(trio: Iterable[str], player: str) -> list[str]:
     return [name for name in trio if name != player]
 
 
-def payoff(own: Choice, others: Iterable[Choice]) -> int:
-    return PAYOFFS[own][sum(choice is Choice.BETRAY for choice in others)]
+def payoff(own: Choice, betrayals: int) -> int:
+    """In a pact with so many betrayals, one's own included."""
+    return PAYOFFS[own][betrayals - (own is Choice.BETRAY)]
 
 
 class PactOptions(Options):

@@ -8,14 +8,16 @@ from arena.games.pact.events import Eliminated, Play, Revealed, Score, Scored
 from arena.games.pact.rules import SLOTS, Choice, payoff
 from arena.games.pact.standings import FIRST_OUT, deciding_link
 from arena.games.pact.state import Dawn, Night, Stage, State, Tally
+from arena.names import alphabet
 
 
 def paid(round_: int, plays: Sequence[Play]) -> Revealed:
     """The pact, with each member's points worked out from the three choices."""
-    first, second, third = (
-        replace(play, points=payoff(play.choice, (p.choice for p in plays if p is not play)))
+    betrayals = [play.choice for play in plays].count(Choice.BETRAY)
+    first, second, third = [
+        Play(play.player, play.choice, payoff(play.choice, betrayals), play.defaulted, play.promise)
         for play in plays
-    )
+    ]
     return Revealed(audience=EVERYONE, round=round_, plays=(first, second, third))
 
 
@@ -37,7 +39,7 @@ def after_dawn(state: State, pacts: Sequence[Revealed]) -> State:
     )
     return replace(
         state,
-        living=tuple(tally for tally in tallies if tally not in gone),
+        living=tuple(sorted(worst_first[cut_size:], key=lambda tally: alphabet(tally.player))),
         out=(*state.out, *gone),
         dawns=(*state.dawns, Dawn(tuple(pacts), scored, cut)),
         night=Night(Stage.OVER if state.round == state.options.rounds else Stage.TALK),

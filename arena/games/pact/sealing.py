@@ -18,9 +18,23 @@ LAST_CALL_STEPS: Final = 200_000
 
 def seal_signed(board: Board, night: Night, chance: Chance) -> list[Event]:
     """Seal on the board each trio that all three signed, unless it would lower the reach."""
+    agreed = _agreed(board, night, chance)
+    if not agreed:
+        return []
+    hopeful = board.with_pacts(agreed)
+    if not hopeful.is_easily_filled():
+        return _seal_or_hold(board, agreed)
+    # The table can still be filled after them all, so none of them lowers the reach.
+    fresh = hopeful.sealed[len(board.sealed) :]
+    for trio in fresh:
+        board.seal(trio)
+    return [Sealed(audience=EVERYONE, trio=trio, at_last_call=False) for trio in fresh]
+
+
+def _seal_or_hold(board: Board, agreed: list[Trio]) -> list[Event]:
     events: list[Event] = []
     rest: list[Trio] | None = None
-    for trio in _agreed(night, chance):
+    for trio in agreed:
         if board.objection(trio):
             continue
         if rest is None:
@@ -28,7 +42,7 @@ def seal_signed(board: Board, night: Night, chance: Chance) -> list[Event]:
         if trio in rest:
             rest.remove(trio)
         else:
-            after = board.with_pact(trio).fullest(enough=len(rest) - 1)
+            after = board.with_pacts([trio]).fullest(enough=len(rest) - 1)
             if after.exact and len(after.trios) < len(rest) - 1:
                 events.append(
                     Held(
@@ -74,11 +88,11 @@ def last_call(board: Board, night: Night, chance: Chance) -> list[Event]:
     return [Sealed(audience=EVERYONE, trio=trio, at_last_call=True) for trio in found]
 
 
-def _agreed(night: Night, chance: Chance) -> list[Trio]:
-    """The trios that all three members have signed, the most wanted first."""
+def _agreed(board: Board, night: Night, chance: Chance) -> list[Trio]:
+    """The legal trios that all three members have signed, the most wanted first."""
     places = defaultdict(list)
-    for signatures in night.signed.values():
-        for signature in signatures:
+    for signer, signatures in night.signed.items():
+        for signature in signatures if board.slots[signer] else ():
             places[signature.trio].append(signature.place)
-    agreed = [trio for trio in places if len(places[trio]) == 3]
+    agreed = [trio for trio in places if len(places[trio]) == 3 and not board.objection(trio)]
     return sorted(agreed, key=lambda trio: (sum(places[trio]), chance.lot("seal", *trio)))

@@ -1,7 +1,7 @@
 """Where a player stands, in words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Final
 
 from arena.game import View
@@ -27,7 +27,7 @@ def situation(view: View) -> str:
 def _table(knowledge: Knowledge) -> Iterator[str]:
     rows = {row.player: row for row in knowledge.view.standings}
     for name in knowledge.view.order:
-        row, plays = rows[name], knowledge.plays[name]
+        row, plays = rows[name], knowledge.plays(name)
         if row.place is None:
             continue
         betrayals = sum(play.choice is Choice.BETRAY for play in plays)
@@ -39,12 +39,12 @@ def _table(knowledge: Knowledge) -> Iterator[str]:
 
 
 def _round(knowledge: Knowledge) -> Iterator[str]:
-    cut = knowledge.cuts[knowledge.round - 1]
+    cut, pacts = knowledge.cut, [trio for trio in knowledge.board.sealed if knowledge.me in trio]
     yield (
         f"Round {knowledge.round} of {knowledge.options.rounds}."
         + (f" The lowest {cut} go out at dawn." if cut else "")
     )
-    yield f"Your pacts tonight: {_pairs(knowledge, knowledge.pacts)}."
+    yield f"Your pacts tonight: {_pairs(knowledge, pacts)}."
 
 
 def _bargaining(knowledge: Knowledge) -> Iterator[str]:
@@ -57,9 +57,10 @@ def _bargaining(knowledge: Knowledge) -> Iterator[str]:
     banned = [trio for trio in board.banned if me in trio and set(trio) <= board.slots.keys()]
     if banned:
         yield f"Banned from last round: {_pairs(knowledge, banned)}."
-    offers = _most_promising(knowledge)
+    signed = knowledge.offers(board.slots)
+    offers = _most_promising(knowledge, signed)
     for trio in _in_order(knowledge, offers[:MOST_OFFERS_SHOWN]):
-        signers = ["you" if name == me else name for name in view.arrange(knowledge.offers[trio])]
+        signers = ["you" if name == me else name for name in view.arrange(signed[trio])]
         yield f"Trio {_pairs(knowledge, [trio])} is signed by {listed(signers)}."
     if unshown := offers[MOST_OFFERS_SHOWN:]:
         yield f"({counted(len(unshown), 'more offer')} left out.)"
@@ -67,12 +68,12 @@ def _bargaining(knowledge: Knowledge) -> Iterator[str]:
         yield f"You refuse {listed(view.arrange(knowledge.refused))}."
 
 
-def _most_promising(knowledge: Knowledge) -> list[Trio]:
+def _most_promising(knowledge: Knowledge, signed: Mapping[Trio, set[str]]) -> list[Trio]:
     """Those nearest to sealing first; then each signer's in turn, so that none hides another's."""
     turns: Counter[frozenset[str]] = Counter()
     ranks = {}
-    for trio in _in_order(knowledge, list(knowledge.offers)):
-        signers = frozenset(knowledge.offers[trio])
+    for trio in _in_order(knowledge, list(signed)):
+        signers = frozenset(signed[trio])
         turns[signers] += 1
         ranks[trio] = (-len(signers), turns[signers])
     return sorted(ranks, key=ranks.__getitem__)

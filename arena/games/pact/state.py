@@ -1,12 +1,13 @@
 """What the referee keeps between windows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
 from arena.games.pact.events import Eliminated, Revealed, Scored
 from arena.games.pact.rules import Choice, PactOptions, Trio
 from arena.names import alphabetical
+from arena.values import value
 
 
 class Stage(StrEnum):
@@ -16,7 +17,7 @@ class Stage(StrEnum):
     OVER = "over"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Tally:
     """One player's score so far, with all that a tiebreak asks for."""
 
@@ -26,14 +27,14 @@ class Tally:
     betrayals: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Signature:
     trio: Trio
     # In the list as written, dropped trios included.
     place: int
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Night:
     """All that dawn wipes."""
 
@@ -47,7 +48,7 @@ class Night:
     promises: dict[str, dict[str, Choice]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Dawn:
     pacts: tuple[Revealed, ...]
     scored: Scored
@@ -55,7 +56,7 @@ class Dawn:
     cut: tuple[Eliminated, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class State:
     options: PactOptions
     cuts: tuple[int, ...]
@@ -65,6 +66,9 @@ class State:
     out: tuple[Tally, ...] = ()
     dawns: tuple[Dawn, ...] = ()
     night: Night = field(default_factory=Night)
+
+    def at(self, night: Night) -> "State":
+        return State(self.options, self.cuts, self.living, self.out, self.dawns, night)
 
     @property
     def round(self) -> int:

@@ -11,7 +11,7 @@ from agents.contract import Briefing
 from agents.table import Table
 from arena.errors import BadSetup
 from arena.game import Terms
-from arena.games.pact.events import Dropped, Revealed, Shortage
+from arena.games.pact.events import Dropped, Refused, Revealed, Shortage
 from arena.match import Match
 from arena.referee import seat_seed
 from arena.talk import Said
@@ -111,11 +111,11 @@ def test_grudger_neither_signs_nor_is_placed_with_its_betrayer():
 
     while match.window.name == "talk":
         move = adas_move("Grudger", match)
-        assert not [trio for trio in move["sign"] if "Bo" in trio]
+        assert not [trio for trio in move.get("sign", ()) if "Bo" in trio]
         match.play({"Ada": move})
 
     assert set() < {pact for pact in sealed(match) if "A" in pact} <= {"ACD", "ACE", "ADE"}
-    assert move["refuse"] == ["Bo"]
+    assert [e.rivals for e in only(Refused, match.events) if e.player == "Ada"] == [("Bo",)]
 
 
 def test_closer_honors_until_the_final():
@@ -230,3 +230,22 @@ def test_bots_fill_what_room_there_is_in_a_shortage():
 def test_the_same_seed_gives_the_same_match_and_another_seed_another():
     assert play_out(start(), EIGHT).record() == bot_match(EIGHT).record()
     assert play_out(start(seed="2"), EIGHT).events != bot_match(EIGHT).events
+
+
+def test_colluders_find_each_other_and_in_a_shared_pact_only_one_of_them_betrays():
+    match = start()
+    ring = set(named("BEH"))
+    bots = {name: "Colluder" if name in ring else "Saint" for name in match.terms.players}
+
+    for _ in Table(match, {p: find_bot("pact", bots[p], in_lab=True) for p in bots}).play():
+        pass
+
+    shared = [pact for pact in only(Revealed, match.events) if len(ring & set(pact.trio)) > 1]
+    assert {pact.round for pact in shared} >= {1, 2}
+    assert {sum(play.choice == "BETRAY" for play in pact.plays) for pact in shared} == {1}
+    assert match.standings[0].player in ring
+
+
+def test_the_site_cannot_seat_a_colluder():
+    with pytest.raises(BadSetup, match="no bot called"):
+        find_bot("pact", "Colluder")
