@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PIN := $(BIN)/pip-compile --quiet --strip-extras --no-header --no-annotate \
 	--no-emit-index-url --no-emit-find-links --no-emit-trusted-host
 
-.PHONY: demo test lint drill bench pins
+.PHONY: demo test lint drill bench bench-lab pins
 
 demo: .venv/runs
 	@exec $(BIN)/nightpact demo $(if $(PORT),--port $(PORT))
@@ -25,6 +25,11 @@ drill: .venv/tests
 
 bench: .venv/tests
 	$(BIN)/python -m benchmarks.production $(ARGS)
+
+# TextArena is for this benchmark alone.
+bench-lab: .venv/tests
+	$(PIP) -c requirements-dev.txt textarena==0.7.4
+	$(BIN)/python -m benchmarks.lab $(ARGS)
 
 pins: .venv/tests
 	$(PIP) pip-tools

@@ -1,11 +1,9 @@
 import argparse
 import sys
-from statistics import median
-from timeit import repeat
 
 from benchmarks.production import history, nights
-from benchmarks.production.report import Report
 from benchmarks.production.rig import rigged
+from benchmarks.report import Report
 
 PARTS = {
     "one": nights.one_table,
@@ -14,11 +12,6 @@ PARTS = {
     # Last, because it stops the site.
     "history": history.long_history,
 }
-
-
-def yardstick() -> float:
-    """A shared machine's speed comes and goes, and the figures with it."""
-    return median(repeat("sum(n * n for n in range(1_000_000))", number=1, repeat=9)) * 1_000
 
 
 def main() -> None:
@@ -31,7 +24,7 @@ def main() -> None:
         nights.warm_up(rig)
         for name, measure in PARTS.items():
             if name in chosen:
-                report.note(f"the yardstick takes {yardstick():.0f} ms")
+                report.yardstick()
                 measure(rig, report)
     sys.exit(bool(report.missed))
 

@@ -12,8 +12,8 @@ from django.db import connection, connections
 from django.db.models import Q
 from django.test import Client
 
-from benchmarks.production.report import Report
 from benchmarks.production.rig import DATABASE, Rig
+from benchmarks.report import Report
 
 FEW: Final = 10
 MANY: Final = 10_000

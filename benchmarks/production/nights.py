@@ -2,9 +2,9 @@ import time
 from collections import deque
 from statistics import median
 
-from benchmarks.production.report import Report
 from benchmarks.production.rig import Rig
 from benchmarks.production.spectators import watching
+from benchmarks.report import Report
 
 ROUNDS = range(1, 5)
 CONNECTIONS = "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"

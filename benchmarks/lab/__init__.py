@@ -1,0 +1,1 @@
+"""The arena and `simulate`, each measured as a ratio within one run."""
