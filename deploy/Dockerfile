@@ -12,6 +12,7 @@ COPY pyproject.toml README.md ./
 COPY arena arena
 COPY agents agents
 COPY tournament tournament
+COPY nightpact nightpact
 RUN pip install --no-cache-dir --no-deps .
 
 RUN useradd --uid 10001 --create-home nightpact

@@ -40,12 +40,16 @@ def most_moves(table: Tournament) -> int:
     return game.most_windows(options) * len(game.field_sizes(options, table.seat_count))
 
 
+def largest_call(provider: Provider, price: Price) -> int:
+    return price.most(provider.prompt_tokens * BYTES_PER_TOKEN, provider.reply_tokens)
+
+
 def quote_for(table: Tournament, provider: Provider, price: Price, cap: int | None) -> Quote:
     game, options, coaches = table.game, table.game_options, table.coach_seats
     windows = game.most_windows(options)
     on_model = table.seat_count if table.house == Tournament.House.MODEL else coaches
     move, exchange = price.of(*USUAL_MOVE), price.of(*USUAL_EXCHANGE)
-    largest = price.most(provider.prompt_tokens * BYTES_PER_TOKEN, provider.reply_tokens)
+    largest = largest_call(provider, price)
 
     # A call is let through only if its share has room for the most that it could cost, so each
     # share needs that much over what it is meant to buy.

@@ -17,14 +17,14 @@ def writing(path: Path) -> Iterator[Callable[[bytes], None]]:
     A bad path is refused before any match is played, and what the file held is kept until there
     is a record to replace it.
     """
-    with _complaining(path):
+    with complaining(path):
         is_new = not path.exists()
         file = path.open("ab")
     written = False
 
     def write(line: bytes) -> None:
         nonlocal written
-        with _complaining(path):
+        with complaining(path):
             if not written and path.is_file():
                 file.truncate(0)
             written = True
@@ -41,9 +41,12 @@ def writing(path: Path) -> Iterator[Callable[[bytes], None]]:
 
 
 @contextmanager
-def _complaining(path: Path) -> Iterator[None]:
+def complaining(path: Path) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:
+        # The reader has left, which is no fault of the path.
+        raise
     except OSError as error:
         raise BadSetup(f"Can't write {path}: {error.strerror}. Give --out another path.") from None
 

@@ -1,9 +1,8 @@
-"""Who plays, as `play` and `simulate` are told it."""
+"""Who plays a match, and by which rules, as `play`, `simulate` and Python are told it."""
 
 import re
 import secrets
-from argparse import ArgumentParser
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any, Final, Self
@@ -13,101 +12,149 @@ from agents.cast import NAMES, stock_persona
 from agents.contract import Agent
 from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
-from agents.llm.meter import Meter
+from agents.llm.faults import Outage
 from agents.llm.prompts import shared_prompt
 from agents.llm.provider import HOW_TO_ADD_A_MODEL, Provider
+from agents.table import Table
 from arena.errors import BadSetup
-from arena.game import Terms
-from arena.games import DEFAULT_GAME, GAMES, find_game
-from arena.text import listed
-from tournament.management.base import whole_number
+from arena.game import AnyGame, Terms
+from arena.match import Match
+from arena.names import find_name
+from arena.record import Record
+from arena.text import counted
 from tournament.names import admit_name
+from tournament.terminal import own_bots
+from tournament.terminal.own_bots import Function, OwnBot
+from tournament.terminal.purse import Purse, Tab
 
 LLM: Final = "llm"
-LARGEST_SEED: Final = 2**128
-
-
-def add_lineup_arguments(parser: ArgumentParser) -> None:
-    bots = "; ".join(f"{game}: {', '.join(bot.name for bot in BOTS[game])}" for game in GAMES)
-    parser.add_argument(
-        "game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=listed(GAMES, "or")
-    )
-    parser.add_argument(
-        "--seed",
-        type=whole_number(-LARGEST_SEED, LARGEST_SEED, "a whole number"),
-        default=secrets.randbelow(10**9),
-        metavar="N",
-        help="the same seed and bots give the same play; random by default",
-    )
-    parser.add_argument(
-        "--seats",
-        type=_items,
-        metavar="A,B,…",
-        help=f"each a bot ({bots}), {LLM} or {LLM}:MODEL; a short list repeats",
-    )
-    parser.add_argument(
-        "--names", type=_items, metavar="A,B,…", help="the players' names, and so their number"
-    )
 
 
 @dataclass(frozen=True)
 class Lineup:
     terms: Terms
-    # For each player, a bot's name or "llm:MODEL".
+    # For each player, its kind of seat: a bot's name, "llm:MODEL" or an import path.
     seats: Mapping[str, str]
+    # By kind.
+    functions: Mapping[str, Function]
     provider: Provider | None
 
     @classmethod
-    def from_arguments(cls, options: Mapping[str, Any], provider: Provider | None) -> Self:
-        game = find_game(options["game"])
-        wanted = options["seats"] or [bot.name for bot in BOTS[game.name]]
-        count = len(options["names"] or ()) or max(game.usual_seats, len(wanted))
-        game.read_options({}, count)
-        if options["seats"] and len(wanted) > count:
-            raise BadSetup(f"--seats has {len(wanted)} seats, but --names has {count} names.")
+    def agree(
+        cls,
+        game: AnyGame,
+        provider: Provider | None,
+        *,
+        seats: Sequence[str | Function] = (),
+        names: Sequence[str] = (),
+        players: int | None = None,
+        options: Mapping[str, Any],
+    ) -> Self:
+        """A checked lineup, or BadSetup."""
+        count = (len(names) or max(game.usual_seats, len(seats))) if players is None else players
+        if names and len(names) != count:
+            raise BadSetup(f"{counted(len(names), 'name')} can't name {count} players.")
+        game.read_options(options, count)
+        if len(seats) > count:
+            raise BadSetup(f"{len(seats)} seats are too many for {counted(count, 'player')}.")
 
-        names: list[str] = []
-        for typed in options["names"] or NAMES[:count]:
-            names.append(admit_name(typed, game, names))
-        seats = islice(cycle([_seat(typed, game.name, provider) for typed in wanted]), count)
-        return cls(Terms.agree(game, names), dict(zip(names, seats, strict=True)), provider)
+        stock = [name for name in NAMES if not find_name(name, game.reserved_names)]
+        admitted: list[str] = []
+        for typed in names or stock[:count]:
+            admitted.append(admit_name(typed, game, admitted))
+        functions: dict[str, Function] = {}
+        wanted = seats or [bot.name for bot in BOTS[game.name]]
+        kinds = [_kind(seat, game, provider, functions) for seat in wanted]
+        seated = dict(zip(admitted, islice(cycle(kinds), count), strict=True))
+        return cls(Terms.agree(game, admitted, options), seated, functions, provider)
 
     @property
-    def uses_a_model(self) -> bool:
-        return any(seat.startswith(f"{LLM}:") for seat in self.seats.values())
+    def models(self) -> dict[str, str]:
+        """For each player that is a model, the model's name."""
+        return {
+            player: kind.removeprefix(f"{LLM}:")
+            for player, kind in self.seats.items()
+            if kind.startswith(f"{LLM}:")
+        }
 
     @property
     def prompt(self) -> str:
-        return shared_prompt(self.terms.rulebook) if self.uses_a_model else ""
+        return shared_prompt(self.terms.rulebook) if self.models else ""
 
     @property
     def patience(self) -> float:
         return self.provider.patience if self.provider else 0
 
-    def agents(self, meter: Meter) -> dict[str, Agent]:
+
+class Sitting:
+    """One match of a lineup: its table, what its models have cost, and then its record."""
+
+    def __init__(
+        self,
+        lineup: Lineup,
+        seed: str,
+        purse: Purse | None = None,
+        on_outage: Callable[[Outage], None] = lambda outage: None,
+    ) -> None:
+        self.lineup = lineup
+        self.match = Match(lineup.terms, seed)
+        self.tabs: dict[str, Tab] = {}
         agents: dict[str, Agent] = {}
-        for number, (player, seat) in enumerate(self.seats.items()):
-            kind, _, model = seat.partition(":")
-            if kind == LLM and self.provider:
-                agents[player] = ModelAgent(
-                    Model(self.provider, model, meter), stock_persona(number)
-                )
+        models, provider = lineup.models, lineup.provider
+        for number, (player, kind) in enumerate(lineup.seats.items()):
+            if provider and player in models:
+                self.tabs[player] = Tab(provider.price, purse)
+                model = Model(provider, models[player], self.tabs[player])
+                agents[player] = ModelAgent(model, stock_persona(number))
+            elif kind in lineup.functions:
+                agents[player] = OwnBot(kind, lineup.functions[kind])
             else:
-                agents[player] = find_bot(self.terms.game.name, seat)
-        return agents
+                agents[player] = find_bot(lineup.terms.game.name, kind, in_lab=True)
+        self.table = Table(self.match, agents, lineup.patience, on_outage)
+
+    def record(self) -> Record:
+        """Whatever is left of the match is played first."""
+        for _ in self.table.play():
+            pass
+        costs = {player: tab.microdollars for player, tab in self.tabs.items()}
+        record = self.match.record(prompt=self.lineup.prompt)
+        return record.model_copy(update={"seats": dict(self.lineup.seats), "microdollars": costs})
 
 
-def _items(typed: str) -> list[str]:
+def random_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+def items(typed: str) -> list[str]:
     return [item.strip() for item in re.split("[,;]", typed) if item.strip()]
 
 
-def _seat(typed: str, game: str, provider: Provider | None) -> str:
-    kind, _, model = typed.partition(":")
-    if kind.strip().lower() != LLM:
-        try:
-            return find_bot(game, typed).name
-        except BadSetup as error:
-            raise BadSetup(f"{error} For a model, use {LLM} or {LLM}:MODEL.") from None
-    if provider is None:
-        raise BadSetup(f"An {LLM} seat needs a model server. {HOW_TO_ADD_A_MODEL}")
-    return f"{LLM}:{model.strip() or provider.model}"
+def _kind(
+    seat: str | Function, game: AnyGame, provider: Provider | None, functions: dict[str, Function]
+) -> str:
+    if callable(seat):
+        return _noted(own_bots.kind_of(seat), seat, functions)
+    word, _, model = seat.partition(":")
+    if word.strip().lower() == LLM:
+        if provider is None:
+            raise BadSetup(f"An {LLM} seat needs a model server. {HOW_TO_ADD_A_MODEL}")
+        return f"{LLM}:{model.strip() or provider.model}"
+    if own_bots.is_import_path(seat):
+        return _noted(*own_bots.imported(seat), functions)
+    try:
+        return find_bot(game.name, seat, in_lab=True).name
+    except BadSetup as error:
+        raise BadSetup(
+            f"{error} For a model, use {LLM} or {LLM}:MODEL; for a bot of your own, its import"
+            " path, such as mybots.wary."
+        ) from None
+
+
+def _noted(name: str, function: Function, functions: dict[str, Function]) -> str:
+    """Two functions may have one name, as lambdas do, and are still two kinds."""
+    own_bots.check_function(name, function)
+    kind, number = name, 1
+    while functions.setdefault(kind, function) != function:
+        number += 1
+        kind = f"{name} {number}"
+    return kind

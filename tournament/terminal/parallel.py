@@ -92,7 +92,8 @@ def _on_processes(
             elif not busy:
                 return
             else:
-                for pipe in wait(list(busy)):
+                ready: list[Any] = wait(list(busy))
+                for pipe in ready:
                     done[busy.pop(pipe)] = _unless_lost(pipe.recv)
                     idle.append(pipe)
     finally:

@@ -3,37 +3,46 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from rich.console import Console
 from rich.text import Text
 
 from agents.llm.faults import Outage
-from agents.llm.meter import Tally
-from agents.table import Table
-from arena.match import Match
+from arena.record import Record
 from tournament.management import base
-from tournament.terminal import files
+from tournament.terminal import arguments, files
 from tournament.terminal.commentary import Commentary
-from tournament.terminal.lineup import Lineup, add_lineup_arguments
+from tournament.terminal.lineup import Lineup, Sitting, random_seed
+from tournament.terminal.simulation import MOST_MATCHES, Run
 
 
 class Command(base.Command):
     help = "Play one match in the terminal."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_lineup_arguments(parser)
-        parser.add_argument("--out", type=Path, metavar="FILE", help="write the record here")
+        arguments.add_lineup_arguments(parser)
+        parser.add_argument(
+            "--match",
+            type=base.whole_number(1, MOST_MATCHES),
+            metavar="N",
+            help="play the Nth match that `simulate` would, given the same arguments",
+        )
+        parser.add_argument(
+            "--out", type=arguments.path, metavar="FILE", help="write the record here"
+        )
 
-    def handle(self, *args: Any, seed: int, out: Path | None, **options: Any) -> None:
-        lineup = Lineup.from_arguments(options, settings.PROVIDER)
+    def handle(
+        self, *args: Any, seed: int | None, match: int | None, out: Path | None, **options: Any
+    ) -> None:
+        if match and seed is None:
+            self.fail("--match needs the run's --seed, which is the seed of its first record.")
+        run = Run(arguments.lineup_from(options), str(random_seed() if seed is None else seed))
         with files.writing(out) if out else nullcontext() as write:
-            match = self._play(lineup, seed)
+            record = self._play(run.lineup_of(match or 1), run.seed_of(match or 1))
             if write:
-                write(match.record(prompt=lineup.prompt).model_dump_json().encode())
+                write(record.model_dump_json().encode())
 
-    def _play(self, lineup: Lineup, seed: int) -> Match:
-        console, match, tally = Console(), Match(lineup.terms, str(seed)), Tally()
-        warned = set()
+    def _play(self, lineup: Lineup, seed: str) -> Record:
+        console, warned = Console(), set()
 
         def warn(outage: Outage) -> None:
             if outage.trouble not in warned:
@@ -42,13 +51,14 @@ class Command(base.Command):
                 console.print(Text(f"{outage.trouble.reason} {patience}", "yellow"))
 
         console.print(Text(f"{lineup.terms.game.title}, seed {seed}", "bold"))
-        commentary = Commentary(console, lineup)
+        commentary, sitting = Commentary(console, lineup), Sitting(lineup, seed, on_outage=warn)
         retries, defaults = 0, []
-        with console.status("Thinking") if lineup.uses_a_model else nullcontext():
-            for played in Table(match, lineup.agents(tally), lineup.patience, warn).play():
-                commentary.window(played, match.standings)
+        with console.status("Thinking") if lineup.models else nullcontext():
+            for played in sitting.table.play():
+                commentary.window(played, sitting.match.standings)
                 retries += sum(reply.retries for reply in played.replies.values())
                 defaults += [reply.default for reply in played.replies.values() if reply.default]
-        if lineup.uses_a_model:
-            commentary.usage(tally.readings, retries, defaults)
-        return match
+        if lineup.models:
+            calls = [reading for tab in sitting.tabs.values() for reading in tab.readings]
+            commentary.usage(calls, retries, defaults)
+        return sitting.record()

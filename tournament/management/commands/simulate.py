@@ -1,51 +1,192 @@
+import os
 import sys
-from argparse import ArgumentParser
-from collections import Counter
-from contextlib import nullcontext
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from contextlib import ExitStack, closing, redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, Final
 
-from django.conf import settings
+from rich.console import Console
 
+from agents.llm.faults import Outage
+from agents.llm.prices import CENT
+from arena.errors import BadSetup
+from tournament.lab import output
+from tournament.lab.outcomes import Outcome
+from tournament.lab.report import Report
 from tournament.management import base
-from tournament.terminal import files
-from tournament.terminal.lineup import Lineup, add_lineup_arguments
-from tournament.terminal.simulation import simulate
+from tournament.money import fine_dollars, parse_cents
+from tournament.terminal import arguments, run_file
+from tournament.terminal.estimate import USUAL_CAP, Estimate
+from tournament.terminal.lineup import random_seed
+from tournament.terminal.parallel import WorkerLost, cores
+from tournament.terminal.progress import with_a_bar
+from tournament.terminal.purse import CapReached, Purse
+from tournament.terminal.run_file import RunFile
+from tournament.terminal.simulation import MOST_MATCHES, Run
+
+MOST_JOBS: Final = 256
+WORKER_LOST: Final = 1
+CAP_REACHED: Final = 4
+INTERRUPTED: Final = 130
 
 
 class Command(base.Command):
-    help = "Play many matches, and write one record a line."
+    help = "Play many matches, write one record a line, and report on them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_lineup_arguments(parser)
         parser.add_argument(
-            "--matches", type=base.whole_number(1, 100_000_000), required=True, metavar="N"
+            "--matches",
+            type=base.whole_number(1, MOST_MATCHES),
+            required=True,
+            metavar="N",
+            help="how many in all, counting those already in the file",
         )
+        arguments.add_lineup_arguments(parser)
         parser.add_argument(
             "--jobs",
-            type=base.whole_number(1, 256),
-            default=1,
+            type=base.whole_number(1, MOST_JOBS),
             metavar="N",
-            help="matches played at once; it doesn't change the records",
+            help="matches played at once, for bots one on each core; it doesn't change the records",
         )
         parser.add_argument(
-            "--out", type=Path, metavar="FILE", help="write here, not to standard output"
+            "--out",
+            type=arguments.path,
+            metavar="FILE",
+            help="write here, not to standard output; the same command again carries on",
+        )
+        parser.add_argument(
+            "--cap",
+            type=_microdollars,
+            metavar="DOLLARS",
+            help=f"the most to spend on models; {fine_dollars(USUAL_CAP)} by default",
+        )
+        output.add_report_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        out: Path | None = options["out"]
+        console = Console(file=sys.stdout if out and not _is_stdout(out) else sys.stderr)
+        output.check_paths(options)
+        to_stdout = partial(_print, sys.stdout.buffer)
+        with ExitStack() as stack:
+            # What a user's module prints must not fall among the records.
+            stack.enter_context(redirect_stdout(sys.stderr))
+            lineup = arguments.lineup_from(options)
+            file = stack.enter_context(run_file.opened(out)) if out else None
+            seed = options["seed"]
+            if seed is None:
+                seed = (file and file.seed) or random_seed()
+
+            self.run, self.report = Run(lineup, str(seed)), Report(lineup.terms.game)
+            self.matches, self.done, self.spent = options["matches"], 0, 0
+            self.out = out if out and out.is_file() else None
+            capped = None
+            try:
+                if file:
+                    self._carry_on(file, options["jobs"])
+                self._play(file.write if file else to_stdout, options["jobs"], options["cap"])
+            except CapReached as reached:
+                capped = str(reached)
+            except Outage as outage:
+                self.fail(f"{outage} {self._way_on()}", base.PROVIDER_DOWN)
+            except WorkerLost as error:
+                self.fail(f"{error} {self._way_on()}", WORKER_LOST)
+            except KeyboardInterrupt:
+                self.fail(f"Interrupted. {self._way_on()}", INTERRUPTED)
+
+        if self.done:
+            print(f"{_matches(self.done)} from seed {seed}.", file=sys.stderr)
+            output.publish(self.report, options, console)
+        if capped:
+            self.fail(f"{capped} {self._way_on(' with a higher --cap')}", CAP_REACHED)
+
+    def _carry_on(self, file: RunFile, jobs: int | None) -> None:
+        if file.held > self.matches:
+            raise BadSetup(
+                f"{file.path} holds {_matches(file.held)} already. Give --matches at least that"
+                " many, or --out another path."
+            )
+        self.done = file.held
+        with (
+            closing(file.outcomes(self.run, min(jobs or cores(), cores()))) as outcomes,
+            closing(with_a_bar(outcomes, "Recounting", 0, file.held)) as shown,
+        ):
+            for outcome in shown:
+                self._count(outcome)
+        file.mend()
+        if file.held:
+            print(f"{file.path} holds {_matches(file.held)} of this run.", file=sys.stderr)
+
+    def _play(self, write: Callable[[bytes], None], jobs: int | None, cap: int | None) -> None:
+        lineup, numbers, purse = self.run.lineup, range(self.done + 1, self.matches + 1), None
+        if lineup.provider and lineup.models and numbers:
+            estimate = Estimate.of(lineup, lineup.provider)
+            print(estimate.quote(len(numbers), cap, self.spent), file=sys.stderr)
+            cap = USUAL_CAP if cap is None else cap
+            purse = Purse(cap, expected=estimate.expected, matches=self.done, spent=self.spent)
+            # Models leave the cores idle: what limits them is the number of calls at once.
+            jobs = jobs or min(-(-lineup.provider.concurrency // len(lineup.models)), MOST_JOBS)
+        try:
+            with (
+                closing(self.run.simulate(numbers, jobs or cores(), purse)) as simulated,
+                closing(with_a_bar(simulated, "Playing", self.done, self.matches)) as shown,
+            ):
+                for record, outcome in shown:
+                    write(record)
+                    self.done += 1
+                    self._count(outcome)
+        except CapReached:
+            assert purse
+            raise CapReached(_at_the_cap(purse, self.spent)) from None
+        finally:
+            if purse:
+                purse.close()
+
+    def _count(self, outcome: Outcome) -> None:
+        self.report.add(outcome)
+        self.spent += sum(showing.microdollars or 0 for showing in outcome.showings)
+
+    def _way_on(self, change: str = "") -> str:
+        so_far = f"{self.done:,} of {_matches(self.matches)}"
+        if self.out:
+            return f"{self.out} has {so_far}. Run the same command{change} to go on."
+        return (
+            f"Seed {self.run.seed} got through {so_far}. To go on, put the records in a file and"
+            f" run the same command{change}, giving that file as --out."
         )
 
-    def handle(
-        self, *args: Any, matches: int, seed: int, jobs: int, out: Path | None, **options: Any
-    ) -> None:
-        lineup = Lineup.from_arguments(options, settings.PROVIDER)
-        wins = Counter(dict.fromkeys(lineup.seats.values(), 0))
-        with files.writing(out) if out else nullcontext(_print) as write:
-            for line, winners in simulate(lineup, seed, matches, jobs):
-                write(line)
-                wins.update(lineup.seats[player] for player in winners)
-        tally = ", ".join(f"{seat} {count}" for seat, count in wins.most_common())
-        played = "1 match" if matches == 1 else f"{matches:,} matches"
-        print(f"{played} from seed {seed}. Wins: {tally}.", file=sys.stderr)
+
+def _at_the_cap(purse: Purse, recorded: int) -> str:
+    spent = fine_dollars(purse.spent)
+    if lost := purse.spent - recorded:
+        spent += f", of which {fine_dollars(lost)} went on matches that it cut short"
+    return f"The cap of {fine_dollars(purse.cap)} allows no more. Spent: {spent}."
 
 
-def _print(line: bytes) -> None:
-    # As bytes: a record is UTF-8, whatever the terminal's encoding.
-    sys.stdout.buffer.write(line + b"\n")
+def _matches(count: int) -> str:
+    return "1 match" if count == 1 else f"{count:,} matches"
+
+
+def _microdollars(typed: str) -> int:
+    try:
+        return parse_cents(typed) * CENT
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def _is_stdout(path: Path) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    return False
+
+
+def _print(stdout: BinaryIO, line: bytes) -> None:
+    try:
+        # As bytes: a record is UTF-8, whatever the terminal's encoding.
+        stdout.write(line + b"\n")
+        stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise BadSetup(f"Can't write to standard output: {error.strerror}.") from None

@@ -1,0 +1,62 @@
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from agents.llm.faults import Outage
+from agents.llm.provider import Provider
+from arena.games import DEFAULT_GAME, find_game
+from tournament.terminal.lineup import Lineup, Sitting, items, random_seed
+from tournament.terminal.own_bots import Function
+
+
+def play(
+    game: str = DEFAULT_GAME,
+    *,
+    seats: str | Function | Iterable[str | Function] = (),
+    names: str | Iterable[str] = (),
+    players: int | None = None,
+    seed: int | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """Play one match, and return its record as `json.loads` would.
+
+    A seat is a stock bot's name, "llm", "llm:MODEL", an import path, or a function that takes a
+    `Turn` and returns a move. A short list repeats.
+
+    Raises ValueError if no match can be made of the arguments, BotError if a function fails or
+    makes an illegal move, and ConnectionError if a model's server stays down.
+    """
+    seated = items(seats) if isinstance(seats, str) else [seats] if callable(seats) else [*seats]
+    named = items(names) if isinstance(names, str) else [*names]
+    _check_strings("the game", [game], "a string")
+    _check_strings(
+        "a seat", [seat for seat in seated if not callable(seat)], "a string or a function"
+    )
+    _check_strings("a name", named, "a string")
+    lineup = Lineup.agree(
+        find_game(game),
+        Provider.from_environment(os.environ),
+        seats=seated,
+        names=named,
+        players=None if players is None else _whole("players", players),
+        options=options or {},
+    )
+    sitting = Sitting(lineup, str(random_seed() if seed is None else _whole("seed", seed)))
+    try:
+        return sitting.record().model_dump(mode="json")
+    except Outage as outage:
+        raise ConnectionError(str(outage)) from None
+
+
+def _check_strings(what: str, values: Iterable[object], wanted: str) -> None:
+    for value in values:
+        if not isinstance(value, str):
+            raise ValueError(f"Give {what} as {wanted}, not {value!r}.")
+
+
+def _whole(what: str, value: object) -> int:
+    # By way of its text, so that a record's own seed is taken, and 1.5 is not.
+    try:
+        return int(str(value))
+    except ValueError:
+        raise ValueError(f"Give {what} as a whole number, not {value!r}.") from None

@@ -1,0 +1,54 @@
+"""What a run's models are likely to cost, said before any is called. In microdollars."""
+
+from dataclasses import dataclass
+from typing import Final, Self
+
+from agents.llm.prices import DOLLAR
+from agents.llm.provider import Provider
+from arena.text import counted
+from tournament.money import fine_dollars
+from tournament.quotes import USUAL_MOVE, largest_call
+from tournament.terminal.lineup import Lineup
+
+# A script that names no cap must run, and a slip in --matches must not be ruinous.
+USUAL_CAP: Final = 10 * DOLLAR
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """For one match."""
+
+    expected: int
+    # No model goes out, and every move needs the largest call there can be, and a retry too.
+    worst: int
+    basis: str
+
+    @classmethod
+    def of(cls, lineup: Lineup, provider: Provider) -> Self:
+        game, options, seats = lineup.terms.game, lineup.terms.options, len(lineup.seats)
+        windows, fields = game.most_windows(options), game.field_sizes(options, seats)
+        models, price = lineup.models.values(), provider.price
+        basis = f"{counted(len(models), 'model seat')} at {price}."
+        if len(set(models)) > 1:
+            basis += " Every model is counted at that price."
+        if any(provider.model_copy(update={"model": name}).price_is_a_guess for name in models):
+            basis += " It is a guess: set NIGHTPACT_INPUT_PRICE and NIGHTPACT_OUTPUT_PRICE."
+        return cls(
+            expected=windows * sum(fields) * len(models) * price.of(*USUAL_MOVE) // seats,
+            worst=windows * len(fields) * len(models) * 2 * largest_call(provider, price),
+            basis=basis,
+        )
+
+    def quote(self, matches: int, cap: int | None, spent: int) -> str:
+        sentences = [
+            f"The matches to play should cost about {fine_dollars(matches * self.expected)}, and"
+            f" {fine_dollars(matches * self.worst)} at worst, for {self.basis}",
+            f"With no --cap, the cap is {fine_dollars(USUAL_CAP)}."
+            if cap is None
+            else f"The cap is {fine_dollars(cap)}.",
+        ]
+        if spent:
+            sentences.append(f"The matches in the file have used {fine_dollars(spent)} of it.")
+        if spent + matches * self.expected > (USUAL_CAP if cap is None else cap):
+            sentences.append("It may stop the run early.")
+        return "\n".join((sentences[0], " ".join(sentences[1:])))

@@ -1,0 +1,108 @@
+"""What a run's models cost, and the cap on it. In microdollars."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Condition
+
+from agents.llm.meter import Reading
+from agents.llm.prices import Price
+from agents.llm.request import Request
+
+
+class CapReached(Exception):
+    """It ends the run. OverBudget would only cost an agent its retry, and so change the match."""
+
+
+class Purse:
+    """Shared by all the matches and calls that are under way."""
+
+    def __init__(self, cap: int, *, expected: int, matches: int = 0, spent: int = 0) -> None:
+        """`expected` is for one match. `matches` have been played already, and cost `spent`."""
+        self.cap = cap
+        self.spent = spent
+        self._expected = expected
+        self._set_aside = 0
+        self._begun = self._finished = matches
+        self._cost_of_finished = spent
+        self._changed = Condition()
+        self._closed = False
+
+    def begin(self, number: int) -> None:
+        """Wait until it is this match's turn, and the cap should see it through.
+
+        Otherwise the cap would stop many matches half-way, all paid for and none recorded.
+        """
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._may_go_on(number))
+            # Until a match has finished, its cost is only a guess, and no reason not to try one.
+            self._refuse_unless(self._has_room_for_a_match() or not self._finished)
+            self._begun += 1
+            self._changed.notify_all()
+
+    def finish(self, cost: int) -> None:
+        with self._changed:
+            self._finished += 1
+            self._cost_of_finished += cost
+            self._changed.notify_all()
+
+    def set_aside(self, most: int) -> None:
+        """Calls cost less than their most, so it waits for those in the air before it refuses."""
+
+        def fits() -> bool:
+            return self.spent + self._set_aside + most <= self.cap
+
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or fits() or not self._set_aside)
+            self._refuse_unless(fits())
+            self._set_aside += most
+
+    def settle(self, most: int, cost: int) -> None:
+        with self._changed:
+            self._set_aside -= most
+            self.spent += cost
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        """No further match or call begins."""
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _may_go_on(self, number: int) -> bool:
+        is_alone = self._begun == self._finished
+        return number == self._begun + 1 and (is_alone or self._has_room_for_a_match())
+
+    def _has_room_for_a_match(self) -> bool:
+        usual = self._cost_of_finished // self._finished if self._finished else self._expected
+        # A match that has company gets twice the room, in case they all run dear.
+        unfinished = 2 * (self._begun - self._finished) + 1
+        return self._cost_of_finished + unfinished * usual <= self.cap
+
+    def _refuse_unless(self, allowed: bool) -> None:
+        if self._closed or not allowed:
+            self.close()
+            raise CapReached
+
+
+class Tab:
+    """The meter of one seat in one match."""
+
+    def __init__(self, price: Price, purse: Purse | None) -> None:
+        self.readings: list[Reading] = []
+        self.microdollars = 0
+        self._price = price
+        self._purse = purse
+
+    @contextmanager
+    def measure(self, request: Request) -> Iterator[Reading]:
+        reading, most = Reading(request), self._price.most_for(request)
+        if self._purse:
+            self._purse.set_aside(most)
+        try:
+            yield reading
+        finally:
+            cost = most if reading.lost else self._price.of_reading(reading)
+            self.readings.append(reading)
+            self.microdollars += cost
+            if self._purse:
+                self._purse.settle(most, cost)
