@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -24,6 +25,11 @@ class Options(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    @property
+    def is_endless(self) -> bool:
+        """Whether the players could keep a match going for ever."""
+        return False
+
     def check_for(self, seats: int) -> None:
         """Raise BadSetup if these options can't be played by so many."""
 
@@ -41,7 +47,8 @@ class Window:
     name: str
     title: str
     actors: tuple[str, ...]
-    # Resolving it brings the dawn, so a slow table holds it until the advertised time.
+    # Resolving it brings the dawn, so a slow table holds it until the advertised time. A match
+    # that is decided early may end on any window.
     ends_night: bool
 
 
@@ -59,7 +66,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
     score_name: ClassVar[str]
     seats: ClassVar[range]
     usual_seats: ClassVar[int]
+    # Every word that a move or an event can hold where it could hold a name.
     reserved_names: ClassVar[tuple[str, ...]] = ()
+    # If so, nothing public may say who has moved and who hasn't: a role can take longer to play.
+    has_hidden_roles: ClassVar[bool] = False
 
     options_type: type[OptionsT]
     state_type: type[StateT]
@@ -94,8 +104,9 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def standings(self, state: StateT) -> tuple[Standing, ...]:
         """Public, best first."""
 
-    @abstractmethod
-    def placings(self, state: StateT) -> Placings: ...
+    def placings(self, state: StateT) -> Placings:
+        places = groupby(self.standings(state), key=lambda row: row.place)
+        return tuple(tuple(row.player for row in tied) for _, tied in places)
 
     @abstractmethod
     def summary(self, state: StateT) -> dict[str, Any]:
@@ -127,9 +138,13 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def narrow(self, menu: Menu, lines: Sequence[RedLine]) -> Menu:
         """The menu with only the moves, and a fallback, that keep the red lines."""
 
-    @abstractmethod
     def warnings(self, view: "View", lines: Sequence[RedLine]) -> list[str]:
         """What these red lines are sure to cost in the coming night."""
+        return []
+
+    def secrets(self, view: "View") -> list[str]:
+        """What this player holds or knows and the table doesn't, in sentences for their coach."""
+        return []
 
     @abstractmethod
     def deeds(self, player: str, move: Move) -> list[str]:
@@ -139,13 +154,16 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def debrief(
         self, terms: "Terms", player: str, events: Sequence[Event], lines: Sequence[RedLine]
     ) -> list[Finding]:
-        """`events` are the player's own, up to the dawn of a night in which they played."""
+        """`events` are the player's own, from the start to the dawn of a night they played in."""
 
     @abstractmethod
-    def imagine(self, view: "View", chance: Chance) -> StateT:
-        """A state that fits a view by day, with chance standing in for whatever is hidden."""
+    def imagine(self, view: "View", chance: Chance) -> Step[StateT]:
+        """A state that fits a view by day, with chance standing in for whatever is hidden.
 
-    # The spectator's half: it is given public events, up to a dawn.
+        The events tell the other players the secrets that have been made up for them.
+        """
+
+    # The spectator's half: it is given public events, from the start to a dawn.
 
     @abstractmethod
     def recap(self, events: Sequence[Event]) -> list[Finding]:
@@ -155,7 +173,17 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def sums(self, options: OptionsT, events: Sequence[Event]) -> dict[str, list[str]]:
         """How each player's score adds up, a line for each step."""
 
-    def read_options(self, raw: Mapping[str, Any], seats: int) -> OptionsT:
+    def scene(self, terms: "Terms", events: Sequence[Event]) -> object:
+        """Whatever the game's own templates draw.
+
+        `events` are one reader's, from the start to any window: a spectator's, a coach's, or, in
+        the replay of a finished match, all of them.
+        """
+        return None
+
+    def read_options(
+        self, raw: Mapping[str, Any], seats: int, *, endless: bool = False
+    ) -> OptionsT:
         if seats not in self.seats:
             raise BadSetup(
                 f"{self.title} takes {self.seats[0]} to {self.seats[-1]} players, not {seats}."
@@ -164,6 +192,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
             options = self.options_type.model_validate(raw)
         except ValidationError as error:
             raise BadSetup(f"Bad option for {self.title}: {first_complaint(error)}.") from None
+        if options.is_endless and not endless:
+            raise BadSetup(f"Give {self.title} a limit on its rounds. Only IRC can do without one.")
         options.check_for(seats)
         return options
 
@@ -181,10 +211,15 @@ class Terms:
 
     @classmethod
     def agree(
-        cls, game: AnyGame, players: Sequence[str], options: Mapping[str, Any] | None = None
+        cls,
+        game: AnyGame,
+        players: Sequence[str],
+        options: Mapping[str, Any] | None = None,
+        *,
+        endless: bool = False,
     ) -> Self:
         """Checked terms, or BadSetup."""
-        parsed = game.read_options(options or {}, len(players))
+        parsed = game.read_options(options or {}, len(players), endless=endless)
         for seat, name in enumerate(players):
             check_name(name, taken=players[:seat], reserved=game.reserved_names)
         return cls(game, tuple(players), parsed)

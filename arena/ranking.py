@@ -27,6 +27,14 @@ class Chain(Generic[T]):
     def order(self, items: Iterable[T]) -> list[T]:
         return sorted(items, key=lambda item: [link.measure(item) for link in self.links])
 
+    def placed(self, items: Iterable[T]) -> list[tuple[int, T, str | None]]:
+        """Best first: its place, which equals share; the item; the link that put it lower."""
+        rows: list[tuple[int, T, str | None]] = []
+        for number, item in enumerate(self.order(items), start=1):
+            link = self.decided_by(rows[-1][1], item) if rows else None
+            rows.append((rows[-1][0] if rows and not link else number, item, link))
+        return rows
+
     def decided_by(self, one: T, other: T) -> str | None:
         """The first link that tells the two apart."""
         for link in self.links:
@@ -43,8 +51,11 @@ class Standing:
     # None until something has been scored.
     place: int | None
     score: int
+    # Will never move again.
     out: bool = False
     # Would go out if the next cut came now.
     at_risk: bool = False
     # Why the player fell below the row above, when their scores were equal.
     tiebreak: str | None = None
+    # A word or two more, such as "Dead" for one who may yet be revived.
+    remark: str = ""

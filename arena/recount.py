@@ -13,7 +13,8 @@ from arena.text import excerpt, one_line, shortened
 def recount(record: Record) -> Match:
     """The replayed match, or Miscount with the first place where the record is wrong."""
     try:
-        terms = Terms.agree(find_game(record.game, record.rules), record.players, record.options)
+        game = find_game(record.game, record.rules)
+        terms = Terms.agree(game, record.players, record.options, endless=True)
     except BadSetup as error:
         raise NotARecord(str(error)) from None
 

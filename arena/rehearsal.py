@@ -1,7 +1,7 @@
 """A copy of a match for one player to practise on, made from their view and nothing else."""
 
 from arena.chance import Chance
-from arena.events import visible
+from arena.events import dealt, visible
 from arena.game import View
 from arena.match import Match
 from arena.memory import Memory
@@ -10,8 +10,10 @@ from arena.memory import Memory
 def rehearsal_of(view: View, seed: str) -> Match:
     """The match as the coming dusk will find it. `view` is by day, and `seed` a new one."""
     own = view.memory
-    tonight = tuple(tuple(visible(events, None)) for events in own.tonight)
-    public = Memory(own.night, tuple(visible(own.past, None)), tonight)
-    state = view.terms.game.imagine(view, Chance(seed).within("imagined"))
-    memories = dict.fromkeys(view.terms.players, public) | {view.me: own}
-    return Match.resume(view.terms, seed, state, memories)
+    state, made_up = view.terms.game.imagine(view, Chance(seed).within("imagined"))
+    past, *earlier, dawn = (tuple(visible(events, None)) for events in (own.past, *own.tonight))
+    memories = {
+        player: Memory(own.night, past, (*earlier, (*dawn, *secrets)))
+        for player, secrets in dealt(made_up, view.terms.players).items()
+    }
+    return Match.resume(view.terms, seed, state, memories | {view.me: own})

@@ -10,6 +10,10 @@ def text(longest: int) -> Schema:
     return {"type": "string", "maxLength": longest}
 
 
+def whole(least: int, most: int) -> Schema:
+    return {"type": "integer", "minimum": least, "maximum": most}
+
+
 def one_of(values: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(values)}
 

@@ -15,11 +15,6 @@ ALL: Final = "all"
 MOST_MESSAGES: Final = 4
 LONGEST_MESSAGE: Final = 500
 
-SAY_INSTRUCTIONS: Final = (
-    f"say: up to {MOST_MESSAGES} short messages ({LONGEST_MESSAGE} characters at most), each to a"
-    f' list of players, or to "{ALL}" in public.'
-)
-
 
 class Message(TypedDict):
     to: Literal["all"] | list[str]
@@ -48,15 +43,22 @@ class Said(Event):
         return f"{self.speaker} to {address}: {quoted(self.text)}"
 
 
-def say_schema(roster: Roster) -> schema.Schema:
+def say_instructions(*, public: bool = True) -> str:
+    return (
+        f"say: up to {MOST_MESSAGES} short messages ({LONGEST_MESSAGE} characters at most), each to"
+        f" a list of players{f', or to {quoted(ALL)} in public' if public else ''}."
+    )
+
+
+def say_schema(roster: Roster, *, public: bool = True) -> schema.Schema:
     listeners = schema.array(schema.one_of(roster.rivals), least=1, most=len(roster.rivals))
-    address = schema.either(listeners, schema.one_of([ALL]))
+    address = schema.either(listeners, schema.one_of([ALL])) if public else listeners
     message = schema.fields({"to": address, "text": schema.text(LONGEST_MESSAGE)})
     return schema.array(message, most=MOST_MESSAGES)
 
 
-def check_say(raw: Move, roster: Roster, checked: Checked) -> None:
-    messages = checked.read_list(raw, "say", MOST_MESSAGES, partial(_message, roster))
+def check_say(raw: Move, roster: Roster, checked: Checked, *, public: bool = True) -> None:
+    messages = checked.read_list(raw, "say", MOST_MESSAGES, partial(_message, roster, public))
     if messages and (spoken := [message for message in messages if message["text"]]):
         checked.move["say"] = spoken
 
@@ -87,13 +89,13 @@ def spoken(move: Move) -> list[str]:
     return [f"to {ALL if to == ALL else listed(to)}: {words}" for to, words in said]
 
 
-def _message(roster: Roster, raw: object) -> Message:
+def _message(roster: Roster, public: bool, raw: object) -> Message:
     if not isinstance(raw, dict):
         raise IllegalMove('a message is an object with "to" and "text".')
-    return {
-        "to": _address(raw.get("to"), roster),
-        "text": read_words(raw.get("text"), LONGEST_MESSAGE),
-    }
+    address = _address(raw.get("to"), roster)
+    if not public and address == ALL:
+        raise IllegalMove(f"nothing can be said in public now. Name {listed(roster.rivals, 'or')}.")
+    return {"to": address, "text": read_words(raw.get("text"), LONGEST_MESSAGE)}
 
 
 def _address(raw: object, roster: Roster) -> Literal["all"] | list[str]:

@@ -15,6 +15,8 @@ def sample(schema, rng):
         case "string":
             words = rng.choices(WORDS, k=rng.randint(1, 6))
             return " ".join(words)[: schema.get("maxLength")]
+        case "integer":
+            return rng.randint(schema["minimum"], schema["maximum"])
         case "array":
             length = rng.randint(schema.get("minItems", 0), schema["maxItems"])
             return [sample(schema["items"], rng) for _ in range(length)]

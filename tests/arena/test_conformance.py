@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count, cycle, pairwise
 from random import Random
 
 import pytest
@@ -11,6 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
+from agents.bots import BOTS
+from agents.contract import Briefing
+from agents.table import Table
 from arena import codec, schema
 from arena.errors import BadRedLine
 from arena.events import dealt, visible
@@ -24,9 +27,10 @@ from arena.rehearsal import rehearsal_of
 from tests.arena import golden
 from tests.arena.playouts import NAMES, new_match, random_match, random_moves, replay, seeded
 from tests.sampling import sample
+from tournament.selectors.veils import PROSE_FIELDS
 
 STRICT_KEYWORDS = {
-    *("type", "enum", "anyOf", "maxLength", "items", "minItems", "maxItems"),
+    *("type", "enum", "anyOf", "maxLength", "items", "minItems", "maxItems", "minimum", "maximum"),
     *("properties", "required", "additionalProperties"),
 }
 
@@ -120,9 +124,8 @@ def test_every_option_has_a_description_for_its_flag(game):
 def test_a_window_says_truly_whether_it_ends_the_night(finished):
     windows = [match.window for match, _ in replay(finished)]
 
-    next_nights = [window.night for window in windows[1:]] + [None]
-    for window, next_night in zip(windows, next_nights, strict=True):
-        assert window.ends_night == (next_night != window.night)
+    for window, following in pairwise(windows):
+        assert window.ends_night == (following.night != window.night)
 
 
 def test_the_empty_move_is_legal_and_gives_the_fallback(menus):
@@ -361,8 +364,10 @@ def test_each_night_can_be_debriefed_and_rehearsed_from_a_players_own_view(game,
     for played in usual.record().windows:
         window = match.window
         match.play(played.moves)
-        assert any(game.deeds(actor, move) for actor, move in played.moves.items())
-        if window.ends_night:
+        assert any(game.deeds(a, move) for a, move in played.moves.items()) == any(
+            played.moves.values()
+        )
+        if window.ends_night or not match.window:
             nights += 1
             assert all(
                 game.debrief(match.terms, a, visible(match.events, a), []) for a in window.actors
@@ -372,6 +377,11 @@ def test_each_night_can_be_debriefed_and_rehearsed_from_a_players_own_view(game,
                 rehearsal = rehearsal_of(match.view_by_day(player), "another seed")
                 assert (rehearsal.window, rehearsal.standings) == (match.window, match.standings)
                 assert rehearsal.view(player).memory == match.view(player).memory
+                assert rehearsal.menu(player) == Referee(
+                    match.terms, "another seed", match.referee.state, 0
+                ).menu(player)
+                bots = dict(zip(match.terms.players, cycle(BOTS[game.name])))
+                assert any(played.ends_night for played in Table(rehearsal, bots).play())
     assert nights <= len(game.field_sizes(usual.terms.options, len(usual.terms.players)))
 
 
@@ -380,7 +390,51 @@ def test_every_night_has_a_recap_and_every_score_its_sums_from_public_events(gam
     for played in usual.record().windows:
         ends_night = match.window.ends_night
         match.play(played.moves)
-        if ends_night:
+        if ends_night or not match.window:
             public = visible(match.events, None)
             assert game.recap(public)
             assert game.sums(match.terms.options, public).keys() == set(match.terms.players)
+
+
+def test_a_player_can_be_told_where_they_stand_on_every_day(game, usual):
+    for match, _ in replay(usual):
+        for player in match.terms.players[:2] if not match.view(NAMES[0]).memory.tonight else ():
+            view = match.view_by_day(player)
+            assert game.situation(view)
+            told = [game.scoreboard(view), *game.secrets(view), *game.warnings(view, [])]
+            assert all(isinstance(text, str) for text in told)
+
+
+def test_a_scene_can_be_drawn_for_any_reader_after_any_window(game, usual):
+    for match in chain((match for match, _ in replay(usual)), [usual]):
+        for events in (visible(match.events, None), visible(match.events, NAMES[0]), match.events):
+            assert game.scene(match.terms, events) == game.scene(match.terms, list(events))
+
+
+def test_a_name_stands_alone_in_an_event_or_in_its_prose_so_that_it_can_be_hidden(usual):
+    def misplaced(data):
+        if isinstance(data, dict):
+            return [
+                *(key for key in data if NAMES[1] in key),
+                *(bad for key in data if key not in PROSE_FIELDS for bad in misplaced(data[key])),
+            ]
+        if isinstance(data, list):
+            return [bad for item in data for bad in misplaced(item)]
+        return [data] if isinstance(data, str) and NAMES[1] in data and data != NAMES[1] else []
+
+    assert misplaced([codec.dump(event) for event in usual.events]) == []
+
+
+def test_bots_play_legal_moves_to_the_end_of_a_match_that_recounts(game):
+    for seats in (game.seats[0], game.seats[-1]):
+        match = new_match(game, seats)
+        bots = dict(zip(match.terms.players, cycle(BOTS[game.name])))
+        while match.window:
+            moves = {}
+            for actor in match.window.actors:
+                menu = match.menu(actor)
+                moves[actor] = bots[actor].move(Briefing(match.view(actor), menu, actor))
+                assert menu.check(moves[actor]).problems == []
+            match.play(moves)
+
+        assert recount(Record.read(match.record().model_dump_json())).events == match.events

@@ -25,7 +25,7 @@ from arena.games.pact.standings import FIRST_PLACE, deciding_link, standings
 from arena.games.pact.state import Stage, State, opening_state
 from arena.games.pact.statistics import HABITS, QUESTIONS, statistics
 from arena.menu import Menu, Move
-from arena.ranking import Placings, Standing
+from arena.ranking import Standing
 from arena.red_lines import RedLine
 from arena.statistics import Statistics
 
@@ -83,9 +83,6 @@ class Pact(Game[State, PactOptions]):
     def standings(self, state: State) -> tuple[Standing, ...]:
         return standings(state)
 
-    def placings(self, state: State) -> Placings:
-        return tuple((row.player,) for row in standings(state))
-
     def summary(self, state: State) -> dict[str, Any]:
         rounds = [
             {
@@ -141,11 +138,11 @@ class Pact(Game[State, PactOptions]):
     ) -> list[Finding]:
         return debrief(terms, player, events, lines)
 
-    def imagine(self, view: View, chance: Chance) -> State:
+    def imagine(self, view: View, chance: Chance) -> Step[State]:
         # Dawn makes everything public, so by day there is nothing to guess.
         assert isinstance(view.terms.options, PactOptions)
         opening = opening_state(view.terms.players, view.terms.options)
-        return reduce(after_dawn, rounds_in(view.memory.events), opening)
+        return Step(reduce(after_dawn, rounds_in(view.memory.events), opening), [])
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

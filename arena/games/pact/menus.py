@@ -11,7 +11,7 @@ from arena.games.pact.rules import CHOICES, LONGEST_LINE, MOST_SIGNED, Choice, T
 from arena.games.pact.state import Stage, State
 from arena.menu import LISTS, Checked, Menu, Move, Roster
 from arena.names import LONGEST, alphabetical, find_name
-from arena.talk import SAY_INSTRUCTIONS, check_say, read_words, say_schema
+from arena.talk import check_say, read_words, say_instructions, say_schema
 from arena.text import excerpt, listed, one_line, quoted, shortened
 from arena.values import value
 
@@ -80,10 +80,10 @@ class TalkMenu(Menu):
 
     def instructions(self) -> str:
         if not self._can_pact:
-            return SAY_INSTRUCTIONS
+            return say_instructions()
         return "\n".join(
             (
-                SAY_INSTRUCTIONS,
+                say_instructions(),
                 f"sign: up to {MOST_SIGNED} trios that you would seal, best first, each as a list"
                 " of your two partners. It replaces your list; null keeps it.",
                 "refuse: players you won't be placed with at last call. It replaces your list;"
@@ -199,9 +199,9 @@ class HuddleMenu(PactsMenu):
 
     def instructions(self) -> str:
         if not self.pairs:
-            return SAY_INSTRUCTIONS
+            return say_instructions()
         return (
-            f"{SAY_INSTRUCTIONS}\npromise: for each of your pacts ({self._labels()}), tell its"
+            f"{say_instructions()}\npromise: for each of your pacts ({self._labels()}), tell its"
             " members HONOR or BETRAY, or null for no promise. It doesn't bind you."
             f"{self._forced_notice()}"
         )

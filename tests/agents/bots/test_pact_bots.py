@@ -115,7 +115,7 @@ def test_grudger_neither_signs_nor_is_placed_with_its_betrayer():
         match.play({"Ada": move})
 
     assert set() < {pact for pact in sealed(match) if "A" in pact} <= {"ACD", "ACE", "ADE"}
-    assert [e.rivals for e in only(Refused, match.events) if e.player == "Ada"] == [("Bo",)]
+    assert [e.rivals for e in only(Refused, match.events) if e.player == "Ada"][-1] == ("Bo",)
 
 
 def test_closer_honors_until_the_final():

@@ -1,0 +1,118 @@
+"""Games whose move is talk and a list of actions, done in the order written."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial, reduce
+from typing import ClassVar
+
+from arena import schema
+from arena.events import Arrange, Event
+from arena.game import Game, OptionsT, StateT
+from arena.menu import Checked, Menu, Move, Roster
+from arena.red_lines import RedLine
+from arena.talk import check_say, say_instructions, say_schema, spoken
+from arena.values import named_value, value
+from arena.verbs import Action, Ban, Verb, read_action, spelled
+
+
+@value
+class ActionMenu(Menu):
+    kind: ClassVar[str] = "actions"
+
+    # Its rivals are those who can be spoken to.
+    roster: Roster
+    verbs: tuple[Verb, ...] = ()
+    most: int = 0
+    # Whether a message may go to all.
+    public: bool = True
+    bans: tuple[Ban, ...] = ()
+
+    @property
+    def offered(self) -> list[Verb]:
+        verbs = (reduce(lambda form, ban: ban.narrow(form), self.bans, v) for v in self.verbs)
+        return [verb for verb in verbs if verb.offered and verb.is_possible]
+
+    def parts(self) -> dict[str, schema.Schema]:
+        parts = {"say": say_schema(self.roster, public=self.public)} if self.roster.rivals else {}
+        if offered := self.offered:
+            forms = schema.either(*(verb.shape() for verb in offered))
+            parts["actions"] = schema.array(forms, most=self.most)
+        return parts
+
+    def instructions(self) -> str:
+        lines = [say_instructions(public=self.public) if self.roster.rivals else "No talk now."]
+        if offered := self.offered:
+            lines.append(f"actions: up to {self.most} of these, done in the order written.")
+            lines += dict.fromkeys(f"{verb} {verb.advice}" for verb in offered if verb.advice)
+        return "\n".join(lines)
+
+    def sketch(self) -> str:
+        return ", ".join(f'"{part}": […]' for part in self.parts())
+
+    def check(self, raw: Move) -> Checked:
+        checked = Checked()
+        if self.roster.rivals:
+            check_say(raw, self.roster, checked, public=self.public)
+        elif raw.get("say"):
+            checked.problems.append("say: you can't talk in this window.")
+        if not self.verbs:
+            if raw.get("actions"):
+                checked.problems.append("actions: this window is only for talk.")
+            return checked
+
+        read = partial(read_action, self.verbs, self.roster)
+        allowed = []
+        for action in checked.read_list(raw, "actions", self.most, read) or ():
+            if any(ban.covers(action) for ban in self.bans):
+                checked.overruled.append(f"It tried to {spelled(action)}.")
+            else:
+                allowed.append(action)
+        if allowed:
+            checked.move["actions"] = allowed
+        return checked
+
+
+@named_value
+class Skipped(Event):
+    """An action that was well formed, and that the rules refused. It changes nothing."""
+
+    kind: ClassVar[str] = "skipped"
+    fleeting: ClassVar[bool] = True
+
+    player: str
+    # The action, spelled out.
+    line: str
+    reason: str
+
+    def narrate(self, arrange: Arrange) -> str:
+        return f"{self.player}'s order to {self.line} was refused. {self.reason}"
+
+
+def skipped(player: str, action: Action, reason: str) -> Skipped:
+    """`reason` is a sentence."""
+    return Skipped(audience=(player,), player=player, line=spelled(action), reason=reason)
+
+
+def actions_in(move: Move, *verbs: str) -> list[Action]:
+    return [action for action in move.get("actions", ()) if action["do"] in verbs]
+
+
+class ActionGame(Game[StateT, OptionsT]):
+    menu_types = (ActionMenu,)
+
+    @abstractmethod
+    def bans(self, line: RedLine) -> Iterable[Ban]:
+        """What the red line rules out."""
+
+    @abstractmethod
+    def deed(self, action: Action) -> str:
+        """A checked action in a sentence with no subject: "Ordered a hit on Bo." """
+
+    def narrow(self, menu: Menu, lines: Sequence[RedLine]) -> Menu:
+        assert isinstance(menu, ActionMenu)
+        return replace(menu, bans=tuple(ban for line in lines for ban in self.bans(line)))
+
+    def deeds(self, player: str, move: Move) -> list[str]:
+        said = [f"Said {message}" for message in spoken(move)]
+        return [*said, *map(self.deed, move.get("actions", ()))]

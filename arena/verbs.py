@@ -1,0 +1,147 @@
+"""The grammar of actions: {"do": "kill", "player": "Bo", "amount": 1000}."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Final
+
+from arena import schema
+from arena.errors import IllegalMove
+from arena.menu import Roster
+from arena.names import LONGEST, find_name
+from arena.text import excerpt, listed, quoted
+from arena.values import value
+
+Action = Mapping[str, Any]
+
+LARGEST_NUMBER: Final = 10**9
+_TYPED_NUMBER: Final = re.compile(r"\$?\s*([0-9]{1,10}|[0-9]{1,3}(,[0-9]{3}){1,3})")
+
+
+@value
+class Word:
+    """An argument that is one of a list: a player, a weapon, a colour."""
+
+    name: str
+    among: tuple[str, ...]
+
+    def shape(self) -> schema.Schema:
+        return schema.one_of(self.among)
+
+    def read(self, typed: object, roster: Roster) -> str:
+        if not isinstance(typed, str):
+            raise IllegalMove(f"{self.name} must be {listed(self.among, 'or')}.")
+        if word := find_name(typed, self.among):
+            return word
+        if find_name(typed, (roster.me,)):
+            raise IllegalMove(f"{self.name} can't be {roster.me}, who is you.")
+        if gone := find_name(typed, roster.out):
+            raise IllegalMove(f"{gone} is out of the game.")
+        shown = excerpt(typed, LONGEST)
+        raise IllegalMove(f"{self.name} must be {listed(self.among, 'or')}, not {shown}.")
+
+
+@value
+class Number:
+    """An argument that is a whole number.
+
+    The range is what the schema offers. Any other number from 0 up is read too, and the rules
+    refuse it as the window resolves.
+    """
+
+    name: str
+    least: int
+    most: int
+    default: int | None = None
+
+    def shape(self) -> schema.Schema:
+        return schema.whole(self.least, self.most)
+
+    def read(self, typed: object, roster: Roster) -> int:
+        if typed is None:
+            typed = self.default
+        elif isinstance(typed, str) and (digits := _TYPED_NUMBER.fullmatch(typed.strip())):
+            typed = int(digits[1].replace(",", ""))
+        elif isinstance(typed, float) and typed.is_integer():
+            typed = int(typed)
+        if type(typed) is not int or not 0 <= typed <= LARGEST_NUMBER:
+            raise IllegalMove(f"{self.name} must be a whole number from 0 to {LARGEST_NUMBER:,}.")
+        return typed
+
+
+@value
+class Verb:
+    """One form of an action. Several may share a name; the first that fits is taken."""
+
+    name: str
+    # For the player. Of several forms, one may speak for all and the rest leave it empty.
+    advice: str
+    arguments: tuple[Word | Number, ...] = ()
+    aliases: tuple[str, ...] = ()
+    # False if it is legal to write but pointless, so that the schema leaves it out.
+    offered: bool = True
+
+    @property
+    def is_possible(self) -> bool:
+        return all(
+            argument.among if isinstance(argument, Word) else argument.least <= argument.most
+            for argument in self.arguments
+        )
+
+    def shape(self) -> schema.Schema:
+        arguments = {argument.name: argument.shape() for argument in self.arguments}
+        return schema.fields({"do": schema.one_of([self.name]), **arguments})
+
+    def __str__(self) -> str:
+        blanks = "".join(f", {quoted(argument.name)}: …" for argument in self.arguments)
+        return f'{{"do": {quoted(self.name)}{blanks}}}'
+
+
+@value
+class Ban:
+    """The actions that a red line rules out: those of this verb with these words."""
+
+    verb: str
+    words: tuple[tuple[str, str], ...] = ()
+
+    def covers(self, action: Action) -> bool:
+        return action["do"] == self.verb and all(action.get(a) == word for a, word in self.words)
+
+    def narrow(self, verb: Verb) -> Verb:
+        """A form that can give no action which this covers."""
+        among = {a.name: a.among for a in verb.arguments if isinstance(a, Word)}
+        if verb.name != self.verb or any(word not in among.get(a, ()) for a, word in self.words):
+            return verb
+        avoidable = [(name, word) for name, word in self.words if len(among[name]) > 1]
+        if not avoidable:
+            return replace(verb, offered=False)
+        name, word = avoidable[-1]
+        rest = Word(name, tuple(other for other in among[name] if other != word))
+        return replace(verb, arguments=tuple(rest if a.name == name else a for a in verb.arguments))
+
+
+def read_action(verbs: tuple[Verb, ...], roster: Roster, raw: object) -> dict[str, Any]:
+    if not (isinstance(raw, dict) and isinstance(typed := raw.get("do"), str)):
+        raise IllegalMove('an action is an object with "do".')
+    wanted = typed.strip().lower()
+    # By how many arguments were read first: the form that got furthest explains best.
+    failures: dict[int, IllegalMove] = {}
+    for verb in verbs:
+        if wanted == verb.name or wanted in verb.aliases:
+            action: dict[str, Any] = {"do": verb.name}
+            try:
+                for argument in verb.arguments:
+                    action[argument.name] = argument.read(raw.get(argument.name), roster)
+            except IllegalMove as failure:
+                failures.setdefault(len(action), failure)
+            else:
+                return action
+    if failures:
+        raise failures[max(failures)]
+    names = listed(dict.fromkeys(verb.name for verb in verbs), "or")
+    raise IllegalMove(f'"do" must be {names} now, not {excerpt(typed, LONGEST)}.')
+
+
+def spelled(action: Action) -> str:
+    """'kill Bo 1000'. A database may store the keys in any order, so call it on a checked one."""
+    return " ".join(map(str, action.values()))

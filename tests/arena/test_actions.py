@@ -1,0 +1,81 @@
+from random import Random
+
+import pytest
+
+from arena import schema
+from arena.actions import ActionMenu
+from arena.menu import Roster
+from arena.verbs import Ban, Number, Verb, Word
+from tests.sampling import sample
+
+ROSTER = Roster("Ada", ("Bo", "Zoë"), out=("Di",))
+GOODS = Word("goods", ("food", "hunger"))
+VERBS = (
+    Verb("pay", "Pays.", (Word("to", ROSTER.rivals), Number("amount", 500, 900)), ("tip",)),
+    Verb("give", "Spends it.", (Word("to", ("tribe",)), GOODS)),
+    Verb("give", "Offers it.", (Word("to", ROSTER.rivals), GOODS, Number("times", 1, 3, 1))),
+    Verb("leave", "Leaves.", offered=False),
+)
+MENU = ActionMenu(ROSTER, VERBS, most=3)
+PAY = {"do": "pay", "to": "Zoë", "amount": 1000}
+
+
+@pytest.mark.parametrize("amount", [1000, 1000.0, "1000", " $1,000 "])
+def test_an_action_is_read_as_people_and_models_write_it(amount):
+    checked = MENU.check({"actions": [{"amount": amount, "to": " zoe", "do": "Tip ", "why": 1}]})
+
+    assert (checked.move, checked.problems) == ({"actions": [PAY]}, [])
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"),
+    [
+        ("pay Bo 5", 'an object with "do"'),
+        ({"do": "steal"}, 'must be pay, give or leave now, not "steal"'),
+        (PAY | {"to": "Ada"}, "who is you"),
+        (PAY | {"to": "di"}, "Di is out"),
+        (PAY | {"to": "Ed"}, 'Bo or Zoë, not "Ed"'),
+        *((PAY | {"amount": bad}, "whole number") for bad in (-1, 1.5, True, None, "1,00", 10**10)),
+        ({"do": "give", "to": "Bo", "goods": "gold"}, "goods must be food or hunger"),
+    ],
+)
+def test_a_malformed_action_is_refused_alone_with_its_reason(action, reason):
+    checked = MENU.check({"actions": [action, {"do": "leave"}]})
+
+    assert checked.move == {"actions": [{"do": "leave"}]}
+    assert [reason in problem for problem in checked.problems] == [True]
+
+
+def test_the_first_form_that_fits_is_taken_and_a_number_may_have_a_default():
+    gifts = [{"do": "give", "to": to, "goods": "food"} for to in ("tribe", "Bo")]
+
+    assert MENU.check({"actions": gifts}).move["actions"] == [gifts[0], gifts[1] | {"times": 1}]
+
+
+def test_a_ban_takes_from_the_schema_what_it_covers_and_nothing_else():
+    bans = (Ban("give", (("to", "tribe"), ("goods", "hunger"))), Ban("pay", (("to", "Bo"),)))
+    menu, rng = ActionMenu(ROSTER, VERBS, most=3, bans=bans), Random(1)
+
+    moves = [sample(schema.fields(menu.parts()), rng) for _ in range(100)]
+
+    assert {(a["do"], a["to"], a.get("goods")) for move in moves for a in move["actions"]} == {
+        ("pay", "Zoë", None),
+        ("give", "tribe", "food"),
+        *(("give", to, goods) for to in ROSTER.rivals for goods in GOODS.among),
+    }
+    checked = menu.check({"actions": [PAY | {"to": "bo"}, PAY]})
+    assert checked.move == {"actions": [PAY]}
+    assert (checked.overruled, checked.problems) == (["It tried to pay Bo 1000."], [])
+
+
+def test_where_talk_is_private_a_message_to_all_is_refused_and_never_sent():
+    checked = ActionMenu(ROSTER, public=False).check({"say": [{"to": "all", "text": "Howl."}]})
+
+    assert checked.move == {}
+    assert "nothing can be said in public" in checked.problems[0]
+
+
+def test_a_window_without_talk_or_actions_refuses_both():
+    checked = ActionMenu(Roster("Ada", ())).check({"say": [{}], "actions": [PAY]})
+
+    assert (checked.move, len(checked.problems)) == ({}, 2)
