@@ -1,21 +1,24 @@
 """Agents that play by a fixed idea, and need no model."""
 
+from importlib import import_module
 from typing import Final
 
-from agents.bots import pact
 from agents.bots.bot import Bot
-from agents.bots.pact.colluder import Colluder
 from arena.errors import BadSetup
+from arena.games import GAMES
 from arena.names import find_name
 from arena.text import excerpt, listed
 
-BOTS: Final[dict[str, tuple[Bot, ...]]] = {"pact": pact.BOTS}
+_FOLDERS: Final = {game: import_module(f"{__name__}.{game}") for game in GAMES}
+BOTS: Final[dict[str, tuple[Bot, ...]]] = {game: _FOLDERS[game].BOTS for game in GAMES}
 # For `play` and `simulate` alone, and only when named. The site never seats them.
-LAB_BOTS: Final[dict[str, tuple[Bot, ...]]] = {"pact": (Colluder(),)}
+LAB_BOTS: Final[dict[str, tuple[Bot, ...]]] = {
+    game: getattr(_FOLDERS[game], "LAB_BOTS", ()) for game in GAMES
+}
 
 
 def find_bot(game: str, name: str, *, in_lab: bool = False) -> Bot:
-    bots = {bot.name: bot for bot in (*BOTS[game], *(LAB_BOTS.get(game, ()) if in_lab else ()))}
+    bots = {bot.name: bot for bot in (*BOTS[game], *(LAB_BOTS[game] if in_lab else ()))}
     if found := find_name(name, bots):
         return bots[found]
     shown = excerpt(name)

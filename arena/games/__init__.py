@@ -1,16 +1,24 @@
-"""Every game on the platform. Listing one here enrols it in the conformance suite."""
+"""Every game on the platform: one for each folder here that lists its `VERSIONS`, oldest first."""
 
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Final
 
 from arena.errors import BadSetup
 from arena.game import AnyGame
-from arena.games.pact.game import Pact
 from arena.text import excerpt, listed
 
-# Old versions stay, oldest first, so that their matches still replay.
-VERSIONS: Final[tuple[AnyGame, ...]] = (Pact(),)
+DEFAULT_GAME: Final = "pact"
+_FOLDERS: Final = sorted(
+    (folder.name for folder in iter_modules(__path__)), key=lambda name: name != DEFAULT_GAME
+)
+# Old versions stay, so that their matches still replay.
+VERSIONS: Final[tuple[AnyGame, ...]] = tuple(
+    game
+    for folder in _FOLDERS
+    for game in getattr(import_module(f"{__name__}.{folder}"), "VERSIONS", ())
+)
 GAMES: Final = {game.name: game for game in VERSIONS}
-DEFAULT_GAME: Final = VERSIONS[0].name
 
 
 def find_game(name: str, version: int | None = None) -> AnyGame:

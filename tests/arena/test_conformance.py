@@ -1,4 +1,4 @@
-"""What every version of every game must do. Listing a game in `VERSIONS` enrols it here."""
+"""What every version of every game must do. Each is enrolled here by itself."""
 
 import json
 from collections import Counter

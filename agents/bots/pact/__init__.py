@@ -1,6 +1,7 @@
 from typing import Final
 
 from agents.bots.pact import temperaments
+from agents.bots.pact.colluder import Colluder
 
 BOTS: Final = (
     temperaments.Saint(),
@@ -12,3 +13,4 @@ BOTS: Final = (
     temperaments.Gambler(),
     temperaments.Reader(),
 )
+LAB_BOTS: Final = (Colluder(),)
