@@ -1,12 +1,13 @@
 import argparse
 import sys
 
-from benchmarks.lab import moves, refusals, scaling
+from benchmarks.lab import fairness, moves, refusals, scaling
 from benchmarks.report import Report
 
 PARTS = {
     "moves": moves.beside_textarena,
     "refusals": refusals.twenty_players,
+    "fairness": fairness.ten_alike,
     "cores": scaling.two_cores,
     "length": scaling.ten_times,
 }

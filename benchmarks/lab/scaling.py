@@ -14,6 +14,8 @@ import psutil
 from benchmarks.report import Report
 
 MATCHES: Final = 1_000
+# Enough that the second or so of starting up doesn't decide the ratio.
+FOR_CORES: Final = 3_000
 TURNS: Final = 3
 
 
@@ -28,7 +30,7 @@ def _simulate(matches: int, jobs: int) -> Run:
         command = [sys.executable, "manage.py", "simulate", "--seed=1", f"--matches={matches}"]
         command += [f"--jobs={jobs}", f"--out={Path(folder, 'matches.jsonl')}"]
         start, memory = time.monotonic(), 0
-        run = psutil.Popen(command, stdout=subprocess.DEVNULL)
+        run = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while run.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 family = (run, *run.children(recursive=True))
@@ -41,9 +43,11 @@ def _simulate(matches: int, jobs: int) -> Run:
 
 
 def two_cores(report: Report) -> None:
-    turns = [(_simulate(MATCHES, 1), _simulate(MATCHES, 2)) for _ in range(TURNS)]
+    turns = [(_simulate(FOR_CORES, 1), _simulate(FOR_CORES, 2)) for _ in range(TURNS)]
     for one, two in turns:
-        report.note(f"{MATCHES:,} matches: {one.seconds:.1f} s on one, {two.seconds:.1f} s on two")
+        report.note(
+            f"{FOR_CORES:,} matches: {one.seconds:.1f} s on one, {two.seconds:.1f} s on two"
+        )
     gain = median(one.seconds / two.seconds for one, two in turns)
     report.floor("two cores over one", gain, least=1.7)
 
