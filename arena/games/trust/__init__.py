@@ -1,0 +1,1 @@
+"""Trust: give your profit to your rivals, hire the syndicate, and be the richest one left alive."""

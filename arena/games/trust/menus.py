@@ -1,0 +1,56 @@
+"""What each player can do in a window."""
+
+from collections.abc import Iterator, Mapping
+from typing import Final
+
+from arena.actions import ActionMenu
+from arena.games.trust.rules import ALLOCATE, LEAVE, MINIMUM, PROFIT, READY, RESET, Service, dollars
+from arena.games.trust.state import Account, Stage, State
+from arena.menu import Menu, Roster
+from arena.verbs import Number, Verb, Word
+
+# Room to cancel and remake every request; and to reset, then allocate to every rival.
+MOST_ACTIONS: Final = {Stage.DISCUSSION: 8, Stage.BANKING: 12}
+
+_ADVICE: Final = {
+    Service.PROTECT: "pays to shield a player, or yourself, in this round.",
+    Service.SPY: "pays to see a rival's payments in this round.",
+    Service.KILL: "pays to have a rival killed as this round ends.",
+}
+_LEAVE: Final = Verb(LEAVE, "", offered=False)
+_READY: Final = Verb(READY, "ends the discussion, if everyone sends it in this window.")
+# They are legal in banking, but one list of allocations needs neither.
+_IDLE_IN_BANKING: Final = (Verb(RESET, "", offered=False), Verb(READY, "", offered=False))
+
+
+def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+    accounts = {account.player: account for account in state.living}
+    menus: dict[str, Menu] = {}
+    for player, order in orders.items():
+        rivals = tuple(name for name in order if name in accounts and name != player)
+        roster = Roster(player, rivals, tuple(name for name in order if name not in accounts))
+        if state.stage is Stage.BANKING:
+            verbs = (_allocate(rivals), *_IDLE_IN_BANKING, _LEAVE)
+        else:
+            verbs = (*_requests(accounts[player], rivals, state.is_truce), _READY, _LEAVE)
+        menus[player] = ActionMenu(roster, verbs, MOST_ACTIONS[state.stage])
+    return menus
+
+
+def _allocate(rivals: tuple[str, ...]) -> Verb:
+    advice = (
+        f"gives a rival part of your profit. Your amounts must add up to {dollars(PROFIT)} or"
+        " less; the rest is split evenly."
+    )
+    return Verb(ALLOCATE, advice, (Word("player", rivals), Number("amount", 1, PROFIT)))
+
+
+def _requests(account: Account, rivals: tuple[str, ...], truce: bool) -> Iterator[Verb]:
+    for verb, service in ((service.value, service) for service in _ADVICE):
+        targets = (account.player, *rivals) if service is Service.PROTECT else rivals
+        amount = Number("amount", MINIMUM[service], account.orders.available(service, account.bank))
+        barred = truce and service is Service.KILL
+        yield Verb(verb, _ADVICE[service], (Word("player", targets), amount), offered=not barred)
+        if standing := account.orders.request(service):
+            cancel = (Word("player", (standing.target,)), Number("amount", 0, 0))
+            yield Verb(verb, "with amount 0 cancels your standing request.", cancel)

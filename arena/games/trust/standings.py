@@ -1,0 +1,46 @@
+"""Survivors by their banks, then everyone else by how long they lasted."""
+
+from typing import Final, NamedTuple
+
+from arena.games.trust.state import Stage, State
+from arena.names import alphabet
+from arena.ranking import Chain, Link, Standing
+
+DEAD: Final = "Dead"
+LEFT: Final = "Left"
+
+
+class _Career(NamedTuple):
+    player: str
+    bank: int
+    # Empty for a survivor.
+    fate: str = ""
+    round: int = 0
+    window: int = 0
+
+
+_PLACES: Final = Chain[_Career](
+    Link("survival", lambda career: bool(career.fate)),
+    Link("the earlier exit", lambda career: -career.round),
+    Link("the earlier exit", lambda career: career.fate == LEFT),
+    Link("the earlier exit", lambda career: -career.window),
+    Link("bank", lambda career: -career.bank),
+)
+
+
+def standings(state: State) -> tuple[Standing, ...]:
+    if state.round == 1 and not state.out and state.stage is not Stage.OVER:
+        return tuple(Standing(one.player, place=None, score=one.bank) for one in state.living)
+
+    careers = [_Career(account.player, account.bank) for account in state.living]
+    careers += [
+        _Career(gone.player, gone.bank, DEAD, gone.round)
+        if gone.window is None
+        else _Career(gone.player, gone.bank, LEFT, gone.round, gone.window)
+        for gone in sorted(state.out, key=lambda gone: alphabet(gone.player))
+    ]
+    rows: list[Standing] = []
+    for place, (player, bank, fate, *_), link in _PLACES.placed(careers):
+        tiebreak = link if rows and rows[-1].score == bank else None
+        rows.append(Standing(player, place, bank, out=bool(fate), tiebreak=tiebreak, remark=fate))
+    return tuple(rows)
