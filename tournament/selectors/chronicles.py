@@ -1,14 +1,16 @@
-"""A match as one reader may see it: its nights, its leaderboard and its totals, from one query."""
+"""A match as one reader may see it: its nights, its leaderboard and its totals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
 from arena import codec
 from arena.debrief import Finding
 from arena.events import Event, visible
+from arena.game import Terms
 from arena.ranking import Standing
+from arena.referee import Referee
 from tournament.models import Phase, Seat, Tournament, Window
 from tournament.selectors.veils import Veil
 
@@ -19,7 +21,22 @@ class Night:
     events: list[Event]
     # False while it is being played.
     over: bool
-    recap: list[Finding] = field(default_factory=list)
+    terms: Terms
+    # The reader's events before it, from the start, in runs that later nights share.
+    earlier: Sequence[Sequence[Event]]
+
+    @property
+    def history(self) -> list[Event]:
+        """From the start of the match to the end of this night."""
+        return [event for events in (*self.earlier, self.events) for event in events]
+
+    @cached_property
+    def recap(self) -> list[Finding]:
+        return self.terms.game.recap(visible(self.history, None)) if self.over else []
+
+    @cached_property
+    def scene(self) -> object:
+        return self.terms.game.scene(self.terms, self.history)
 
 
 @dataclass(frozen=True)
@@ -31,7 +48,7 @@ class Row:
     # Places gained since the dawn before.
     movement: int = 0
     sums: Sequence[str] = ()
-    # Before the latest dawn.
+    # By the dawn before.
     was_out: bool = False
 
 
@@ -62,32 +79,43 @@ class Chronicle:
     def windows(self) -> list[Window]:
         return self.all_windows[: self._steps]
 
+    @cached_property
+    def terms(self) -> Terms:
+        players = tuple(self.veil.name(seat.name) for seat in self.seats)
+        return Terms(self.table.game, players, self.table.game_options)
+
+    @cached_property
+    def opening(self) -> list[Event]:
+        return self._read(self.table.match.opening)
+
     def events_of(self, window: Window) -> list[Event]:
-        events = codec.load_events(self.table.game, self.veil.stored(window.events))
-        return visible(events, self._reader, over=self._unsealed)
+        return self._read(window.events)
 
     @cached_property
     def nights(self) -> list[Night]:
         """Newest first."""
-        nights, public = [], []
+        nights: list[Night] = []
         dawned = {window.night for window in self._dawns}
         for number, windows in groupby(self.windows, key=lambda window: window.night):
             events = [event for window in windows for event in self.events_of(window)]
-            public += visible(events, None)
-            recap = self.table.game.recap(public) if number in dawned else []
-            nights.append(Night(number, events, number in dawned, recap))
+            earlier = (self.opening, *(night.events for night in nights))
+            nights.append(Night(number, events, number in dawned, self.terms, earlier))
         return nights[::-1]
+
+    @property
+    def scene(self) -> object:
+        return self.nights[0].scene if self.nights else self._opening_scene
 
     @cached_property
     def rows(self) -> list[Row]:
-        dawned = [night for night in reversed(self.nights) if night.over]
-        public = [event for night in dawned for event in visible(night.events, None)]
-        sums = self.table.game.sums(self.table.game_options, public)
+        if not self._standings:
+            return []
+        dawned = next((night.history for night in self.nights if night.over), self.opening)
+        sums = self.table.game.sums(self.table.game_options, visible(dawned, None))
         before = {row.standing.player: row.standing.place for row in self.rows_before}
-        stored = self.table.standings if self._steps is None else self.windows[-1].standings
         gone = {row.standing.player for row in self.rows_before if row.standing.out}
         rows = []
-        for row in self._rows(stored):
+        for row in self._rows(self._standings):
             player, place = row.standing.player, row.standing.place
             movement = was - place if place and (was := before.get(player)) else 0
             rows.append(
@@ -97,11 +125,16 @@ class Chronicle:
 
     @cached_property
     def rows_before(self) -> list[Row]:
-        """As they stood when the latest night to have dawned began."""
-        if not self._dawns:
+        """At the dawn before the standings last changed."""
+        if not self._standings:
             return []
-        earlier = [w for w in self.windows if w.night == self._dawns[-1].night]
-        return self._rows(earlier[0].standings if len(earlier) > 1 else [])
+        dawns = self._dawns if self.has_moved_since_dawn else self._dawns[:-1]
+        return self._rows(dawns[-1].standings if dawns else self._opening_standings)
+
+    @cached_property
+    def has_moved_since_dawn(self) -> bool:
+        at_dawn = self._dawns[-1].standings if self._dawns else self._opening_standings
+        return self._rows(at_dawn) != self._rows(self._standings)
 
     @cached_property
     def totals(self) -> dict[str, list[int]]:
@@ -124,6 +157,27 @@ class Chronicle:
     def _dawns(self) -> list[Window]:
         last = self.all_windows[-1] if self.table.phase == Phase.FINISHED else None
         return [w for w in self.windows if w.closed_at and (w.ends_night or w is last)]
+
+    @property
+    def _standings(self) -> list[object]:
+        stored: list[object] = (
+            self.table.standings if self._steps is None else self.windows[-1].standings
+        )
+        return stored
+
+    @cached_property
+    def _opening_standings(self) -> list[object]:
+        terms = replace(self.terms, players=tuple(seat.name for seat in self.seats))
+        referee, _ = Referee.start(terms, self.table.match.seed)
+        return [codec.dump(row) for row in referee.standings()]
+
+    @cached_property
+    def _opening_scene(self) -> object:
+        return self.table.game.scene(self.terms, self.opening)
+
+    def _read(self, stored: list[object]) -> list[Event]:
+        events = codec.load_events(self.table.game, self.veil.stored(stored))
+        return visible(events, self._reader, over=self._unsealed)
 
     def _rows(self, stored: list[object]) -> list[Row]:
         seats = {self.veil.name(seat.name): (seat, n) for n, seat in enumerate(self.seats, start=1)}

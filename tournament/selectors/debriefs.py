@@ -7,10 +7,11 @@ from itertools import groupby
 from agents.contract import Cause, Coaching, Reply
 from arena import codec
 from arena.debrief import Finding
-from arena.events import Event
+from arena.events import Event, visible
 from arena.game import Terms
+from arena.referee import Referee
 from tournament.models import Decision, Rehearsal, Seat
-from tournament.selectors.chronicles import Night
+from tournament.selectors.chronicles import Chronicle, Night
 from tournament.selectors.matches import terms_of
 
 
@@ -57,7 +58,8 @@ def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
     )
     debriefs = {}
     for number, played in groupby(decisions, key=lambda decision: decision.window.night):
-        events = [event for n in sorted(dawned) if n <= number for event in dawned[n].events]
+        # The end unseals the others' secrets, but a debrief is of what the agent knew.
+        events = visible(dawned[number].history, seat.name)
         coaching = codec.load(Coaching, frozen[number])
         debriefs[number] = Debrief(
             coaching,
@@ -82,10 +84,19 @@ def rehearsed(rehearsal: Rehearsal) -> tuple[Night, Debrief]:
 
     coaching, findings = codec.load(Coaching, rehearsal.coaching), []
     over = bool(rehearsal.done_at and not rehearsal.stopped)
+    night = Night(rehearsal.night, events, over, terms, [_lead_up(rehearsal, terms)])
     if over:
-        past = codec.load_memory(table.game, rehearsal.memory).events if rehearsal.memory else []
-        findings = table.game.debrief(terms, seat.name, [*past, *events], coaching.red_lines)
-    return Night(rehearsal.night, events, over), Debrief(coaching, findings, moments)
+        findings = table.game.debrief(terms, seat.name, night.history, coaching.red_lines)
+    return night, Debrief(coaching, findings, moments)
+
+
+def _lead_up(rehearsal: Rehearsal, terms: Terms) -> list[Event]:
+    """What the agent had been told when the rehearsal began."""
+    seat, table = rehearsal.seat, rehearsal.seat.tournament
+    if rehearsal.memory is None:
+        return visible(Referee.start(terms, rehearsal.seed)[1], seat.name)
+    real = Chronicle(table, list(table.seats.defer("memory")), reader=seat, unsealed=False)
+    return next((n.history for n in real.nights if n.number < rehearsal.night), real.opening)
 
 
 def _moment(terms: Terms, seat: Seat, title: str, reply: Reply) -> Moment:

@@ -8,12 +8,14 @@ from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
+from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from arena.events import Event, told_plainly
+from arena.game import AnyGame
 from arena.statistics import Rate
 from arena.text import counted, listed
 from tournament.durations import spelled
@@ -30,6 +32,13 @@ register.filter(spelled)
 register.filter(listed)
 register.filter("narrated", told_plainly)
 register.filter("magnitude", lambda number: abs(number))
+
+
+@register.filter
+def stylesheet(game: AnyGame) -> SafeString:
+    return format_html(
+        '<link rel="stylesheet" href="{}">', static(f"nightpact/games/{game.name}.css")
+    )
 
 
 @register.filter
@@ -62,9 +71,10 @@ def typeset(sentence: str) -> str:
 
 
 @register.filter
-def of_kind(events: Iterable[Event], kinds: str) -> list[Event]:
+def of_kind(events: Iterable[Event] | None, kinds: str) -> list[Event]:
+    """There are none before the first night."""
     wanted = kinds.split()
-    return [event for event in events if event.kind in wanted]
+    return [event for event in events or () if event.kind in wanted]
 
 
 @register.filter

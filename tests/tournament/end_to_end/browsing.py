@@ -5,7 +5,7 @@ from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 
-PHONE, DESKTOP = 390, 1280
+PHONE, DESKTOP = 360, 1280
 
 
 class Visitor:

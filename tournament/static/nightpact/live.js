@@ -2,6 +2,7 @@
 "use strict";
 
 const REVEAL_MS = 1100;
+const LONGEST_REVEAL_MS = 15000;
 const root = document.documentElement;
 const all = (selector) => [...document.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
@@ -15,6 +16,8 @@ function revealDawn() {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
 
   const turns = [...new Set(all("#stage [data-reveal]").map((part) => part.dataset.reveal))];
+  if (!turns.length) return;
+  turns.sort((one, other) => one - other);
   root.classList.add("revealing");
   byId("revealed").textContent = "Dawn is breaking…";
   byId("revealing").hidden = false;
@@ -25,12 +28,13 @@ function revealDawn() {
       part.classList.toggle("latest", part.dataset.reveal === turn);
       if (part.dataset.reveal === turn) part.classList.add("shown");
     }
-    // On a phone the pact itself may be off the screen.
-    const pact = document.querySelector("#stage li.latest");
-    const copy = Object.assign(document.createElement("div"), { className: pact.className });
-    copy.append(...pact.cloneNode(true).children);
+    // On a phone the part itself may be off the screen.
+    const told = all("#stage .latest").find((part) => part instanceof HTMLElement);
+    if (!told) return;
+    const copy = Object.assign(document.createElement("div"), { className: told.className });
+    copy.append(...told.cloneNode(true).childNodes);
     byId("revealed").replaceChildren(copy);
-  }, REVEAL_MS);
+  }, Math.min(REVEAL_MS, LONGEST_REVEAL_MS / turns.length));
 }
 
 function endReveal() {
@@ -60,7 +64,7 @@ if (byId("live")) {
       label: document.activeElement.textContent,
       open: all("#live details[id][open]").map((details) => details.id),
       scrolls: all("#feed, #chat").map((box) => [box.id, box.scrollTop, box.scrollHeight]),
-      triangles: all(".triangle[id]").map((triangle) => triangle.id),
+      drawn: all("#stage svg [id]").map((shape) => shape.id),
     };
   });
 
@@ -70,8 +74,8 @@ if (byId("live")) {
       // These boxes scroll from their newest end, so what has been added must be skipped.
       if (top && byId(id)) byId(id).scrollTop = top - (byId(id).scrollHeight - height);
     }
-    for (const triangle of all(".triangle[id]")) {
-      triangle.classList.toggle("new", !place.triangles.includes(triangle.id));
+    for (const shape of all("#stage svg [id]")) {
+      shape.classList.toggle("new", !place.drawn.includes(shape.id));
     }
     if (place.focus >= 0 && document.activeElement === document.body) {
       const stops = all("#live :is(a, button, summary, [tabindex])");
