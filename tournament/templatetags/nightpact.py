@@ -42,6 +42,12 @@ def stylesheet(game: AnyGame) -> SafeString:
 
 
 @register.filter
+def slot(game: AnyGame, name: str) -> tuple[str, str]:
+    """For `include`: the game's own template, or else the plain one."""
+    return f"games/{game.name}/{name}.html", f"games/{name}.html"
+
+
+@register.filter
 def stakes(table: Tournament) -> str:
     if not table.has_pot:
         return "no prize"
