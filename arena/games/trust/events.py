@@ -35,6 +35,7 @@ class Reported(Event):
 
     kind: ClassVar[str] = "reported"
 
+    night: int
     round: int
     banks: tuple[Sum, ...]
     # The closing banks of the last round's victims.

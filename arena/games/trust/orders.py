@@ -2,7 +2,17 @@
 
 from collections.abc import Collection
 
-from arena.games.trust.rules import ALLOCATE, MINIMUM, PROFIT, RESET, SERVICES, Service, dollars
+from arena.games.trust.rules import (
+    ALLOCATE,
+    LEAVE,
+    MINIMUM,
+    PROFIT,
+    READY,
+    RESET,
+    SERVICES,
+    Service,
+    dollars,
+)
 from arena.text import listed
 from arena.values import value
 from arena.verbs import Action
@@ -65,6 +75,16 @@ class Orders:
 
 def errand(service: Service, target: str) -> str:
     return f"spy on {target}" if service is Service.SPY else f"{service} {target}"
+
+
+def deed(action: Action) -> str:
+    verb = action["do"]
+    if verb in SERVICES:
+        request = Request(SERVICES[verb], action["player"], action["amount"])
+        return f"Offered {request}." if request.amount else f"Cancelled its request to {verb}."
+    if verb == ALLOCATE:
+        return f"Allocated {dollars(action['amount'])} to {action['player']}."
+    return {RESET: "Cleared its allocations.", READY: "Was ready.", LEAVE: "Left the game."}[verb]
 
 
 def judge(orders: Orders, action: Action, *, player: str, bank: int, truce: bool) -> Orders | str:

@@ -23,8 +23,9 @@ def report(state: State, received: Mapping[str, int]) -> list[Event]:
         for gone in state.out
         if gone.round == state.round - 1 and gone.window is None
     )
+    night = state.options.night_of(state.round)
     return [
-        Reported(audience=EVERYONE, round=state.round, banks=banks, estates=estates),
+        Reported(audience=EVERYONE, night=night, round=state.round, banks=banks, estates=estates),
         *(
             Received(audience=(player,), player=player, amount=received.get(player, 0))
             for player in state.players

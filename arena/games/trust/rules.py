@@ -30,6 +30,7 @@ class Service(StrEnum):
 
 # Quicker than calling the enum.
 SERVICES: Final = {service.value: service for service in Service}
+VERBS: Final = (*SERVICES, ALLOCATE, RESET, READY, LEAVE)
 MINIMUM: Final = {Service.PROTECT: 500, Service.SPY: 500, Service.KILL: 1000}
 # A pool of this much hides its payers.
 ANONYMOUS_FROM: Final = {Service.SPY: 1000, Service.KILL: 2000}
@@ -59,6 +60,9 @@ class TrustOptions(Options):
 
     def night_of(self, round_: int) -> int:
         return (round_ - 1) // self.rounds_per_night + 1
+
+    def ends_night(self, round_: int) -> bool:
+        return round_ % self.rounds_per_night == 0 or round_ == self.rounds
 
     def is_truce(self, round_: int) -> bool:
         return self.truce and round_ == 1

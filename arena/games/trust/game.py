@@ -1,0 +1,138 @@
+"""Trust, as the platform sees it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from arena.actions import ActionGame
+from arena.chance import Chance
+from arena.debrief import Finding
+from arena.events import EVERYONE, Event
+from arena.game import Step, Terms, View, Window
+from arena.games.trust.debrief import debrief
+from arena.games.trust.events import EVENT_TYPES
+from arena.games.trust.ledger import ledger
+from arena.games.trust.menus import menus_of
+from arena.games.trust.orders import deed
+from arena.games.trust.recap import recap, sums
+from arena.games.trust.red_lines import KINDS, ban, warnings
+from arena.games.trust.rounds import report, resolve
+from arena.games.trust.rulebook import rulebook
+from arena.games.trust.rules import FEWEST_PLAYERS, MOST_PLAYERS, VERBS, TrustOptions
+from arena.games.trust.situation import scoreboard, secrets, situation
+from arena.games.trust.standings import DEAD, LEFT, standings
+from arena.games.trust.state import Account, Exit, Stage, State, opening_state
+from arena.games.trust.statistics import HABITS, QUESTIONS, statistics
+from arena.menu import Menu, Move
+from arena.ranking import Standing
+from arena.red_lines import RedLine
+from arena.statistics import Statistics
+from arena.verbs import Action, Ban
+
+
+class Trust(ActionGame[State, TrustOptions]):
+    name = "trust"
+    version = 1
+    title = "Trust"
+    score_name = "Bank"
+    seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
+    usual_seats = 6
+    reserved_names = (*VERBS, EVERYONE, DEAD, LEFT)
+
+    options_type = TrustOptions
+    state_type = State
+    event_types = EVENT_TYPES
+    red_lines = KINDS
+    habits = HABITS
+    questions = QUESTIONS
+
+    def start(self, players: Sequence[str], options: TrustOptions, chance: Chance) -> Step[State]:
+        state = opening_state(players, options)
+        return Step(state, report(state, received={}))
+
+    def window(self, state: State) -> Window | None:
+        if state.stage is Stage.OVER:
+            return None
+        options, banking = state.options, state.stage is Stage.BANKING
+        discussion = f"discussion {state.closed + 1} of {options.discussion_windows}"
+        return Window(
+            night=options.night_of(state.round),
+            round=state.round,
+            name=state.stage.value,
+            title=f"Round {state.round}, {'banking' if banking else discussion}",
+            actors=state.players,
+            ends_night=banking and options.ends_night(state.round),
+        )
+
+    def most_windows(self, options: TrustOptions) -> int:
+        rounds = min(options.rounds_per_night, options.rounds or options.rounds_per_night)
+        return rounds * (options.discussion_windows + 1)
+
+    def field_sizes(self, options: TrustOptions, seats: int) -> tuple[int, ...]:
+        # Nobody has to die.
+        return (seats,) * options.night_of(options.rounds or 1)
+
+    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+        return resolve(state, moves)
+
+    def standings(self, state: State) -> tuple[Standing, ...]:
+        return standings(state)
+
+    def summary(self, state: State) -> dict[str, Any]:
+        return {
+            "rounds": [{one.player: one.bank for one in accounts} for accounts in state.books],
+            "exits": [asdict(gone) for gone in state.out],
+        }
+
+    def statistics(self, events: Sequence[Event]) -> Statistics:
+        return statistics(events)
+
+    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+        return menus_of(state, orders)
+
+    def rulebook(self, options: TrustOptions, seats: int) -> str:
+        return rulebook(options, seats)
+
+    def scoreboard(self, view: View) -> str:
+        return scoreboard(view)
+
+    def situation(self, view: View) -> str:
+        return situation(view, _options(view.terms))
+
+    def secrets(self, view: View) -> list[str]:
+        return secrets(view)
+
+    def bans(self, line: RedLine) -> Iterable[Ban]:
+        return (ban(line),)
+
+    def warnings(self, view: View, lines: Sequence[RedLine]) -> list[str]:
+        return warnings(view, lines)
+
+    def deed(self, action: Action) -> str:
+        return deed(action)
+
+    def debrief(
+        self, terms: Terms, player: str, events: Sequence[Event], lines: Sequence[RedLine]
+    ) -> list[Finding]:
+        return debrief(player, events, lines)
+
+    def imagine(self, view: View, chance: Chance) -> Step[State]:
+        # By day no order stands and every bank is public, so there is nothing to guess.
+        *past, today = ledger(view.memory.events)
+        out: list[Exit] = []
+        for page in past:
+            out += [Exit(x.player, page.opening[x.player], x.round, x.window) for x in page.left]
+            out += [Exit(name, page.closing[name], page.round) for name in page.victims]
+        living = tuple(Account(name, bank) for name, bank in today.opening.items())
+        return Step(State(_options(view.terms), living, tuple(out), today.round), [])
+
+    def recap(self, events: Sequence[Event]) -> list[Finding]:
+        return recap(events)
+
+    def sums(self, options: TrustOptions, events: Sequence[Event]) -> dict[str, list[str]]:
+        return sums(events)
+
+
+def _options(terms: Terms) -> TrustOptions:
+    assert isinstance(terms.options, TrustOptions)
+    return terms.options

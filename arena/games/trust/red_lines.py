@@ -1,0 +1,53 @@
+"""Trust's red lines. Each rules out one kind of payment."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from arena.game import View
+from arena.games.trust.rules import ALLOCATE, PROFIT, Service, dollars
+from arena.red_lines import RedLine, RedLineKind, RedLineKinds
+from arena.text import listed
+from arena.verbs import Ban
+
+SPARE: Final = "spare"
+RESPECT: Final = "respect"
+ABANDON: Final = "abandon"
+SNUB: Final = "snub"
+
+KINDS: Final = RedLineKinds(
+    RedLineKind(SPARE, "Never kill", "Never pay to kill {}", "Never pay for a kill"),
+    RedLineKind(RESPECT, "Never spy on", "Never pay to spy on {}", "Never pay for a spy"),
+    RedLineKind(ABANDON, "Never protect", "Never pay to protect {}", "Never pay for protection"),
+    RedLineKind(SNUB, "Never allocate to", "Never allocate profit to {}", "Never allocate profit"),
+)
+_VERBS: Final = {
+    SPARE: Service.KILL.value,
+    RESPECT: Service.SPY.value,
+    ABANDON: Service.PROTECT.value,
+    SNUB: ALLOCATE,
+}
+
+
+def ban(line: RedLine) -> Ban:
+    return Ban(_VERBS[line.kind], (("player", line.player),) if line.player else ())
+
+
+def snubbed(lines: Sequence[RedLine], rivals: Sequence[str]) -> list[str]:
+    named = {line.player for line in lines if line.kind == SNUB}
+    return [name for name in rivals if name in named or None in named]
+
+
+def warnings(view: View, lines: Sequence[RedLine]) -> list[str]:
+    rivals = [row.player for row in view.standings if not row.out and row.player != view.me]
+    told = []
+    if RedLine(ABANDON) in lines:
+        told.append(f"{view.me} can't pay for its own protection either.")
+    if barred := snubbed(lines, rivals):
+        share = dollars(PROFIT // len(rivals))
+        told.append(
+            f"{view.me} can allocate to nobody, so every rival will get {share} a round from it."
+            if barred == rivals
+            else f"{listed(barred)} will still share in any profit that {view.me} leaves"
+            f" unallocated: up to {share} a round."
+        )
+    return told

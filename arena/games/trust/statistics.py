@@ -1,0 +1,55 @@
+"""What players pay for, how hits go, and how matches end."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from arena.events import Event
+from arena.games.trust.events import Ended
+from arena.games.trust.ledger import Page, ledger
+from arena.games.trust.orders import Orders
+from arena.games.trust.rules import LAST_STANDING, PROFIT, Service
+from arena.statistics import Habit, Question, Rate, Statistics
+
+HIRING: Final = {
+    Service.KILL: Habit("hits", "Hits ordered", "of its rounds"),
+    Service.SPY: Habit("spying", "Spies hired", "of its rounds"),
+    Service.PROTECT: Habit("protection", "Protection bought", "of its rounds"),
+}
+ALLOCATING: Final = Habit("allocations", "Profit allocated", "of its profit")
+HABITS: Final = (*HIRING.values(), ALLOCATING)
+
+NAMED, ANONYMOUS, FOILED = "a named kill", "an anonymous kill", "stopped by protection"
+HIT: Final = Question("How a hit went", (NAMED, ANONYMOUS, FOILED))
+LIMIT, FEW, NOBODY = "the round limit", "one or two left", "nobody left"
+END: Final = Question("What ended the match", (LIMIT, FEW, NOBODY))
+QUESTIONS: Final = (HIT, END)
+
+
+def statistics(events: Sequence[Event]) -> Statistics:
+    pages = ledger(events)
+    conduct = {
+        name: _conduct([page.orders[name] for page in pages if name in page.closing])
+        for name in pages[0].opening
+    }
+    verdicts = [(HIT, outcome) for page in pages for outcome in _hits(page)]
+    verdicts += [(END, _ending(page.ended)) for page in pages if page.ended]
+    return Statistics(conduct, verdicts)
+
+
+def _conduct(rounds: Sequence[Orders]) -> dict[str, Rate]:
+    rates = {
+        habit.name: Rate(sum(bool(orders.request(service)) for orders in rounds), len(rounds))
+        for service, habit in HIRING.items()
+    }
+    allocated = sum(PROFIT - orders.unallocated for orders in rounds)
+    return rates | {ALLOCATING.name: Rate(allocated, PROFIT * len(rounds))}
+
+
+def _hits(page: Page) -> Iterator[str]:
+    yield from (NAMED if killed.payers else ANONYMOUS for killed in page.killed)
+    yield from (FOILED for _ in {f.target for f in page.failed if f.service is Service.KILL})
+
+
+def _ending(ended: Ended) -> str:
+    survivors = sum(row.alive for row in ended.placings)
+    return LIMIT if survivors > LAST_STANDING else FEW if survivors else NOBODY
