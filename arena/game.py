@@ -17,6 +17,7 @@ from arena.names import check_name
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
 from arena.statistics import Habit, Question, Statistics
+from arena.text import excerpt
 from arena.values import value
 
 
@@ -181,17 +182,23 @@ class Game(ABC, Generic[StateT, OptionsT]):
         """
         return None
 
+    @property
+    def seat_range(self) -> str:
+        fewest, most = self.seats[0], self.seats[-1]
+        return f"{most} players" if fewest == most else f"{fewest} to {most} players"
+
     def read_options(
         self, raw: Mapping[str, Any], seats: int, *, endless: bool = False
     ) -> OptionsT:
         if seats not in self.seats:
-            raise BadSetup(
-                f"{self.title} takes {self.seats[0]} to {self.seats[-1]} players, not {seats}."
-            )
+            raise BadSetup(f"{self.title} takes {self.seat_range}, not {seats}.")
         try:
             options = self.options_type.model_validate(raw)
         except ValidationError as error:
-            raise BadSetup(f"Bad option for {self.title}: {first_complaint(error)}.") from None
+            given = error.errors()[0]["input"]
+            shown = f" (given {excerpt(given)})" if isinstance(given, str) else ""
+            complaint = f"{first_complaint(error)}{shown}"
+            raise BadSetup(f"Bad option for {self.title}: {complaint}.") from None
         if options.is_endless and not endless:
             raise BadSetup(f"Give {self.title} a limit on its rounds. Only IRC can do without one.")
         options.check_for(seats)

@@ -26,8 +26,7 @@ def play(
     Raises ValueError if no match can be made of the arguments, BotError if a function fails or
     makes an illegal move, and ConnectionError if a model's server stays down.
     """
-    seated = items(seats) if isinstance(seats, str) else [seats] if callable(seats) else [*seats]
-    named = items(names) if isinstance(names, str) else [*names]
+    seated, named = _several(seats), _several(names)
     _check_strings("the game", [game], "a string")
     _check_strings(
         "a seat", [seat for seat in seated if not callable(seat)], "a string or a function"
@@ -46,6 +45,12 @@ def play(
         return sitting.record().model_dump(mode="json")
     except Outage as outage:
         raise ConnectionError(str(outage)) from None
+
+
+def _several(given: object) -> list[Any]:
+    if isinstance(given, str):
+        return items(given)
+    return [*given] if isinstance(given, Iterable) else [] if given is None else [given]
 
 
 def _check_strings(what: str, values: Iterable[object], wanted: str) -> None:

@@ -132,6 +132,8 @@ def test_a_bots_exception_is_the_cause_of_the_error():
         ({"game": "chess"}, "no game called"),
         ({"game": ["Saint"]}, "the game as a string"),
         ({"seats": ["Saint", 3]}, "a string or a function"),
+        ({"seats": 5}, "a string or a function, not 5"),
+        ({"names": 5, "seats": None}, "a name as a string, not 5"),
         ({"names": range(5)}, "a name as a string"),
         ({"seed": 1.5}, "whole number"),
         ({"options": {"talk": 1}}, "talk: Extra inputs"),

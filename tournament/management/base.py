@@ -1,5 +1,6 @@
 """What Nightpact's commands share: every failure is one line, and an exit code."""
 
+import re
 import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from arena.text import one_line
 WRONG_RESULT: Final = 1
 BAD_ARGUMENTS: Final = 2
 PROVIDER_DOWN: Final = 3
+_THOUSANDS: Final = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}(?![0-9]))")
 
 
 class Command(BaseCommand):
@@ -51,7 +53,7 @@ def whole_number(least: int, most: int, wanted: str = "") -> Callable[[str], int
 
     def read(typed: str) -> int:
         try:
-            if least <= (number := int(typed)) <= most:
+            if least <= (number := int(_THOUSANDS.sub("", typed))) <= most:
                 return number
         except ValueError:
             pass

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.management.base import DjangoHelpFormatter
 
 from agents.bots import BOTS, LAB_BOTS
+from arena.errors import BadSetup
 from arena.game import AnyGame
 from arena.games import DEFAULT_GAME, GAMES, find_game
 from arena.text import listed
@@ -62,7 +63,13 @@ def add_lineup_arguments(parser: ArgumentParser) -> None:
 
 
 def lineup_from(arguments: Mapping[str, Any]) -> Lineup:
-    game = find_game(arguments["game"])
+    try:
+        game = find_game(arguments["game"])
+    except BadSetup as error:
+        # "--seats Saint Snake" leaves the second where the game would be.
+        listing = arguments["seats"] or arguments["names"]
+        hint = " Separate seats and names with commas." if listing else ""
+        raise BadSetup(f"{error}{hint}") from None
     return Lineup.agree(
         game,
         settings.PROVIDER,
@@ -83,7 +90,7 @@ def _help_for(game: AnyGame) -> str:
     if lab_bots := LAB_BOTS.get(game.name):
         bots += f" Only when named: {', '.join(bot.name for bot in lab_bots)}."
     return (
-        f"{game.name}, for {game.seats[0]} to {game.seats[-1]} players, usually {game.usual_seats}:"
+        f"{game.name}, for {game.seat_range}, usually {game.usual_seats}:"
         f"\n{fill(bots, 78, initial_indent='  ', subsequent_indent='  ')}"
         f"\n{rules_help(game.options_type)}"
     )
