@@ -22,6 +22,7 @@ usage: nightpact COMMAND [--help]
   simulate   play many matches, and write one record a line
   report     sum up a file of records: who wins, and whether the table is fair
   recount    check a record's chain, and that its moves give its result
+  irc        host Trust in an IRC channel
   organizer  let an account launch tournaments
   audit      check that the books balance
   cancel     cancel a tournament, with full refunds
@@ -30,7 +31,7 @@ usage: nightpact COMMAND [--help]
 
 Django's own commands work too; `nightpact help` lists them."""
 
-STORES_NOTHING: Final = ("play", "simulate", "report", "recount", "help")
+NEEDS_NO_DATABASE: Final = ("play", "simulate", "report", "recount", "irc", "help")
 
 
 def main() -> None:
@@ -68,11 +69,11 @@ def main() -> None:
 
 def _set_up(command: str) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
-    if command == "demo" or command in STORES_NOTHING:
+    if command == "demo" or command in NEEDS_NO_DATABASE:
         # These may be set for another project, whose database is not ours to migrate.
         os.environ.pop("DATABASE_URL", None)
         os.environ.pop("REDIS_URL", None)
-    if command not in STORES_NOTHING and not os.environ.get("DATABASE_URL"):
+    if command not in NEEDS_NO_DATABASE and not os.environ.get("DATABASE_URL"):
         os.environ["NIGHTPACT_SECRET_KEY"] = home.secret_key()
     django.setup()
 
