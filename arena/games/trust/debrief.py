@@ -1,6 +1,7 @@
 """What a night meant for one player, from what that player was told."""
 
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from arena.actions import Skipped
 from arena.debrief import Finding
@@ -15,7 +16,7 @@ from arena.games.trust.situation import armed
 from arena.red_lines import RedLine
 from arena.text import listed
 
-MOST_REFUSALS_SHOWN = 3
+MOST_REFUSALS_SHOWN: Final = 3
 
 
 def debrief(player: str, events: Sequence[Event], lines: Sequence[RedLine]) -> list[Finding]:

@@ -18,7 +18,17 @@ from arena.games.trust.recap import recap, sums
 from arena.games.trust.red_lines import KINDS, ban, warnings
 from arena.games.trust.rounds import report, resolve
 from arena.games.trust.rulebook import rulebook
-from arena.games.trust.rules import FEWEST_PLAYERS, MOST_PLAYERS, VERBS, TrustOptions
+from arena.games.trust.rules import (
+    ANONYMOUS_FROM,
+    FEWEST_PLAYERS,
+    MINIMUM,
+    MOST_PLAYERS,
+    VERBS,
+    Service,
+    TrustOptions,
+)
+from arena.games.trust.sample import sample_hit
+from arena.games.trust.scene import Scene
 from arena.games.trust.situation import scoreboard, secrets, situation
 from arena.games.trust.standings import DEAD, LEFT, standings
 from arena.games.trust.state import Account, Exit, Stage, State, opening_state
@@ -131,6 +141,20 @@ class Trust(ActionGame[State, TrustOptions]):
 
     def sums(self, options: TrustOptions, events: Sequence[Event]) -> dict[str, list[str]]:
         return sums(events)
+
+    def scene(self, terms: Terms, events: Sequence[Event]) -> Scene:
+        return Scene(terms.players, ledger(events))
+
+    # For this game's own templates.
+
+    @property
+    def prices(self) -> list[tuple[Service, int, int | None]]:
+        """Each service, its minimum, and the pool that buys anonymity."""
+        return [(service, MINIMUM[service], ANONYMOUS_FROM.get(service)) for service in Service]
+
+    @property
+    def sample_hits(self) -> list[str]:
+        return [sample_hit(bo_joins=b, cy_hides=c) for b in (False, True) for c in (False, True)]
 
 
 def _options(terms: Terms) -> TrustOptions:

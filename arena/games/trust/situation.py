@@ -15,9 +15,8 @@ def scoreboard(view: View) -> str:
     for row in map(rows.__getitem__, view.order):
         facts = [f"place {row.place}"] if row.place else []
         facts.append(row.remark.lower() if row.out else f"bank {dollars(row.score)}")
-        lines.append(
-            f"{row.player}{' (you)' if row.player == view.me else ''}: {', '.join(facts)}."
-        )
+        you = " (you)" if row.player == view.me else ""
+        lines.append(f"{row.player}{you}: {', '.join(facts)}.")
     return "\n".join(lines)
 
 

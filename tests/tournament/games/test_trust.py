@@ -1,0 +1,88 @@
+import re
+from math import dist
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.games.trust.arrows import curve
+from tests.tournament.games.sitting import LONGEST_NAMES
+from tests.tournament.web.pages import as_, soup
+from tournament.web.figures import ring_of
+
+SHORT = {"rounds": 2, "rounds_per_night": 1, "discussion_windows": 1}
+# The coaches' agents are played by Trader, Turtle, Hitman and Idle, in that order.
+NAMES = ("Zoë", "Otto", "Pia", "Quin")
+
+
+def texts(page, selector):
+    return [" ".join(part.text.split()) for part in page.select(selector)]
+
+
+def payers(page):
+    return set(texts(page, "#stage .payments .name"))
+
+
+def test_payments_are_shown_to_no_spectator_to_their_own_coach_and_to_all_at_the_end(sit):
+    sitting = sit("trust", seats=4, names=NAMES, options=SHORT | {"truce": True})
+    assert texts(sitting.page(), ".ring .amount") == ["$1000"] * 4
+
+    public, own = sitting.play(nights=1).page(), sitting.page("seat/", coach=True)
+
+    assert payers(public) == set()
+    assert not public.select(".ring .share, .ring .gift, .ring .shield")
+    # Otto's bank fell, which anyone can see. What he bought is his own affair.
+    assert len(public.select(".ring .fee")) == 1
+    assert "Otto −$502 $498" in [
+        " ".join(row.stripped_strings) for row in public.select(".banks tr")
+    ]
+    assert payers(own) == {"Zoë"}
+    assert len(own.select(".ring .share")) == 3
+    assert not own.select(".ring .shield")
+
+    replay = sitting.finish().page("replay/2/")
+
+    assert payers(replay) == set(NAMES)
+    assert len(replay.select(".ring .share")) == 12
+    assert len(replay.select(".ring .shield")) == 1
+    assert texts(replay, ".payment.protect") == ["$1000 to protect Otto"]
+    assert payers(sitting.page("replay/2/?as=spectator")) == set()
+    assert texts(sitting.page("replay/1/"), ".payments li") == [
+        "Otto will pay $1000 to protect Otto"
+    ]
+
+
+def test_an_arrow_runs_from_beside_one_emblem_on_the_sites_ring_to_beside_another():
+    seats = [str(number) for number in range(10)]
+    ring = ring_of(seats)
+
+    for target in seats[1:]:
+        numbers = [float(n) for n in re.findall(r"-?[\d.]+", curve(seats, "0", target).path)]
+        assert 23 < dist(numbers[:2], ring["0"].at) < 40
+        assert 23 < dist(numbers[-2:], ring[target].at) < 40
+
+
+def test_the_front_page_plays_a_hit_each_way_and_the_rules_give_the_prices(db):
+    front = soup(as_(None).get("/?game=trust"))
+    rules = soup(as_(None).get("/rules/trust/"))
+
+    assert texts(front, "#try .outcome") == [
+        "Cy was killed, on the orders of Ada.",
+        "Ada's attempt to kill Cy failed.",
+        *["Cy was killed. The syndicate names nobody."] * 2,
+    ]
+    assert texts(rules, "#prices td") == ["$500", "Always", "$500", "$1000", "$1000", "$2000"]
+
+
+@pytest.mark.slow
+def test_a_dawn_reveals_the_hits_before_the_money_and_the_largest_table_fits_a_phone(sit, look):
+    names = (*LONGEST_NAMES, "Pia", "Quin")
+    sitting = sit("trust", seats=10, names=names, options=SHORT | {"rounds_per_night": 2})
+
+    look(sitting.play(windows=3), "live", "seat/", coach=True)
+    look(sitting.finish(), "replay", "replay/4/")
+    page = look(sitting, "dawn", motion=True)
+
+    expect(page.locator("#stage .banks")).to_be_hidden()
+    expect(page.locator("#revealed .incident")).to_contain_text("Paid for by")
+    page.locator("#skip").click()
+    expect(page.locator("#stage .banks")).to_be_visible()
