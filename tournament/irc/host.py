@@ -149,7 +149,8 @@ class Host:
         if not (command := COMMANDS.get(name)):
             if in_private:
                 guess = commands.nearest(name)
-                answer(message.origin, "Unknown command.", guess.usage if guess else "")
+                advice = guess.usage if guess else "Send about for the list."
+                answer(message.origin, "Unknown command.", advice)
         elif command.is_private and not in_private:
             answer(message.origin, "Send that by PM.")
             answer(message.sender, command.usage)

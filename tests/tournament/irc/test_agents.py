@@ -122,7 +122,7 @@ def test_a_model_that_is_down_is_not_waited_for_and_plays_when_it_is_back(
     model_server.respond = lambda call: failure(401)
     game = with_a_model()
     game.ready(["Pat", "Q", "Roy"])
-    game.until("Banking", seconds=0.1)
+    game.until("Banking", seconds=0.02)
     assert len(model_server.calls) == 3
 
     model_server.respond = willing

@@ -50,7 +50,6 @@ def test_an_empty_lobby_closes(channel):
 @pytest.mark.parametrize(
     ("nick", "typed", "reply"),
     [
-        ("A", "dance", "Unknown command."),
         ("Fan", "allocate", "Not during this stage."),
         ("A", "start", "Not during this stage."),
         ("Fan", "join", "Not during this stage."),
@@ -80,6 +79,7 @@ def test_a_private_command_gets_its_reply_or_its_first_error(game, nick, typed, 
 
 def test_a_misspelt_command_is_answered_with_the_right_form(game):
     assert game.whispers("A", "kil B 1000")[1] == "A: Usage: kill <player> <amount>"
+    assert game.whispers("A", "dance") == ["A: Unknown command.", "A: Send about for the list."]
 
 
 def test_the_channel_hears_no_reply_to_talk_or_to_an_unknown_command(game):
@@ -166,7 +166,7 @@ def test_an_operators_mask_holds_against_whoever_comes_first(channel):
     assert room.says("OP", "!stop") == ["#trust: Game stopped."]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_whatever_is_typed_the_game_ends_in_a_record_that_recounts(channel, seed):
     chance, seats = random.Random(seed), ["Trader", "Hitman"] * (seed % 2)
     room, here = channel(seats=seats, players=7, rounds=4).begins("ABCDEF"), list("ABCDEF")

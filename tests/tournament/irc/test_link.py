@@ -47,12 +47,14 @@ def test_it_logs_in_by_sasl(tmp_path):
 
 def test_it_waits_for_the_server_and_sends_again_what_was_not_confirmed(tmp_path):
     def replies():
-        return sum(line == "PRIVMSG Ada :Unknown command." for line in server.heard)
+        return sum(line == "PRIVMSG Ada :Already joined." for line in server.heard)
 
     with Scripted() as server, hosting(server.port, tmp_path):
         server.answers_pings = False
         server.send(
-            "\r\n".join([f":Ada!ada@h PRIVMSG {BOT} :start", *[f":Ada!ada@h PRIVMSG {BOT} :x"] * 6])
+            "\r\n".join(
+                [f":Ada!ada@h PRIVMSG {BOT} :start", *[f":Ada!ada@h PRIVMSG {BOT} :join"] * 6]
+            )
         )
         soon(lambda: "PING nightpact" in server.heard)
         assert sum(line.startswith("PRIVMSG") for line in server.heard) <= BURST
@@ -155,8 +157,8 @@ def test_a_server_with_its_default_penalties_takes_every_line(tmp_path):
         ann = Client(server.port, "Ann")
         ann.says("!start")
         for _ in range(10):
-            ann.says("xyzzy", BOT)
-        ann.waits_for("Unknown command.", times=10)
+            ann.says("join", BOT)
+        ann.waits_for("Already joined.", times=10)
 
     assert joins == [BOT]
 
