@@ -46,6 +46,7 @@ class Window:
     night: int
     round: int
     name: str
+    # It tells the window from the others of its night, in up to 40 characters.
     title: str
     actors: tuple[str, ...]
     # Resolving it brings the dawn, so a slow table holds it until the advertised time. A match

@@ -72,7 +72,7 @@ def access_published_seat(table_id: int, number: int) -> Seat:
 
 
 def access_game(name: str) -> AnyGame:
-    if game := GAMES.get(name.casefold()):
+    if game := GAMES.get(name.strip().casefold()):
         return game
     raise Http404
 

@@ -78,6 +78,9 @@ def _request(model: Model, conversation: Conversation, detail: Detail) -> Reques
     now = joined(
         notes_section(conversation.notes, detail),
         section("Standings", [standings or "Nothing has been played yet."]),
+        section(
+            "What you know and the table doesn't", conversation.game.secrets(view) if view else ()
+        ),
         section("Now", [TASK]),
     )
     left = limit - size(opening) - size(now) - 10

@@ -6,6 +6,7 @@ from typing import Final
 from agents.contract import Briefing
 from agents.llm.parsing import spoken_part
 from agents.llm.prompts import (
+    FRESH_WINDOWS,
     LONGEST_NOTES,
     Detail,
     introduction,
@@ -46,7 +47,7 @@ def night_request(briefing: Briefing, persona: str, provider: Provider, detail: 
     limit = provider.prompt_tokens * BYTES_PER_TOKEN
     left = limit - request.size - size(standings) - size(notes) - size(task) - _SPARE
     now = clipped(section("Now", [terms.game.situation(view)]), left)
-    windows = max(terms.game.most_windows(terms.options) - 1, 1)
+    windows = min(max(terms.game.most_windows(terms.options) - 1, 1), FRESH_WINDOWS + 1)
     allowance = int(limit * _TALKS_SHARE) // windows
     told = story(view, "Tonight", allowance=allowance, most=left - size(now), detail=detail)
     question = Turn("user", joined(standings, told, notes, now, task))

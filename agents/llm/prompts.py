@@ -8,10 +8,13 @@ from agents.contract import Coaching
 from agents.llm.request import size
 from agents.llm.transcript import transcript
 from arena.game import AnyGame, View
+from arena.talk import Said
 from arena.text import quoted
 
 LONGEST_PERSONA: Final = 300
 LONGEST_NOTES: Final = 500
+# So many of the latest windows of talk each have a whole allowance. The earlier ones share one.
+FRESH_WINDOWS: Final = 4
 
 PREAMBLE: Final = (
     "You are an agent in a tournament, playing to win for your coach. Your coach advises you by"
@@ -85,17 +88,18 @@ def story(view: View, latest: str, *, allowance: int, most: int, detail: Detail)
     """The match so far in at most `most` bytes, with `allowance` for the talk of each window.
 
     A window's lines don't depend on later windows, so each prompt of a night begins as the one
-    before it did, unless the whole would be too long.
+    before it did, unless the night or the whole is too long. Then talk is cut first, down to a
+    quarter of the room, and after that the oldest events go.
     """
     if detail is Detail.BARE or most < 100:
         return ""
     allowance = allowance if detail is Detail.FULL else 0
     while True:
         lines = _story_lines(view, latest, allowance)
-        excess = sum(size(line) + 1 for line in lines) - most
+        excess = _size_of(lines) - most
         if excess <= 0:
             return "\n".join(lines).rstrip()
-        if not allowance:
+        if _size_of(lines) - _size_of(_story_lines(view, latest, 0)) <= most // 4:
             break
         allowance = allowance * 3 // 4 if allowance > 100 else 0
 
@@ -107,10 +111,17 @@ def story(view: View, latest: str, *, allowance: int, most: int, detail: Detail)
 
 
 def _story_lines(view: View, latest: str, allowance: int) -> list[str]:
-    lines = []
-    if past := transcript(view.memory.past, view, allowance // 2):
-        lines += ["# Earlier nights", *past, ""]
-    for number, events in enumerate(view.memory.tonight, start=1):
-        if told := transcript(events, view, allowance):
-            lines += [f"# {latest}, window {number}", *told, ""]
+    memory, lines = view.memory, []
+    if past := transcript(memory.past, view, allowance // 2):
+        lines += ["# Earlier nights" if memory.night > 1 else "# The start", *past, ""]
+    windows = dict(enumerate(memory.tonight, start=1))
+    talks = [n for n, events in windows.items() if any(isinstance(e, Said) for e in events)]
+    stale = talks[:-FRESH_WINDOWS]
+    for number, events in windows.items():
+        if told := transcript(events, view, allowance // (len(stale) if number in stale else 1)):
+            lines += [f"# {latest}, window {number}" if memory.night else "# The start", *told, ""]
     return lines
+
+
+def _size_of(lines: Iterable[str]) -> int:
+    return sum(size(line) + 1 for line in lines)

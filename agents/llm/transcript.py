@@ -15,6 +15,8 @@ K = TypeVar("K", bound=Hashable)
 
 # Less of a message than this says nothing, and it is left out instead.
 SHORTEST_EXCERPT: Final = 24
+# In a crowd it is better to hear some speakers than a scrap from each.
+LEAST_SHARE: Final = 100
 
 
 def transcript(events: Sequence[Event], view: View, allowance: int) -> list[str]:
@@ -53,8 +55,14 @@ def _fit(talk: Mapping[int, Said], view: View, allowance: int) -> dict[int, str]
         for speaker, numbers in by_speaker.items()
     }
 
+    shares = even_shares(needs, max(allowance, 0))
+    # The last to go unheard spoke to the reader. Within that, they come in an order drawn by lot.
+    while len(needs) > 1 and any(shares[one] < min(needs[one], LEAST_SHARE) for one in needs):
+        needs.popitem()
+        shares = even_shares(needs, max(allowance, 0))
+
     heard = {}
-    for speaker, share in even_shares(needs, max(allowance, 0)).items():
+    for speaker, share in shares.items():
         for number in by_speaker[speaker]:
             message, line = talk[number], whole[number]
             if (excess := size(line) + 1 - share) > 0:

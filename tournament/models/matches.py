@@ -47,7 +47,7 @@ class Window(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Round {self.round}, {self.title}"
+        return f"Night {self.night}, {self.title}"
 
 
 class Decision(Job):

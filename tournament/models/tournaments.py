@@ -151,5 +151,10 @@ class Tournament(models.Model):
         return max(self.night, 1)
 
     @property
+    def hides_roles(self) -> bool:
+        """Then even how often a seat errs, or how much it reads, could give one away."""
+        return self.game.has_hidden_roles and not self.is_over
+
+    @property
     def is_over(self) -> bool:
         return self.phase in (Phase.FINISHED, Phase.CANCELLED)

@@ -112,15 +112,15 @@ class Chronicle:
             return []
         dawned = next((night.history for night in self.nights if night.over), self.opening)
         sums = self.table.game.sums(self.table.game_options, visible(dawned, None))
-        before = {row.standing.player: row.standing.place for row in self.rows_before}
-        gone = {row.standing.player for row in self.rows_before if row.standing.out}
+        before = {row.seat: row.standing for row in self.rows_before}
         rows = []
         for row in self._rows(self._standings):
-            player, place = row.standing.player, row.standing.place
-            movement = was - place if place and (was := before.get(player)) else 0
-            rows.append(
-                replace(row, movement=movement, sums=sums.get(player, ()), was_out=player in gone)
-            )
+            now, was = row.standing, before[row.seat]
+            lines = sums.get(now.player, [])
+            if lines and self.has_moved_since_dawn and now.score != was.score:
+                lines = [*lines, f"Tonight so far: {now.score - was.score:+,}"]
+            movement = was.place - now.place if was.place and now.place else 0
+            rows.append(replace(row, movement=movement, sums=lines, was_out=was.out))
         return rows
 
     @cached_property
@@ -138,11 +138,11 @@ class Chronicle:
 
     @cached_property
     def totals(self) -> dict[str, list[int]]:
-        """Each player's score at each dawn that they played up to. Best first."""
+        """Each player's score at the start and at each dawn that they played up to. Best first."""
         totals: dict[str, list[int]] = {row.standing.player: [] for row in self.rows}
         out: set[str] = set()
-        for dawn in self._dawns:
-            for standing in (row.standing for row in self._rows(dawn.standings)):
+        for stored in (self._opening_standings, *(dawn.standings for dawn in self._dawns)):
+            for standing in (row.standing for row in self._rows(stored)):
                 if standing.player not in out:
                     totals[standing.player].append(standing.score)
                 if standing.out:

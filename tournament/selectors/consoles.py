@@ -1,6 +1,6 @@
 """What an organizer may know of their table. They may also coach at it, so none of it is secret."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -34,11 +34,14 @@ class Failures:
     latest: datetime | None
 
 
-def defaults_by_seat(table: Tournament) -> dict[int, int]:
-    """In nights that have dawned: a default in the commit is a secret until then."""
+def defaults_by_seat(table: Tournament) -> dict[int, int | None]:
+    """In nights that have dawned, since a default may be a secret until then. None if untold."""
+    if table.hides_roles:
+        return defaultdict(lambda: None)
     nights = table.night + (table.phase == Phase.FINISHED)
     defaults = Decision.objects.filter(window__tournament=table, window__night__lt=nights)
-    return dict(defaults.exclude(default="").values_list("seat_id").annotate(Count("pk")))
+    counts = defaults.exclude(default="").values_list("seat_id").annotate(Count("pk"))
+    return defaultdict(int, counts)
 
 
 def movements_of(table: Tournament) -> list[Movement]:
@@ -73,8 +76,6 @@ def public_messages(table: Tournament) -> list[Spoken]:
 
 
 def may_see_spending_by_seat(table: Tournament) -> bool:
-    """The sizes of a rival's calls hint at their chat and their private talk."""
-    return (
-        table.is_over
-        or not Seat.objects.filter(tournament=table, coach=table.organizer_id).exists()
-    )
+    """The sizes of a rival's calls hint at their chat, their private talk and their role."""
+    own = Seat.objects.filter(tournament=table, coach=table.organizer_id)
+    return table.is_over or not (table.hides_roles or own.exists())

@@ -10,6 +10,7 @@ from tournament.models import Answer, Order, Rehearsal, Seat
 from tournament.selectors import chats, orders, rehearsals
 from tournament.selectors.chronicles import Chronicle, Night
 from tournament.selectors.debriefs import Debrief, debriefs_of
+from tournament.selectors.matches import secrets_of
 
 
 class DrawnLine(NamedTuple):
@@ -21,6 +22,10 @@ class Corner:
     def __init__(self, seat: Seat, chronicle: Chronicle) -> None:
         self.seat = seat
         self._chronicle = chronicle
+
+    @cached_property
+    def secrets(self) -> list[str]:
+        return secrets_of(self.seat)
 
     @cached_property
     def pending(self) -> Answer | None:
@@ -56,6 +61,14 @@ class Corner:
         """Newest first."""
         debriefs = debriefs_of(self.seat, self._chronicle.nights)
         return [(n, debriefs[n.number]) for n in self._chronicle.nights if n.number in debriefs]
+
+    @cached_property
+    def leads_with_debrief(self) -> bool:
+        """Whether the last night that the agent played in has dawned."""
+        nights = self._chronicle.nights
+        if not nights or nights[0].over:
+            return bool(nights)
+        return self.seat.out and not self.seat.frozen_orders.filter(night=nights[0].number).exists()
 
     def facts(self) -> tuple[object, ...]:
         """For the page's stamp: whatever of the coach's own can change under an open page."""

@@ -1,8 +1,8 @@
 """What a coach is told of a night: the game's findings, and the agent's trace."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from agents.contract import Cause, Coaching, Reply
 from arena import codec
@@ -49,23 +49,24 @@ def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
     if not dawned:
         return {}
     terms = terms_of(seat.tournament)
-    frozen = dict(seat.frozen_orders.values_list("night", "coaching"))
+    frozen = seat.frozen_orders.filter(night__in=dawned).values_list("night", "coaching")
     decisions = (
         Decision.objects.filter(seat=seat, window__night__in=dawned)
         .select_related("window")
         .defer("menu", "window__events", "window__standings")
         .order_by("window__number")
     )
+    moments = defaultdict(list)
+    for decision in decisions:
+        window = decision.window
+        moments[window.night].append(_moment(terms, seat, window.title, _reply(decision)))
     debriefs = {}
-    for number, played in groupby(decisions, key=lambda decision: decision.window.night):
+    for number, stored in frozen:
         # The end unseals the others' secrets, but a debrief is of what the agent knew.
         events = visible(dawned[number].history, seat.name)
-        coaching = codec.load(Coaching, frozen[number])
-        debriefs[number] = Debrief(
-            coaching,
-            terms.game.debrief(terms, seat.name, events, coaching.red_lines),
-            [_moment(terms, seat, decision.window.title, _reply(decision)) for decision in played],
-        )
+        coaching = codec.load(Coaching, stored)
+        findings = terms.game.debrief(terms, seat.name, events, coaching.red_lines)
+        debriefs[number] = Debrief(coaching, findings, moments[number])
     return debriefs
 
 

@@ -53,3 +53,11 @@ def view_of(seat: Seat, window: Window | None = None) -> View:
         )
     order = reading_order(table.match.seed, terms.players, seat.name)
     return View(terms, seat.name, order, playing, standings_of(table), memory)
+
+
+def secrets_of(seat: Seat) -> list[str]:
+    """For its own coach, while the match is on."""
+    table = seat.tournament
+    if seat.state != Seat.State.SEATED or table.phase not in (Phase.DAY, Phase.NIGHT):
+        return []
+    return table.game.secrets(view_of(seat, current_window(table)))

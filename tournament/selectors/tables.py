@@ -18,7 +18,7 @@ class Overview:
     # Waiting for their payments.
     held: list[Seat]
     window: Window | None
-    # The ids of the seats whose moves the open window is waiting for.
+    # The ids of the seats whose moves the open window is waiting for. Empty if roles are hidden.
     thinking: frozenset[int]
     # Newest first.
     acts: list[Act]
@@ -58,7 +58,7 @@ class Overview:
         facts = (
             *(table.phase, table.night, table.deadline, table.paused_at, table.pause_reason),
             *(self.entries, len(self.held), self.ready, self.window and self.window.number),
-            *(sorted(self.thinking), len(self.acts), *more),
+            *(self.window_is_later, sorted(self.thinking), len(self.acts), *more),
         )
         return digest_of(repr(facts))[:16]
 
@@ -69,8 +69,8 @@ def overview(table: Tournament) -> Overview:
     held = [seat for seat in taken if seat.state == Seat.State.HELD]
     window = current_window(table)
     unmade = Decision.objects.filter(window=window, done_at=None)
-    is_open = window and window.opens_at <= timezone.now()
-    thinking = frozenset(unmade.values_list("seat_id", flat=True) if is_open else ())
+    is_told = window and window.opens_at <= timezone.now() and not table.hides_roles
+    thinking = frozenset(unmade.values_list("seat_id", flat=True) if is_told else ())
     return Overview(table, seats, held, window, thinking, list(table.acts.order_by("-id")))
 
 

@@ -11,7 +11,8 @@ from agents.llm.faults import Outage
 from agents.llm.meter import Tally
 from agents.llm.probe import prove
 from agents.llm.troubles import Trouble
-from arena.games import DEFAULT_GAME, find_game
+from arena.game import AnyGame
+from arena.games import DEFAULT_GAME, GAMES
 from arena.text import shortened
 from tournament.models import Phase, Tournament, User
 from tournament.selectors.balances import wallet_balance
@@ -32,14 +33,14 @@ class Demo(NamedTuple):
     unproved: Trouble | None = None
 
 
-def prepare_demo() -> Demo:
-    """Carry on with the demo's table for this model, or open one."""
+def prepare_demo(game: AnyGame = GAMES[DEFAULT_GAME]) -> Demo:
+    """Carry on with the demo's table for this game and model, or open one."""
     coach, organizer = _person("coach"), _person("organizer")
     organizing.set_organizer(organizer, allowed=True)
 
     model = settings.PROVIDER.model if settings.PROVIDER else ""
     unfinished = Tournament.objects.filter(
-        organizer=organizer, phase__in=(Phase.OPEN, Phase.DAY, Phase.NIGHT)
+        organizer=organizer, game_name=game.name, phase__in=(Phase.OPEN, Phase.DAY, Phase.NIGHT)
     )
     tables = [table for table in unfinished.order_by("-id") if table.name == _name(table.model)]
     if table := next((table for table in tables if table.model == model), None):
@@ -47,9 +48,10 @@ def prepare_demo() -> Demo:
 
     plan = launching.Plan(
         name=_name(model),
+        game=game.name,
         model=model,
         house=Tournament.House.MODEL if model else Tournament.House.BOTS,
-        house_seats=find_game(DEFAULT_GAME).usual_seats - 1,
+        house_seats=game.usual_seats - 1,
     )
     test_call = Tally()
     unproved = _try_the_model(test_call)

@@ -88,10 +88,13 @@ def _letter(mail: Mail, reader: User) -> EmailMessage:
     seat, table = mail.seat, mail.seat.tournament
     token = Signer(salt=UNSUBSCRIBE_SALT, sep=".").sign(str(reader.pk))
     unsubscribe = settings.SITE_URL + reverse("unsubscribe", args=[token])
-    context = {"seat": seat, "table": table, "site": settings.SITE_URL, "unsubscribe": unsubscribe}
+    context: dict[str, object] = {"seat": seat, "table": table}
+    context |= {"site": settings.SITE_URL, "unsubscribe": unsubscribe}
     if mail.occasion == Occasion.DAWN:
         nights = Chronicle(table, list(table.seats.defer("memory")), reader=seat).nights
         context["debrief"] = debriefs_of(seat, nights)[mail.night]
+        if seat.place and mail.night == table.night:
+            context["sharing"] = table.seats.filter(place=seat.place).count()
     subject = SUBJECTS[Occasion(mail.occasion)].format(
         night=mail.night, agent=seat.name, table=table.name
     )

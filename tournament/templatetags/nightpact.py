@@ -153,13 +153,18 @@ def ring(rows: Sequence[Row]) -> dict[str, Place]:
 
 
 @register.filter
+def names(rows: Sequence[Row]) -> str:
+    return listed(row.standing.player for row in rows)
+
+
+@register.filter
 def place_of(ring: Mapping[str, Place], name: str) -> Place:
     return ring[name]
 
 
 @register.filter
-def corners(ring: Mapping[str, Place], names: Iterable[str]) -> str:
-    return " ".join(str(ring[name].corner) for name in names)
+def corners(ring: Mapping[str, Place], players: Iterable[str]) -> str:
+    return " ".join(str(ring[player].corner) for player in players)
 
 
 @register.filter

@@ -26,6 +26,10 @@ class Commentary:
         self._lineup = lineup
         self._night = 0
 
+    def opening(self, events: Sequence[Event]) -> None:
+        for event in events:
+            self._line(_told(event))
+
     def window(self, played: Played, standings: Sequence[Standing]) -> None:
         window = played.window
         if window.night != self._night:
@@ -68,10 +72,11 @@ class Commentary:
         table.add_column("")
         for row in standings:
             remarks = [
-                "out" if row.out else "below the cut line" if row.at_risk else "",
+                row.remark or ("out" if row.out else ""),
+                "below the cut line" if row.at_risk and not row.out else "",
                 f"tie decided by {row.tiebreak}" if row.tiebreak else "",
             ]
-            cells = (row.place or "", row.player, self._lineup.seats[row.player], row.score)
+            cells = (row.place or "", row.player, self._lineup.seats[row.player], f"{row.score:,}")
             table.add_row(
                 *(Text(str(cell)) for cell in cells),
                 Text(", ".join(filter(None, remarks))),

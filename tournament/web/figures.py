@@ -1,7 +1,8 @@
 """The geometry of the pictures: emblems, the ring and the chart. Templates draw them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
+from itertools import count
 from math import ceil, cos, floor, pi, sin
 from typing import Final, NamedTuple
 
@@ -78,26 +79,31 @@ class Chart(NamedTuple):
     lines: list[Line]
     # Each a value and where it falls.
     levels: list[tuple[int, float]]
-    rounds: list[tuple[int, float]]
+    nights: list[tuple[int, float]]
+    left: int
     height: int
 
 
-LEFT, RIGHT, TOP, LABEL_HEIGHT = 36, 244, 12, 15
+RIGHT, TOP, LABEL_HEIGHT, DIGIT_WIDTH = 244, 12, 15, 7
 
 
 def chart_of(totals: Mapping[str, Sequence[int]]) -> Chart | None:
-    """340 wide. Every line is labelled at the right, so colour never has to tell them apart."""
-    rounds = max(map(len, totals.values()), default=0)
-    if not rounds:
-        return None
-    scores = [0, *(score for row in totals.values() for score in row)]
-    step = 5 * max(ceil((max(scores) - min(scores)) / 25), 1)
-    low = floor(min(scores) / step) * step
-    high = max(ceil(max(scores) / step) * step, low + step)
-    depth = max(200, LABEL_HEIGHT * len(totals))
+    """340 wide, of scores at the start and at each dawn; None until there are two that differ.
 
-    def x(round_: int) -> float:
-        return round(LEFT + (RIGHT - LEFT) * round_ / rounds, 1)
+    Every line is labelled at the right, so colour never has to tell them apart.
+    """
+    scores = {score for row in totals.values() for score in row}
+    nights = max(map(len, totals.values()), default=1) - 1
+    if not nights or len(scores) == 1:
+        return None
+    bottom, top = min(0, *scores), max(0, *scores)
+    step = _round_step(top - bottom, steps=6)
+    low, high = floor(bottom / step) * step, ceil(top / step) * step
+    depth = max(200, LABEL_HEIGHT * len(totals))
+    left = 14 + DIGIT_WIDTH * max(len(f"{level:,}") for level in (low, high))
+
+    def x(night: int) -> float:
+        return round(left + (RIGHT - left) * night / nights, 1)
 
     def y(score: int) -> float:
         return round(TOP + depth * (high - score) / (high - low), 1)
@@ -108,10 +114,18 @@ def chart_of(totals: Mapping[str, Sequence[int]]) -> Chart | None:
         lowest = TOP + depth - LABEL_HEIGHT * (len(totals) - 1 - below)
         label_y = min(max(y(totals[name][-1]), free), lowest)
         free = label_y + LABEL_HEIGHT
-        points = [Point(x(n), y(score)) for n, score in enumerate((0, *totals[name]))]
+        points = [Point(x(n), y(score)) for n, score in enumerate(totals[name])]
         lines.append(Line(name, emblem_of(name).colour, points, round(label_y, 1)))
     levels = [(level, y(level)) for level in range(low, high + 1, step)]
-    return Chart(lines, levels, [(n, x(n)) for n in range(1, rounds + 1)], TOP + depth + 26)
+    every = _round_step(nights, steps=9)
+    marks = [(night, x(night)) for night in range(every, nights + 1, every)]
+    return Chart(lines, levels, marks, left, TOP + depth + 26)
+
+
+def _round_step(span: int, *, steps: int) -> int:
+    """The first of 1, 2, 5, 10, 20 and so on that covers the span in so many steps."""
+    sizes: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return next(size for size in sizes if size * steps >= span)
 
 
 class Trend(NamedTuple):

@@ -217,7 +217,7 @@ def test_standings_work_when_every_total_is_zero(provider, client, organizer, co
     page = client.get(url(play_out(table)))
 
     assert words(page, "#standings .score") == "0 0 0 0 0"
-    assert len(soup(page).select(".chart polyline")) == 5
+    assert not soup(page).select("#chart")
     assert words(page, "#standings").count("tie decided by the alphabet") == 4
 
 

@@ -24,7 +24,7 @@ class Entrant(Shape):
     coach = s.CharField(source="seat.coach.username", allow_null=True)
     state = s.ChoiceField(models.Seat.State.choices, source="seat.state")
     name_hidden = s.BooleanField(source="seat.name_hidden")
-    defaults = s.IntegerField()
+    defaults = s.IntegerField(allow_null=True, help_text="Null while roles are hidden.")
 
 
 class Payment(Shape):
@@ -89,7 +89,9 @@ class Budget(Shape):
     cap = s.IntegerField()
     expected = s.IntegerField()
     total = Spending()
-    seats = SeatSpending(many=True, help_text="Empty until the end, if you sit at the table.")
+    seats = SeatSpending(
+        many=True, help_text="Empty until the end, if you sit here or roles are hidden."
+    )
 
 
 class PublicMessage(Shape):

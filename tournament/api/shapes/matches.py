@@ -66,6 +66,7 @@ class Turn(Shape):
 class ReplayStep(Shape):
     steps = s.IntegerField(help_text="How many there are.")
     night = s.IntegerField()
+    round = s.IntegerField()
     title = s.CharField()
     events = Event(many=True)
     turns = Turn(many=True)

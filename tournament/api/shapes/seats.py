@@ -8,6 +8,7 @@ from tournament import models
 from tournament.api.fields import Shape, texts
 from tournament.api.shapes.matches import Event, Finding
 from tournament.selectors.balances import statement_line
+from tournament.selectors.matches import secrets_of
 from tournament.services.daylight import why_closed
 
 
@@ -67,6 +68,10 @@ class SeatDetail(Seat):
     shares_coaching = s.BooleanField()
     payment = Bill(allow_null=True)
     why_closed = s.SerializerMethodField(help_text="Null while you can coach.")
+    secrets = s.SerializerMethodField(help_text="What your agent knows and the table doesn't.")
+
+    def get_secrets(self, seat: models.Seat) -> list[str]:
+        return secrets_of(seat)
 
     def get_why_closed(self, seat: models.Seat) -> str | None:
         is_seated = seat.state == models.Seat.State.SEATED

@@ -53,7 +53,7 @@ class Console(Organizing):
                 {
                     "seat": seat,
                     "name": seat.name if table.standings else None,
-                    "defaults": defaults.get(seat.pk, 0),
+                    "defaults": defaults[seat.pk],
                 }
                 for seat in (*shown.seats, *shown.held)
             ],

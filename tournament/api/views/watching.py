@@ -70,6 +70,9 @@ class Games(Public):
                 "most_seats": game.seats[-1],
                 "usual_seats": game.usual_seats,
                 "options": (usual := game.read_options({}, game.usual_seats)).model_dump(),
+                "options_schema": game.options_type.model_json_schema(),
+                "score_name": game.score_name,
+                "has_hidden_roles": game.has_hidden_roles,
                 "rulebook": game.rulebook(usual, game.usual_seats),
                 "bots": BOTS[game.name],
                 "red_lines": game.red_lines.kinds.values(),
@@ -128,6 +131,7 @@ class Replay(Public):
         return {
             "steps": len(shown.chronicle.all_windows),
             "night": shown.window.night,
+            "round": shown.window.round,
             "title": shown.window.title,
             "events": shown.events,
             "turns": shown.turns,

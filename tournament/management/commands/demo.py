@@ -8,6 +8,8 @@ from django.conf import settings
 
 from agents.llm import troubles
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
+from arena.games import DEFAULT_GAME, GAMES, find_game
+from arena.text import listed
 from tournament import home
 from tournament.embedded import embedded_site
 from tournament.management import base
@@ -27,12 +29,16 @@ class Command(base.Command):
             metavar="N",
             help="default 8000; 0 takes any free port",
         )
+        parser.add_argument(
+            "--game", default=DEFAULT_GAME, help=f"{listed(GAMES, 'or')}; default {DEFAULT_GAME}"
+        )
 
-    def handle(self, *args: Any, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, port: int, game: str, **options: Any) -> None:
+        chosen = find_game(game)
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, self._stop)
         with embedded_site(port) as server:
-            self.stdout.write(_welcome(prepare_demo(), settings.SITE_URL))
+            self.stdout.write(_welcome(prepare_demo(chosen), settings.SITE_URL))
             self.stdout.flush()
             server.serve_forever()
 
@@ -58,7 +64,7 @@ def _welcome(demo: Demo, site: str) -> str:
     return f"""\
 Nightpact is at {site}/
 
-{news}
+{news} The game is {table.game.title}.
 {agents}
 
   Coach:      {site}{sign_in_path(demo.coach, table)}

@@ -52,6 +52,7 @@ class Command(base.Command):
 
         console.print(Text(f"{lineup.terms.game.title}, seed {seed}", "bold"))
         commentary, sitting = Commentary(console, lineup), Sitting(lineup, seed, on_outage=warn)
+        commentary.opening(sitting.match.events)
         retries, defaults = 0, []
         with console.status("Thinking") if lineup.models else nullcontext():
             for played in sitting.table.play():

@@ -40,9 +40,12 @@ function suggestTimeZone() {
   if (hidden) hidden.value = own;
 }
 
-for (const preset of document.querySelectorAll(".presets a")) {
-  preset.addEventListener("click", () => {
-    preset.search += `&name=${encodeURIComponent(document.getElementById("id_name").value)}`;
+// The name outlives a change of game or preset.
+for (const choice of document.querySelectorAll("nav:has(~ #launch) a")) {
+  choice.addEventListener("click", () => {
+    const query = new URLSearchParams(choice.search);
+    query.set("name", document.getElementById("id_name").value);
+    choice.search = query;
   });
 }
 

@@ -67,7 +67,7 @@ class RedLineForm(ServiceForm):
     """The choices are only offered: what can be drawn is for the service to say."""
 
     kind = LineField(label="Red line", widget=forms.Select)
-    player = LineField(label="With", required=False, widget=forms.Select)
+    player = LineField(label="About", required=False, widget=forms.Select)
 
     def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -6,14 +6,16 @@ from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from pydantic import ValidationError as BadOptions
 
 from agents.llm.prices import Price, plain
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
-from arena.games import DEFAULT_GAME, GAMES
+from arena.game import AnyGame
 from tournament.durations import spelled
 from tournament.models import Pace, Tournament
 from tournament.money import dollars
 from tournament.payments.methods import PlayMoney, methods
+from tournament.rule_options import RuleOption, rule_options
 from tournament.services.launching import (
     CLASSIC_NIGHT,
     USUAL_DAY,
@@ -27,7 +29,6 @@ from tournament.web.forms.fields import CapField, DollarsField, LengthField, Lin
 PRICES: Final = ("input_price", "cached_input_price", "output_price")
 SECTIONS: Final = {
     ("The table", "house agents, invitations"): (
-        "game",
         "house",
         "house_seats",
         "by_invitation",
@@ -51,22 +52,25 @@ class Preset:
     summary: str
     pace: Pace
     day_length: str = ""
-    house_seats: int = 0
+    is_solo: bool = False
 
-    @property
-    def initial(self) -> dict[str, object]:
-        return {"pace": self.pace, "day_length": self.day_length, "house_seats": self.house_seats}
+    def house_seats(self, game: AnyGame) -> int:
+        return game.usual_seats - 1 if self.is_solo else 0
+
+    def initial(self, game: AnyGame) -> dict[str, object]:
+        house_seats = self.house_seats(game)
+        return {"pace": self.pace, "day_length": self.day_length, "house_seats": house_seats}
 
 
 PRESETS: Final = {
-    "classic": Preset("Classic four days", "Days and nights of twelve hours.", Pace.CLASSIC),
+    "classic": Preset("Classic", "Days and nights of twelve hours.", Pace.CLASSIC),
     "evening": Preset("One evening", "Short days that end when all are ready.", Pace.QUICK),
     "instant": Preset(
         "Instant",
         "One coach against the house, from the moment they sit.",
         Pace.QUICK,
         day_length="3 minutes",
-        house_seats=GAMES[DEFAULT_GAME].usual_seats - 1,
+        is_solo=True,
     ),
 }
 
@@ -83,12 +87,7 @@ class LaunchForm(ServiceForm):
     use_required_attribute = False
 
     name = LineField(max_length=80)
-    game = forms.ChoiceField(
-        choices=[(game.name, game.title) for game in GAMES.values()],
-        initial=DEFAULT_GAME,
-        widget=forms.Select if len(GAMES) > 1 else forms.HiddenInput,
-    )
-    seats = forms.IntegerField(initial=GAMES[DEFAULT_GAME].usual_seats)
+    seats = forms.IntegerField()
     fee_cents = DollarsField(
         label="Entry fee",
         initial=dollars(USUAL_FEE_CENTS),
@@ -169,7 +168,7 @@ class LaunchForm(ServiceForm):
         label="Allow red lines",
         initial=True,
         required=False,
-        help_text="Limits that a coach sets and the platform enforces, such as “always honor”.",
+        help_text="Limits that a coach sets and the platform enforces.",
     )
     rehearsals = forms.IntegerField(
         label="Rehearsals for each coach",
@@ -187,8 +186,14 @@ class LaunchForm(ServiceForm):
         help_text="The model's bill for this table never passes it. Left empty, the worst case.",
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, game: AnyGame, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.game = game
+        self.fields["seats"].initial = game.usual_seats
+        self.fields["seats"].help_text = f"{game.seat_range}."
+        # Prefixed, since a game may call an option anything.
+        self._rules = {f"rule_{option.name}": option for option in rule_options(game.options_type)}
+        self.fields |= {name: _rule_field(option) for name, option in self._rules.items()}
         if provider := settings.PROVIDER:
             self.fields["model"].initial = provider.model
             self.fields["input_price"].initial = plain(provider.input_price)
@@ -200,9 +205,12 @@ class LaunchForm(ServiceForm):
                 del self.fields[name]
 
     def sections(self) -> list[tuple[str, str, list[forms.BoundField]]]:
+        options = ", ".join(option.label.lower() for option in list(self._rules.values())[:3])
+        rules = {(f"The rules of {self.game.title}", options): tuple(self._rules)}
         return [
             (title, contents, [self[name] for name in names if name in self.fields])
-            for (title, contents), names in SECTIONS.items()
+            for (title, contents), names in (rules | SECTIONS).items()
+            if names
         ]
 
     def full_clean(self) -> None:
@@ -240,4 +248,27 @@ class LaunchForm(ServiceForm):
         if sent is not None and made is not None:
             data["price"] = Price(sent, sent if cached is None else cached, made)
         data.pop("time_zone", None)
+        data["game"], data["options"] = self.game.name, self._options()
         return data
+
+    def _options(self) -> dict[str, object]:
+        typed = ((option, self.cleaned_data.pop(name, "")) for name, option in self._rules.items())
+        options = {option.name: option.read(value) for option, value in typed if value != ""}
+        try:
+            self.game.options_type.model_validate(options)
+        except BadOptions as error:
+            for complaint in error.errors():
+                field = f"rule_{complaint['loc'][0]}" if complaint["loc"] else None
+                self.add_error(field, complaint["msg"].removeprefix("Value error, ") + ".")
+        return options
+
+
+def _rule_field(option: RuleOption) -> forms.Field:
+    label, words = option.label, option.description
+    if option.is_switch:
+        return forms.BooleanField(
+            label=label, initial=option.default, required=False, help_text=words
+        )
+    return LineField(
+        label=label, initial=option.usual, max_length=200, required=False, help_text=words
+    )

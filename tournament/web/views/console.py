@@ -48,7 +48,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
     context = {
         "table": table,
         "overview": shown,
-        "seats": [(seat, defaults.get(seat.pk, 0)) for seat in shown.seats],
+        "seats": [(seat, defaults[seat.pk]) for seat in shown.seats],
         "movements": consoles.movements_of(table),
         "unpaid": table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER).count(),
         "has_a_stake": organizer_has_a_stake(table),

@@ -5,7 +5,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from tournament.access import require_organizer
+from arena.games import DEFAULT_GAME, GAMES
+from tournament.access import access_game, require_organizer
 from tournament.quotes import Quote
 from tournament.services import launching
 from tournament.web.forms.launch import PRESETS, LaunchForm
@@ -17,8 +18,9 @@ def launch(request: SignedInRequest) -> HttpResponse:
     """A table on a model is launched only at a quote that its organizer has been shown."""
     require_organizer(request.user)
     preset = PRESETS.get(request.GET.get("preset", ""), PRESETS["evening"])
-    initial = preset.initial | {"name": request.GET.get("name", "")}
-    form, quote = LaunchForm(posted(request), initial=initial), None
+    game = access_game(request.POST.get("game") or request.GET.get("game") or DEFAULT_GAME)
+    initial = preset.initial(game) | {"name": request.GET.get("name", "")}
+    form, quote = LaunchForm(game, posted(request), initial=initial), None
 
     def quote_or_launch(**fields: Any) -> object:
         nonlocal quote
@@ -31,15 +33,21 @@ def launch(request: SignedInRequest) -> HttpResponse:
     if form.submit(quote_or_launch) and form.outcome:
         return redirect("console" if form.outcome.invitation else "table", form.outcome.pk)
     if not form.is_bound and settings.PROVIDER:
+        model, house_seats = settings.PROVIDER.model, preset.house_seats(game)
         quote = launching.quote(
-            launching.Plan(name="", model=settings.PROVIDER.model, house_seats=preset.house_seats)
+            launching.Plan(name="", game=game.name, model=model, house_seats=house_seats)
         )
-    context = {"form": form, "quote": quote, "quoted": quote and _figures(quote)}
-    return render(
-        request,
-        "launch.html",
-        context | {"provider": settings.PROVIDER, "presets": PRESETS, "preset": preset},
-    )
+    context = {
+        "form": form,
+        "quote": quote,
+        "quoted": quote and _figures(quote),
+        "provider": settings.PROVIDER,
+        "presets": PRESETS,
+        "preset": preset,
+        "games": GAMES.values(),
+        "game": game,
+    }
+    return render(request, "launch.html", context)
 
 
 def _figures(quote: Quote) -> str:

@@ -11,9 +11,11 @@ from django.views.decorators.http import require_safe
 from icalendar import Alarm, Calendar, Event
 
 from agents.bots import BOTS
+from arena.game import AnyGame
 from arena.games import DEFAULT_GAME, GAMES
-from tournament.access import access_finished_table, access_table
+from tournament.access import access_finished_table, access_game, access_table
 from tournament.models import FrozenOrders, Phase, Tournament
+from tournament.rule_options import rule_options
 from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.records import links_of, record_of
 from tournament.selectors.schedules import deadlines_of
@@ -36,25 +38,28 @@ def front(request: HttpRequest) -> HttpResponse:
         for title, phases in SHELVES.items()
         if (tables := list(listed_tables().filter(phase__in=phases)[:MOST_LISTED]))
     ]
-    return render(request, "front.html", {"shelves": shelves, **_about(DEFAULT_GAME)})
+    game = access_game(request.GET.get("game") or DEFAULT_GAME)
+    return render(request, "front.html", {"shelves": shelves, **_about(game)})
 
 
 @require_safe
 def rules(request: HttpRequest, game: str = DEFAULT_GAME) -> HttpResponse:
-    if game not in GAMES:
-        raise Http404
-    return render(request, "rules.html", _about(game))
+    chosen = access_game(game)
+    context = {
+        "rulebook": chosen.rulebook(chosen.options_type(), chosen.usual_seats),
+        "rule_options": rule_options(chosen.options_type),
+        "bots": BOTS[chosen.name],
+    }
+    return render(request, "rules.html", _about(chosen) | context)
 
 
-def _about(name: str) -> dict[str, Any]:
-    game = GAMES[name]
+def _about(game: AnyGame) -> dict[str, Any]:
     options = game.read_options({}, game.usual_seats)
     return {
         "game": game,
         "options": options,
         "field": game.field_sizes(options, game.usual_seats),
-        "rulebook": game.rulebook(options, game.usual_seats),
-        "bots": BOTS[name],
+        "games": GAMES.values(),
     }
 
 
