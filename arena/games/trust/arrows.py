@@ -9,7 +9,9 @@ from typing import Final, NamedTuple
 RIM: Final = 126
 HUB: Final = 33
 # Every arrow bends to its own right, so two that go opposite ways stay apart.
-BEND: Final = 0.3j
+BEND: Final = 0.15j
+# One that crossed the syndicate would seem to come from it.
+CLEARANCE: Final = 44
 
 
 class Curve(NamedTuple):
@@ -25,8 +27,11 @@ class Curve(NamedTuple):
 def curve(seats: Sequence[str], source: str | None, target: str | None) -> Curve:
     """From one player to another. None is the syndicate."""
     start, end = (_point(seats, one, other) for one, other in ((source, target), (target, source)))
-    bend = BEND if source and target else BEND / 3
-    control = (start + end) / 2 + (end - start) * bend
+    halfway = (start + end) / 2
+    apex = halfway + (end - start) * (BEND if source and target else BEND / 3)
+    if abs(apex) < CLEARANCE:
+        apex = rect(CLEARANCE, phase(halfway if abs(halfway) > 1 else apex))
+    control = 2 * apex - halfway
 
     def along(part: float) -> complex:
         return (1 - part) ** 2 * start + 2 * part * (1 - part) * control + part**2 * end

@@ -19,7 +19,7 @@ def recap(events: Sequence[Event]) -> list[Finding]:
     ended = night[-1].ended
     return findings(
         ("Hits", [line for page in night for line in _hits(page)] or ["Nobody was killed."]),
-        ("Spies", [f"Round {s.round}: {told_plainly(s)}" for page in night for s in page.spied]),
+        ("Spies", _spies(night)),
         ("Departures", [f"{x.player} left in round {x.round}." for p in night for x in p.left]),
         ("Money", list(_money(night))),
         ("The result", [verdict(ended)]) if ended else ("The lead", [_lead(night[0], pages[-1])]),
@@ -68,6 +68,14 @@ def _hits(page: Page) -> Iterator[str]:
         fallen = [name for name, change in page.changes.items() if change < 0]
         if fallen:
             yield f"The banks that fell in that round belong to {listed(fallen)}."
+
+
+def _spies(night: Sequence[Page]) -> list[str]:
+    watched: dict[str, list[str]] = {}
+    for spied in (spied for page in night for spied in page.spied):
+        for payer in spied.payers:
+            watched.setdefault(payer, []).append(spied.target)
+    return [f"{spy} spied on {listed(dict.fromkeys(names))}." for spy, names in watched.items()]
 
 
 def _money(night: Sequence[Page]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from math import dist
 import pytest
 from playwright.sync_api import expect
 
-from arena.games.trust.arrows import curve
+from arena.games.trust.arrows import HUB, curve
 from tests.tournament.games.sitting import LONGEST_NAMES
 from tests.tournament.web.pages import as_, soup
 from tournament.web.figures import ring_of
@@ -51,14 +51,17 @@ def test_payments_are_shown_to_no_spectator_to_their_own_coach_and_to_all_at_the
     ]
 
 
-def test_an_arrow_runs_from_beside_one_emblem_on_the_sites_ring_to_beside_another():
+def test_an_arrow_joins_two_emblems_on_the_sites_ring_and_goes_round_the_syndicate():
     seats = [str(number) for number in range(10)]
     ring = ring_of(seats)
 
     for target in seats[1:]:
         numbers = [float(n) for n in re.findall(r"-?[\d.]+", curve(seats, "0", target).path)]
-        assert 23 < dist(numbers[:2], ring["0"].at) < 40
-        assert 23 < dist(numbers[-2:], ring[target].at) < 40
+        start, control, end = numbers[:2], numbers[2:4], numbers[4:]
+        middle = [(a + 2 * b + c) / 4 for a, b, c in zip(start, control, end, strict=True)]
+        assert 23 < dist(start, ring["0"].at) < 40
+        assert 23 < dist(end, ring[target].at) < 40
+        assert dist(middle, (0, 0)) > HUB
 
 
 def test_the_front_page_plays_a_hit_each_way_and_the_rules_give_the_prices(db):
@@ -84,5 +87,5 @@ def test_a_dawn_reveals_the_hits_before_the_money_and_the_largest_table_fits_a_p
 
     expect(page.locator("#stage .banks")).to_be_hidden()
     expect(page.locator("#revealed .incident")).to_contain_text("Paid for by")
-    page.locator("#skip").click()
+    page.keyboard.press("Escape")
     expect(page.locator("#stage .banks")).to_be_visible()

@@ -1,0 +1,53 @@
+import pytest
+
+from arena.red_lines import RedLine
+from tests.arena.games.trust.script import TRUST, moves, start, to_banking
+
+KINDS = [("spare", "kill"), ("respect", "spy"), ("abandon", "protect"), ("snub", "allocate")]
+
+
+def narrowed(verb, line):
+    match = start()
+    if verb == "allocate":
+        to_banking(match)
+    return TRUST.narrow(match.menu("Ada"), [line])
+
+
+@pytest.mark.parametrize(("kind", "verb"), KINDS)
+def test_a_line_about_one_rival_rules_out_that_payment_and_no_other(kind, verb):
+    menu = narrowed(verb, RedLine(kind, "Bo"))
+
+    checked = menu.check(moves(f"A {verb} B 1000; A {verb} C 1000")["Ada"])
+
+    assert checked.move == moves(f"A {verb} C 1000")["Ada"]
+    assert checked.overruled == [f"It tried to {verb} Bo 1000."]
+    for form in (form for form in menu.offered if form.arguments):
+        assert ("Bo" in form.arguments[0].among) == (form.name != verb)
+
+
+@pytest.mark.parametrize(("kind", "verb"), KINDS)
+def test_a_line_about_everyone_takes_the_verb_off_the_menu(kind, verb):
+    menu = narrowed(verb, RedLine(kind))
+
+    assert verb not in [form.name for form in menu.offered]
+    assert menu.check(moves(f"A {verb} C 1000")["Ada"]).move == {}
+
+
+@pytest.mark.parametrize(
+    ("line", "warnings"),
+    [
+        (RedLine("spare"), []),
+        (RedLine("abandon", "Bo"), []),
+        (RedLine("abandon"), ["Ada can't pay for its own protection either."]),
+        (
+            RedLine("snub", "Bo"),
+            ["Bo will still share in any profit that Ada leaves unallocated: up to $166 a round."],
+        ),
+        (
+            RedLine("snub"),
+            ["Ada can allocate to nobody, so every rival will get $166 a round from it."],
+        ),
+    ],
+)
+def test_a_coach_is_warned_of_what_a_line_costs_or_cannot_stop(line, warnings):
+    assert TRUST.warnings(start().view_by_day("Ada"), [line]) == warnings
