@@ -5,7 +5,7 @@ from threading import Thread
 import pytest
 
 from tests.tournament.commands import running
-from tests.tournament.irc.channel import environment, host_for, only_record
+from tests.tournament.irc.channel import environment, holds, host_for, only_record
 from tests.tournament.irc.servers import CHANNEL, Client, Ngircd, Scripted, soon
 from tournament.irc.link import BURST, Link, Refused
 from tournament.irc.settings import Settings
@@ -65,6 +65,34 @@ def test_it_waits_for_the_server_and_sends_again_what_was_not_confirmed(tmp_path
         soon(lambda: replies() == 6)
 
     assert f"PRIVMSG {CHANNEL} :Ada opened a game." in server.heard
+
+
+def turns(server, times):
+    """Lets the bot's loop go round: it answers a ping each time, whatever its pace."""
+    for turn in range(times):
+        server.send(f"PING turn{turn}")
+        soon(lambda: f"PONG turn{turn}" in server.heard)  # noqa: B023
+
+
+def test_past_its_first_few_lines_it_keeps_to_its_pace_however_quick_the_server(tmp_path):
+    with Scripted() as server, hosting(server.port, tmp_path, pace=10):
+        server.send("\r\n".join([f":Ada!ada@h PRIVMSG {BOT} :start"] * 8))
+        turns(server, 5)
+
+        assert 0 < sum(line.startswith("PRIVMSG") for line in server.heard) <= BURST
+
+
+def test_no_time_passes_in_the_game_while_the_bot_is_out_of_the_channel(tmp_path):
+    with Scripted() as server, hosting(server.port, tmp_path, lobby_time=1) as joins:
+        server.send(f":Ada!ada@h PRIVMSG {BOT} :start")
+        soon(lambda: holds(server.heard, "opened a game"))
+        # It stays out for a second, which is all the time that the lobby has.
+        server.send(f":Ada!ada@h KICK {CHANNEL} {BOT}\r\n:Ada!ada@h PRIVMSG {BOT} :join")
+        soon(lambda: len(joins) == 2)
+        server.send(f":Ada!ada@h PRIVMSG {BOT} :start")
+
+        soon(lambda: "PRIVMSG Ada :Need 4 players." in server.heard)
+        soon(lambda: holds(server.heard, "The lobby is closed."))
 
 
 @pytest.mark.slow
