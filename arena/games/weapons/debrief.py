@@ -1,0 +1,90 @@
+"""What a night came to, for one player's coach."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from arena.actions import Skipped
+from arena.debrief import Finding
+from arena.events import Event
+from arena.games.weapons.events import Ended, Fired, Reported
+from arena.games.weapons.history import Turn, accounts, among, damage_done, last_night
+from arena.games.weapons.recap import deaths, favours
+from arena.games.weapons.red_lines import SPARE
+from arena.games.weapons.rules import HEALTH_PER_MACK, REVIVAL_FEE
+from arena.games.weapons.standings import PLACES
+from arena.games.weapons.threats import worst_threat
+from arena.red_lines import RedLine
+from arena.text import counted, listed
+
+_MOST_REFUSALS: Final = 4
+
+
+def debrief(me: str, events: Sequence[Event], lines: Sequence[RedLine]) -> list[Finding]:
+    if not (night := last_night(events)):
+        return []
+    is_over = any(isinstance(event, Ended) for event in events)
+    topics = {
+        "Macks": _macks(me, night),
+        "The fighting": (*deaths(night, me), *_blows(me, night, lines)),
+        "Favours": favours(night, me),
+        "What went to waste": _waste(me, night),
+        "The next turn": () if is_over else _outlook(me, night[-1].after),
+    }
+    return [Finding(topic, told) for topic, found in topics.items() if (told := tuple(found))]
+
+
+def _macks(me: str, night: Sequence[Turn]) -> Iterator[str]:
+    before, after = night[0].before.fighter(me), night[-1].after.fighter(me)
+    rows = PLACES.placed(night[-1].after.fighters)
+    place, leader = next(place for place, fighter, _ in rows if fighter is after), rows[0][1]
+    gap = f", {leader.macks - after.macks:,} behind {leader.player}" * (
+        place > 1 and after.is_alive
+    )
+    yield (
+        f"{me} went from {before.macks:,} to {counted(after.macks, 'mack')}, and is in place"
+        f" {place} of {len(rows)}{gap}."
+    )
+    if book := accounts(night)[me]:
+        yield f"{', '.join(f'{why} {n:+,}' for why, n in book.most_common()).capitalize()}."
+    held = sum(turn.after.fighter(me).holds_gold for turn in night)
+    yield f"{me} held Gold in {held} of {counted(len(night), 'turn')}."
+
+
+def _blows(me: str, night: Sequence[Turn], lines: Sequence[RedLine]) -> Iterator[str]:
+    spared = {line.player for line in lines if line.kind == SPARE}
+    for (attacker, victim), damage in damage_done(night).most_common():
+        if attacker != victim and me in (attacker, victim):
+            bound = victim == me and not spared.isdisjoint((None, attacker))
+            excuse = f" Your red line forbids {me} to hit back." if bound else ""
+            yield f"{attacker} did {damage:,} damage to {victim}.{excuse}"
+
+
+def _waste(me: str, night: Sequence[Turn]) -> Iterator[str]:
+    vain = [shot for shot in among(night, Fired) if shot.player == me and not shot.struck]
+    if cost := sum(shot.cost for shot in vain):
+        weapons = listed(dict.fromkeys(shot.weapon for shot in vain))
+        yield f"{counted(cost, 'mack')} went on shots that hurt nobody, with the {weapons}."
+    refusals = Counter(skip.narrate(list) for skip in among(night, Skipped) if skip.player == me)
+    shown = refusals.most_common(_MOST_REFUSALS)
+    yield from (line if n == 1 else f"{line} ({n} times.)" for line, n in shown)
+    if more := refusals.total() - sum(n for _, n in shown):
+        yield f"The rules also refused {counted(more, 'other order')}."
+
+
+def _outlook(me: str, report: Reported) -> Iterator[str]:
+    fighter, threat = report.fighter(me), worst_threat(report, me)
+    if not fighter.is_alive:
+        yield (
+            f"{me} is Dead, and ranks below everyone alive. A rival can revive it for"
+            f" {REVIVAL_FEE} macks; it has {fighter.macks:,} to bargain with."
+        )
+    elif threat and threat.damage >= fighter.health:
+        price = (threat.damage - fighter.health) // HEALTH_PER_MACK + 1
+        yield (
+            f"{threat.player} can afford to kill {me}: {threat.damage:,} damage with a"
+            f" {threat.weapon}, against {fighter.health:,} Health. Outlasting that would take"
+            f" {counted(price, 'mack')} of healing."
+        )
+    else:
+        yield f"{me} has {fighter.health:,} Health, more than any one rival can afford to take."

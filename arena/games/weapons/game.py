@@ -1,0 +1,166 @@
+"""Weapons, as the platform sees it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from arena.actions import ActionGame
+from arena.chance import Chance
+from arena.debrief import Finding
+from arena.events import Event
+from arena.game import Step, Terms, View, Window
+from arena.games.weapons import rules
+from arena.games.weapons.arms import WEAPONS, Weapon, price
+from arena.games.weapons.board import Colour
+from arena.games.weapons.debrief import debrief
+from arena.games.weapons.events import EVENT_TYPES
+from arena.games.weapons.history import latest_report, own_options
+from arena.games.weapons.menus import menus_of
+from arena.games.weapons.recap import recap, sums
+from arena.games.weapons.red_lines import KINDS, bans, warnings
+from arena.games.weapons.rulebook import rulebook
+from arena.games.weapons.rules import WeaponsOptions
+from arena.games.weapons.scene import Scene, scene
+from arena.games.weapons.situation import scoreboard, situation
+from arena.games.weapons.standings import standings
+from arena.games.weapons.state import State, opening_state
+from arena.games.weapons.statistics import HABITS, QUESTIONS, statistics
+from arena.games.weapons.turn import report, resolve
+from arena.menu import Menu, Move
+from arena.ranking import Standing
+from arena.red_lines import RedLine
+from arena.statistics import Statistics
+from arena.text import counted
+from arena.verbs import Action, Ban
+
+
+class Weapons(ActionGame[State, WeaponsOptions]):
+    name = "weapons"
+    version = 1
+    title = "Weapons"
+    score_name = "Macks"
+    seats = range(rules.FEWEST_PLAYERS, rules.MOST_PLAYERS + 1)
+    usual_seats = 6
+    reserved_names = (*Colour, *WEAPONS, *rules.VERBS, "Dead")
+
+    options_type = WeaponsOptions
+    state_type = State
+    event_types = EVENT_TYPES
+    red_lines = KINDS
+    habits = HABITS
+    questions = QUESTIONS
+
+    def start(self, players: Sequence[str], options: WeaponsOptions, chance: Chance) -> Step[State]:
+        state = opening_state(players, options, chance)
+        return Step(state, [report(state)])
+
+    def window(self, state: State) -> Window | None:
+        if state.over:
+            return None
+        options, turn = state.options, state.turn
+        stage = f"talk {state.talked + 1} of {options.talk_windows}"
+        is_last = turn % options.turns_per_night == 0 or turn == options.turns
+        return Window(
+            night=options.night_of(turn),
+            round=turn,
+            name="talk" if state.is_talking else "actions",
+            title=f"Turn {turn}, {stage if state.is_talking else 'actions'}",
+            actors=tuple(fighter.player for fighter in state.fighters),
+            ends_night=is_last and not state.is_talking,
+        )
+
+    def most_windows(self, options: WeaponsOptions) -> int:
+        return min(options.turns, options.turns_per_night) * (options.talk_windows + 1)
+
+    def field_sizes(self, options: WeaponsOptions, seats: int) -> tuple[int, ...]:
+        return (seats,) * options.night_of(options.turns)
+
+    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+        return resolve(state, moves, chance)
+
+    def standings(self, state: State) -> tuple[Standing, ...]:
+        return standings(state.fighters, state.played)
+
+    def summary(self, state: State) -> dict[str, Any]:
+        return {
+            "turns": state.played,
+            "macks": {fighter.player: fighter.macks for fighter in state.fighters},
+            "health": {fighter.player: fighter.health for fighter in state.fighters},
+        }
+
+    def statistics(self, events: Sequence[Event]) -> Statistics:
+        return statistics(events)
+
+    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+        return menus_of(state, orders)
+
+    def rulebook(self, options: WeaponsOptions, seats: int) -> str:
+        return rulebook(options, seats)
+
+    def scoreboard(self, view: View) -> str:
+        return scoreboard(view)
+
+    def situation(self, view: View) -> str:
+        return situation(view)
+
+    def bans(self, line: RedLine) -> Iterable[Ban]:
+        return bans(line)
+
+    def warnings(self, view: View, lines: Sequence[RedLine]) -> list[str]:
+        return warnings(view, lines)
+
+    def deed(self, action: Action) -> str:
+        match action:
+            case {"do": rules.GIVE, "player": player, "weapon": weapon}:
+                order = f"give {player} a {weapon}"
+            case {"do": rules.GIVE, "player": player, "macks": macks}:
+                order = f"give {player} {counted(macks, 'mack')}"
+            case {"do": rules.HEAL, "macks": macks}:
+                order = f"spend {counted(macks, 'mack')} on Health"
+            case {"do": rules.MOVE, "x": x, "y": y}:
+                order = f"move to ({x},{y})"
+            case {"do": rules.USE, "weapon": weapon, "times": times}:
+                aim = f" on {action['player']}" if "player" in action else ""
+                order = f"use a {weapon}{aim} {'once' if times == 1 else counted(times, 'time')}"
+            case {"do": rules.REVIVE, "player": player}:
+                order = f"revive {player}"
+            case _:
+                order = f"{action['do']} a {action['weapon']}"
+        return f"Chose to {order}."
+
+    def debrief(
+        self, terms: Terms, player: str, events: Sequence[Event], lines: Sequence[RedLine]
+    ) -> list[Finding]:
+        return debrief(player, events, lines)
+
+    def imagine(self, view: View, chance: Chance) -> Step[State]:
+        # The Ministry's report is the whole state, so there is nothing to guess.
+        last, options = latest_report(view.memory.events), own_options(view.terms.options)
+        return Step(State(options, last.fighters, last.armouries, played=last.turn), [])
+
+    def recap(self, events: Sequence[Event]) -> list[Finding]:
+        return recap(events)
+
+    def sums(self, options: WeaponsOptions, events: Sequence[Event]) -> dict[str, list[str]]:
+        return sums(options, events)
+
+    def scene(self, terms: Terms, events: Sequence[Event]) -> Scene:
+        return scene(events)
+
+    # For this game's own templates.
+
+    @property
+    def catalogue(self) -> list[Weapon]:
+        return list(WEAPONS.values())
+
+    @property
+    def duels(self) -> list[tuple[int, int, int]]:
+        """Some Healths, with the macks that it takes to reach each and to end it by rapier."""
+        rapier = WEAPONS["rapier"]
+        return [
+            (
+                health,
+                (health - rules.FRESH_HEALTH) // rules.HEALTH_PER_MACK,
+                price(rapier, (), rapier.uses_to_kill(health)),
+            )
+            for health in (rules.FRESH_HEALTH, 200, 600)
+        ]

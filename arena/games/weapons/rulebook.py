@@ -1,0 +1,56 @@
+"""The rules in words, made from the game's own numbers."""
+
+from arena.games.weapons import rules
+from arena.games.weapons.arms import WEAPONS, Weapon
+from arena.games.weapons.board import CENTRES, EDGE, SPREAD
+from arena.games.weapons.rules import WeaponsOptions
+from arena.text import counted, listed
+
+
+def rulebook(options: WeaponsOptions, seats: int) -> str:
+    centres = listed(f"{colour} {centre}" for colour, centre in CENTRES.items())
+    talk = f"{counted(options.talk_windows, 'window')} of talk, then " * bool(options.talk_windows)
+    cap = f", up to {options.heal_cap:,} Health" if options.heal_cap else ""
+    return "\n\n".join(
+        (
+            f"Weapons has {seats} players and {counted(options.turns, 'turn')}. The living player"
+            " with the most macks (money) at the end wins; equals share the pot. The Dead rank"
+            " below the living, the latest to die first. Weapons and Health score nothing. The"
+            " match ends early if a turn leaves at most one player alive. Everyone starts with"
+            f" {rules.FRESH_HEALTH} Health, {counted(options.start_macks, 'mack')} and no weapons.",
+            f"The board's x and y run from 0 to {EDGE}. Players may share a square. Distance is the"
+            f" larger of the x and y differences. Squares within {SPREAD} of these centres have a"
+            f" Colour, and each Colour has an armoury: {centres}.",
+            f"A turn is {talk}one window of talk and actions. All players act at once, step by"
+            " step. An invalid or unaffordable action is skipped, free. Only your first heal, move,"
+            " claim and revive of a turn count. The Dead can only talk, give and buy.\n"
+            "1. give a weapon or macks to anyone. A gift can be used at once, but not passed on."
+            f" Macks can't be given in the last {rules.GIFTLESS_TURNS} turns.\n"
+            "2. buy weapons.\n"
+            f"3. heal yourself: {rules.HEALTH_PER_MACK} Health for each mack{cap}.\n"
+            f"4. move up to {rules.STRIDE} squares.\n"
+            "5. use weapons, paying for each use, until macks or copies run out. Range is measured"
+            " after everyone has moved. A target out of range is missed: you pay, but the weapon"
+            " doesn't wear. Giving and using take your most worn copy.\n"
+            "6. All hits land together. At 0 Health you are Dead, and your weapons go to the"
+            " armoury of your square's Colour, or are destroyed if it has none.\n"
+            f"7. Surviving attackers share {options.loot_percent}% of their victim's macks, in"
+            " proportion to damage.\n"
+            "8. claim, free, the best copy of a weapon in the armoury of your square's Colour.\n"
+            f"9. revive, for {rules.REVIVAL_FEE} macks, a player who was Dead when the turn began."
+            f" They rise with {rules.FRESH_HEALTH} Health. Rival claims and revivals go by lot.\n"
+            f"10. Each living player gains {counted(options.income, 'mack')}. The living on Gold"
+            f" also split {options.tribute:,} in tribute.",
+            "\n".join(map(_entry, WEAPONS.values())),
+            "Everything is public but private talk and skipped actions. Promises bind nobody.",
+        )
+    )
+
+
+def _entry(weapon: Weapon) -> str:
+    life = counted(weapon.lifespan, "use") if weapon.lifespan else "for ever"
+    blast = f" Hits everyone in range, {'you too' if weapon.hits_user else 'but not you'}."
+    return (
+        f"{weapon.name}: costs {weapon.cost}, range {weapon.range}, damage {weapon.damage},"
+        f" {weapon.usage} a use, lasts {life}.{'' if weapon.targeted else blast}"
+    )

@@ -1,0 +1,46 @@
+"""Who holds Gold, who fights and who helps, and how matches end."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from arena.events import Event
+from arena.games.weapons.events import Fired, Gave, Healed, Revived
+from arena.games.weapons.history import Turn, among, latest_report, turns_in
+from arena.games.weapons.standings import PLACES
+from arena.statistics import Habit, Question, Rate, Statistics
+
+GOLD: Final = Habit("on_gold", "On Gold", "of its turns alive")
+ATTACKS: Final = Habit("attacks", "Attacks", "of its turns alive")
+HEALS: Final = Habit("heals", "Healing", "of its turns alive")
+FAVOURS: Final = Habit("favours", "Gifts and revivals", "of its turns")
+HABITS: Final = (GOLD, ATTACKS, HEALS, FAVOURS)
+
+SHARED: Final = "nothing: it was shared"
+SURVIVORS: Final = Question("Who was left alive", ("nobody", "one player", "some", "everyone"))
+WIN: Final = Question("What decided the win", (*PLACES.names, SHARED))
+QUESTIONS: Final = (SURVIVORS, WIN)
+
+
+def statistics(events: Sequence[Event]) -> Statistics:
+    turns, fighters = turns_in(events), latest_report(events).fighters
+    alive = sum(fighter.is_alive for fighter in fighters)
+    first, second, *_ = PLACES.order(fighters)
+    verdicts = [
+        (SURVIVORS, SURVIVORS.answers[-1 if alive == len(fighters) else min(alive, 2)]),
+        (WIN, PLACES.decided_by(first, second) or SHARED),
+    ]
+    return Statistics({one.player: _conduct(one.player, turns) for one in fighters}, verdicts)
+
+
+def _conduct(player: str, turns: Sequence[Turn]) -> dict[str, Rate]:
+    lived = [turn for turn in turns if turn.before.fighter(player).is_alive]
+
+    def turns_with(*types: type[Fired | Gave | Healed | Revived]) -> int:
+        return len({e.turn for type_ in types for e in among(turns, type_) if e.player == player})
+
+    return {
+        GOLD.name: Rate(sum(turn.after.fighter(player).holds_gold for turn in lived), len(lived)),
+        ATTACKS.name: Rate(turns_with(Fired), len(lived)),
+        HEALS.name: Rate(turns_with(Healed), len(lived)),
+        FAVOURS.name: Rate(turns_with(Gave, Revived), len(turns)),
+    }
