@@ -145,8 +145,8 @@ class Uncovered(Event):
 
     def narrate(self, arrange: Arrange) -> str:
         return (
-            f"{self.player}'s spy reports that {self.target} has {dollars(self.bank)},"
-            f" {_spending(self.orders, self.share, arrange)}."
+            f"{self.player}'s spy reports that {self.target} has {dollars(self.bank)}."
+            f" {self.target} {_spending(self.orders, self.share, arrange)}."
             f" Received from: {_sums(self.receipts, arrange) or 'nobody'}."
         )
 

@@ -12,10 +12,10 @@ from arena.verbs import Number, Verb, Word
 # Room to cancel and remake every request; and to reset, then allocate to every rival.
 MOST_ACTIONS: Final = {Stage.DISCUSSION: 8, Stage.BANKING: 12}
 
-_ADVICE: Final = {
-    Service.PROTECT: "pays to shield a player, or yourself, in this round.",
-    Service.SPY: "pays to see a rival's payments in this round.",
-    Service.KILL: "pays to have a rival killed as this round ends.",
+_PURPOSES: Final = {
+    Service.PROTECT: "to shield a player, or yourself, in this round",
+    Service.SPY: "to see a rival's payments in this round",
+    Service.KILL: "to have a rival killed as this round ends",
 }
 _LEAVE: Final = Verb(LEAVE, "", offered=False)
 _READY: Final = Verb(READY, "ends the discussion, if everyone sends it in this window.")
@@ -29,6 +29,7 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
     for player, order in orders.items():
         rivals = tuple(name for name in order if name in accounts and name != player)
         roster = Roster(player, rivals, tuple(name for name in order if name not in accounts))
+        verbs: tuple[Verb, ...]
         if state.stage is Stage.BANKING:
             verbs = (_allocate(rivals), *_IDLE_IN_BANKING, _LEAVE)
         else:
@@ -46,11 +47,12 @@ def _allocate(rivals: tuple[str, ...]) -> Verb:
 
 
 def _requests(account: Account, rivals: tuple[str, ...], truce: bool) -> Iterator[Verb]:
-    for verb, service in ((service.value, service) for service in _ADVICE):
+    for service, purpose in _PURPOSES.items():
+        verb, advice = service.value, f"pays {dollars(MINIMUM[service])} or more {purpose}."
         targets = (account.player, *rivals) if service is Service.PROTECT else rivals
         amount = Number("amount", MINIMUM[service], account.orders.available(service, account.bank))
         barred = truce and service is Service.KILL
-        yield Verb(verb, _ADVICE[service], (Word("player", targets), amount), offered=not barred)
+        yield Verb(verb, advice, (Word("player", targets), amount), offered=not barred)
         if standing := account.orders.request(service):
             cancel = (Word("player", (standing.target,)), Number("amount", 0, 0))
             yield Verb(verb, "with amount 0 cancels your standing request.", cancel)

@@ -83,7 +83,7 @@ def deed(action: Action) -> str:
         request = Request(SERVICES[verb], action["player"], action["amount"])
         return f"Offered {request}." if request.amount else f"Cancelled its request to {verb}."
     if verb == ALLOCATE:
-        return f"Allocated {dollars(action['amount'])} to {action['player']}."
+        return f"Asked to give {action['player']} {dollars(action['amount'])} of its profit."
     return {RESET: "Cleared its allocations.", READY: "Was ready.", LEAVE: "Left the game."}[verb]
 
 

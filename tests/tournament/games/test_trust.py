@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from arena.games.trust.arrows import HUB, curve
 from tests.tournament.games.sitting import LONGEST_NAMES
+from tests.tournament.tables import enter, launch, person, play_out
 from tests.tournament.web.pages import as_, soup
 from tournament.web.figures import ring_of
 
@@ -49,6 +50,17 @@ def test_payments_are_shown_to_no_spectator_to_their_own_coach_and_to_all_at_the
     assert texts(sitting.page("replay/1/"), ".payments li") == [
         "Otto will pay $1000 to protect Otto"
     ]
+
+
+def test_example_10_three_tied_winners_split_1000_cents_and_one_gets_the_spare_cent(organizer):
+    plan = {"seats": 4, "house_seats": 0, "fee_cents": 250, "options": SHORT | {"rounds": 1}}
+    table = launch(organizer, game="trust", **plan)
+    for number, bot in enumerate(("Idle", "Idle", "Idle", "Turtle")):
+        enter(person(f"coach{number}"), table, NAMES[number], bot)
+
+    seats = play_out(table).seats.order_by("place", "prize_cents")
+
+    assert list(seats.values_list("place", "prize_cents")) == [(1, 333), (1, 333), (1, 334), (4, 0)]
 
 
 def test_an_arrow_joins_two_emblems_on_the_sites_ring_and_goes_round_the_syndicate():

@@ -131,8 +131,8 @@ def test_a_spy_sees_an_anonymous_request_and_who_gave_what():
     match = play_round(start(5), script, "A allocate E 100; B allocate A 500; E allocate D 500")
 
     assert news(match, "C")[1] == (
-        "Cy's spy reports that Ada has $750, gave Ed $100 and everyone $100 more, and paid $1000"
-        " to kill Di. Received from: Bo $500, Cy $125, Di $125."
+        "Cy's spy reports that Ada has $750. Ada gave Ed $100 and everyone $100 more, and paid"
+        " $1000 to kill Di. Received from: Bo $500, Cy $125, Di $125."
     )
 
 

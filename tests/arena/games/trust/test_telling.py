@@ -127,7 +127,7 @@ def test_a_move_is_told_in_plain_sentences():
     assert TRUST.deeds("Ada", move) == [
         "Offered $500 to spy on Bo.",
         "Cancelled its request to kill.",
-        "Allocated $5 to Cy.",
+        "Asked to give Cy $5 of its profit.",
         "Cleared its allocations.",
         "Was ready.",
         "Left the game.",

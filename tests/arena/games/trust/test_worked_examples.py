@@ -56,12 +56,12 @@ def test_6_a_cheap_spy_is_named_and_a_pool_of_1000_is_secret():
 
     public = "Ada spied on Bo."
     on_di = (
-        "'s spy reports that Di has $998, gave everyone $166, and paid $500 to protect Di."
+        "'s spy reports that Di has $998. Di gave everyone $166, and paid $500 to protect Di."
         " Received from: Ada $166, Bo $166, Cy $166."
     )
     assert banks(match) == [998] * 4
     assert news(match, None) == news(match, "D") == [public]
-    assert "Bo has $998, gave everyone $166, and paid $500 to spy on Di." in news(match, "A")[1]
+    assert "Bo has $998. Bo gave everyone $166, and paid $500 to spy on Di." in news(match, "A")[1]
     assert news(match, "B") == [public, f"Bo{on_di}"]
     assert news(match, "C") == [public, f"Cy{on_di}"]
 
