@@ -1,7 +1,8 @@
 """The board as the game's templates draw it, in the units of their SVG."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import cos, dist, sin, tau
+from itertools import product
+from math import dist, hypot
 from typing import Final, NamedTuple
 
 from arena.events import Event
@@ -13,16 +14,12 @@ from arena.games.weapons.state import Fighter
 CELL: Final = 10
 # The room that a token takes, with its name above and its Health below.
 _TOKEN_WIDTH: Final = 46
-_TOKEN_HEIGHT: Final = 42
+_TOKEN_HEIGHT: Final = 45
 _TOKEN_RADIUS: Final = 13
-# Where a token may stand, from its square: on it, or on one of these rings.
+# Where a token may stand aside, nearest first. The first eight ring a crowd on (15,15).
 _OFFSETS: Final = (
-    (0, 0),
-    *(
-        (round(radius * sin(tau * n / 24)), -round(radius * cos(tau * n / 24)))
-        for radius in range(46, 200, 12)
-        for n in sorted(range(24), key=lambda n: (n % 6 > 0, n % 3 > 0, n % 12 == 0))
-    ),
+    *((-24, -68), (24, -68), (52, -23), (52, 23), (24, 68), (-24, 68), (-52, 23), (-52, -23)),
+    *sorted(product(range(-144, 145, 12), repeat=2), key=lambda offset: hypot(*offset)),
 )
 
 
@@ -160,26 +157,25 @@ def _pieces(report: Reported, before: Reported) -> Iterator[Piece]:
 
 
 def _tokens(pins: Sequence[Point]) -> list[Point]:
-    """For each pin, the nearest spot on the board that hides no other pin or token."""
-    tokens: list[Point] = []
-    for number, pin in enumerate(pins):
-        others = [*pins[:number], *pins[number + 1 :]]
-        spots = (Point(pin.x + right, pin.y + down) for right, down in _OFFSETS)
+    """A token stands on its pin, or in a crowd aside, on no Colour and clear of the others."""
+    crowded = [sum(_overlap(pin, other) for other in pins) > 1 for pin in pins]
+    taken = [*pins, *map(_middle, CENTRES.values())]
+    tokens = []
+    for pin, aside in zip(pins, crowded, strict=True):
+        spots = (Point(pin.x + right, pin.y + down) for right, down in _OFFSETS if aside)
         free = (
             spot
             for spot in spots
             if min(spot) >= _TOKEN_RADIUS and max(spot) <= (EDGE + 1) * CELL - _TOKEN_RADIUS
-            if not any(_overlap(spot, token, 1) for token in tokens)
-            if not any(_overlap(spot, other, 0.6) for other in others)
+            if not any(_overlap(spot, other) for other in taken)
         )
         tokens.append(next(free, pin))
+        taken.append(tokens[-1])
     return tokens
 
 
-def _overlap(one: Point, other: Point, scale: float) -> bool:
-    return (
-        abs(one.x - other.x) < _TOKEN_WIDTH * scale and abs(one.y - other.y) < _TOKEN_HEIGHT * scale
-    )
+def _overlap(one: Point, other: Point) -> bool:
+    return abs(one.x - other.x) < _TOKEN_WIDTH and abs(one.y - other.y) < _TOKEN_HEIGHT
 
 
 def _strokes(line: int, event: Event, pieces: Mapping[str, Piece]) -> Iterator[Stroke]:

@@ -32,10 +32,11 @@ def test_the_board_follows_a_match_from_the_start_to_its_replay(sit):
     assert "The last turn is over." in texts(sitting.page("replay/4/"), ".verdict")[0]
 
 
-def test_the_rules_page_lists_the_weapons(db):
-    page = soup(as_(None).get("/rules/weapons/"))
+def test_the_rules_page_lists_the_weapons_and_the_front_page_prices_a_life(db):
+    rules, front = (soup(as_(None).get(path)) for path in ("/rules/weapons/", "/?game=weapons"))
 
-    assert len(page.select("#weapons tbody tr")) == 8
+    assert len(rules.select("#weapons tbody tr")) == 8
+    assert texts(front, ".prices strong") == ["0", "125", "20", "175", "100", "450"]
 
 
 @pytest.mark.slow
