@@ -19,7 +19,7 @@ _TOKEN_RADIUS: Final = 13
 # Where a token may stand aside, nearest first. The first eight ring a crowd on (15,15).
 _OFFSETS: Final = (
     *((-24, -68), (24, -68), (52, -23), (52, 23), (24, 68), (-24, 68), (-52, 23), (-52, -23)),
-    *sorted(product(range(-144, 145, 12), repeat=2), key=lambda offset: hypot(*offset)),
+    *sorted(product(range(-240, 241, 12), repeat=2), key=lambda offset: hypot(*offset)),
 )
 
 
