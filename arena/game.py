@@ -65,6 +65,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
     name: ClassVar[str]
     version: ClassVar[int]
     title: ClassVar[str]
+    # Empty if the game keeps no score: then none is shown.
     score_name: ClassVar[str]
     seats: ClassVar[range]
     usual_seats: ClassVar[int]

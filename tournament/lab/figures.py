@@ -146,4 +146,4 @@ def _setting(value: object) -> str:
         return ", ".join(map(_setting, value)) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "as usual" if value is None else str(value)
+    return "not set" if value is None else str(value)

@@ -64,11 +64,11 @@ class Commentary:
         self._console.print(Padding(text, (0, 0, 0, 2), expand=False))
 
     def _leaderboard(self, standings: Sequence[Standing]) -> Table:
-        table = Table(box=box.SIMPLE_HEAD)
+        table, score_name = Table(box=box.SIMPLE_HEAD), self._lineup.terms.game.score_name
         table.add_column("#", justify="right")
         table.add_column("Agent")
         table.add_column("Played by")
-        table.add_column(self._lineup.terms.game.score_name, justify="right")
+        table.add_column(score_name, justify="right")
         table.add_column("")
         for row in standings:
             remarks = [
@@ -76,7 +76,8 @@ class Commentary:
                 "below the cut line" if row.at_risk and not row.out else "",
                 f"tie decided by {row.tiebreak}" if row.tiebreak else "",
             ]
-            cells = (row.place or "", row.player, self._lineup.seats[row.player], f"{row.score:,}")
+            score = f"{row.score:,}" if score_name else ""
+            cells = (row.place or "", row.player, self._lineup.seats[row.player], score)
             table.add_row(
                 *(Text(str(cell)) for cell in cells),
                 Text(", ".join(filter(None, remarks))),

@@ -9,10 +9,13 @@ from agents.llm.night import complaint, night_request
 from agents.llm.prompts import Detail
 from agents.llm.provider import Provider
 from agents.llm.request import size
+from agents.llm.transcript import LEAST_SHARE, transcript
 from agents.orders import latest_asides, part_that_fits
 from arena.game import Terms
+from arena.games import GAMES
 from arena.match import Match
 from arena.red_lines import MOST_RED_LINES, RedLine
+from arena.talk import Said
 from tests.agents.llm.seats import after_hearing, briefing
 from tests.arena.games.pact.script import NAMES, PACT, play_nights, start
 
@@ -125,3 +128,28 @@ def test_no_prompt_is_over_the_limit_however_much_is_said_or_coached(letter):
         match.play(dict.fromkeys(rivals, flood | offers))
 
     assert max(sizes) <= 7_000 * 4
+
+
+def test_in_a_long_night_the_latest_talk_is_whole_and_the_earliest_fades():
+    options = {"rounds": 10, "rounds_per_night": 10, "discussion_windows": 10}
+    match = Match(Terms.agree(GAMES["trust"], NAMES[:6], options), "1")
+    for number in range(30):
+        speech = {"say": [{"to": "all", "text": f"Speech {number}. " + "blah " * 50 + "End."}]}
+        match.play(dict.fromkeys(match.window.actors, speech))
+
+    lines = text(request(match)).splitlines()
+
+    assert sum("Speech 29." in line and line.endswith('End."') for line in lines) == 6
+    assert not any("Speech 0." in line and line.endswith('End."') for line in lines)
+
+
+def test_in_a_crowd_some_are_heard_at_a_useful_length_and_first_those_who_whisper():
+    match = Match(Terms.agree(PACT, NAMES[:20]), "1")
+    moves = {name: {"say": [{"to": "all", "text": "blah " * 99}]} for name in NAMES[2:20]}
+    events = match.play(moves | {"Bo": {"say": [{"to": ["Ada"], "text": "psst " * 99}]}})
+
+    said = [event for event in events if isinstance(event, Said)]
+    *heard, unheard, _ = transcript(said, match.view("Ada"), allowance=5 * LEAST_SHARE)
+
+    assert (len(heard), unheard) == (5, "(14 messages left out.)")
+    assert any(line.startswith('Bo to Ada: "psst') for line in heard)

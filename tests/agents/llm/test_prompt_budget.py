@@ -3,9 +3,8 @@ import pytest
 from benchmarks.prompts import SCENARIOS, measure
 
 
-@pytest.mark.parametrize(
-    "scenario", [scenario for scenario in SCENARIOS if scenario.talk_windows == 4], ids=str
-)
+# The lightest caches least, and the heaviest is largest.
+@pytest.mark.parametrize("scenario", [SCENARIOS[0], SCENARIOS[-1]], ids=lambda one: one.name)
 def test_a_standard_tournaments_nights_meet_the_targets(scenario):
     figures = measure(scenario, seed=1)
 

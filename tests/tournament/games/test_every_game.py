@@ -2,6 +2,7 @@
 
 import pytest
 
+from arena.events import visible
 from arena.games import GAMES
 from arena.record import Record
 from arena.recount import recount
@@ -11,7 +12,7 @@ from tests.tournament.api.callers import API, at, caller
 from tests.tournament.games.sitting import LONGEST_NAMES
 from tests.tournament.tables import BRIEF, SHORT, enter, launch, play_night, say, work
 from tests.tournament.web.pages import as_, soup, url, words
-from tournament.models import Decision, Phase, RatingChange, Tournament, Window
+from tournament.models import Decision, Match, Phase, RatingChange, Tournament, Window
 from tournament.selectors.audits import audit
 from tournament.selectors.balances import wallet_balance
 from tournament.selectors.matches import view_of
@@ -44,6 +45,14 @@ def only_talks(call):
     return reply
 
 
+def rehearse(browser, table):
+    real = Match.objects.values_list().get()
+    rehearsal = browser.post(url(table, "seat/rehearsals/")).url
+    work()
+    assert words(got(browser, rehearsal), "#progress") == "The rehearsal is over."
+    assert Match.objects.values_list().get() == real
+
+
 @every_game
 def test_a_paid_tournament_is_coached_played_paid_out_rated_and_recounted(
     game, provider, organizer, coach, rival, mailoutbox
@@ -71,14 +80,13 @@ def test_a_paid_tournament_is_coached_played_paid_out_rated_and_recounted(
     assert len(soup(corner).select("#secrets li")) == len(secrets)
     assert got(script, at(table, "seat/")).json()["secrets"] == secrets
 
-    rehearsal = browser.post(url(table, "seat/rehearsals/")).url
-    work()
-    assert words(got(browser, rehearsal), "#progress") == "The rehearsal is over."
-    assert not Window.objects.exists()
+    rehearse(browser, table)
 
     table = play_night(table)
     assert ORDER in words(got(browser, url(table, "seat/")), "#debrief-1")
     assert words(got(as_(None), url(table)), "#recap")
+    if table.phase == Phase.DAY and not table.seats.get(coach=coach).out:
+        rehearse(browser, table)
     while table.phase == Phase.DAY:
         table = play_night(table)
 
@@ -125,6 +133,18 @@ def test_its_windows_fit_their_columns_and_can_be_told_apart(game):
         longest = Window._meta.get_field(column).max_length
         assert all(len(getattr(window, column)) <= longest for window in windows)
     assert len({(window.night, window.title) for window in windows}) == len(windows)
+
+
+@every_game
+def test_a_player_who_is_out_has_no_move_and_is_told_nothing_private(game):
+    finished = random_match(game, game.seats[-1])
+
+    for match, _ in replay(finished):
+        out = {row.player for row in match.standings if row.out}
+        assert out.isdisjoint(match.window.actors)
+        for player in out:
+            later = finished.events[len(match.events) :]
+            assert visible(later, player) == visible(later, None)
 
 
 @every_game
