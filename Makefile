@@ -9,7 +9,7 @@ PIN := $(BIN)/pip-compile --quiet --strip-extras --no-header --no-annotate \
 .PHONY: demo test lint drill bench bench-lab pins
 
 demo: .venv/runs
-	@exec $(BIN)/nightpact demo $(if $(PORT),--port $(PORT))
+	@exec $(BIN)/nightpact demo $(if $(GAME),--game $(GAME)) $(if $(PORT),--port $(PORT))
 
 test: .venv/tests
 	$(BIN)/pytest -n 2 --dist worksteal

@@ -26,6 +26,10 @@ class Turn:
     did: list[str]
     default: Cause | None
 
+    @property
+    def is_idle(self) -> bool:
+        return not (self.said or self.thought or self.did or self.default)
+
 
 @dataclass(frozen=True)
 class Step:

@@ -235,3 +235,13 @@ def test_the_demo_keeps_a_table_for_each_game(db):
 
     assert [(table.game, table.coach_seats) for table in tables] == [(g, 1) for g in GAMES.values()]
     assert [prepare_demo(game).table for game in GAMES.values()] == tables
+
+
+def test_the_replay_gives_one_line_to_all_who_were_idle(organizer):
+    table, _ = seated(organizer, "Hitman", "Idle", "Idle", "Turtle")
+    play_out(table)
+
+    page = as_(None).get(url(table, "replay/1/"))
+
+    assert len(soup(page).select(".turn")) == 2
+    assert words(page, "#idle") == "Said nothing, and did nothing new: Otto, Pia."

@@ -23,6 +23,7 @@ def step(request: HttpRequest, table_id: int, step: int = 1) -> HttpResponse:
         "table": table,
         "step": step,
         "focus": chosen_row(request, "as", shown.chronicle),
+        "idle": [turn.name for turn in shown.turns if turn.is_idle],
         "as_spectator": as_spectator,
         "keep": f"?as={point_of_view}" if shown.reader or as_spectator else "",
     }
