@@ -1,7 +1,8 @@
 """The `say` part of a move, which every game shares."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import ClassVar, Final, Literal, TypedDict
+from typing import ClassVar, Final, Literal, NotRequired, TypedDict
 
 from arena import schema
 from arena.errors import IllegalMove
@@ -19,6 +20,11 @@ LONGEST_MESSAGE: Final = 500
 class Message(TypedDict):
     to: Literal["all"] | list[str]
     text: str
+    claim: NotRequired[Move]
+
+
+# For a game whose messages can carry a claim: it gives the claim tidied, or raises IllegalMove.
+ReadClaim = Callable[[object], Move]
 
 
 @named_value
@@ -50,16 +56,29 @@ def say_instructions(*, public: bool = True) -> str:
     )
 
 
-def say_schema(roster: Roster, *, public: bool = True) -> schema.Schema:
+def say_schema(
+    roster: Roster, *, public: bool = True, claim: schema.Schema | None = None
+) -> schema.Schema:
     listeners = schema.array(schema.one_of(roster.rivals), least=1, most=len(roster.rivals))
     address = schema.either(listeners, schema.one_of([ALL])) if public else listeners
-    message = schema.fields({"to": address, "text": schema.text(LONGEST_MESSAGE)})
+    parts = {"to": address, "text": schema.text(LONGEST_MESSAGE)}
+    message = schema.fields(parts | {"claim": claim} if claim else parts)
     return schema.array(message, most=MOST_MESSAGES)
 
 
-def check_say(raw: Move, roster: Roster, checked: Checked, *, public: bool = True) -> None:
-    messages = checked.read_list(raw, "say", MOST_MESSAGES, partial(_message, roster, public))
-    if messages and (spoken := [message for message in messages if message["text"]]):
+def check_say(
+    raw: Move,
+    roster: Roster,
+    checked: Checked,
+    *,
+    public: bool = True,
+    claim: ReadClaim | None = None,
+) -> None:
+    if "say" not in raw:
+        return
+    read = partial(_message, roster, public, claim)
+    messages = checked.read_list(raw, "say", MOST_MESSAGES, read)
+    if messages and (spoken := [one for one in messages if one["text"] or "claim" in one]):
         checked.move["say"] = spoken
 
 
@@ -89,13 +108,16 @@ def spoken(move: Move) -> list[str]:
     return [f"to {ALL if to == ALL else listed(to)}: {words}" for to, words in said]
 
 
-def _message(roster: Roster, public: bool, raw: object) -> Message:
+def _message(roster: Roster, public: bool, claim: ReadClaim | None, raw: object) -> Message:
     if not isinstance(raw, dict):
         raise IllegalMove('a message is an object with "to" and "text".')
     address = _address(raw.get("to"), roster)
     if not public and address == ALL:
         raise IllegalMove(f"nothing can be said in public now. Name {listed(roster.rivals, 'or')}.")
-    return {"to": address, "text": read_words(raw.get("text"), LONGEST_MESSAGE)}
+    message: Message = {"to": address, "text": read_words(raw.get("text"), LONGEST_MESSAGE)}
+    if claim and raw.get("claim") is not None:
+        message["claim"] = claim(raw["claim"])
+    return message
 
 
 def _address(raw: object, roster: Roster) -> Literal["all"] | list[str]:
