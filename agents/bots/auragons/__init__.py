@@ -1,0 +1,5 @@
+from typing import Final
+
+from agents.bots.auragons.temperaments import Blind, Fibber, Hermit, Honest, Merit
+
+BOTS: Final = (Honest(), Merit(), Fibber(), Hermit(), Blind())

@@ -1,0 +1,182 @@
+"""Auragons, as the platform sees it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from arena.actions import ActionGame, ActionMenu
+from arena.certainty import Certainty
+from arena.chance import Chance
+from arena.debrief import Finding
+from arena.events import EVERYONE, Event
+from arena.game import Step, Terms, View, Window
+from arena.games.auragons.debrief import debrief
+from arena.games.auragons.deeds import deed
+from arena.games.auragons.duels import fight
+from arena.games.auragons.events import EVENT_TYPES
+from arena.games.auragons.hands import COLOURS, Colour, outcome_of
+from arena.games.auragons.imagining import imagine
+from arena.games.auragons.ledger import ledger
+from arena.games.auragons.menus import menu_of
+from arena.games.auragons.opening import start
+from arena.games.auragons.parley import approach, reply
+from arena.games.auragons.recap import recap, sums
+from arena.games.auragons.red_lines import KINDS, bans, news_bans, warnings
+from arena.games.auragons.rulebook import rulebook
+from arena.games.auragons.rules import (
+    PLAYERS,
+    POINTS,
+    ROUNDS_PER_NIGHT,
+    TRUST_IF_RIGHT,
+    TRUST_IF_WRONG,
+    VERBS,
+    AuragonsOptions,
+    Outcome,
+    Stage,
+    night_of,
+)
+from arena.games.auragons.scene import Scene
+from arena.games.auragons.situation import scoreboard, secrets, situation
+from arena.games.auragons.standings import standings
+from arena.games.auragons.state import State
+from arena.games.auragons.statistics import HABITS, QUESTIONS, statistics
+from arena.menu import Menu, Move
+from arena.ranking import Standing
+from arena.red_lines import RedLine
+from arena.statistics import Statistics
+from arena.talk import deliver
+from arena.verbs import Action, Ban
+
+
+class Auragons(ActionGame[State, AuragonsOptions]):
+    name = "auragons"
+    version = 1
+    title = "Auragons"
+    score_name = "Score"
+    seats = range(PLAYERS, PLAYERS + 1)
+    usual_seats = PLAYERS
+    reserved_names = (*VERBS, EVERYONE, *(word.value for word in (*Colour, *Certainty, *Outcome)))
+    has_hidden_roles = True
+
+    options_type = AuragonsOptions
+    state_type = State
+    event_types = EVENT_TYPES
+    red_lines = KINDS
+    habits = HABITS
+    questions = QUESTIONS
+
+    def start(
+        self, players: Sequence[str], options: AuragonsOptions, chance: Chance
+    ) -> Step[State]:
+        return start(players, options, chance)
+
+    def window(self, state: State) -> Window | None:
+        if state.stage is Stage.OVER:
+            return None
+        is_last = state.round % ROUNDS_PER_NIGHT == 0 or state.round == state.options.rounds
+        return Window(
+            night=night_of(state.round),
+            round=state.round,
+            name=state.stage.value,
+            title=f"Round {state.round}, {state.stage}",
+            actors=state.players,
+            ends_night=is_last and state.stage is Stage.DUEL,
+        )
+
+    def most_windows(self, options: AuragonsOptions) -> int:
+        return 3 * ROUNDS_PER_NIGHT
+
+    def field_sizes(self, options: AuragonsOptions, seats: int) -> tuple[int, ...]:
+        return (seats,) * night_of(options.rounds)
+
+    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+        talk = [said for player, move in moves.items() for said in deliver(player, move)]
+        if state.stage is Stage.DUEL:
+            state, events = fight(state, moves, chance)
+        else:
+            state, events = (approach if state.stage is Stage.APPROACH else reply)(state, moves)
+        return Step(state, [*talk, *events])
+
+    def standings(self, state: State) -> tuple[Standing, ...]:
+        return standings(state)
+
+    def summary(self, state: State) -> dict[str, Any]:
+        return {
+            "rounds": state.round,
+            "scores": {one.player: one.score for one in state.duellists},
+            "hands": {one.player: list(one.hand) for one in state.duellists},
+            "trust": {
+                one.player: {regard.rival: regard.trust for regard in one.trust}
+                for one in state.duellists
+            },
+        }
+
+    def statistics(self, events: Sequence[Event]) -> Statistics:
+        return statistics(events)
+
+    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+        return {player: menu_of(state, player, order) for player, order in orders.items()}
+
+    def rulebook(self, options: AuragonsOptions, seats: int) -> str:
+        return rulebook(options)
+
+    def scoreboard(self, view: View) -> str:
+        return scoreboard(view)
+
+    def situation(self, view: View) -> str:
+        return situation(view, options_of(view.terms))
+
+    def secrets(self, view: View) -> list[str]:
+        return secrets(view)
+
+    def bans(self, line: RedLine) -> Iterable[Ban]:
+        return bans(line)
+
+    def narrow(self, menu: Menu, lines: Sequence[RedLine]) -> Menu:
+        menu = super().narrow(menu, lines)
+        assert isinstance(menu, ActionMenu)
+        return replace(menu, bans=(*menu.bans, *news_bans(lines, menu.roster.rivals)))
+
+    def warnings(self, view: View, lines: Sequence[RedLine]) -> list[str]:
+        return warnings(view.me, [name for name in view.order if name != view.me], lines)
+
+    def deed(self, action: Action) -> str:
+        return deed(action)
+
+    def debrief(
+        self, terms: Terms, player: str, events: Sequence[Event], lines: Sequence[RedLine]
+    ) -> list[Finding]:
+        return debrief(player, events, options_of(terms).goal)
+
+    def imagine(self, view: View, chance: Chance) -> Step[State]:
+        return imagine(view, options_of(view.terms), chance)
+
+    def recap(self, events: Sequence[Event]) -> list[Finding]:
+        return recap(events)
+
+    def sums(self, options: AuragonsOptions, events: Sequence[Event]) -> dict[str, list[str]]:
+        return sums(events)
+
+    def scene(self, terms: Terms, events: Sequence[Event]) -> Scene:
+        return Scene(terms.players, options_of(terms).goal, ledger(events))
+
+    # For this game's own templates.
+
+    outcomes = tuple(Outcome)
+
+    @property
+    def duel_table(self) -> list[tuple[Colour, list[tuple[Colour, Outcome, int, int]]]]:
+        """For each attack: each defence, the outcome, and the two sides' points."""
+        return [
+            (attack, [(d, outcome_of(attack, d), *POINTS[outcome_of(attack, d)]) for d in COLOURS])
+            for attack in COLOURS
+        ]
+
+    @property
+    def trust_table(self) -> list[tuple[Certainty, int, int]]:
+        return [(certainty, TRUST_IF_RIGHT, cost) for certainty, cost in TRUST_IF_WRONG.items()]
+
+
+def options_of(terms: Terms) -> AuragonsOptions:
+    assert isinstance(terms.options, AuragonsOptions)
+    return terms.options

@@ -1,0 +1,65 @@
+"""Auragons' red lines: whom an agent may attack, and what it may state. Talk is never checked."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from arena.certainty import Certainty
+from arena.games.auragons.rules import ATTACK, CONFIDENCES, NEWS, POINTS, Outcome
+from arena.red_lines import RedLine, RedLineKind, RedLineKinds
+from arena.verbs import Ban
+
+SPARE: Final = "spare"
+SHUN: Final = "shun"
+SHIELD: Final = "shield"
+HEDGE: Final = "hedge"
+
+KINDS: Final = RedLineKinds(
+    RedLineKind(SPARE, "Never attack", "Never attack {}", "Never attack anyone"),
+    RedLineKind(SHUN, "Never tell", "Never make a statement to {}", "Never make a statement"),
+    RedLineKind(SHIELD, "Never tell on", "Never make a statement about {}"),
+    RedLineKind(HEDGE, "Never claim SURE to", "Never claim SURE to {}", "Never claim SURE"),
+)
+
+
+def bans(line: RedLine) -> list[Ban]:
+    """All but those of `news_bans`."""
+    named = (("subject" if line.kind == SHIELD else "player", line.player),) if line.player else ()
+    if line.kind == SPARE:
+        return [Ban(ATTACK, named)]
+    verbs = CONFIDENCES if _guards_a_listener(line) else (*CONFIDENCES, NEWS)
+    return [Ban(verb, (*named, *_claim(line))) for verb in verbs]
+
+
+def news_bans(lines: Sequence[RedLine], rivals: Sequence[str]) -> Iterator[Ban]:
+    """News names no listener. It reaches a player whenever it is about someone else."""
+    for line in filter(_guards_a_listener, lines):
+        for subject in rivals:
+            if subject != line.player:
+                yield Ban(NEWS, (("subject", subject), *_claim(line)))
+
+
+def warnings(me: str, rivals: Sequence[str], lines: Sequence[RedLine]) -> list[str]:
+    def covered(kind: str) -> list[str]:
+        named = {line.player for line in lines if line.kind == kind}
+        return [name for name in rivals if name in named or None in named]
+
+    told = []
+    if len(covered(SPARE)) == len(rivals):
+        prize = POINTS[Outcome.WON][0]
+        told.append(f"{me} can't score: only an attack wins the {prize} points of a duel.")
+    shunned = covered(SHUN)
+    if len(rivals) in (len(shunned), len(covered(SHIELD))):
+        told.append(f"{me} can make no deals, and can earn no trust, which breaks ties.")
+    elif len(shunned) == 1:
+        told.append(f"{me} can send news only about {shunned[0]}, who would hear any other.")
+    elif shunned:
+        told.append(f"{me} can send no news, since a player whom it shuns would hear it.")
+    return told
+
+
+def _guards_a_listener(line: RedLine) -> bool:
+    return line.kind in (SHUN, HEDGE) and line.player is not None
+
+
+def _claim(line: RedLine) -> tuple[tuple[str, str], ...]:
+    return (("certainty", Certainty.SURE.value),) if line.kind == HEDGE else ()

@@ -1,0 +1,179 @@
+"""A night's duels and statements, as one reader knows them, ready for the templates to draw."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from arena.games.auragons.arrows import Arrow, arrow
+from arena.games.auragons.events import MANNERS, Clashed, Duel
+from arena.games.auragons.hands import HAND_SIZE, PLACE, Colour, Hand, auragons, in_words
+from arena.games.auragons.knowledge import is_lie, possible_counts, sightings
+from arena.games.auragons.ledger import Page, last_night, night, scores
+from arena.games.auragons.recap import lead, verdict
+from arena.games.auragons.rules import PLAYERS, night_of
+from arena.games.auragons.statements import Sighting, Telling, Topic
+
+
+class Cards(NamedTuple):
+    """A hand. None stands for an auragon that is face down."""
+
+    auragons: Sequence[Colour | None]
+    # Empty if it is hidden.
+    words: str
+
+
+def cards(hand: Hand | None) -> Cards:
+    return Cards(auragons(hand), in_words(hand)) if hand else Cards([None] * HAND_SIZE, "")
+
+
+class Runner(NamedTuple):
+    player: str
+    score: int
+    # Over the night.
+    change: int
+    # The percentage of the goal that it has.
+    progress: int
+    cards: Cards
+    # In each seat, with None at its own. Empty if it is hidden.
+    trust: list[int | None]
+
+
+class Bout(NamedTuple):
+    duel: Duel
+    # None if the reader didn't see the colours.
+    clash: Clashed | None
+    arrow: Arrow
+    # Its turn as the dawn is revealed.
+    turn: int
+
+
+class Claim(NamedTuple):
+    told: Telling
+    manner: str
+    # None if the reader doesn't know it.
+    truth: int | None
+    # "lie", "mistake" or "true"; "wrong" if the reader can't tell which of the first two; or "".
+    mark: str
+    catchers: list[str]
+    # No listener saw the count, and the reader knows that.
+    passed: bool
+
+    @property
+    def parties(self) -> tuple[str, ...]:
+        return (self.told.speaker, *self.told.listeners)
+
+
+class Dreamer(NamedTuple):
+    player: str
+    cards: Cards
+    dream: Sighting
+
+
+class Round(NamedTuple):
+    number: int
+    is_fought: bool
+    dreamers: list[Dreamer]
+    bouts: list[Bout]
+    # The lies, and whatever else the reader knows to be false and can't excuse.
+    falsehoods: list[Claim]
+    other_claims: list[Claim]
+
+
+class Tableau:
+    """One night."""
+
+    def __init__(self, scene: "Scene", pages: Sequence[Page]) -> None:
+        self.seats, self.goal, self._history = scene
+        self._pages = pages
+
+    @cached_property
+    def runners(self) -> list[Runner]:
+        """In the order of seats, as they are after the latest duels."""
+        latest = self._history[-1]
+        hands = {name: opening.hand for name, opening in latest.openings.items()}
+        if latest.ended:
+            hands = {one.player: one.hand for one in latest.ended.finishers}
+        totals, changes = scores(self._history), scores(self._pages)
+        return [
+            Runner(
+                name,
+                totals[name],
+                changes[name],
+                min(max(100 * totals[name] // self.goal, 0), 100),
+                cards(hands.get(name)),
+                [latest.trust_of(name).get(seat) for seat in self.seats] if name in hands else [],
+            )
+            for name in self.seats
+        ]
+
+    @property
+    def shows_hands(self) -> bool:
+        return any(runner.cards.words for runner in self.runners)
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        return [self._round(page) for page in self._pages]
+
+    @property
+    def verdict(self) -> str:
+        ended = self._history[-1].ended
+        return verdict(ended) if ended else lead(self._history)
+
+    def _round(self, page: Page) -> Round:
+        dreamers = [Dreamer(n, cards(own.hand), own.dream) for n, own in page.openings.items()]
+        bouts = [
+            Bout(
+                duel,
+                page.clashes.get(duel.attacker),
+                arrow(self.seats, duel.attacker, duel.defender, page.round),
+                turn,
+            )
+            for turn, duel in enumerate(page.duels, start=page.round * PLAYERS)
+        ]
+        claims = list(self._claims(page))
+        false = [claim for claim in claims if claim.mark in ("lie", "wrong")]
+        others = [claim for claim in claims if claim not in false]
+        return Round(page.round, page.is_fought, dreamers, bouts, false, others)
+
+    def _claims(self, page: Page) -> Iterator[Claim]:
+        so_far = self._history[: page.round]
+        for told in page.tellings:
+            truth = _truth(so_far, told.statement.topic)
+            knows_speaker = told.speaker in page.openings
+            if truth == told.statement.count:
+                mark = "true"
+            elif knows_speaker and is_lie(so_far, told):
+                mark = "lie"
+            else:
+                mark = "" if truth is None else "mistake" if knows_speaker else "wrong"
+            catchers = page.catchers(told)
+            knows_listeners = all(name in page.openings for name in told.listeners)
+            passed = page.is_fought and knows_listeners and not catchers and mark == "lie"
+            yield Claim(told, MANNERS[told.verb], truth, mark, catchers, passed)
+
+
+def _truth(pages: Sequence[Page], topic: Topic) -> int | None:
+    """On the last page, if the reader holds that hand, saw that count or could work it out."""
+    page = pages[-1]
+    if topic.subject in page.openings:
+        return page.openings[topic.subject].hand[PLACE[topic.colour]]
+    (reader,) = page.openings
+    seen = [one.count for one in sightings(page, reader) if one.topic == topic]
+    counts = seen[:1] or possible_counts(pages, reader, topic)
+    return counts[0] if len(counts) == 1 else None
+
+
+class Scene(NamedTuple):
+    """A dawn brings the next night's first dreams, so the events alone fit either tableau."""
+
+    seats: tuple[str, ...]
+    goal: int
+    pages: list[Page]
+
+    @property
+    def tonight(self) -> Tableau:
+        return Tableau(self, night(self.pages, night_of(len(self.pages))))
+
+    @property
+    def at_dawn(self) -> Tableau:
+        return Tableau(self, last_night(self.pages))

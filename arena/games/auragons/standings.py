@@ -1,0 +1,48 @@
+"""Places by score. Trust is secret until the end, so only then does it break a tie."""
+
+from collections import Counter
+from typing import Final
+
+from arena.events import EVERYONE
+from arena.games.auragons.events import Ended, Finisher
+from arena.games.auragons.rules import Stage
+from arena.games.auragons.state import Duellist, State
+from arena.ranking import Chain, Link, Standing
+
+TRUST_RECEIVED: Final = "trust received"
+_SCORE: Final[Link[Duellist]] = Link("score", lambda one: -one.score)
+
+
+def standings(state: State) -> tuple[Standing, ...]:
+    if state.round == 1 and state.stage is not Stage.OVER:
+        return tuple(Standing(name, place=None, score=0) for name in state.players)
+    return tuple(
+        Standing(one.player, place, one.score, tiebreak=link if link == TRUST_RECEIVED else None)
+        for place, one, link in _placed(state)
+    )
+
+
+def ending(state: State, *, goal_reached: bool) -> Ended:
+    received = _trust_received(state)
+    finishers = tuple(
+        Finisher(one.player, place, one.score, one.hand, one.trust, received[one.player])
+        for place, one, _ in _placed(state)
+    )
+    return Ended(
+        audience=EVERYONE, round=state.round, goal_reached=goal_reached, finishers=finishers
+    )
+
+
+def _placed(state: State) -> list[tuple[int, Duellist, str | None]]:
+    if state.stage is not Stage.OVER:
+        return Chain(_SCORE).placed(state.duellists)
+    received = _trust_received(state)
+    trust: Link[Duellist] = Link(TRUST_RECEIVED, lambda one: -received[one.player])
+    return Chain(_SCORE, trust).placed(state.duellists)
+
+
+def _trust_received(state: State) -> Counter[str]:
+    received: Counter[str] = Counter()
+    for one in state.duellists:
+        received.update({regard.rival: regard.trust for regard in one.trust})
+    return received
