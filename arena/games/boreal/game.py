@@ -1,0 +1,185 @@
+"""Boreal, as the platform sees it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from arena import codec
+from arena.actions import ActionGame, ActionMenu
+from arena.chance import Chance
+from arena.debrief import Finding
+from arena.events import EVERYONE, Event
+from arena.game import Step, Terms, View, Window
+from arena.games.boreal.deal import start
+from arena.games.boreal.debrief import debrief
+from arena.games.boreal.events import EVENT_TYPES, Tallied
+from arena.games.boreal.imagine import imagine
+from arena.games.boreal.menus import menus_of
+from arena.games.boreal.objectives import Objective
+from arena.games.boreal.recap import recap, sums
+from arena.games.boreal.red_lines import KINDS, bans, one_by_one, warnings
+from arena.games.boreal.roles import Role
+from arena.games.boreal.rounds import resolve
+from arena.games.boreal.rulebook import rulebook
+from arena.games.boreal.rules import (
+    ACCEPT,
+    CRAFT,
+    FEWEST_PLAYERS,
+    GIVE,
+    MOST_PLAYERS,
+    NOBODY,
+    POWER,
+    ROUNDS,
+    ROUNDS_PER_NIGHT,
+    TRIBE,
+    VOTE,
+    BorealOptions,
+    Crisis,
+    Ending,
+    Stage,
+    Team,
+    night_of,
+)
+from arena.games.boreal.sample import sample_sun
+from arena.games.boreal.scene import Scene, scene
+from arena.games.boreal.situation import scoreboard, secrets, situation
+from arena.games.boreal.standings import REMARKS, fates, standings
+from arena.games.boreal.state import State
+from arena.games.boreal.statistics import HABITS, QUESTIONS, statistics
+from arena.games.boreal.totems import Totem
+from arena.menu import Menu, Move
+from arena.ranking import Standing
+from arena.red_lines import RedLine
+from arena.statistics import Statistics
+from arena.text import counted
+from arena.verbs import Action, Ban
+
+
+class Boreal(ActionGame[State, BorealOptions]):
+    name = "boreal"
+    version = 1
+    title = "Boreal"
+    score_name = ""
+    seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
+    usual_seats = 6
+    reserved_names = (
+        *(CRAFT, POWER, GIVE, ACCEPT, VOTE, TRIBE, NOBODY, EVERYONE, *REMARKS.values()),
+        *map(str, (*Totem, *Role, *Team, *Crisis, *Ending)),
+    )
+    has_hidden_roles = True
+
+    options_type = BorealOptions
+    state_type = State
+    event_types = EVENT_TYPES
+    red_lines = KINDS
+    habits = HABITS
+    questions = QUESTIONS
+
+    def start(self, players: Sequence[str], options: BorealOptions, chance: Chance) -> Step[State]:
+        return start(players, chance)
+
+    def window(self, state: State) -> Window | None:
+        if state.ending:
+            return None
+        is_last = state.round == ROUNDS or state.round % ROUNDS_PER_NIGHT == 0
+        return Window(
+            night=night_of(state.round),
+            round=state.round,
+            name=state.stage.value,
+            title=f"Round {state.round}, {state.stage.title()}",
+            actors=tuple(state.living),
+            ends_night=is_last and state.stage is Stage.DUSK,
+        )
+
+    def most_windows(self, options: BorealOptions) -> int:
+        return ROUNDS_PER_NIGHT * len(Stage)
+
+    def field_sizes(self, options: BorealOptions, seats: int) -> tuple[int, ...]:
+        # Nobody has to be exiled.
+        return (seats,) * night_of(ROUNDS)
+
+    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+        return resolve(state, moves, chance)
+
+    def standings(self, state: State) -> tuple[Standing, ...]:
+        return standings(state)
+
+    def summary(self, state: State) -> dict[str, Any]:
+        if not state.ending:
+            return {}
+        return {
+            "winner": state.ending.winner.value,
+            "ending": state.ending.value,
+            "morale": state.morale,
+            "rounds": [
+                {"crisis": t.needs.crisis.value, "food": t.food, "points": t.points}
+                for t in state.tallies
+            ],
+            "fates": [codec.dump(fate) for fate in fates(state)],
+        }
+
+    def statistics(self, events: Sequence[Event]) -> Statistics:
+        return statistics(events)
+
+    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+        return menus_of(state, orders)
+
+    def rulebook(self, options: BorealOptions, seats: int) -> str:
+        return rulebook(seats)
+
+    def scoreboard(self, view: View) -> str:
+        return scoreboard(view)
+
+    def situation(self, view: View) -> str:
+        return situation(view)
+
+    def secrets(self, view: View) -> list[str]:
+        return secrets(view)
+
+    def narrow(self, menu: Menu, lines: Sequence[RedLine]) -> Menu:
+        assert isinstance(menu, ActionMenu)
+        return super().narrow(menu, list(one_by_one(lines, menu.roster.rivals)))
+
+    def bans(self, line: RedLine) -> Iterable[Ban]:
+        return bans(line)
+
+    def warnings(self, view: View, lines: Sequence[RedLine]) -> list[str]:
+        return warnings(view, lines)
+
+    def deed(self, action: Action) -> str:
+        if action["do"] == CRAFT:
+            return f"Made {counted(action['attempts'], 'attempt')} to craft."
+        if action["do"] == GIVE and action["to"] == TRIBE:
+            return f"Gave the tribe 1 {action['totem']}."
+        return {
+            POWER: "Used its power on {player}.",
+            GIVE: "Offered {to} 1 {totem}.",
+            ACCEPT: "Accepted 1 {totem} from {from}.",
+            VOTE: "Voted to exile {player}.",
+        }[action["do"]].format_map(action)
+
+    def debrief(
+        self, terms: Terms, player: str, events: Sequence[Event], lines: Sequence[RedLine]
+    ) -> list[Finding]:
+        return debrief(player, events)
+
+    def imagine(self, view: View, chance: Chance) -> Step[State]:
+        return imagine(view, chance)
+
+    def recap(self, events: Sequence[Event]) -> list[Finding]:
+        return recap(events)
+
+    def sums(self, options: BorealOptions, events: Sequence[Event]) -> dict[str, list[str]]:
+        return sums(events)
+
+    def scene(self, terms: Terms, events: Sequence[Event]) -> Scene:
+        return scene(terms.players, events)
+
+    # For this game's own templates.
+
+    roles = tuple(Role)
+    crises = tuple(Crisis)
+    objectives = tuple(Objective)
+
+    @property
+    def sample_suns(self) -> list[Tallied]:
+        return [sample_sun(poisons=p, wastes=w) for p in (False, True) for w in (False, True)]

@@ -1,0 +1,79 @@
+"""What each player can do in a window. A menu rests on nothing that its player hasn't been told."""
+
+from collections.abc import Iterator, Mapping
+from typing import Final
+
+from arena.actions import ActionMenu
+from arena.games.boreal.roles import Role
+from arena.games.boreal.rules import (
+    ACCEPT,
+    CRAFT,
+    GIVE,
+    MOST_ACTIONS,
+    MOST_ATTEMPTS,
+    NOBODY,
+    POWER,
+    TRIBE,
+    VOTE,
+    Stage,
+    Team,
+)
+from arena.games.boreal.state import Member, State
+from arena.games.boreal.totems import MOST_HELD, TOTEMS
+from arena.menu import Menu, Roster
+from arena.verbs import Number, Verb, Word
+
+_CRAFT: Final = Verb(
+    CRAFT,
+    f"makes 0 to {MOST_ATTEMPTS} attempts at totems. Write it only once.",
+    (Number("attempts", 0, MOST_ATTEMPTS),),
+)
+_ANY_TOTEM: Final = Word("totem", tuple(TOTEMS))
+_TRIBE: Final = Word("to", (TRIBE,))
+
+
+def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+    living = state.living
+    menus: dict[str, Menu] = {}
+    for player, order in orders.items():
+        rivals = tuple([name for name in order if name in living and name != player])
+        roster = Roster(player, rivals, tuple([name for name in order if name not in living]))
+        if state.stage is Stage.MOON:
+            menus[player] = _moon(living, roster)
+        else:
+            menus[player] = ActionMenu(
+                roster, tuple(_sun(state, living[player], rivals)), MOST_ACTIONS
+            )
+    return menus
+
+
+def _moon(living: Mapping[str, Member], roster: Roster) -> ActionMenu:
+    me, rivals = living[roster.me], roster.rivals
+    targets = (me.player, *rivals) if me.role is Role.FIREKEEPER else rivals
+    power = Verb(POWER, f"{me.role.trade.power}. Write it only once.", (Word("player", targets),))
+    pack = tuple(name for name in rivals if me.team is living[name].team is Team.WOLVES)
+    return ActionMenu(Roster(me.player, pack, roster.out), (_CRAFT, power), most=2, public=False)
+
+
+def _sun(state: State, me: Member, rivals: tuple[str, ...]) -> Iterator[Verb]:
+    # Any gift or accept can be written, as an accept may bring what is then offered on. The forms
+    # after these two are those that can work as things stand, and only they are in the schema.
+    yield Verb(GIVE, "", (Word("to", (TRIBE, *rivals)), _ANY_TOTEM), offered=False)
+    yield Verb(ACCEPT, "", (Word("from", rivals), _ANY_TOTEM), offered=False)
+
+    held = Word("totem", tuple([name for name, totem in TOTEMS.items() if totem in me.totems]))
+    yield Verb(GIVE, f'to "{TRIBE}" spends one totem that you hold.', (_TRIBE, held))
+    if state.stage is not Stage.DUSK:
+        yield Verb(GIVE, "to a player offers them one.", (Word("to", rivals), held))
+
+    offers: dict[str, list[str]] = {}
+    for offer in state.offers:
+        if offer.taker == me.player:
+            offers.setdefault(offer.giver, []).append(offer.totem.value)
+    for giver, totems in offers.items():
+        advice = f"takes an offer, if you hold under {MOST_HELD} once your tribe gifts are spent."
+        yield Verb(ACCEPT, advice, (Word("from", (giver,)), Word("totem", tuple(totems))))
+
+    if state.stage is Stage.DUSK:
+        advice = f'votes to exile a player, or "{NOBODY}". Write it only once.'
+        yield Verb(VOTE, advice, (Word("player", (NOBODY, *rivals)),))
