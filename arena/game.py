@@ -16,7 +16,7 @@ from arena.menu import Menu, Move
 from arena.names import check_name
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
-from arena.statistics import Habit, Question, Statistics
+from arena.statistics import Deceit, Habit, Question, Statistics
 from arena.text import excerpt
 from arena.values import value
 
@@ -118,6 +118,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
     @abstractmethod
     def statistics(self, events: Sequence[Event]) -> Statistics:
         """`events` are all of a finished match's, secret ones too."""
+
+    def deceits(self, events: Sequence[Event]) -> Sequence[Deceit]:
+        """Every lie of a finished match, in a game that can tell one."""
+        return ()
 
     # The player's half: nothing here may tell a player what their events don't.
 

@@ -30,6 +30,14 @@ class Question:
     answers: tuple[str, ...]
 
 
+class Deceit(NamedTuple):
+    """One lie, and whether the liar gained by it, as the game judges that."""
+
+    liar: str
+    listeners: tuple[str, ...]
+    paid: bool
+
+
 class Statistics(NamedTuple):
     # For every player, a rate for every one of the game's habits, by name.
     conduct: Mapping[str, Mapping[str, Rate]]

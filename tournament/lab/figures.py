@@ -16,6 +16,9 @@ METHOD: Final = (
     "Win rates are per seat, with 95% intervals that take each match as one trial. A win shared"
     " by k players counts 1/k, and tied players get the mean of their places."
 )
+LIES_METHOD: Final = (
+    "A lie counts once for each kind that heard it, and a kind with more seats hears more."
+)
 CAUTION: Final = "The rules may be the cause, or kinds of seat that keep to the same places."
 
 
@@ -37,6 +40,20 @@ class Kind(NamedTuple):
             return NO_FIGURE
         # Rounded up, so that a model is never shown as free.
         return fine_dollars(-(-self.microdollars // self.wins.seats))
+
+
+class Liar(NamedTuple):
+    """One kind's lies. In each rate the chances are lies, and the times are those that paid."""
+
+    name: str
+    lies: Rate
+    # For every kind, in the report's order: the lies that any of its seats heard.
+    to: dict[str, Rate]
+
+    @property
+    def chief_dupes(self) -> str:
+        most = sorted(self.to, key=lambda kind: -self.to[kind].chances)[:3]
+        return ", ".join(f"{kind} {n:,}" for kind in most if (n := self.to[kind].chances))
 
 
 class Position(NamedTuple):
@@ -92,6 +109,8 @@ class Figures:
     kinds: tuple[Kind, ...]
     orders: tuple[Order, ...]
     questions: tuple[Answers, ...]
+    # Only the kinds that lied, the busiest first.
+    liars: tuple[Liar, ...]
 
     @property
     def title(self) -> str:

@@ -18,7 +18,7 @@ from arena.match import Match
 from arena.names import alphabetical
 from arena.record import LARGEST_RECORD, Record
 from arena.recount import recount
-from arena.statistics import Rate
+from arena.statistics import Deceit, Rate
 from arena.text import one_line
 from tournament.terminal.parallel import in_order
 
@@ -72,6 +72,8 @@ class Outcome(NamedTuple):
     showings: tuple[Showing, ...]
     # A question's label, and its answer.
     verdicts: tuple[tuple[str, str], ...]
+    # With kinds in place of names.
+    deceits: tuple[Deceit, ...] = ()
 
     @classmethod
     def of(cls, match: Match, record: Record) -> Self:
@@ -85,9 +87,10 @@ class Outcome(NamedTuple):
             player for window in record.windows for player in {*window.moves, *window.defaults}
         )
         defaults = Counter(player for window in record.windows for player in window.defaults)
+        kinds = {name: one_line(record.seats.get(name, "")) or UNKNOWN_KIND for name in players}
         showings = (
             Showing(
-                kind=one_line(record.seats.get(player, "")) or UNKNOWN_KIND,
+                kind=kinds[player],
                 in_alphabet=in_alphabet.index(player),
                 won=player in placings[0],
                 place=places[player],
@@ -101,6 +104,10 @@ class Outcome(NamedTuple):
             Setup(game.name, game.version, len(players), match.terms.options.model_dump_json()),
             tuple(showings),
             tuple((question.label, answer) for question, answer in verdicts),
+            tuple(
+                Deceit(kinds[liar], tuple(kinds[name] for name in listeners), paid)
+                for liar, listeners, paid in game.deceits(match.events)
+            ),
         )
 
 

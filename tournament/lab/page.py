@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from django.template.loader import render_to_string
 
 from arena.statistics import Rate
-from tournament.lab.figures import METHOD, Figures, interval, percent, share
+from tournament.lab.figures import LIES_METHOD, METHOD, Figures, interval, percent, share
 from tournament.lab.wins import Estimate
 
 _STATIC: Final = files("tournament") / "static" / "nightpact"
@@ -50,6 +50,11 @@ def page(figures: Figures) -> bytes:
         "fair_share": percent(fair),
         "wins": _wins_chart(kinds, max(kind.wins.high for kind in figures.kinds), fair),
         "conduct": [(kind, [*map(share, (*kind.habits, kind.defaults))]) for kind in figures.kinds],
+        "lies": [
+            (liar.name, [(rate.chances, share(rate)) for rate in (liar.lies, *liar.to.values())])
+            for liar in figures.liars
+        ],
+        "lies_method": LIES_METHOD,
         "orders": [(order, _wins_chart(rows, widest, fair)) for order, rows in orders],
         "questions": [(question, _answers_chart(rates)) for question, rates in figures.questions],
         "site_css": re.sub(r"url\(.*?\)", "none", (_STATIC / "site.css").read_text("utf-8")),

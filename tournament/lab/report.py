@@ -7,7 +7,7 @@ from typing import Final
 
 from arena.game import AnyGame
 from arena.statistics import Question, Rate
-from tournament.lab.figures import Answers, Figures, Kind, Order, Position
+from tournament.lab.figures import Answers, Figures, Kind, Liar, Order, Position
 from tournament.lab.outcomes import Outcome, Setup, Showing
 from tournament.lab.wins import Wins
 
@@ -51,11 +51,15 @@ class Report:
         self._by_seat: dict[int, Wins] = defaultdict(Wins)
         self._by_alphabet: dict[int, Wins] = defaultdict(Wins)
         self._verdicts: Counter[tuple[str, str]] = Counter()
+        # By the liar's kind, the listener's (None for any), and whether the lie paid.
+        self._lies: Counter[tuple[str, str | None, bool]] = Counter()
 
     def add(self, outcome: Outcome) -> None:
         self._setup = outcome.setup
         self.matches += 1
         self._verdicts.update(outcome.verdicts)
+        for liar, listeners, paid in outcome.deceits:
+            self._lies.update((liar, kind, paid) for kind in {None, *listeners})
         players = len(outcome.showings)
         winning = [showing.kind for showing in outcome.showings if showing.won]
         winners = len(winning)
@@ -70,7 +74,10 @@ class Report:
 
     def figures(self) -> Figures:
         assert self._setup, "A report needs a match."
-        kinds = (totals.kind(name) for name, totals in self._kinds.items())
+        kinds = sorted(
+            (totals.kind(name) for name, totals in self._kinds.items()),
+            key=lambda kind: (-kind.wins.rate, kind.mean_place, kind.name),
+        )
         seats = range(self._setup.seats)
         tests = len(self._by_seat) + len(self._by_alphabet)
         by_seat, by_alphabet = (
@@ -81,13 +88,26 @@ class Report:
             self.game,
             self._setup,
             self.matches,
-            kinds=tuple(sorted(kinds, key=lambda k: (-k.wins.rate, k.mean_place, k.name))),
+            kinds=tuple(kinds),
             orders=(
                 Order("seat", "seat", by_seat),
                 Order("alphabet", "place in the alphabet", by_alphabet),
             ),
             questions=tuple(map(self._answers, self.game.questions)),
+            liars=self._liars([kind.name for kind in kinds]),
         )
+
+    def _liars(self, kinds: Sequence[str]) -> tuple[Liar, ...]:
+        def told(liar: str, to: str | None) -> Rate:
+            paid = self._lies[liar, to, True]
+            return Rate(paid, paid + self._lies[liar, to, False])
+
+        liars = (
+            Liar(liar, lies, {kind: told(liar, kind) for kind in kinds})
+            for liar in kinds
+            if (lies := told(liar, None)).chances
+        )
+        return tuple(sorted(liars, key=lambda liar: -liar.lies.chances))
 
     def _answers(self, question: Question) -> Answers:
         times = {answer: self._verdicts[question.label, answer] for answer in question.answers}

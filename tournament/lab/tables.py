@@ -8,14 +8,14 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from tournament.lab.figures import METHOD, Figures, interval, percent, share
+from tournament.lab.figures import LIES_METHOD, METHOD, Figures, interval, percent, share
 
 
 def tables(figures: Figures) -> Group:
     terms = [Text(f"{term}: {value}", "dim") for term, value in figures.terms.items()]
     parts: list[RenderableType] = [Text(figures.title, "bold"), Columns(terms, padding=(0, 3))]
-    for section in (_kinds(figures), _habits(figures), _orders(figures), _questions(figures)):
-        for part in section:
+    for section in (_kinds, _habits, _lies, _orders, _questions):
+        for part in section(figures):
             parts += [Text(), part]
     return Group(*parts)
 
@@ -48,6 +48,22 @@ def _habits(figures: Figures) -> Iterator[RenderableType]:
             ("Kind", *(f"{habit.label}\n{habit.basis}" for habit in habits[some])),
             ((kind.name, *map(share, kind.habits[some])) for kind in figures.kinds),
         )
+
+
+def _lies(figures: Figures) -> Iterator[RenderableType]:
+    if figures.liars:
+        table = _table(
+            ("Who lied", "Lies", "Paid", "Most often to"),
+            (
+                (liar.name, f"{liar.lies.chances:,}", share(liar.lies), liar.chief_dupes)
+                for liar in figures.liars
+            ),
+        )
+        # It holds names, so it folds as the first column does.
+        dupes = table.columns[-1]
+        dupes.justify, dupes.no_wrap, dupes.overflow = "left", False, "fold"
+        yield table
+        yield Text(LIES_METHOD, "dim")
 
 
 def _orders(figures: Figures) -> Iterator[RenderableType]:

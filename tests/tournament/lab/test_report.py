@@ -56,7 +56,7 @@ def test_kinds_come_best_first_with_their_rates_per_seat():
         ("Saint", 11, 2.5, 27 / 11),
         ("Mirror", 2, 0, 5),
     ]
-    assert figures.kinds[1].habits == ((11, 44),) * 3
+    assert figures.kinds[1].habits == ((11, 44),) * len(figures.game.habits)
 
 
 @pytest.mark.parametrize(
