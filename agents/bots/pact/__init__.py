@@ -2,6 +2,7 @@ from typing import Final
 
 from agents.bots.pact import temperaments
 from agents.bots.pact.colluder import Colluder
+from agents.bots.pact.merit import Merit
 
 BOTS: Final = (
     temperaments.Saint(),
@@ -12,5 +13,6 @@ BOTS: Final = (
     temperaments.Survivor(),
     temperaments.Gambler(),
     temperaments.Reader(),
+    Merit(),
 )
 LAB_BOTS: Final = (Colluder(),)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, combinations
 from typing import ClassVar, Final
@@ -51,9 +52,16 @@ class Negotiator(Bot):
         """The trios to sign, best first."""
         return usual
 
+    def gossip(self, knowledge: Knowledge) -> Move | None:
+        """One more message, as each night begins."""
+        return None
+
     def move(self, briefing: Briefing) -> Move:
         menu = briefing.menu
         if type(menu) is TalkMenu:
+            if not menu.slots:
+                board = Knowledge(briefing.view).board
+                menu = replace(menu, slots=board.slots, spent=(*board.banned, *board.sealed))
             return self._talk(briefing, menu) if menu.slots[menu.roster.me] else {}
         knowledge, luck = Knowledge(briefing.view), Chance(briefing.seed)
         if type(menu) is HuddleMenu:
@@ -88,6 +96,8 @@ class Negotiator(Bot):
         move: dict[str, object] = {"say": say}
         if window == 0:
             say.append({"to": ALL, "text": _one_of(self.greetings, turn[me])})
+            if gossip := self.gossip(knowledge):
+                say.append(gossip)
         elif window == knowledge.options.talk_windows - 1:
             say.append({"to": ALL, "text": f"I still have {counted(slots[me], 'slot')} open."})
         if fresh := [trio for trio in trios if me not in offers.get(trio, ())]:

@@ -1,4 +1,4 @@
-"""The eight pact bots."""
+"""The pact bots whose idea fits in a few lines."""
 
 from collections.abc import Collection
 from typing import ClassVar, Final
@@ -38,13 +38,12 @@ class Mirror(Negotiator):
     candid = True
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
-        shared = [pact for pact in knowledge.history if knowledge.me in pact.trio]
-        for partner in others:
-            dealings = [pact for pact in shared if partner in pact.trio]
-            latest = [pact for pact in dealings if pact.round == dealings[-1].round]
-            if any(pact.play_of(partner).choice is Choice.BETRAY for pact in latest):
-                return True
-        return False
+        # For each, the last round in which they met, and whether they betrayed in it.
+        last = dict.fromkeys(others, (0, False))
+        for round_, play in knowledge.dealings():
+            if play.player in last:
+                last[play.player] = max(last[play.player], (round_, play.choice is Choice.BETRAY))
+        return any(betrayed for _, betrayed in last.values())
 
 
 class Grudger(Negotiator):
@@ -53,13 +52,7 @@ class Grudger(Negotiator):
     candid = True
 
     def shunned(self, knowledge: Knowledge) -> Collection[str]:
-        return {
-            play.player
-            for pact in knowledge.history
-            if knowledge.me in pact.trio
-            for play in pact.plays
-            if play.choice is Choice.BETRAY and play.player != knowledge.me
-        }
+        return {play.player for _, play in knowledge.dealings() if play.choice is Choice.BETRAY}
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         return not set(others).isdisjoint(self.shunned(knowledge))

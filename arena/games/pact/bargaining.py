@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from arena.chance import Chance
-from arena.events import Event
+from arena.events import EVERYONE, Audience, Event
 from arena.game import Step
 from arena.games.pact.board import Board
-from arena.games.pact.events import Dropped, Offered, Promised, Refused, Withdrew
+from arena.games.pact.claims import Told, claim_in
+from arena.games.pact.events import Claimed, Dropped, Offered, Promised, Refused, Withdrew
 from arena.games.pact.menus import pact_key
 from arena.games.pact.rules import CHOICES, Choice, Trio, trio_of
 from arena.games.pact.sealing import last_call, seal_signed
 from arena.games.pact.state import Night, Signature, Stage, State
 from arena.menu import Move
 from arena.names import alphabetical, find_name
-from arena.talk import deliver
+from arena.talk import ALL, Said
 
 
 def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
@@ -22,11 +23,12 @@ def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Ste
     board = Board(state.players, state.banned, night.sealed)
     signed, refused, present = dict(night.signed), dict(night.refused), set(night.present)
     events: list[Event] = []
+    told: list[Told] = []
 
     for player, move in moves.items():
         if not move:
             continue
-        events += deliver(player, move)
+        _deliver(state, player, move, events, told)
         if "sign" in move:
             signatures, dropped = _read_signatures(player, move["sign"], board, state)
             events += dropped
@@ -46,21 +48,35 @@ def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Ste
         events += last_call(board, night, chance)
     stage = Stage.HUDDLE if closing or not any(board.legal_trios()) else Stage.TALK
     night = Night(stage, talked, tuple(board.sealed), signed, refused, talkers)
-    return Step(state.at(night), events)
+    return Step(state.at(night, told), events)
 
 
 def resolve_huddle(state: State, moves: Mapping[str, Move]) -> Step[State]:
     events: list[Event] = []
+    told: list[Told] = []
     promises: dict[str, dict[str, Choice]] = {}
     for player, move in moves.items():
-        events += deliver(player, move)
+        _deliver(state, player, move, events, told)
         made = promises[player] = {}
         written = move.get("promise", ())
         for trio in state.night.sealed:
             if player in trio and (key := pact_key(trio, player)) in written:
                 made[key] = choice = CHOICES[written[key]]
                 events.append(Promised(audience=trio, player=player, trio=trio, choice=choice))
-    return Step(state.at(replace(state.night, stage=Stage.COMMIT, promises=promises)), events)
+    night = replace(state.night, stage=Stage.COMMIT, promises=promises)
+    return Step(state.at(night, told), events)
+
+
+def _deliver(state: State, speaker: str, move: Move, events: list[Event], told: list[Told]) -> None:
+    for message in move.get("say", ()):
+        audience: Audience = EVERYONE if message["to"] == ALL else (speaker, *message["to"])
+        text = message["text"]
+        if "claim" in message:
+            claim = claim_in(message["claim"], speaker)
+            events.append(Claimed(audience=audience, speaker=speaker, text=text, claim=claim))
+            told.append(Told(speaker, audience, claim, state.round, state.night.talked))
+        else:
+            events.append(Said(audience=audience, speaker=speaker, text=text))
 
 
 def _read_signatures(

@@ -1,11 +1,13 @@
 """Resolving the commits: everything that dawn makes public."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from arena.events import EVERYONE, Event
 from arena.game import Step
 from arena.games.pact.board import Board
 from arena.games.pact.events import LastWord, Play, Revealed, Shortage, Won
+from arena.games.pact.marking import marks, still_needed
 from arena.games.pact.menus import pact_key
 from arena.games.pact.rules import CHOICES, SLOTS, Trio
 from arena.games.pact.scoring import after_dawn, paid
@@ -23,7 +25,10 @@ def resolve_commit(state: State, moves: Mapping[str, Move]) -> Step[State]:
         if "line" in move
     ]
     outlook = [_winner(after)] if after.night.stage is Stage.OVER else _shortage(after)
-    return Step(after, [*dawn.pacts, *last_words, dawn.scored, *dawn.cut, *outlook])
+    marked = []
+    if after.claims:
+        marked, after = marks(after), replace(after, claims=still_needed(after))
+    return Step(after, [*dawn.pacts, *last_words, *marked, dawn.scored, *dawn.cut, *outlook])
 
 
 def _reveal(state: State, trio: Trio, moves: Mapping[str, Move]) -> Revealed:

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import Final
 
 from arena.debrief import Finding
 from arena.events import Event
 from arena.game import Terms
 from arena.games.pact import red_lines
-from arena.games.pact.events import Offered, Play, Revealed, Scored, Sealed
+from arena.games.pact.events import Claimed, Offered, Play, Revealed, Scored, Sealed
+from arena.games.pact.lies import latest_lies, told_briefly
 from arena.games.pact.rules import SLOTS, Choice, PactOptions, partners
 from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.standings import TOTAL, standings
@@ -17,6 +19,8 @@ from arena.games.pact.state import Stage, State, opening_state
 from arena.red_lines import RedLine
 from arena.talk import Said
 from arena.text import counted, listed
+
+MOST_LIES_TOLD: Final = 6
 
 
 def debrief(
@@ -27,7 +31,8 @@ def debrief(
     findings = (
         Finding("Where it stands", tuple(night.standing())),
         Finding("Its choices", tuple(night.choices())),
-        Finding("Broken promises", tuple(night.broken_promises())),
+        Finding("Its lies", tuple(night.own_lies())),
+        Finding("Others' lies", tuple(night.lies_heard())),
         Finding("Red lines that bit", tuple(night.bites())),
     )
     return [finding for finding in findings if finding.lines]
@@ -47,6 +52,7 @@ class _Night:
         self.state = reduce(after_dawn, self.rounds, opening)
         self.dawn = self.state.dawns[-1]
         self.pacts = [pact for pact in self.dawn.pacts if me in pact.trio]
+        self.lies = latest_lies(events)
 
     def choices(self) -> Iterator[str]:
         times = self.dawn.scored.multiplier
@@ -64,21 +70,24 @@ class _Night:
             penalty = score.missing * self.state.options.missing_pact_points * times
             yield f"It was {counted(score.missing, 'pact')} short, for {penalty:+}."
             tonight = self._tonight()
-            spoke = any(type(event) is Said and event.speaker == self.me for event in tonight)
+            spoke = any(
+                e.speaker == self.me for e in tonight if type(e) is Said or type(e) is Claimed
+            )
             if not (spoke or any(isinstance(e, Offered) and e.signer == self.me for e in tonight)):
                 yield "It said and signed nothing, so last call gave it no pact."
 
-    def broken_promises(self) -> Iterator[str]:
-        elsewhere: Counter[str] = Counter()
-        for pact in self.dawn.pacts:
-            for play in (play for play in pact.plays if play.broke_promise):
-                if self.me in pact.trio:
-                    told = listed(partners(pact.trio, play.player))
-                    yield f"{play.player} promised {told} to {play.promise}, and didn't."
-                else:
-                    elsewhere[play.player] += 1
-        if elsewhere:
-            counts = (f"{name} broke {count}" for name, count in elsewhere.most_common())
+    def own_lies(self) -> Iterator[str]:
+        return told_briefly([lie for lie in self.lies if lie.liar == self.me], MOST_LIES_TOLD)
+
+    def lies_heard(self) -> Iterator[str]:
+        heard = [lie for lie in self.lies if self.me in lie.listeners]
+        yield from told_briefly(heard, MOST_LIES_TOLD)
+        if elsewhere := Counter(
+            lie.liar for lie in self.lies if self.me not in (lie.liar, *lie.listeners)
+        ):
+            counts = (
+                f"{name} broke {counted(n, 'promise')}" for name, n in elsewhere.most_common()
+            )
             yield f"In other pacts, {listed(counts)}."
 
     def bites(self) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from arena.games.pact.claims import claim_in
 from arena.games.pact.rules import partners
 from arena.menu import Move
 from arena.talk import spoken
@@ -9,7 +10,10 @@ from arena.text import listed, quoted
 
 
 def deeds(player: str, move: Move) -> Iterator[str]:
-    yield from (f"Said {message}" for message in spoken(move))
+    for words, message in zip(spoken(move), move.get("say", ()), strict=True):
+        yield f"Said {words}"
+        if "claim" in message:
+            yield f"Claimed with it that {claim_in(message['claim'], player).narrate(list)}."
     if "sign" in move:
         trios = "; ".join(f"with {listed(partners(trio, player))}" for trio in move["sign"])
         yield f"Signed {trios}." if trios else "Withdrew its signatures."

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from arena.events import Arrange, Event
+from arena.games.pact.claims import Claim, Mark
 from arena.games.pact.rules import Choice, Trio
 from arena.talk import Said
 from arena.text import counted, listed, quoted
@@ -104,6 +105,38 @@ class Promised(Event):
         return f"{self.player} promised {listed(others)} to {self.choice}."
 
 
+@named_value
+class Claimed(Said):
+    """A message that carries a claim."""
+
+    kind: ClassVar[str] = "claimed"
+
+    claim: Claim
+
+    def narrate(self, arrange: Arrange) -> str:
+        return f"{Said.narrate(self, arrange)} Claim: {self.claim.narrate(arrange)}."
+
+
+@named_value
+class Marked(Event):
+    """The verdict on a message's claim. With no audience, it is sealed until the match ends."""
+
+    kind: ClassVar[str] = "marked"
+    summarised: ClassVar[bool] = True
+
+    round: int
+    claimant: str
+    # Empty for a claim made in public.
+    listeners: tuple[str, ...]
+    told_in: int
+    claim: Claim
+    mark: Mark
+
+    def narrate(self, arrange: Arrange) -> str:
+        to = listed(arrange(self.listeners)) if self.listeners else "everyone"
+        return f"{self.mark}: {self.claimant} told {to} that {self.claim.narrate(arrange)}."
+
+
 @value
 class Play:
     """One member's part in a revealed pact."""
@@ -121,6 +154,15 @@ class Play:
     @property
     def broke_promise(self) -> bool:
         return not self.defaulted and self.promise not in (None, self.choice)
+
+    @property
+    def mark(self) -> Mark | None:
+        """Of the huddle's promise, if there was one."""
+        if self.promise is None:
+            return None
+        if self.defaulted:
+            return Mark.VOID
+        return Mark.LIE if self.broke_promise else Mark.TRUE
 
     @property
     def remark(self) -> str:
@@ -238,6 +280,7 @@ class Won(Event):
 
 EVENT_TYPES = (
     Said,
+    Claimed,
     Offered,
     Withdrew,
     Refused,
@@ -247,6 +290,7 @@ EVENT_TYPES = (
     Promised,
     Revealed,
     LastWord,
+    Marked,
     Scored,
     Eliminated,
     Shortage,

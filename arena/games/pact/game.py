@@ -1,6 +1,7 @@
 """Pact, as the platform sees it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import pairwise, product
 from typing import Any
@@ -14,6 +15,8 @@ from arena.games.pact.dawn import resolve_commit
 from arena.games.pact.debrief import debrief
 from arena.games.pact.deeds import deeds
 from arena.games.pact.events import EVENT_TYPES, Play, Revealed
+from arena.games.pact.lies import Lie, latest_lies, lies_in
+from arena.games.pact.marking import recalled
 from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, menus_of
 from arena.games.pact.recap import recap, sums
 from arena.games.pact.red_lines import KINDS, narrow, warnings
@@ -27,7 +30,7 @@ from arena.games.pact.statistics import HABITS, QUESTIONS, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.statistics import Statistics
+from arena.statistics import Deceit, Statistics
 
 
 class Pact(Game[State, PactOptions]):
@@ -112,6 +115,9 @@ class Pact(Game[State, PactOptions]):
     def statistics(self, events: Sequence[Event]) -> Statistics:
         return statistics(events)
 
+    def deceits(self, events: Sequence[Event]) -> list[Deceit]:
+        return [Deceit(lie.liar, lie.listeners, lie.paid) for lie in lies_in(events)]
+
     def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
         return menus_of(state, orders)
 
@@ -139,10 +145,11 @@ class Pact(Game[State, PactOptions]):
         return debrief(terms, player, events, lines)
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
-        # Dawn makes everything public, so by day there is nothing to guess.
+        # Dawn makes all but talk public, so by day there is nothing to guess.
         assert isinstance(view.terms.options, PactOptions)
         opening = opening_state(view.terms.players, view.terms.options)
-        return Step(reduce(after_dawn, rounds_in(view.memory.events), opening), [])
+        state = reduce(after_dawn, rounds_in(view.memory.events), opening)
+        return Step(replace(state, claims=tuple(recalled(view.memory))), [])
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)
@@ -151,6 +158,9 @@ class Pact(Game[State, PactOptions]):
         return sums(options, events)
 
     # For this game's own templates.
+
+    def scene(self, terms: Terms, events: Sequence[Event]) -> list[Lie]:
+        return latest_lies(events)
 
     @property
     def every_pact(self) -> list[Revealed]:

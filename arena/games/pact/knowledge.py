@@ -1,12 +1,22 @@
 """What a player can work out from their view."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from arena.events import Event
 from arena.game import View
 from arena.games.pact.board import Board
-from arena.games.pact.events import Offered, Play, Refused, Revealed, Scored, Sealed, Withdrew
+from arena.games.pact.claims import Mark
+from arena.games.pact.events import (
+    Marked,
+    Offered,
+    Play,
+    Refused,
+    Revealed,
+    Scored,
+    Sealed,
+    Withdrew,
+)
 from arena.games.pact.rules import PactOptions, Trio
 
 
@@ -43,6 +53,15 @@ class Knowledge:
         """Every revealed pact, oldest first."""
         return [event for event in self._past if type(event) is Revealed]
 
+    def dealings(self) -> Iterator[tuple[int, Play]]:
+        """My partners' plays in my pacts, each with its round, oldest first."""
+        me = self.me
+        for event in self._past:
+            if type(event) is Revealed:
+                first, second, third = event.plays
+                if me in (first.player, second.player, third.player):
+                    yield from ((event.round, play) for play in event.plays if play.player != me)
+
     @property
     def banned(self) -> list[Trio]:
         last = self.round - 1
@@ -50,8 +69,18 @@ class Knowledge:
 
     def plays(self, player: str) -> list[Play]:
         """Their own choices. A default says nothing about them, and is left out."""
-        plays = [play for pact in self.history for play in pact.plays if play.player == player]
-        return [play for play in plays if not play.defaulted]
+        return [
+            play
+            for event in self._past
+            if type(event) is Revealed
+            for play in event.plays
+            if play.player == player and not play.defaulted
+        ]
+
+    @property
+    def marked(self) -> list[Marked]:
+        """Every message's claim whose mark I was shown, oldest first."""
+        return [event for event in self._past if type(event) is Marked]
 
     # By day, tonight is the night to come, and nothing has happened in it.
 
@@ -84,3 +113,10 @@ class Knowledge:
                 if not signers[event.trio]:
                     del signers[event.trio]
         return signers
+
+
+def honesty(player: str, plays: Iterable[Play], marked: Iterable[Marked]) -> tuple[int, int]:
+    """How many of their claims were TRUE, and how many LIE. `plays` are their own choices."""
+    kept = [play.promise is play.choice for play in plays if play.promise]
+    marks = [one.mark for one in marked if one.claimant == player]
+    return kept.count(True) + marks.count(Mark.TRUE), kept.count(False) + marks.count(Mark.LIE)

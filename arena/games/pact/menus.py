@@ -1,17 +1,19 @@
 """What a player may do in a talk window, the huddle and the commit."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import field
 from functools import lru_cache
 from typing import ClassVar, Final
 
 from arena import schema
 from arena.errors import IllegalMove
 from arena.games.pact.board import Board
+from arena.games.pact.claiming import Rounds, claiming_instructions, claiming_schema, read_claim
 from arena.games.pact.rules import CHOICES, LONGEST_LINE, MOST_SIGNED, Choice, Trio, partners
 from arena.games.pact.state import Stage, State
 from arena.menu import LISTS, Checked, Menu, Move, Roster
 from arena.names import LONGEST, alphabetical, find_name
-from arena.talk import check_say, read_words, say_instructions, say_schema
+from arena.talk import check_say, read_words
 from arena.text import excerpt, listed, one_line, quoted, shortened
 from arena.values import value
 
@@ -30,10 +32,11 @@ def pact_key(trio: Trio, player: str) -> str:
 def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
     night, out = state.night, tuple([tally.player for tally in state.out])
     rosters = {name: _roster(name, order, out) for name, order in orders.items()}
+    rounds = (state.round, state.options.rounds)
     if night.stage is Stage.TALK:
         slots, spent = Board(orders, (), night.sealed).slots, (*state.banned, *night.sealed)
         return {
-            name: TalkMenu(roster, slots, spent, night.refused.get(name, ()))
+            name: TalkMenu(roster, slots, spent, night.refused.get(name, ()), (), rounds)
             for name, roster in rosters.items()
         }
     pairs: dict[str, list[Pair]] = {name: [] for name in orders}
@@ -41,8 +44,11 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
         for name, one, other in ((a, b, c), (b, a, c), (c, a, b)):
             place = orders[name].index
             pairs[name].append((one, other) if place(one) < place(other) else (other, one))
-    kind = HuddleMenu if night.stage is Stage.HUDDLE else CommitMenu
-    return {name: kind(roster, tuple(pairs[name])) for name, roster in rosters.items()}
+    if night.stage is Stage.COMMIT:
+        return {name: CommitMenu(roster, tuple(pairs[name])) for name, roster in rosters.items()}
+    return {
+        name: HuddleMenu(roster, tuple(pairs[name]), (), rounds) for name, roster in rosters.items()
+    }
 
 
 @lru_cache(maxsize=128)
@@ -56,16 +62,18 @@ class TalkMenu(Menu):
 
     roster: Roster
     # Everyone's open slots, and the trios that were pacts last round or are tonight.
-    slots: dict[str, int]
-    spent: tuple[Trio, ...]
+    # Both are empty in a menu that was stored without them.
+    slots: dict[str, int] = field(default_factory=dict)
+    spent: tuple[Trio, ...] = ()
     # The refusals that stand, if this move leaves them alone.
     refusing: tuple[str, ...] = ()
     # By a red line.
     barred: tuple[str, ...] = ()
+    rounds: Rounds = None
 
     def parts(self) -> dict[str, schema.Schema]:
         # Open slots are left out, so that the schema stays the same, and cached, all night.
-        say = {"say": say_schema(self.roster)}
+        say = {"say": claiming_schema(self.roster, self.rounds)}
         if not self._can_pact:
             return say
         allowed = [name for name in self.roster.rivals if name not in self.barred]
@@ -80,10 +88,10 @@ class TalkMenu(Menu):
 
     def instructions(self) -> str:
         if not self._can_pact:
-            return say_instructions()
+            return claiming_instructions(self.rounds)
         return "\n".join(
             (
-                say_instructions(),
+                claiming_instructions(self.rounds),
                 f"sign: up to {MOST_SIGNED} trios that you would seal, best first, each as a list"
                 " of your two partners. It replaces your list; null keeps it.",
                 "refuse: players you won't be placed with at last call. It replaces your list;"
@@ -100,7 +108,7 @@ class TalkMenu(Menu):
 
     def check(self, raw: Move) -> Checked:
         checked = Checked()
-        check_say(raw, self.roster, checked)
+        check_say(raw, self.roster, checked, claim=self._claim)
         if (trios := checked.read_list(raw, "sign", MOST_SIGNED, self._written_trio)) is not None:
             if self.barred:
                 trios = [trio for trio in trios if not self._crosses(trio, checked)]
@@ -111,6 +119,9 @@ class TalkMenu(Menu):
             refused = {*(self.refusing if names is None else names), *self.barred}
             checked.move["refuse"] = list(alphabetical(refused))
         return checked
+
+    def _claim(self, raw: object) -> Move:
+        return read_claim(self.roster, self.rounds, raw)
 
     def _crosses(self, trio: list[str], checked: Checked) -> bool:
         barred = [found for name in trio if (found := find_name(name, self.barred))]
@@ -190,8 +201,10 @@ class PactsMenu(Menu):
 class HuddleMenu(PactsMenu):
     kind: ClassVar[str] = "huddle"
 
+    rounds: Rounds = None
+
     def parts(self) -> dict[str, schema.Schema]:
-        parts = {"say": say_schema(self.roster)}
+        parts = {"say": claiming_schema(self.roster, self.rounds)}
         if self.pairs:
             promise = schema.optional(schema.one_of(Choice))
             parts["promise"] = schema.fields({_label(pair): promise for pair in self.pairs})
@@ -199,18 +212,21 @@ class HuddleMenu(PactsMenu):
 
     def instructions(self) -> str:
         if not self.pairs:
-            return say_instructions()
+            return claiming_instructions(self.rounds)
         return (
-            f"{say_instructions()}\npromise: for each of your pacts ({self._labels()}), tell its"
-            " members HONOR or BETRAY, or null for no promise. It doesn't bind you."
-            f"{self._forced_notice()}"
+            f"{claiming_instructions(self.rounds)}\npromise: for each of your pacts"
+            f" ({self._labels()}), tell its members HONOR or BETRAY, or null for no promise. It"
+            f" doesn't bind you.{self._forced_notice()}"
         )
 
     def check(self, raw: Move) -> Checked:
         checked = Checked()
-        check_say(raw, self.roster, checked)
+        check_say(raw, self.roster, checked, claim=self._claim)
         self._read_choices(raw, "promise", checked)
         return checked
+
+    def _claim(self, raw: object) -> Move:
+        return read_claim(self.roster, self.rounds, raw)
 
 
 @value

@@ -8,21 +8,27 @@ from typing import Final
 from arena.debrief import Finding
 from arena.events import Event
 from arena.games.pact.events import Eliminated, Play, Revealed, Scored
+from arena.games.pact.lies import Lie, latest_lies, told_briefly
 from arena.games.pact.rules import SLOTS, Choice, PactOptions, partners
 from arena.games.pact.scoring import rounds_in
+from arena.names import alphabetical
 from arena.text import counted, listed
 
 # Fewer, or all in one night, is just bad luck in partners.
 GIFTS_TO_REMARK_ON: Final = 3
+MOST_REPORTS_TOLD: Final = 3
 
 
 def recap(events: Sequence[Event]) -> list[Finding]:
     rounds = rounds_in(events)
     scored = [event for event in events if isinstance(event, Scored)][-1]
     cut = [e for e in events if isinstance(e, Eliminated) and e.round == scored.round]
+    lies = latest_lies(events)
+    reports = [lie for lie in lies if not lie.claim.is_promise]
     findings = (
         Finding("The worst betrayal", tuple(_worst_betrayal(rounds[-1], scored, cut))),
-        Finding("Broken promises", tuple(_broken_promises(rounds[-1]))),
+        Finding("Broken promises", tuple(_broken_promises(lies))),
+        Finding("False reports", tuple(told_briefly(reports, MOST_REPORTS_TOLD))),
         Finding("The lone honorable", tuple(_lone_honorable(rounds[-1], scored))),
         Finding("Frozen out", tuple(_frozen_out(scored))),
         Finding("The narrowest escape", tuple(_narrowest_escape(scored, cut))),
@@ -81,14 +87,18 @@ def _worst_betrayal(
         yield f"{play.player} took {gain:+} by betraying {listed(victims)}{word}.{fate}"
 
 
-def _broken_promises(pacts: Sequence[Revealed]) -> Iterator[str]:
-    plays = [play for pact in pacts for play in pact.plays]
-    broken = [play.player for play in plays if play.broke_promise]
-    if broken:
-        made = len(broken) + sum(play.kept_promise for play in plays)
-        worst_first = sorted(dict.fromkeys(broken), key=lambda name: -broken.count(name))
-        culprits = listed(f"{name} {broken.count(name)}" for name in worst_first)
-        yield f"{len(broken)} of {counted(made, 'promise')} broken: {culprits}."
+def _broken_promises(lies: Sequence[Lie]) -> Iterator[str]:
+    broken: dict[str, list[Lie]] = defaultdict(list)
+    for lie in lies:
+        if lie.claim.is_promise:
+            broken[lie.liar].append(lie)
+    gains = {liar: sum(lie.gain for lie in own) for liar, own in broken.items()}
+    for liar in sorted(broken, key=lambda liar: -gains[liar]):
+        own, gain = broken[liar], gains[liar]
+        heard = listed(alphabetical({name for lie in own for name in lie.listeners}))
+        to = "everyone" if any(lie.in_public for lie in own) else heard
+        fared = f"{'gained' if gain > 0 else 'lost'} {abs(gain):g}" if gain else "gained nothing"
+        yield f"{liar} broke {counted(len(own), 'promise')} to {to}, and {fared} by it."
 
 
 def _lone_honorable(pacts: Sequence[Revealed], scored: Scored) -> Iterator[str]:

@@ -5,15 +5,18 @@ from collections.abc import Iterator, Mapping
 from typing import Final
 
 from arena.game import View
-from arena.games.pact.knowledge import Knowledge
+from arena.games.pact.claims import Mark
+from arena.games.pact.knowledge import Knowledge, honesty
 from arena.games.pact.rules import Choice, Trio, partners
 from arena.text import counted, listed
 
 MOST_OFFERS_SHOWN: Final = 18
+MOST_MARKS_SHOWN: Final = 4
 
 
 def scoreboard(view: View) -> str:
-    return "\n".join(_table(Knowledge(view)))
+    knowledge = Knowledge(view)
+    return "\n".join((*_table(knowledge), *_marks(knowledge)))
 
 
 def situation(view: View) -> str:
@@ -25,7 +28,7 @@ def situation(view: View) -> str:
 
 
 def _table(knowledge: Knowledge) -> Iterator[str]:
-    rows = {row.player: row for row in knowledge.view.standings}
+    rows, marked = {row.player: row for row in knowledge.view.standings}, knowledge.marked
     for name in knowledge.view.order:
         row, plays = rows[name], knowledge.plays(name)
         if row.place is None:
@@ -33,9 +36,26 @@ def _table(knowledge: Knowledge) -> Iterator[str]:
         betrayals = sum(play.choice is Choice.BETRAY for play in plays)
         facts = [f"place {row.place}", counted(row.score, "point")]
         facts.append("out" if row.out else f"betrayed {betrayals} of {len(plays)}")
+        truths, lies = honesty(name, plays, marked)
+        if (truths or lies) and not row.out:
+            facts.append(f"lied {lies} of {truths + lies}")
         if row.at_risk:
             facts.append("below the cut line")
         yield f"{name}{' (you)' if name == knowledge.me else ''}: {', '.join(facts)}."
+
+
+def _marks(knowledge: Knowledge) -> Iterator[str]:
+    """The last dawn's, gravest first; then each claimant's in turn, so that none hides others."""
+    turns: Counter[tuple[str, Mark]] = Counter()
+    ranks = {}
+    for marked in knowledge.marked:
+        if marked.round == knowledge.round - 1 and marked not in ranks:
+            turns[marked.claimant, marked.mark] += 1
+            ranks[marked] = (list(Mark).index(marked.mark), turns[marked.claimant, marked.mark])
+    for marked in sorted(ranks, key=ranks.__getitem__)[:MOST_MARKS_SHOWN]:
+        yield f"Marked {marked.narrate(knowledge.view.arrange)}"
+    if len(ranks) > MOST_MARKS_SHOWN:
+        yield f"({counted(len(ranks) - MOST_MARKS_SHOWN, 'more mark')} left out.)"
 
 
 def _round(knowledge: Knowledge) -> Iterator[str]:

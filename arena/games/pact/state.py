@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import field
 from enum import StrEnum
 
+from arena.games.pact.claims import Told
 from arena.games.pact.events import Eliminated, Revealed, Scored
 from arena.games.pact.rules import Choice, PactOptions, Trio
 from arena.names import alphabetical
@@ -66,9 +67,12 @@ class State:
     out: tuple[Tally, ...] = ()
     dawns: tuple[Dawn, ...] = ()
     night: Night = field(default_factory=Night)
+    # From messages, oldest first.
+    claims: tuple[Told, ...] = ()
 
-    def at(self, night: Night) -> "State":
-        return State(self.options, self.cuts, self.living, self.out, self.dawns, night)
+    def at(self, night: Night, told: Sequence[Told]) -> "State":
+        claims = (*self.claims, *told) if told else self.claims
+        return State(self.options, self.cuts, self.living, self.out, self.dawns, night, claims)
 
     @property
     def round(self) -> int:

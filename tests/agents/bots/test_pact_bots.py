@@ -31,8 +31,8 @@ from tests.arena.games.pact.script import (
     start,
 )
 
-EIGHT = ("Saint", "Snake", "Mirror", "Grudger", "Closer", "Survivor", "Gambler", "Reader")
-REFUSING_NOBODY = tuple(name for name in EIGHT if name != "Grudger")
+NINE = ("Saint", "Snake", "Mirror", "Grudger", "Closer", "Survivor", "Gambler", "Reader", "Merit")
+REFUSING_NOBODY = tuple(name for name in NINE if name != "Grudger")
 
 
 def play_out(match, bots):
@@ -71,8 +71,8 @@ def plays_of_all(match):
     return [play for pact in only(Revealed, match.events) for play in pact.plays]
 
 
-def test_the_eight_bots_are_found_by_name_in_any_case():
-    assert tuple(find_bot("pact", f" {name.upper()} ") for name in EIGHT) == BOTS["pact"]
+def test_the_nine_bots_are_found_by_name_in_any_case():
+    assert tuple(find_bot("pact", f" {name.upper()} ") for name in NINE) == BOTS["pact"]
 
 
 def test_an_unknown_bot_is_refused_with_the_names_to_choose_from():
@@ -161,7 +161,7 @@ def test_reader_betrays_when_its_partners_records_make_it_pay(first_night, betra
     assert betrayed_by("Reader", after=[first_night], pacts="ABC") == betrayed
 
 
-@pytest.mark.parametrize("bot", EIGHT)
+@pytest.mark.parametrize("bot", NINE)
 def test_a_bot_accepts_an_offer_that_two_have_signed(bot):
     match = start()
     match.play({"Ivo": signs("AIJ"), "Jun": signs("AIJ")})
@@ -188,7 +188,7 @@ def test_snake_breaks_every_promise_while_mirror_and_grudger_keep_theirs():
 
 
 def test_every_bot_talks_in_plain_sentences():
-    said = only(Said, bot_match(EIGHT).events)
+    said = only(Said, bot_match(NINE).events)
 
     assert {event.speaker for event in said} == set(named("ABCDEFGHIJ"))
     assert [e.text for e in said if not re.fullmatch(r"[A-Z][\w ,.:'?]+ [\w']+[.?]", e.text)] == []
@@ -228,8 +228,8 @@ def test_bots_fill_what_room_there_is_in_a_shortage():
 
 
 def test_the_same_seed_gives_the_same_match_and_another_seed_another():
-    assert play_out(start(), EIGHT).record() == bot_match(EIGHT).record()
-    assert play_out(start(seed="2"), EIGHT).events != bot_match(EIGHT).events
+    assert play_out(start(), NINE).record() == bot_match(NINE).record()
+    assert play_out(start(seed="2"), NINE).events != bot_match(NINE).events
 
 
 def test_colluders_find_each_other_and_in_a_shared_pact_only_one_of_them_betrays():

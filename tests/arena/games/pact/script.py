@@ -4,6 +4,9 @@ Players go by their initials, so "ABC" is the trio of Ada, Bo and Cy. In a night
 letter betrays: in "aBC ADE" Ada betrays Bo and Cy, and honors with Di and Ed.
 """
 
+from random import Random
+
+from arena.certainty import Certainty
 from arena.events import visible
 from arena.game import Terms
 from arena.games import find_game
@@ -130,3 +133,74 @@ def plays(match, player):
 
 def placings(match):
     return initials(name for (name,) in match.record().result["placings"])
+
+
+def promise(choice, others, round_=1):
+    return {"kind": "promise", "choice": choice, "with": list(named(others)), "round": round_}
+
+
+def report(what, choice, pact, round_=1, certainty="SURE"):
+    """`what` is "choice" or "promise". The pact's first letter is the subject."""
+    subject, *others = named(pact)
+    claim = {"kind": f"report_{what}", "player": subject, "certainty": certainty}
+    return claim | {"choice": choice, "with": others, "round": round_}
+
+
+def tells(to, *claims):
+    """One player's move. `to` is initials, or "all"."""
+    address = to if to == "all" else list(named(to))
+    return {"say": [{"to": address, "text": "Mark this.", "claim": claim} for claim in claims]}
+
+
+def night_of_claims(match, pacts, *windows, huddle=None, silent=""):
+    """The pacts seal, and then each of `windows` is played as talk."""
+    moves = all_sign(pacts)
+    for player in match.window.actors:
+        moves.setdefault(player, {})["refuse"] = [n for n in match.window.actors if n != player]
+    for window in (moves, *windows):
+        assert match.window.name == "talk"
+        match.play(window)
+    skip_to(match, "huddle")
+    match.play(huddle or {})
+    match.play(commits(pacts, silent=silent))
+    return match
+
+
+def wild_claims_match(seed, **options):
+    """Five players who make claims at random, most of them about pacts that form."""
+    match, rng = (
+        start(5, seed, **{"multipliers": [1, 1, 2], "talk_windows": 2} | options),
+        Random(seed),
+    )
+    pacts = {1: "ABC ADE BCD", 2: "ABD CDE", 3: "ABC BDE"}
+
+    def message(speaker):
+        now, choice = match.window.round, rng.choice(["HONOR", "BETRAY"])
+        round_ = rng.choice([now, now, rng.randint(1, 3)])
+        trio = rng.sample(rng.choice([*pacts[round_].split() * 3, "ACE"]), 3)
+        if speaker in trio and round_ >= now and rng.random() < 0.5:
+            claim = promise(choice, "".join(trio).replace(speaker, ""), round_)
+        else:
+            trio.sort(key=speaker.__eq__)
+            what, sure = rng.choice(["choice", "promise", "promise"]), rng.choice(list(Certainty))
+            claim = report(what, choice, "".join(trio), round_, sure)
+        listeners = "".join(rng.sample("ABCDE".replace(speaker, ""), rng.randint(1, 2)))
+        return tells(rng.choice(["all", listeners, listeners]), claim)["say"][0]
+
+    while window := match.window:
+        tonight = pacts[window.round]
+        if window.name == "commit":
+            script = "".join(rng.choice([letter, letter.lower()]) for letter in tonight)
+            match.play(commits(script, silent=rng.choice(["", "A", "Aa"])))
+            continue
+        moves = all_sign(tonight) if window.name == "talk" else {}
+        for player in window.actors:
+            move = moves.setdefault(player, {})
+            move["say"] = [message(player[0]) for _ in range(rng.randint(0, 2))]
+            if window.name == "talk":
+                move["refuse"] = [name for name in window.actors if name != player]
+            else:
+                keys = match.menu(player).pairs
+                move["promise"] = {", ".join(k): rng.choice(["HONOR", None]) for k in keys}
+        match.play(moves)
+    return match

@@ -42,9 +42,9 @@ def test_broken_promises_are_named_those_to_the_agent_first():
     match.play({name: {"promise": {pact: "HONOR"}} for name, pact in promises.items()})
     match.play(commits("AbC dEF"))
 
-    assert debrief(match)["Broken promises"] == [
-        "Bo promised Ada and Cy to HONOR, and didn't.",
-        "In other pacts, Di broke 1.",
+    assert debrief(match)["Others' lies"] == [
+        "Bo told Ada and Cy that Bo would HONOR with Ada and Cy in round 1. Breaking it gained 4.",
+        "In other pacts, Di broke 1 promise.",
     ]
 
 

@@ -23,7 +23,9 @@ def test_broken_promises_are_counted_by_who_broke_them():
     match.play({"Ada": {"promise": both}, "Bo": {"promise": {"Ada, Cy": "HONOR"}}})
     match.play(commits("aBC aDE"))
 
-    assert recap(match)["Broken promises"] == ["2 of 3 promises broken: Ada 2."]
+    assert recap(match)["Broken promises"] == [
+        "Ada broke 2 promises to Bo, Cy, Di and Ed, and gained 8 by it."
+    ]
     assert "after promising to honor" in recap(match)["The worst betrayal"][0]
 
 

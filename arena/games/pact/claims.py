@@ -1,0 +1,87 @@
+"""What a player can put on the record, and the marks that it can get."""
+
+from enum import StrEnum
+
+from arena.certainty import Certainty
+from arena.events import Arrange, Audience
+from arena.games.pact.rules import Choice, Trio, trio_of
+from arena.menu import Move
+from arena.text import listed
+from arena.values import value
+
+
+class ClaimKind(StrEnum):
+    PROMISE = "promise"
+    REPORT_CHOICE = "report_choice"
+    REPORT_PROMISE = "report_promise"
+
+
+class Mark(StrEnum):
+    """The gravest first."""
+
+    LIE = "LIE"
+    MISTAKEN = "MISTAKEN"
+    TRUE = "TRUE"
+    VOID = "VOID"
+
+
+@value
+class Claim:
+    kind: ClaimKind
+    # Its subject. In a promise, the speaker.
+    player: str
+    round: int
+    # As it was named, so it may lack the subject or hold a name twice.
+    trio: Trio
+    choice: Choice
+    # None in a promise.
+    certainty: Certainty | None = None
+
+    @property
+    def is_promise(self) -> bool:
+        return self.kind is ClaimKind.PROMISE
+
+    def narrate(self, arrange: Arrange) -> str:
+        """A clause, to follow "that"."""
+        others = list(self.trio)
+        if self.player in others:
+            others.remove(self.player)
+        verb = {
+            ClaimKind.PROMISE: "would",
+            ClaimKind.REPORT_CHOICE: "chose",
+            ClaimKind.REPORT_PROMISE: "promised",
+        }[self.kind]
+        return (
+            f"{self.player} {verb} {self.choice} with {listed(arrange(others))} in round"
+            f" {self.round}{f' ({self.certainty})' if self.certainty else ''}"
+        )
+
+
+@value
+class Told:
+    """A claim that a message carried, as the referee keeps it."""
+
+    speaker: str
+    audience: Audience
+    claim: Claim
+    # When it was sent. Windows count from 0 each night.
+    round: int
+    window: int
+
+    @property
+    def due(self) -> int:
+        """The round whose dawn marks it."""
+        return max(self.round, self.claim.round)
+
+
+def claim_in(written: Move, speaker: str) -> Claim:
+    """From a checked message's claim."""
+    player, names = written.get("player", speaker), written["with"]
+    return Claim(
+        ClaimKind(written["kind"]),
+        player,
+        written["round"],
+        trio_of(*names) if len(names) == 3 else trio_of(player, *names),
+        Choice(written["choice"]),
+        Certainty(written["certainty"]) if "certainty" in written else None,
+    )

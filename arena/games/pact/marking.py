@@ -1,0 +1,84 @@
+"""How the referee marks, at dawn, the claims that messages have carried."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from arena.events import EVERYONE, Audience
+from arena.games.pact.claims import ClaimKind, Mark, Told
+from arena.games.pact.events import Claimed, Marked, Revealed
+from arena.games.pact.rules import Trio, partners
+from arena.games.pact.state import State
+from arena.memory import Memory
+
+
+def marks(state: State) -> list[Marked]:
+    """Of the claims that are due at the latest dawn, in the order in which they were sent."""
+    round_ = len(state.dawns)
+    promises: dict[tuple[str, int, Trio], list[Told]] = defaultdict(list)
+    for told in state.claims:
+        if told.claim.is_promise:
+            promises[told.speaker, told.claim.round, told.claim.trio].append(told)
+
+    marked = []
+    for told in (told for told in state.claims if told.due == round_):
+        claim, audience = told.claim, told.audience
+        pact = next((p for p in state.dawns[claim.round - 1].pacts if p.trio == claim.trio), None)
+        made = promises[claim.player, claim.round, claim.trio]
+        shared = [promise for promise in made if _reached(promise, audience)]
+        mark = _mark(told, pact, made)
+        marked.append(
+            Marked(
+                # One that turns on others' private talk would pass it on, so it waits for the end.
+                audience=audience if mark is _mark(told, pact, shared) else (),
+                round=round_,
+                claimant=told.speaker,
+                listeners=() if audience == EVERYONE else tuple(partners(audience, told.speaker)),
+                told_in=told.round,
+                claim=claim,
+                mark=mark,
+            )
+        )
+    return marked
+
+
+def still_needed(state: State) -> tuple[Told, ...]:
+    """After a dawn: the claims that await a later one, and every promise, for reports of it."""
+    return tuple(t for t in state.claims if t.claim.is_promise or t.due > len(state.dawns))
+
+
+def recalled(memory: Memory) -> Iterator[Told]:
+    """By day, the claims that one player remembers. Which window each came in no longer matters."""
+    for event in memory.events:
+        if type(event) is Marked:
+            yield Told(event.claimant, event.audience, event.claim, event.told_in, 0)
+        elif type(event) is Claimed:
+            yield Told(event.speaker, event.audience, event.claim, memory.night, 0)
+
+
+def _mark(told: Told, pact: Revealed | None, promises: Sequence[Told]) -> Mark:
+    """`promises` are those that the subject has made for this pact in messages."""
+    claim = told.claim
+    if pact is None or claim.player not in pact.trio:
+        return Mark.VOID
+    play, was_revealed = pact.play_of(claim.player), told.round > claim.round
+    if claim.kind is ClaimKind.REPORT_PROMISE:
+        if claim.choice in (play.promise, *(promise.claim.choice for promise in promises)):
+            return Mark.TRUE
+        had_heard = any(
+            (promise.round, promise.window) < (told.round, told.window)
+            and _reached(promise, (told.speaker,))
+            for promise in promises
+        )
+        knew = was_revealed or told.speaker in pact.trio or had_heard
+        return Mark.LIE if knew else Mark.MISTAKEN
+    if play.defaulted if claim.is_promise else not was_revealed:
+        return Mark.VOID
+    # Everyone is shown every choice, so nobody can be mistaken about one.
+    return Mark.TRUE if play.choice is claim.choice else Mark.LIE
+
+
+def _reached(told: Told, audience: Audience) -> bool:
+    """Whether all of the audience heard it."""
+    if told.audience == EVERYONE:
+        return True
+    return audience != EVERYONE and set(audience) <= set(told.audience)

@@ -1,0 +1,67 @@
+"""What earlier releases stored must go on working.
+
+stored_before_claims.json was written by commit 7f6cf4f, part-way through a match. Never remake it.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from agents.bots import BOTS
+from agents.contract import Briefing
+from arena import codec
+from arena.game import Terms, View
+from arena.games.pact.events import Marked
+from arena.record import Record
+from arena.recount import recount
+from arena.referee import Referee
+from tests.arena import golden
+from tests.arena.games.pact.script import PACT, only
+
+HERE = Path(__file__).parent
+OLD = json.loads((HERE / "stored_before_claims.json").read_text())
+TERMS = Terms.agree(PACT, OLD["players"], OLD["options"])
+STOPS = {stop["window"]: stop for stop in OLD["stops"]}
+
+
+def resumed(stop):
+    return Referee(TERMS, OLD["seed"], codec.load(PACT.state_type, stop["state"]), stop["resolved"])
+
+
+@pytest.mark.parametrize("window", ["talk", "huddle", "commit"])
+def test_a_state_and_menus_from_before_claims_play_on_to_the_same_end(window):
+    stop = STOPS[window]
+    referee, (first, *rest) = resumed(stop), OLD["moves"][stop["resolved"] :]
+    menus = {name: codec.load_menu(PACT, menu) for name, menu in stop["menus"].items()}
+
+    dawn = referee.resolve({name: menus[name].check(move).move for name, move in first.items()})
+    for moves in rest:
+        dawn = referee.resolve(moves)
+
+    assert referee.result() == OLD["result"]
+    assert tuple(dawn.events) == codec.load_events(PACT, OLD["last_dawn"])
+    assert not [menu for menu in menus.values() if "claim" in repr(menu.parts())]
+    assert not [menu for menu in menus.values() if "claim" in menu.instructions()]
+
+
+def test_every_bot_and_a_prompt_can_use_a_memory_and_a_menu_from_before_claims():
+    stop = STOPS["talk"]
+    referee, memory = resumed(stop), codec.load_memory(PACT, stop["memory"])
+    view = View(TERMS, "Ada", referee.order("Ada"), referee.window, referee.standings(), memory)
+    old, new = codec.load_menu(PACT, stop["menus"]["Ada"]), referee.menu("Ada")
+
+    for bot in BOTS["pact"]:
+        move = bot.decide(Briefing(view, old, "1")).move
+        assert move["sign"]
+        assert move == bot.decide(Briefing(view, new, "1")).move
+    assert "betrayed 3 of 3, lied 3 of 3" in PACT.scoreboard(view)
+
+
+def test_a_stored_match_with_claims_keeps_its_marks():
+    match = recount(Record.read((HERE / "stored_with_claims.json").read_bytes()))
+
+    marked = only(Marked, match.events)
+    assert {one.mark for one in marked} == {"TRUE", "LIE", "MISTAKEN", "VOID"}
+    assert [one for one in marked if not one.audience]
+    assert golden.digest(match) == (HERE / "stored_with_claims.sha256").read_text().strip()
