@@ -31,11 +31,12 @@ def debrief(me: str, events: Sequence[Event], goal: int) -> list[Finding]:
 
 def _standing(me: str, pages: Sequence[Page], night: Sequence[Page], goal: int) -> Iterator[str]:
     score, change = scores(pages)[me], scores(night)[me]
+    scored = f"{me} scored {change} in this night"
     if ended := pages[-1].ended:
-        yield f"{me} scored {change:+} in this night, and ends on {score}."
+        yield f"{scored}, and ends on {score}."
         yield verdict(ended)
     else:
-        yield f"{me} scored {change:+} in this night. It has {score}, of a goal of {goal}."
+        yield f"{scored}. It has {score}, of a goal of {goal}."
         yield lead(pages)
         yield f"It now holds {in_words(pages[-1].openings[me].hand)}."
 

@@ -84,7 +84,7 @@ def _duels(night: Sequence[Page]) -> Iterator[str]:
     targets = Counter(duel.defender for duel in duels)
     if len(hunted := _with_most(targets)) == 1 and targets[hunted[0]] > 2:
         beaten = sum(d.defender == hunted[0] and d.outcome is Outcome.WON for d in duels)
-        yield f"{hunted[0]} drew {targets[hunted[0]]} of the attacks, and was beaten in {beaten}."
+        yield f"{hunted[0]} faced {targets[hunted[0]]} of the attacks, and lost {beaten or 'none'}."
 
 
 def _feuds(pages: Sequence[Page], night: Sequence[Page]) -> Iterator[str]:
