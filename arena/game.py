@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from arena.chance import Chance
 from arena.debrief import Finding
@@ -25,6 +25,16 @@ class Options(BaseModel):
     """A game's tunable rules. Every field has a default, and a description for its flag."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_true_as_one(cls, given: object, info: ValidationInfo) -> object:
+        if (
+            isinstance(given, bool)
+            and cls.model_fields[str(info.field_name)].annotation is not bool
+        ):
+            raise ValueError("Input should not be true or false")
+        return given
 
     @property
     def is_endless(self) -> bool:

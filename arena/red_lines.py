@@ -36,6 +36,11 @@ class RedLineKinds:
     def __init__(self, *kinds: RedLineKind) -> None:
         self.kinds = {kind.name: kind for kind in kinds}
 
+    @property
+    def can_clash(self) -> bool:
+        """Whether the order of a coach's lines can matter."""
+        return any(kind.opposite for kind in self.kinds.values())
+
     def describe(self, line: RedLine) -> str:
         kind = self.kinds[line.kind]
         return kind.about_one.format(line.player) if line.player else str(kind.about_everyone)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
+_THOUSANDS = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}(?![0-9]))")
 
 
 def harmless(text: str) -> str:
@@ -44,3 +45,8 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def ungrouped(number: str) -> str:
+    """'1,000' and '1 000' as '1000'."""
+    return _THOUSANDS.sub("", number)

@@ -31,7 +31,7 @@ class Word:
     def read(self, typed: object, roster: Roster) -> str:
         if not isinstance(typed, str):
             raise IllegalMove(f"{self.name} must be {listed(self.among, 'or')}.")
-        if word := find_name(typed, self.among):
+        if word := find_name(typed, self.among) or find_name("_".join(typed.split()), self.among):
             return word
         if find_name(typed, (roster.me,)):
             raise IllegalMove(f"{self.name} can't be {roster.me}, who is you.")
@@ -132,14 +132,26 @@ def read_action(verbs: tuple[Verb, ...], roster: Roster, raw: object) -> dict[st
             try:
                 for argument in verb.arguments:
                     action[argument.name] = argument.read(raw.get(argument.name), roster)
+                if verb.arguments and raw.keys() - action.keys():
+                    _refuse_strays(verbs, verb, raw)
             except IllegalMove as failure:
                 failures.setdefault(len(action), failure)
             else:
                 return action
     if failures:
         raise failures[max(failures)]
-    names = listed(dict.fromkeys(verb.name for verb in verbs), "or")
+    # What isn't offered may be a bad idea, such as leaving the match.
+    offered = [verb for verb in verbs if verb.offered] or verbs
+    names = listed(dict.fromkeys(verb.name for verb in offered), "or")
     raise IllegalMove(f'"do" must be {names} now, not {excerpt(typed, LONGEST)}.')
+
+
+def _refuse_strays(verbs: tuple[Verb, ...], form: Verb, raw: Action) -> None:
+    """Another form's argument was meant to count, so it can't be dropped in silence."""
+    own = [argument.name for argument in form.arguments]
+    for argument in (argument for verb in verbs for argument in verb.arguments):
+        if argument.name not in own and raw.get(argument.name):
+            raise IllegalMove(f"this {form.name} takes only {listed(own)}, not {argument.name}.")
 
 
 def spelled(action: Action) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from arena.game import Options
 from arena.schema import Schema
+from arena.text import ungrouped
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def _read(shape: Schema, typed: str) -> object:
             return json.loads(text)
     if _is_list(shape):
         return [_read(shape["items"], part) for part in re.findall(r"[^,;\s]+", text.strip("()[]"))]
+    if shape.get("type") == "integer":
+        text = ungrouped(text.removesuffix("%"))
     choices = {str(choice).casefold(): choice for choice in shape.get("enum", ())}
     return choices.get(text.casefold(), text)
 

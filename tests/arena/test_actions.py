@@ -31,7 +31,9 @@ def test_an_action_is_read_as_people_and_models_write_it(amount):
     ("action", "reason"),
     [
         ("pay Bo 5", 'an object with "do"'),
-        ({"do": "steal"}, 'must be pay, give or leave now, not "steal"'),
+        ({"do": "steal"}, 'must be pay or give now, not "steal"'),
+        (PAY | {"times": 5}, "this pay takes only to and amount, not times"),
+        ({"do": "give", "to": "tribe", "goods": "food", "times": 2}, "not times"),
         (PAY | {"to": "Ada"}, "who is you"),
         (PAY | {"to": "di"}, "Di is out"),
         (PAY | {"to": "Ed"}, 'Bo or Zoë, not "Ed"'),
@@ -44,6 +46,10 @@ def test_a_malformed_action_is_refused_alone_with_its_reason(action, reason):
 
     assert checked.move == {"actions": [{"do": "leave"}]}
     assert [reason in problem for problem in checked.problems] == [True]
+
+
+def test_a_space_stands_for_an_underscore():
+    assert Word("weapon", ("machine_gun",)).read(" Machine gun", ROSTER) == "machine_gun"
 
 
 def test_the_first_form_that_fits_is_taken_and_a_number_may_have_a_default():

@@ -135,6 +135,7 @@ def test_a_bots_exception_is_the_cause_of_the_error():
         ({"seats": 5}, "a string or a function, not 5"),
         ({"names": 5, "seats": None}, "a name as a string, not 5"),
         ({"names": range(5)}, "a name as a string"),
+        ({"options": {"talk_windows": True}}, "not be true or false"),
         ({"seed": 1.5}, "whole number"),
         ({"options": {"talk": 1}}, "talk: Extra inputs"),
     ],

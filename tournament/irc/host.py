@@ -73,7 +73,7 @@ class Host:
             self._play.overhear(seat, text)
 
     def arrive(self, nick: str, userhost: str) -> None:
-        self._notice(self.room.enter(nick, userhost))
+        self._greet(self.room.enter(nick, userhost))
 
     def depart(self, nick: str) -> None:
         if person := self.room.find(nick):
@@ -89,7 +89,7 @@ class Host:
             self.room.rename(person, new)
             if seat := self._seats.of(person):
                 self._call(seat, person)
-            self._notice(person)
+            self._greet(person)
 
     def return_to(self, own_nick: str, roll: Iterable[tuple[str, str]], cases: str) -> None:
         """The bot is in the channel, and these are there with it, each a nick and a user@host."""
@@ -105,12 +105,19 @@ class Host:
             else:
                 self._vacate(seat, person)
         for person in self.room.people:
-            self._notice(person)
+            self._greet(person)
 
     def take_nick(self, nick: str) -> None:
         old, self.room.own_nick = self.room.own_nick, nick
         if old not in ("", nick):
             self.outbox.say(self.room, f"I am {nick} now. Send nothing more to {old}.")
+
+    def _greet(self, person: Person) -> None:
+        """Players plot by PM, so they must know when a player's nick is a stranger's."""
+        self._notice(person)
+        if not self._seats.of(person) and self._is_playing(self._seats.called(person.nick)):
+            warning = f"This {person.nick} is a spectator, not the player of that name."
+            self.outbox.answer(Asker(person.userhost, is_player=False), self.room, warning)
 
     def _notice(self, person: Person) -> None:
         self._operator.notice(person)

@@ -59,7 +59,7 @@ class House:
 
     def sit(self, seats: Seats) -> Sitting:
         """Name the seats, and fill the empty ones."""
-        agents = seats.name_all(self.agents_beside(len(seats)), GAME.reserved_names)
+        agents = seats.name_all(self.agents_beside(len(seats)), GAME)
         players = [seat.name for seat in seats]
         terms = Terms.agree(GAME, players, self.options.model_dump(), endless=True)
         kinds = dict(zip(agents, self._kinds, strict=False))

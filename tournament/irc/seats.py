@@ -7,8 +7,10 @@ from itertools import chain, count
 
 from agents.cast import NAMES
 from arena.errors import BadSetup
-from arena.names import LONGEST, check_name, find_name
+from arena.game import AnyGame
+from arena.names import LONGEST, find_name
 from tournament.irc.room import Person, Room
+from tournament.names import admit_name
 
 
 @dataclass(eq=False)
@@ -75,16 +77,17 @@ class Seats:
         other.nick += f".{self.all.index(other) + 1}"
         return other
 
-    def name_all(self, agents: int, reserved: tuple[str, ...]) -> list[str]:
+    def name_all(self, agents: int, game: AnyGame) -> list[str]:
         """Fix the people's names, and seat so many agents. Gives the agents' names."""
         names: list[str] = []
         for seat in self:
             stem = seat.nick.replace("\\", "|")[: LONGEST - 3]
-            tries = chain([seat.nick], (f"{stem}_{number}" for number in count(1)))
-            seat.name = next(name for name in tries if _is_legal(name, names, reserved))
+            numbered = (f"{start}_{number}" for number in count(1) for start in (stem, "Player"))
+            tries = chain([seat.nick], numbered)
+            seat.name = next(name for name in tries if _is_legal(name, names, game))
             seat.first_nick, seat.may_return = seat.nick, True
             names.append(seat.name)
-        taken = [*names, *reserved, self._room.own_nick, *(seat.nick for seat in self)]
+        taken = [*names, *game.reserved_names, self._room.own_nick, *(seat.nick for seat in self)]
         free = [name for name in NAMES if not find_name(name, taken)]
         # A spectator's words must not pass for an agent's, if that can be helped.
         free.sort(key=lambda name: self._room.find(name) is not None)
@@ -100,12 +103,11 @@ class Seats:
         return _swapped(talk, {s.nick: s.name for s in self if s.nick != s.first_nick})
 
 
-def _is_legal(name: str, taken: list[str], reserved: tuple[str, ...]) -> bool:
+def _is_legal(name: str, taken: list[str], game: AnyGame) -> bool:
     try:
-        check_name(name, taken=taken, reserved=reserved)
+        return admit_name(name, game, taken) == name
     except BadSetup:
         return False
-    return True
 
 
 def _swapped(text: str, words: Mapping[str, str]) -> str:

@@ -1,6 +1,5 @@
 """What Nightpact's commands share: every failure is one line, and an exit code."""
 
-import re
 import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable
@@ -11,12 +10,11 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from agents.llm.faults import Outage
 from arena.errors import BadSetup
-from arena.text import one_line
+from arena.text import one_line, ungrouped
 
 WRONG_RESULT: Final = 1
 BAD_ARGUMENTS: Final = 2
 PROVIDER_DOWN: Final = 3
-_THOUSANDS: Final = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}(?![0-9]))")
 
 
 class Command(BaseCommand):
@@ -53,7 +51,7 @@ def whole_number(least: int, most: int, wanted: str = "") -> Callable[[str], int
 
     def read(typed: str) -> int:
         try:
-            if least <= (number := int(_THOUSANDS.sub("", typed))) <= most:
+            if least <= (number := int(ungrouped(typed))) <= most:
                 return number
         except ValueError:
             pass

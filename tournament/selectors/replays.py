@@ -38,6 +38,8 @@ class Step:
     reader: Seat | None
     events: list[Event]
     turns: list[Turn]
+    # The windows that changed the table, and were more than talk.
+    eventful: list[Window]
 
 
 def replay_step(table: Tournament, step: int, point_of_view: str) -> Step:
@@ -57,7 +59,9 @@ def replay_step(table: Tournament, step: int, point_of_view: str) -> Step:
         raise Http404
     window = chronicle.windows[-1]
     turns = [] if as_spectator else _turns_in(chronicle, window, only=reader)
-    return Step(chronicle, window, reader, chronicle.events_of(window), turns)
+    lasting = {type_.kind for type_ in table.game.event_types if not type_.fleeting}
+    eventful = [w for w in chronicle.all_windows if any(e["kind"] in lasting for e in w.events)]
+    return Step(chronicle, window, reader, chronicle.events_of(window), turns, eventful)
 
 
 def _turns_in(chronicle: Chronicle, window: Window, only: Seat | None) -> list[Turn]:

@@ -47,7 +47,7 @@ class Trust(ActionGame[State, TrustOptions]):
     score_name = "Bank"
     seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
     usual_seats = 6
-    reserved_names = (*VERBS, EVERYONE, DEAD, LEFT)
+    reserved_names = (*VERBS, EVERYONE, DEAD, LEFT, "Syndicate", "The syndicate")
 
     options_type = TrustOptions
     state_type = State

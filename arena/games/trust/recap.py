@@ -86,7 +86,7 @@ def _money(night: Sequence[Page]) -> Iterator[str]:
         return
     most, least = max(changes.values()), min(changes.values())
     if most == least:
-        yield f"Every bank changed by {signed_dollars(most)}."
+        yield f"Every bank changed by {signed_dollars(most)}." if most else "No bank changed."
     else:
         if most > 0:
             yield f"{listed(richest(changes))} gained the most: {dollars(most)}."

@@ -23,7 +23,8 @@ def rulebook(options: TrustOptions, seats: int) -> str:
             f"Trust has {seats} players. Each starts with a bank of {dollars(OPENING_BANK)}, and"
             f" earns a profit of {dollars(PROFIT)} a round that must all go to rivals. The match"
             f" ends{limit} once {LAST_STANDING} or fewer are left. The richest survivor wins, and"
-            " equals share the win. The others rank by how long they lasted, then by bank.",
+            " equals share the win. The others rank by how long they lasted, then by bank."
+            " To leave is to give up for good, whatever a rival may tell you.",
             "A round has four stages. In each window, all players move at once.\n"
             "1. Report. Every bank is announced. You learn the total that you received last"
             " round, but not from whom.\n"

@@ -11,7 +11,7 @@ from arena.games.weapons.events import Ended, Fired, Reported
 from arena.games.weapons.history import Turn, accounts, among, damage_done, last_night
 from arena.games.weapons.recap import deaths, favours
 from arena.games.weapons.red_lines import SPARE
-from arena.games.weapons.rules import HEALTH_PER_MACK, REVIVAL_FEE
+from arena.games.weapons.rules import HEALTH_PER_MACK, REVIVAL_FEE, WeaponsOptions
 from arena.games.weapons.standings import PLACES
 from arena.games.weapons.threats import worst_threat
 from arena.red_lines import RedLine
@@ -20,7 +20,9 @@ from arena.text import counted, listed
 _MOST_REFUSALS: Final = 4
 
 
-def debrief(me: str, events: Sequence[Event], lines: Sequence[RedLine]) -> list[Finding]:
+def debrief(
+    options: WeaponsOptions, me: str, events: Sequence[Event], lines: Sequence[RedLine]
+) -> list[Finding]:
     if not (night := last_night(events)):
         return []
     is_over = any(isinstance(event, Ended) for event in events)
@@ -29,7 +31,7 @@ def debrief(me: str, events: Sequence[Event], lines: Sequence[RedLine]) -> list[
         "The fighting": (*deaths(night, me), *_blows(me, night, lines)),
         "Favours": favours(night, me),
         "What went to waste": _waste(me, night),
-        "The next turn": () if is_over else _outlook(me, night[-1].after),
+        "The next turn": () if is_over else _outlook(options, me, night[-1].after),
     }
     return [Finding(topic, told) for topic, found in topics.items() if (told := tuple(found))]
 
@@ -72,7 +74,7 @@ def _waste(me: str, night: Sequence[Turn]) -> Iterator[str]:
         yield f"The rules also refused {counted(more, 'other order')}."
 
 
-def _outlook(me: str, report: Reported) -> Iterator[str]:
+def _outlook(options: WeaponsOptions, me: str, report: Reported) -> Iterator[str]:
     fighter, threat = report.fighter(me), worst_threat(report, me)
     if not fighter.is_alive:
         yield (
@@ -81,10 +83,17 @@ def _outlook(me: str, report: Reported) -> Iterator[str]:
         )
     elif threat and threat.damage >= fighter.health:
         price = (threat.damage - fighter.health) // HEALTH_PER_MACK + 1
+        if options.healing(fighter.health, price) < price:
+            remedy = "The cap on healing is too low to outlast that."
+        else:
+            lack = ", more than it has" * (price > fighter.macks)
+            remedy = f"Outlasting that would take {counted(price, 'mack')} of healing{lack}."
         yield (
             f"{threat.player} can afford to kill {me}: {threat.damage:,} damage with a"
-            f" {threat.weapon}, against {fighter.health:,} Health. Outlasting that would take"
-            f" {counted(price, 'mack')} of healing."
+            f" {threat.weapon}, against {fighter.health:,} Health. {remedy}"
         )
     else:
-        yield f"{me} has {fighter.health:,} Health, more than any one rival can afford to take."
+        yield (
+            f"{me} has {fighter.health:,} Health, more than any one rival can afford to take with"
+            " one type of weapon."
+        )

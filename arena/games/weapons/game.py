@@ -40,7 +40,7 @@ class Weapons(ActionGame[State, WeaponsOptions]):
     score_name = "Macks"
     seats = range(rules.FEWEST_PLAYERS, rules.MOST_PLAYERS + 1)
     usual_seats = 6
-    reserved_names = (*Colour, *WEAPONS, *rules.VERBS, "Dead")
+    reserved_names = (*Colour, *WEAPONS, *rules.VERBS, "Dead", "Ministry", "The Ministry")
 
     options_type = WeaponsOptions
     state_type = State
@@ -130,7 +130,7 @@ class Weapons(ActionGame[State, WeaponsOptions]):
     def debrief(
         self, terms: Terms, player: str, events: Sequence[Event], lines: Sequence[RedLine]
     ) -> list[Finding]:
-        return debrief(player, events, lines)
+        return debrief(own_options(terms.options), player, events, lines)
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
         # The Ministry's report is the whole state, so there is nothing to guess.

@@ -48,6 +48,6 @@ def _prospects(view: View, report: Reported, me: Fighter) -> Iterator[str]:
     yield f"Distances before anyone moves: {', '.join(gaps)}."
     if threat := worst_threat(report, me.player):
         yield (
-            f"You have {me.health:,} Health. The most that one rival can afford to do to you this"
-            f" turn is {threat.damage:,}, with a {threat.weapon}."
+            f"You have {me.health:,} Health. Once you have both moved, one rival could afford to do"
+            f" {threat.damage:,} damage to you with a {threat.weapon} alone."
         )

@@ -14,13 +14,13 @@ class Threat(NamedTuple):
 
 
 def worst_threat(report: Reported, player: str) -> Threat | None:
-    """The most that one rival's own macks can do with one type, if the player stands still."""
+    """The most that one rival's own macks can do with one type, once both have moved."""
     me = report.fighter(player)
     threats = (
         Threat(rival.player, name, most_uses(weapon, rival.weapons, rival.macks) * weapon.damage)
         for rival in report.fighters
         if me.is_alive and rival.is_alive and rival is not me
         for name, weapon in WEAPONS.items()
-        if rival.square.distance(me.square) <= weapon.range + STRIDE
+        if rival.square.distance(me.square) <= weapon.range + 2 * STRIDE
     )
     return max((t for t in threats if t.damage), key=lambda threat: threat.damage, default=None)

@@ -160,14 +160,14 @@ def test_it_has_a_front_page_rules_and_a_place_in_the_api(game, client, db):
 
 @every_game
 def test_the_launch_form_left_as_it_comes_opens_the_usual_table(game, organizer):
-    client = as_(organizer)
-    form = soup(got(client, f"/tournaments/new/?game={game.name}&preset=instant")).find(id="launch")
+    client, address = as_(organizer), f"/tournaments/new/?game={game.name}&preset=instant"
+    form = soup(got(client, address)).find(id="launch")
     typed = {
         field["name"]: field.get("value", "on" if field["type"] == "checkbox" else "")
         for field in form.select("input:not([type=checkbox]), input[checked]")
     }
 
-    client.post("/tournaments/new/", typed | {"name": "The Cup", "pace": "quick"})
+    client.post(address, typed | {"name": "The Cup", "pace": "quick"})
 
     table = Tournament.objects.get()
     assert (table.game, table.seat_count, table.coach_seats) == (game, game.usual_seats, 1)

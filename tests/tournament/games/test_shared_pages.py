@@ -245,3 +245,13 @@ def test_the_replay_gives_one_line_to_all_who_were_idle(organizer):
 
     assert len(soup(page).select(".turn")) == 2
     assert words(page, "#idle") == "Said nothing, and did nothing new: Otto, Pia."
+
+
+def test_a_replay_leads_with_the_table_when_a_window_changed_it_and_else_with_the_moves(organizer):
+    table, _ = seated(organizer, "Hitman", "Idle", "Idle", "Turtle")
+    play_out(table)
+
+    pages = [soup(as_(None).get(url(table, f"replay/{step}/"))) for step in (1, 2)]
+
+    assert [page.select_one("#stage, #turns")["id"] for page in pages] == ["turns", "stage"]
+    assert [step.text for step in pages[0].select(".eventful")] == ["2", "4"]

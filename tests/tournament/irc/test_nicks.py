@@ -142,6 +142,7 @@ def test_after_a_reconnection_seats_go_by_userhost_and_lines_are_kept(game):
         "A: Noted: protect B, $500.",
         "#trust: I am Nightpac1 now. Send nothing more to Nightpact.",
         "#trust: C is away. The seat is kept for two rounds.",
+        "#trust: This C is a spectator, not the player of that name.",
     ]
 
 
@@ -151,3 +152,21 @@ def test_a_game_is_not_rushed_to_its_end_while_everyone_is_away(game):
     game.enters("A")
 
     assert holds(game.whispers("A", "report"), "Round 1 of 8, Discussion")
+
+
+def test_the_channel_is_told_when_a_stranger_has_a_players_nick(game):
+    warning = ["#trust: This A is a spectator, not the player of that name."]
+    game.quits("A")
+
+    assert game.enters("A", "thief@den") == warning
+    assert game.becomes("A", "Eve") == []
+    assert game.becomes("Eve", "A") == warning
+
+
+def test_a_nick_that_could_pass_for_a_voice_of_authority_is_not_a_name_in_the_match(channel):
+    nicks = ["nobody", "Coach", "Referee_", "You"]
+    game = channel(rounds=1).begins(nicks)
+    game.ready(nicks)
+    game.ready(nicks)
+
+    assert game.record().players == ["nobody_1", "Coach_1", "Player_1", "You_1"]

@@ -21,6 +21,7 @@ class Weather(Options):
     open_votes: bool = Field(True, description="Whether 100% of votes are shown.")
     sky: Sky = Field(Sky.CLEAR, description="What can be seen.")
     suns: Literal[1, 2] = Field(1, description="How many rise.")
+    clouds: int = Field(0, description="How many pass.")
     multipliers: float = Field(1.0, description="Another game has a list of this name.")
 
 
@@ -33,6 +34,12 @@ def read(type_, *flags):
 @pytest.mark.parametrize("typed", ["1,1,2", " 1, 1 ,2,", "1;1;2", "1 1 2", "[1,1,2]", "(1, 1, 2)"])
 def test_a_list_is_read_however_it_is_typed(typed):
     assert read(PactOptions, "--multipliers", typed) == PactOptions(multipliers=(1, 1, 2))
+
+
+def test_a_whole_number_may_have_its_thousands_marked_or_a_percent_sign():
+    options = read(Weather, "--clouds", "1,000"), read(Weather, "--clouds", "50%")
+
+    assert [option.clouds for option in options] == [1000, 50]
 
 
 def test_switches_choices_and_a_shared_flag_are_read_as_the_game_has_them():

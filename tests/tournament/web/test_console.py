@@ -131,6 +131,15 @@ def test_a_preset_needs_only_a_name(provider, organizer, preset, terms):
     assert (table.pace, table.day_length.total_seconds() / 60, table.house_seats) == terms
 
 
+@pytest.mark.parametrize("seats", [5, 20])
+def test_the_instant_preset_leaves_one_seat_at_a_table_of_any_size(organizer, seats):
+    typed = {"name": "The Cup", "seats": seats, "fee_cents": "1", "pace": "quick", "rehearsals": 0}
+
+    as_(organizer).post("/tournaments/new/?preset=instant", typed)
+
+    assert Tournament.objects.get().coach_seats == 1
+
+
 def test_the_calendar_has_every_dusk_and_dawn_to_come(clock, client, organizer, coach):
     table = started(organizer, coach, pace="classic", name="A; B, C")
 

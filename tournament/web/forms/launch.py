@@ -54,12 +54,8 @@ class Preset:
     day_length: str = ""
     is_solo: bool = False
 
-    def house_seats(self, game: AnyGame) -> int:
-        return game.usual_seats - 1 if self.is_solo else 0
-
-    def initial(self, game: AnyGame) -> dict[str, object]:
-        house_seats = self.house_seats(game)
-        return {"pace": self.pace, "day_length": self.day_length, "house_seats": house_seats}
+    def house_seats(self, seats: int) -> int:
+        return seats - 1 if self.is_solo else 0
 
 
 PRESETS: Final = {
@@ -129,7 +125,6 @@ class LaunchForm(ServiceForm):
     )
     house_seats = forms.IntegerField(
         label="Seats kept for the house",
-        initial=0,
         min_value=0,
         required=False,
         help_text="These are never offered to coaches.",
@@ -186,9 +181,12 @@ class LaunchForm(ServiceForm):
         help_text="The model's bill for this table never passes it. Left empty, the worst case.",
     )
 
-    def __init__(self, game: AnyGame, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, game: AnyGame, preset: Preset, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.game = game
+        self.game, self._preset = game, preset
+        self.initial |= {"pace": preset.pace, "day_length": preset.day_length}
+        kept = "all but one" if preset.is_solo else "none"
+        self.fields["house_seats"].help_text += f" Left empty, {kept}."
         self.fields["seats"].initial = game.usual_seats
         self.fields["seats"].help_text = f"{game.seat_range}."
         # Prefixed, since a game may call an option anything.
@@ -229,7 +227,8 @@ class LaunchForm(ServiceForm):
         return self.cleaned_data["service_fee_cents"] or 0
 
     def clean_house_seats(self) -> int:
-        return self.cleaned_data["house_seats"] or 0
+        kept: int | None = self.cleaned_data["house_seats"]
+        return self._preset.house_seats(self.cleaned_data.get("seats", 1)) if kept is None else kept
 
     def clean_starts_at(self) -> datetime | None:
         start: datetime | None = self.cleaned_data["starts_at"]

@@ -19,8 +19,8 @@ def launch(request: SignedInRequest) -> HttpResponse:
     require_organizer(request.user)
     preset = PRESETS.get(request.GET.get("preset", ""), PRESETS["evening"])
     game = access_game(request.POST.get("game") or request.GET.get("game") or DEFAULT_GAME)
-    initial = preset.initial(game) | {"name": request.GET.get("name", "")}
-    form, quote = LaunchForm(game, posted(request), initial=initial), None
+    initial = {"name": request.GET.get("name", "")}
+    form, quote = LaunchForm(game, preset, posted(request), initial=initial), None
 
     def quote_or_launch(**fields: Any) -> object:
         nonlocal quote
@@ -33,7 +33,7 @@ def launch(request: SignedInRequest) -> HttpResponse:
     if form.submit(quote_or_launch) and form.outcome:
         return redirect("console" if form.outcome.invitation else "table", form.outcome.pk)
     if not form.is_bound and settings.PROVIDER:
-        model, house_seats = settings.PROVIDER.model, preset.house_seats(game)
+        model, house_seats = settings.PROVIDER.model, preset.house_seats(game.usual_seats)
         quote = launching.quote(
             launching.Plan(name="", game=game.name, model=model, house_seats=house_seats)
         )

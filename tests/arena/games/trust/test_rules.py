@@ -156,7 +156,7 @@ def test_reset_clears_allocations_and_keeps_requests():
         ("A kill A 1000", "who is you"),
         ("A spy A 500", "who is you"),
         ("A protect E 500", "Ed is out of the game"),
-        ("A allocate B 500", '"do" must be protect, spy, kill, ready or leave'),
+        ("A allocate B 500", '"do" must be protect, spy, kill or ready'),
         ("E ready", "has no move"),
     ],
 )

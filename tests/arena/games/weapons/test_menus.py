@@ -68,7 +68,7 @@ def test_never_harming_one_player_rules_out_blasts_and_leaves_other_targets():
     board = Board(A=at(0, 0, "knife bomb collider"), B=at(1, 1), C=at(1, 1))
     menu = narrowed(board, RedLine("spare", "B"))
 
-    checked = menu.check(move("stab knife B; detonate bomb; fire collider C; stab knife C"))
+    checked = menu.check(move("stab knife B; detonate bomb; fire collider; stab knife C"))
 
     assert (checked.move, len(checked.overruled)) == (move("use knife C 1"), 3)
     assert GAME.warnings(board.match.view("A"), [RedLine("spare", "B")]) == [

@@ -36,7 +36,9 @@ def test_a_recap_tells_the_lead_the_kills_the_tribute_and_an_ill_repaid_gift(nig
 
 
 def test_a_debrief_names_the_blows_that_a_red_line_left_unanswered_and_the_danger(night):
-    found = told(GAME.debrief(None, "A", visible(night.events, "A"), [RedLine("spare", "B")]))
+    found = told(
+        GAME.debrief(night.match.terms, "A", visible(night.events, "A"), [RedLine("spare", "B")])
+    )
 
     assert found["Macks"] == [
         "A went from 200 to 265 macks, and is in place 2 of 4, 235 behind B.",
@@ -51,8 +53,29 @@ def test_a_debrief_names_the_blows_that_a_red_line_left_unanswered_and_the_dange
     assert "What went to waste" not in found
 
 
+@pytest.mark.parametrize(
+    ("options", "macks", "remedy"),
+    [({"heal_cap": 200}, 200, "cap on healing is too low"), ({}, 0, "more than it has")],
+)
+def test_a_debrief_advises_no_healing_that_cannot_be_had(options, macks, remedy):
+    board = Board(A=at(0, 0, macks=macks), B=at(1, 1, macks=900), options=options).play()
+
+    outlook = told(GAME.debrief(board.match.terms, "A", board.events, []))["The next turn"]
+
+    assert remedy in outlook[0]
+
+
+def test_a_player_is_warned_of_a_rival_who_is_in_reach_only_if_both_move():
+    board = Board(A=at(0, 0), B=at(15, 15))
+
+    assert "could afford to do 240 damage" in GAME.situation(board.match.view("A"))
+    assert board.play(A="move 5 5", B="buy rapier; move 10 10; use rapier A 12").health[0] == 0
+
+
 def test_a_debrief_counts_misses_and_refusals(night):
-    assert told(GAME.debrief(None, "D", visible(night.events, "D"), []))["What went to waste"] == [
+    assert told(GAME.debrief(night.match.terms, "D", visible(night.events, "D"), []))[
+        "What went to waste"
+    ] == [
         "20 macks went on shots that hurt nobody, with the knife.",
         "D's order to buy bomb was refused. It takes 400 macks, and 200 remained.",
         "D's order to buy bomb was refused. It takes 400 macks, and 205 remained.",
