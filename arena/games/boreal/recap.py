@@ -26,7 +26,7 @@ def recap(events: Sequence[Event]) -> list[Finding]:
     return findings(
         ("The tribe", [fortune(one, tally) for one, tally in night]),
         ("Spoiled gifts", [line for one, tally in night for line in _spoilage(one, tally)]),
-        ("The vote", [line for one, _ in night for line in _vote(one)]),
+        ("The vote", [line for one, _ in night for line in _vote(one)] or ["Nobody was exiled."]),
         ("The result", result(winter.ended)) if winter.ended else ("Ahead", outlook(winter)),
     )
 
@@ -114,5 +114,5 @@ def _vote(one: Round) -> Iterator[str]:
     voters = listed(accused.voters) if few else f"{len(accused.voters)} players"
     if one.exiled:
         yield f"Round {one.number}: {told_plainly(one.exiled)} The votes came from {voters}."
-    else:
+    elif len(accused.voters) > 1:
         yield f"Round {one.number}: {voters} voted against {accused.target}, who stays."

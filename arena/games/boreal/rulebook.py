@@ -8,7 +8,7 @@ from arena.games.boreal.totems import MOST_HELD
 
 
 def rulebook(seats: int) -> str:
-    remedies = ", ".join(f"{c.title()} {c.remedy}" for c in Crisis if c is not Crisis.FAMINE)
+    remedies = ", ".join(f"{c.remedy} in {c.title()}" for c in Crisis if c is not Crisis.FAMINE)
     roles = "\n".join(
         f"{role.title()}: {own}, then {second}; penalty {penalty}%; {power}."
         for role in Role
@@ -25,7 +25,7 @@ def rulebook(seats: int) -> str:
             " objective; team only; objective only; neither. The best tier shares the win.",
             f"You hold up to {MOST_HELD} totems. Given to the tribe, sustenance is +1 food and"
             " hunger is -1. Each round the tribe needs food (2 for every 5 living players, rounded"
-            f" up) and a crisis point for each living player: {remedies}, and Famine food beyond"
+            f" up) and a crisis point for each living player: {remedies}, and in Famine food beyond"
             " the food need. Required food is the food need, plus the points in a Famine. Warmth,"
             " protection, repair or joy that the crisis doesn't need is unhelpful.",
             "A round is a Moon, then a sun of three windows. All players move at once.\n"

@@ -42,7 +42,7 @@ def situation(view: View) -> str:
     lines = [
         f"Round {now.number} of {ROUNDS}. Morale is {winter.morale}."
         f" Wolves alive: {winter.wolves_left} of {len(now.opened.living)} players.",
-        f"The tribe needs {now.needs}. With {SURPLUS} more than that, morale rises.",
+        f"The tribe needs {now.needs}. With {SURPLUS} points more, morale rises.",
         f"You are a {titled(card.team, card.role)}.{_pack(view, winter)}",
         f"Your objective is to {card.objective.task}. {progress(winter, me)}",
     ]

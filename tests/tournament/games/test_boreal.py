@@ -1,0 +1,80 @@
+import pytest
+from playwright.sync_api import expect
+
+from arena.games.boreal.events import Dealt
+from arena.referee import Referee
+from tests.tournament.games.sitting import LONGEST_NAMES
+from tests.tournament.web.pages import as_, soup
+from tournament.selectors.matches import terms_of
+
+
+def texts(page, selector):
+    return [" ".join(part.text.split()) for part in page.select(selector)]
+
+
+def cards(table):
+    _, opening = Referee.start(terms_of(table), table.match.seed)
+    return {event.player: event for event in opening if isinstance(event, Dealt)}
+
+
+def test_a_spectator_sees_no_card_a_coach_their_own_and_the_replay_all(sit):
+    sitting = sit("boreal")
+    dealt = cards(sitting.table)
+    assert texts(sitting.page(), ".ring .morale") == ["Morale 5"]
+
+    public, own = sitting.play(windows=3).page(), sitting.page("seat/", coach=True)
+
+    assert "as announced so far" in texts(public, "#round-1 h3")[0]
+    assert texts(public, "#givers-1 .name") == texts(own, "#givers-1 .name") != []
+    assert not public.select(".role, .ears, .stack, .unsaid, .private, .thinking")
+    assert texts(own, ".role .name") == ["Zoë"]
+    assert texts(own, ".role .calling") == [dealt["Zoë"].role.title()]
+    assert dealt["Zoë"].objective.task in texts(own, ".role .objective")[0].lower()
+    assert own.select(".role .stack")
+    assert len(own.select(".ring .ears")) == (2 if dealt["Zoë"].team == "wolves" else 0)
+    assert {truth.parent.bdi.text for truth in own.select(".truth")} <= {"Zoë"}
+
+    dawn = sitting.play(windows=1).page()
+
+    assert dawn.select("#round-1 .given .stack")
+    assert dawn.select("#round-1 .bloc")
+    assert texts(dawn, "#round-1 .outcome")[0].startswith("Morale")
+    assert not dawn.select(".role, .truth, .unsaid")
+
+    replay = sitting.finish().page("replay/3/")
+
+    roles = zip(texts(replay, ".role .name"), texts(replay, ".role .calling"), strict=True)
+    assert dict(roles) == {name: card.role.title() for name, card in dealt.items()}
+    assert len(replay.select(".ring .ears")) == 2
+    assert len(replay.select(".truth")) == len(replay.select(".givers .name"))
+    assert not sitting.page("replay/3/?as=spectator").select(".role, .ears, .truth, .unsaid")
+    assert texts(sitting.page(), "#stage .verdict")[0].startswith(("The village", "The wolves"))
+
+
+def test_the_front_page_tallies_a_sun_each_way_and_the_rules_list_every_card(db):
+    front = soup(as_(None).get("/?game=boreal"))
+    rules = soup(as_(None).get("/rules/boreal/"))
+
+    assert texts(front, "#try .ending") == [
+        "Food 4 of 3, crisis points 8 of 6. Morale rises to 6 (crisis exceeded +1).",
+        "Food 4 of 3, crisis points 7 of 6. Morale stays at 5.",
+        "Food 2 of 3, crisis points 8 of 6."
+        " Morale stays at 5 (too little food −1, crisis exceeded +1).",
+        "Food 2 of 3, crisis points 7 of 6. Morale falls to 4 (too little food −1).",
+    ]
+    assert texts(rules, "#callings td.number") == ["12%", "14%", "16%", "18%"]
+    assert len(rules.select("#crises tbody tr")) == 5
+    assert len(rules.select("#objectives tbody tr")) == 14
+
+
+@pytest.mark.slow
+def test_a_dawn_reveals_each_vote_and_tally_in_turn_and_the_replay_fits_a_phone(sit, look):
+    sitting = sit("boreal", names=LONGEST_NAMES)
+
+    page = look(sitting.play(nights=1), "dawn", motion=True)
+
+    expect(page.locator("#stage .morale")).to_be_hidden()
+    expect(page.locator("#revealed .vote")).to_contain_text("exiled")
+    page.keyboard.press("Escape")
+    expect(page.locator("#stage .morale")).to_be_visible()
+    look(sitting.finish(), "replay", "replay/8/")
