@@ -41,8 +41,8 @@ def _rows(figures: Figures) -> Iterator[_Row]:
         yield from _kind(kind, [habit.name for habit in figures.game.habits])
     for liar in figures.liars:
         yield _rate("kind", liar.name, "lies_that_paid", liar.lies)
-        for kind, lies in liar.to.items():
-            yield _rate(f"lies to {kind}", liar.name, "lies_that_paid", lies)
+        for listener, lies in liar.to.items():
+            yield _rate(f"lies to {listener}", liar.name, "lies_that_paid", lies)
     for order in figures.orders:
         for position in order.positions:
             yield _wins(order.name, position.number, position.wins)

@@ -49,7 +49,8 @@ def _marks(knowledge: Knowledge) -> Iterator[str]:
     turns: Counter[tuple[str, Mark]] = Counter()
     ranks = {}
     for marked in knowledge.marked:
-        if marked.round == knowledge.round - 1 and marked not in ranks:
+        matters = marked.mark is not Mark.VOID or marked.claimant == knowledge.me
+        if matters and marked.round == knowledge.round - 1 and marked not in ranks:
             turns[marked.claimant, marked.mark] += 1
             ranks[marked] = (list(Mark).index(marked.mark), turns[marked.claimant, marked.mark])
     for marked in sorted(ranks, key=ranks.__getitem__)[:MOST_MARKS_SHOWN]:
