@@ -103,12 +103,23 @@ class Mind:
         }
 
     def _evidence(self, rival: str) -> Iterator[Clue]:
+        for page, hearsay in zip(self.pages, self._hearsay, strict=True):
+            yield from hearsay.get(rival, {}).values()
+            yield from clues(page, self.me, rival)
+
+    @cached_property
+    def _hearsay(self) -> list[dict[str, dict[tuple[str, Colour], Hint]]]:
+        """By round and subject. A speaker who repeats themselves counts once."""
+        rounds = []
         for page in self.pages:
+            hints: dict[str, dict[tuple[str, Colour], Hint]] = {}
             for told in page.tellings if self._listens else ():
                 said, trust = told.statement, self.trust.get(told.speaker, 0)
-                if said.topic.subject == rival and trust >= LEAST_TRUST:
-                    yield Hint(said.topic.colour, said.count, doubt(said.certainty, trust))
-            yield from clues(page, self.me, rival)
+                if trust >= LEAST_TRUST:
+                    hint = Hint(said.topic.colour, said.count, doubt(said.certainty, trust))
+                    hints.setdefault(said.topic.subject, {})[told.speaker, hint.colour] = hint
+            rounds.append(hints)
+        return rounds
 
 
 def doubt(certainty: Certainty, trust: int) -> float:

@@ -91,7 +91,9 @@ class Honest(Hermit):
             said = self._statement(mind, rumour, Situation.GOSSIP, [listener])
             yield {"do": GOSSIP, "player": listener, **said}
 
-        if met := _last_opponents(mind, mind.me):
+        # News reaches all but its subject, so it can keep out only one whom it ignores.
+        ignored = set(mind.rivals) - set(friends)
+        if met := [name for name in _last_opponents(mind, mind.me) if ignored <= {name}]:
             story = _best_known(mind, met)
             readers = [name for name in mind.rivals if name != story.subject]
             yield {"do": NEWS, **self._statement(mind, story, Situation.NEWS, readers)}

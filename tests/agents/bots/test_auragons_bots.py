@@ -128,6 +128,23 @@ def test_honest_sends_news_of_its_last_duel():
     assert news["count"] == {"red": 1, "green": 2, "blue": 3}[news["colour"]]
 
 
+def test_honest_sends_no_news_that_a_player_whom_it_ignores_would_hear():
+    def news(liar):
+        match = drawing("green", "A attack B red", reply=f"{liar} gossip A E blue 0 SURE")
+        return [one["subject"] for one in actions("Honest", play(match), verb="news")]
+
+    assert (news("B"), news("C")) == (["Bo"], [])
+
+
+def test_a_speaker_who_repeats_a_statement_is_believed_no_more_for_it():
+    asked = play(start(), "A ask C D red")
+
+    match = play(asked, "C answer A D red 3 LIKELY; C gossip A D red 3 LIKELY")
+
+    mind = Mind(briefing(match), listens=True)
+    assert mind.confidence(Topic("Di", Colour.RED)) == pytest.approx(1 / 1.8, abs=1e-6)
+
+
 @pytest.mark.parametrize(("dream", "fib"), [("blue", 1), ("red", 0), ("green", 3)])
 def test_fibber_is_two_out_and_sure(dream, fib):
     match = play(start(dreams={"A": f"E {dream}"}), f"B ask A E {dream}")
