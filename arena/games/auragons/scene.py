@@ -107,8 +107,24 @@ class Tableau:
         ]
 
     @property
-    def shows_hands(self) -> bool:
-        return any(runner.cards.words for runner in self.runners)
+    def race(self) -> list[Runner]:
+        """Best first. At the end, trust has broken the ties."""
+        ended = self._history[-1].ended
+        places = {one.player: one.place for one in ended.finishers} if ended else {}
+        return sorted(self.runners, key=lambda one: (-one.score, places.get(one.player, 0)))
+
+    @property
+    def trust_received(self) -> list[int]:
+        """In the order of seats. Empty until the end."""
+        ended = self._history[-1].ended
+        if not ended:
+            return []
+        received = {one.player: one.trust_received for one in ended.finishers}
+        return [received[name] for name in self.seats]
+
+    @property
+    def shows_trust(self) -> bool:
+        return any(runner.trust for runner in self.runners)
 
     @cached_property
     def rounds(self) -> list[Round]:

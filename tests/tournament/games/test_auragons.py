@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.games.auragons.arrows import arrow
+from tests.arena.games.auragons.script import AURAGONS, play_round, start
 from tests.tournament.games.sitting import LONGEST_NAMES
 from tests.tournament.web.pages import as_, soup
 from tournament.web.figures import ring_of
@@ -30,6 +31,7 @@ def test_hands_are_shown_to_no_spectator_to_their_own_coach_and_to_all_at_the_en
     assert len(own.select(".ring .face-down")) == 24
     assert texts(own, "#stage .dreams .name") == ["Zoë", "Zoë"]
     assert texts(own, "#stage .trust tbody th") == ["Zoë"]
+    assert not own.select(".trust tfoot")
     assert all("Zoë" in line or "all but" in line for line in texts(own, ".claim .speaker"))
     assert own.select(".claim")
 
@@ -38,12 +40,26 @@ def test_hands_are_shown_to_no_spectator_to_their_own_coach_and_to_all_at_the_en
     assert not replay.select(".ring .face-down")
     assert len(replay.select("#stage .met")) == len(replay.select("#stage .bout"))
     assert len(replay.select("#stage .trust tbody tr")) == 5
+    rows = [texts(row, "td") for row in replay.select("#stage .trust tbody tr")]
+    received = [
+        sum(int(cell) for cell in column if cell != "–") for column in zip(*rows, strict=True)
+    ]
+    assert texts(replay, "#stage .trust tfoot td") == list(map(str, received))
     assert len(replay.select(".claim .tag")) == len(replay.select(".claim"))
     assert "Pia" in texts(replay, ".claim.lie .name")
     assert "Zoë" not in texts(replay, ".claim.lie .name")
     for truth in texts(replay, ".claim.lie .truth"):
         assert re.fullmatch(r"lie It was \d\. (Caught by .+|Not caught)\.", truth)
     assert not sitting.page("replay/5/?as=spectator").select(".claim, .met, .ring .red")
+
+
+def test_the_race_ends_in_the_order_that_trust_gives_to_equal_scores():
+    match = play_round(start(rounds=2, dreams={"A": "B blue"}), reply="E gossip A B blue 3 SURE")
+    match = play_round(match)
+
+    race = AURAGONS.scene(match.terms, match.events).at_dawn.race
+
+    assert [(runner.player, runner.score) for runner in race[:2]] == [("Ed", 0), ("Ada", 0)]
 
 
 def test_each_attack_of_a_night_has_its_own_arrow_between_two_emblems_of_the_sites_ring():
@@ -78,8 +94,13 @@ def test_the_front_page_plays_a_duel_each_way_and_the_rules_give_the_points(db):
 def test_a_dawn_reveals_the_duels_before_the_scores_and_the_table_fits_a_phone(sit, look):
     sitting = sit("auragons", names=(*LONGEST_NAMES, "Pia"), options={"rounds": 2, "goal": 5})
 
-    look(sitting.play(windows=5), "live", "seat/", coach=True)
-    look(sitting.finish(), "replay", "replay/6/")
+    page = look(sitting.play(windows=5), "live", "seat/", coach=True)
+    expect(page.locator("#stage .race .held")).to_have_count(1)
+
+    page = look(sitting.finish(), "replay", "replay/6/")
+    expect(page.locator("#stage .race .held")).to_have_count(5)
+    expect(page.locator(".claim.lie .truth").first).to_be_visible()
+
     page = look(sitting, "dawn", motion=True)
 
     expect(page.locator("#stage .race")).to_be_hidden()
