@@ -28,7 +28,7 @@ LONGEST_ECHO: Final = 1_200
 # Kept free in every prompt, so that a retry's complaint fits within the limit too.
 _SPARE: Final = LONGEST_ECHO + LONGEST_COMPLAINT + 200
 # Of the prompt, by the night's last window.
-_TALKS_SHARE: Final = 0.39
+_TALKS_SHARE: Final = 0.34
 
 
 def night_request(briefing: Briefing, persona: str, provider: Provider, detail: Detail) -> Request:

@@ -7,9 +7,10 @@ from agents.bots.pact.negotiator import Offers
 from agents.bots.pact.temperaments import Reader
 from agents.contract import Briefing
 from arena.chance import Chance
+from arena.games.pact.choice_menus import CommitMenu, Pair
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.menus import CommitMenu, Pair, TalkMenu
 from arena.games.pact.rules import MOST_SIGNED, Trio, trio_of
+from arena.games.pact.talk_menu import TalkMenu
 from arena.menu import Move
 from arena.names import alphabet
 from arena.talk import Said

@@ -8,10 +8,10 @@ from agents.bots.pact.negotiator import Negotiator
 from agents.lies import Answer, Belief, Occasion, Option, Situation
 from arena.certainty import Certainty
 from arena.chance import Chance
+from arena.games.pact.choice_menus import Pair
 from arena.games.pact.claims import ClaimKind
 from arena.games.pact.events import Play, Revealed
 from arena.games.pact.knowledge import Knowledge, honesty
-from arena.games.pact.menus import Pair
 from arena.games.pact.rules import Choice, partners
 from arena.menu import Move
 

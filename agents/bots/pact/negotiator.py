@@ -10,9 +10,10 @@ from typing import ClassVar, Final
 from agents.bots.bot import Bot
 from agents.contract import Briefing
 from arena.chance import Chance
+from arena.games.pact.choice_menus import CommitMenu, HuddleMenu, Pair, key_of
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.menus import CommitMenu, HuddleMenu, Pair, TalkMenu, key_of
 from arena.games.pact.rules import MOST_SIGNED, Choice, Trio, partners, trio_of
+from arena.games.pact.talk_menu import TalkMenu
 from arena.menu import Move
 from arena.talk import ALL
 from arena.text import counted

@@ -5,8 +5,8 @@ from typing import ClassVar, Final
 
 from agents.bots.pact.negotiator import Negotiator
 from arena.chance import Chance
+from arena.games.pact.choice_menus import Pair
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.menus import Pair
 from arena.games.pact.rules import PAYOFFS, Choice
 
 # What betraying gains over honoring, against 0, 1 or 2 betraying partners.

@@ -7,9 +7,9 @@ from arena.chance import Chance
 from arena.events import EVERYONE, Audience, Event
 from arena.game import Step
 from arena.games.pact.board import Board
+from arena.games.pact.choice_menus import pact_key
 from arena.games.pact.claims import Told, claim_in
 from arena.games.pact.events import Claimed, Dropped, Offered, Promised, Refused, Withdrew
-from arena.games.pact.menus import pact_key
 from arena.games.pact.rules import CHOICES, Choice, Trio, trio_of
 from arena.games.pact.sealing import last_call, seal_signed
 from arena.games.pact.state import Night, Signature, Stage, State

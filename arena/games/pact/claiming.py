@@ -1,7 +1,7 @@
 """How a claim is written in a move: its schema, its instructions and its check."""
 
 from collections.abc import Iterable
-from typing import Final
+from enum import Enum
 
 from arena import schema
 from arena.certainty import Certainty
@@ -16,37 +16,47 @@ from arena.text import excerpt, listed
 # This round and the last. A menu that was stored without them offers no claims.
 Rounds = tuple[int, int] | None
 
-_INSTRUCTIONS: Final = (
-    'Each has a claim, usually null. Kind "promise" gives your choice in a pact with two partners;'
-    ' "report_choice" or "report_promise" gives what another player chose or promised with theirs.'
-)
+
+class Form(Enum):
+    """The claim that a window offers a model. Both together would make every prompt far longer.
+
+    Either is read in any window.
+    """
+
+    PROMISE = 'Kind "promise" gives your choice in a pact with two partners.'
+    REPORT = (
+        'Kind "report_choice" or "report_promise" gives what another player chose or promised in a'
+        " pact with two partners."
+    )
 
 
-def claiming_instructions(rounds: Rounds) -> str:
-    return f"{say_instructions()} {_INSTRUCTIONS}" if rounds else say_instructions()
+def claiming_instructions(rounds: Rounds, form: Form) -> str:
+    claiming = f" Each has a claim, usually null. {form.value}" if rounds else ""
+    return say_instructions() + claiming
 
 
-def claiming_schema(roster: Roster, rounds: Rounds) -> schema.Schema:
+def claiming_schema(roster: Roster, rounds: Rounds, form: Form) -> schema.Schema:
     """Of the whole `say` part."""
     if not rounds:
         return say_schema(roster)
     (now, last), others = rounds, (*roster.rivals, *roster.out)
-    promise = {
-        "kind": schema.one_of([ClaimKind.PROMISE]),
-        "choice": schema.one_of(Choice),
-        "with": schema.array(schema.one_of(roster.rivals), least=2, most=2),
-        "round": schema.whole(now, last),
-    }
-    report = {
-        "kind": schema.one_of([ClaimKind.REPORT_CHOICE, ClaimKind.REPORT_PROMISE]),
-        "player": schema.one_of(others),
-        "choice": schema.one_of(Choice),
-        "with": schema.array(schema.one_of((*others, roster.me)), least=2, most=2),
-        "round": schema.whole(1, now),
-        "certainty": schema.one_of(Certainty),
-    }
-    claim = schema.either({"type": "null"}, schema.fields(promise), schema.fields(report))
-    return say_schema(roster, claim=claim)
+    if form is Form.PROMISE:
+        claim = {
+            "kind": schema.one_of([ClaimKind.PROMISE]),
+            "choice": schema.one_of(Choice),
+            "with": schema.array(schema.one_of(roster.rivals), least=2, most=2),
+            "round": schema.whole(now, last),
+        }
+    else:
+        claim = {
+            "kind": schema.one_of([ClaimKind.REPORT_CHOICE, ClaimKind.REPORT_PROMISE]),
+            "player": schema.one_of(others),
+            "choice": schema.one_of(Choice),
+            "with": schema.array(schema.one_of((*others, roster.me)), least=2, most=2),
+            "round": schema.whole(1, now),
+            "certainty": schema.one_of(Certainty),
+        }
+    return say_schema(roster, claim=schema.optional(schema.fields(claim)))
 
 
 def read_claim(roster: Roster, rounds: Rounds, raw: object) -> Move:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from arena.events import EVERYONE, Event
 from arena.game import Step
 from arena.games.pact.board import Board
+from arena.games.pact.choice_menus import pact_key
 from arena.games.pact.events import LastWord, Play, Revealed, Shortage, Won
 from arena.games.pact.marking import marks, still_needed
-from arena.games.pact.menus import pact_key
 from arena.games.pact.rules import CHOICES, SLOTS, Trio
 from arena.games.pact.scoring import after_dawn, paid
 from arena.games.pact.standings import FIRST_PLACE, deciding_link

@@ -19,17 +19,20 @@ def marks(state: State) -> list[Marked]:
         if told.claim.is_promise:
             promises[told.speaker, told.claim.round, told.claim.trio].append(told)
 
+    # Whoever went out at an earlier dawn is told nothing more in private.
+    gone = {one.player for dawn in state.dawns[:-1] for one in dawn.cut}
     marked = []
     for told in (told for told in state.claims if told.due == round_):
         claim, audience = told.claim, told.audience
         pact = next((p for p in state.dawns[claim.round - 1].pacts if p.trio == claim.trio), None)
         made = promises[claim.player, claim.round, claim.trio]
-        shared = [promise for promise in made if _reached(promise, audience)]
+        readers = audience if audience == EVERYONE else tuple(n for n in audience if n not in gone)
+        shared = [promise for promise in made if _reached(promise, readers)]
         mark = _mark(told, pact, made)
         marked.append(
             Marked(
                 # One that turns on others' private talk would pass it on, so it waits for the end.
-                audience=audience if mark is _mark(told, pact, shared) else (),
+                audience=readers if mark is _mark(told, pact, shared) else (),
                 round=round_,
                 claimant=told.speaker,
                 listeners=() if audience == EVERYONE else tuple(partners(audience, told.speaker)),

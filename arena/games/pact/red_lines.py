@@ -6,9 +6,10 @@ from itertools import combinations
 from typing import Final
 
 from arena.game import View
+from arena.games.pact.choice_menus import PactsMenu
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.menus import PactsMenu, TalkMenu
 from arena.games.pact.rules import SLOTS, Choice, trio_of
+from arena.games.pact.talk_menu import TalkMenu
 from arena.menu import Menu
 from arena.red_lines import RedLine, RedLineKind, RedLineKinds
 from arena.text import counted

@@ -37,10 +37,8 @@ def rulebook(options: PactOptions, seats: int) -> str:
             "3. Huddle. Talk, and promise a choice in each pact. Promises bind nobody.\n"
             "4. Commit. Choose in secret. A missing choice is HONOR.\n"
             "5. Dawn. All choices and promises become public, and are scored.",
-            "A message may carry a claim: a promise of your choice in a pact, or a report of what"
-            " another player chose or promised in one. At dawn those who heard it see it marked"
-            " TRUE, LIE, MISTAKEN (wrong, but the speaker couldn't know) or VOID (no such pact, or"
-            " nothing to check). Marks score nothing, but rivals remember them.",
+            "A message may carry a claim: a promise, or a report of another's choice or promise."
+            " At dawn its hearers see it marked TRUE, LIE, MISTAKEN or VOID. Marks score nothing.",
             f"{cutting if cuts else ''}The highest total after the last round wins. A tie goes to"
             " the higher score in that round, then fewer betrayals, then the name first in the"
             " alphabet.",

@@ -2,12 +2,14 @@
 
 import json
 
+import jsonschema
 import pytest
 
 from agents.contract import Cause
+from arena.games.pact.events import Marked
 from arena.red_lines import RedLine
 from tests.agents.llm.seats import agent, at_the_commit, briefing, choosing
-from tests.arena.games.pact.script import plays, start
+from tests.arena.games.pact.script import bargain, only, plays, promise, report, start, tells
 from tests.model_server import Raw, completion
 
 HELLO = {"to": ["Bo"], "text": "Hello."}
@@ -21,6 +23,24 @@ def test_a_legal_reply_is_the_move_with_its_thought_and_notes(model_server):
     assert reply.move == {"say": [HELLO]}
     assert (reply.thought, reply.notes) == ("Bo looks kind.", "Trust Bo.")
     assert (reply.default, reply.retries, len(model_server.calls)) == (None, 0, 1)
+
+
+def test_a_model_can_promise_in_talk_and_report_in_the_huddle(model_server):
+    match = start()
+
+    def claiming(claim):
+        move = tells("B", claim)
+        model_server.script(move)
+        reply = agent(model_server).decide(briefing(match))
+        jsonschema.validate(move["say"], model_server.calls[-1].parts["say"])
+        match.play({"Ada": reply.move})
+
+    claiming(promise("BETRAY", "BC"))
+    bargain(match, "ABC")
+    claiming(report("promise", "HONOR", "CAB"))
+    match.play({"Ada": {"choices": {"Bo, Cy": "BETRAY"}}})
+
+    assert [marked.mark for marked in only(Marked, match.events)] == ["TRUE", "LIE"]
 
 
 def test_notes_are_shown_to_the_agent_and_kept_unless_it_writes_new_ones(model_server):

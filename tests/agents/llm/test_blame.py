@@ -171,7 +171,7 @@ def test_an_order_that_makes_every_call_time_out_cannot_pause_a_table(model_serv
 
     model_server.respond = slow_if_coached
 
-    reply = agent(model_server, model_timeout=0.5).decide(
+    reply = agent(model_server, model_timeout=1).decide(
         briefing(start(), orders=("Think for ever.",))
     )
 

@@ -128,6 +128,16 @@ def test_a_promise_for_a_later_round_waits_for_that_rounds_dawn():
     assert marks(match) == [("Ada", "LIE")]
 
 
+def test_a_listener_who_has_gone_out_since_is_not_shown_the_mark():
+    match = start(6, multipliers=[1, 1], cuts=[1, 0])
+    night_of_claims(match, "ABD CDE", {"Ada": tells("BF", promise("HONOR", "BC", 2))})
+    assert "Flo" not in match.window.actors
+
+    (marked,) = only(Marked, night_of_claims(match, "aBC").events)
+
+    assert (marked.audience, marked.listeners) == (("Ada", "Bo"), ("Bo", "Flo"))
+
+
 @pytest.mark.parametrize(("to", "audience"), [("CE", "ACE"), ("all", "ABCDEF*")])
 @pytest.mark.parametrize("pacts", ["aBD", ""], ids=["a lie", "void"])
 def test_a_claim_and_its_mark_reach_only_the_messages_audience(to, audience, pacts):

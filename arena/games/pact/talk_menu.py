@@ -1,0 +1,111 @@
+"""What a player may do in a talk window."""
+
+from dataclasses import field
+from typing import ClassVar, Final
+
+from arena import schema
+from arena.errors import IllegalMove
+from arena.games.pact.claiming import (
+    Form,
+    Rounds,
+    claiming_instructions,
+    claiming_schema,
+    read_claim,
+)
+from arena.games.pact.rules import MOST_SIGNED, Trio
+from arena.menu import LISTS, Checked, Menu, Move, Roster
+from arena.names import LONGEST, alphabetical, find_name
+from arena.talk import check_say
+from arena.text import one_line, shortened
+from arena.values import value
+
+_WHAT_A_TRIO_IS: Final = "a trio is a list of your two partners' names."
+
+
+@value
+class TalkMenu(Menu):
+    kind: ClassVar[str] = "talk"
+
+    roster: Roster
+    # Everyone's open slots, and the trios that were pacts last round or are tonight.
+    # Both are empty in a menu that was stored without them.
+    slots: dict[str, int] = field(default_factory=dict)
+    spent: tuple[Trio, ...] = ()
+    # The refusals that stand, if this move leaves them alone.
+    refusing: tuple[str, ...] = ()
+    # By a red line.
+    barred: tuple[str, ...] = ()
+    rounds: Rounds = None
+
+    def parts(self) -> dict[str, schema.Schema]:
+        # Open slots are left out, so that the schema stays the same, and cached, all night.
+        say = {"say": claiming_schema(self.roster, self.rounds, Form.PROMISE)}
+        if not self._can_pact:
+            return say
+        allowed = [name for name in self.roster.rivals if name not in self.barred]
+        pair = schema.array(schema.one_of(allowed), least=2, most=2)
+        # Refusals come first: after lists of names, a small model writes one more out of habit.
+        refuse = schema.optional(schema.array(schema.one_of(allowed), most=len(allowed)))
+        return {
+            "refuse": refuse,
+            **say,
+            "sign": schema.optional(schema.array(pair, most=MOST_SIGNED)),
+        }
+
+    def instructions(self) -> str:
+        if not self._can_pact:
+            return claiming_instructions(self.rounds, Form.PROMISE)
+        return "\n".join(
+            (
+                claiming_instructions(self.rounds, Form.PROMISE),
+                f"sign: up to {MOST_SIGNED} trios that you would seal, best first, each as a list"
+                " of your two partners. It replaces your list; null keeps it.",
+                "refuse: players you won't be placed with at last call. It replaces your list;"
+                " null keeps it. Refusing can cost you pacts, so it is usually null.",
+            )
+        )
+
+    def sketch(self) -> str:
+        return '"refuse": null, "say": […], "sign": […]' if self._can_pact else ""
+
+    @property
+    def _can_pact(self) -> bool:
+        return len(self.roster.rivals) - len(self.barred) >= 2
+
+    def check(self, raw: Move) -> Checked:
+        checked = Checked()
+        check_say(raw, self.roster, checked, claim=self._claim)
+        if (trios := checked.read_list(raw, "sign", MOST_SIGNED, self._written_trio)) is not None:
+            if self.barred:
+                trios = [trio for trio in trios if not self._crosses(trio, checked)]
+            checked.move["sign"] = trios
+        everyone = len(self.roster.rivals) + len(self.roster.out) + 1
+        names = checked.read_list(raw, "refuse", everyone, self.roster.rival)
+        if names is not None or (self.barred and not set(self.barred) <= set(self.refusing)):
+            refused = {*(self.refusing if names is None else names), *self.barred}
+            checked.move["refuse"] = list(alphabetical(refused))
+        return checked
+
+    def _claim(self, raw: object) -> Move:
+        return read_claim(self.roster, self.rounds, raw)
+
+    def _crosses(self, trio: list[str], checked: Checked) -> bool:
+        barred = [found for name in trio if (found := find_name(name, self.barred))]
+        if barred:
+            checked.overruled.append(f"It tried to sign with {barred[0]}.")
+        return bool(barred)
+
+    def _written_trio(self, raw: object) -> list[str]:
+        """Three names. An illegal trio keeps its place here; the referee drops it with a notice."""
+        names = raw.split(",") if isinstance(raw, str) else raw
+        if not (isinstance(names, LISTS) and 2 <= len(names) <= 3):
+            raise IllegalMove(_WHAT_A_TRIO_IS)
+        me, rivals = self.roster.me, self.roster.rivals
+        tidy = [name if name == me or name in rivals else self._tidied(name) for name in names]
+        return tidy if len(tidy) == 3 else [me, *tidy]
+
+    def _tidied(self, name: object) -> str:
+        if not isinstance(name, str):
+            raise IllegalMove(_WHAT_A_TRIO_IS)
+        known = (*self.roster.rivals, self.roster.me)
+        return find_name(name, known) or shortened(one_line(name), LONGEST)
