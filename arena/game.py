@@ -1,7 +1,7 @@
 """The contract that every game fulfils."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
@@ -247,6 +247,11 @@ class Terms:
             check_name(name, taken=players[:seat], reserved=game.reserved_names)
         return cls(game, tuple(players), parsed)
 
+    def own(self, options_type: type[OptionsT]) -> OptionsT:
+        """The options, as the type that the game's own code knows them to be."""
+        assert isinstance(self.options, options_type)
+        return self.options
+
     @property
     def rulebook(self) -> str:
         return self.game.rulebook(self.options, len(self.players))
@@ -267,3 +272,11 @@ class View:
 
     def arrange(self, names: Iterable[str]) -> list[str]:
         return sorted(names, key=self.order.index)
+
+    def table(self, facts: Callable[[Standing], Iterable[str]]) -> list[str]:
+        """A scoreboard's line for each player: "Ada (you): place 2, score 5." """
+        rows, lines = {row.player: row for row in self.standings}, []
+        for row in map(rows.__getitem__, self.order):
+            told = [f"place {row.place}", *facts(row)] if row.place else facts(row)
+            lines.append(f"{row.player}{' (you)' * (row.player == self.me)}: {', '.join(told)}.")
+        return lines

@@ -1,6 +1,6 @@
 """Tiebreak chains that can say which link decided, and the standings they produce."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -35,12 +35,28 @@ class Chain(Generic[T]):
             rows.append((rows[-1][0] if rows and not link else number, item, link))
         return rows
 
+    def scored(
+        self, items: Iterable[T], score: Callable[[T], int]
+    ) -> list[tuple[int, T, str | None]]:
+        """As `placed`, but naming a link only where the score shown doesn't explain the place."""
+        rows = self.placed(items)
+        return [
+            (place, item, link if link and score(item) == score(rows[number - 1][1]) else None)
+            for number, (place, item, link) in enumerate(rows)
+        ]
+
     def decided_by(self, one: T, other: T) -> str | None:
         """The first link that tells the two apart."""
         for link in self.links:
             if link.measure(one) != link.measure(other):
                 return link.name
         return None
+
+
+def foremost(counts: Mapping[str, int]) -> list[str]:
+    """All who have the most."""
+    most = max(counts.values())
+    return [name for name, count in counts.items() if count == most]
 
 
 @value

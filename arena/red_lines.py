@@ -1,6 +1,6 @@
 """Limits that a coach puts on their own agent. They narrow its menu, so nothing can cross them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -16,6 +16,16 @@ class RedLine:
     kind: str
     # None for everyone.
     player: str | None = None
+
+    def naming(self, argument: str) -> tuple[tuple[str, str], ...]:
+        """For a `Ban`: its player as this argument, or nothing if it is about everyone."""
+        return ((argument, self.player),) if self.player else ()
+
+
+def covered(names: Iterable[str], lines: Iterable[RedLine], kind: str) -> list[str]:
+    """Those of the names to which a line of this kind applies."""
+    named = {line.player for line in lines if line.kind == kind}
+    return [name for name in names if name in named or None in named]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """The `say` part of a move, which every game shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar, Final, Literal, NotRequired, TypedDict
 
@@ -91,13 +91,14 @@ def read_words(raw: object, longest: int) -> str:
     return words
 
 
-def deliver(speaker: str, move: Move) -> list[Event]:
+def deliver(moves: Mapping[str, Move]) -> list[Event]:
     return [
         Said(
             audience=EVERYONE if message["to"] == ALL else (speaker, *message["to"]),
             speaker=speaker,
             text=message["text"],
         )
+        for speaker, move in moves.items()
         for message in move.get("say", ())
     ]
 

@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from agents.llm.provider import BadSetting, Provider
 from tournament import home
+from tournament.queues import COACHING_QUEUE, MAIN_QUEUE
 
 env = environ.Env()
 
@@ -136,9 +137,9 @@ METRICS_ADDRESS = _text("NIGHTPACT_METRICS")
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
-    name: {"exchange": name, "routing_key": name} for name in ("main", "coaching")
+    name: {"exchange": name, "routing_key": name} for name in (MAIN_QUEUE, COACHING_QUEUE)
 }
-CELERY_TASK_DEFAULT_QUEUE = "main"
+CELERY_TASK_DEFAULT_QUEUE = MAIN_QUEUE
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # A task spends its life waiting for a model, or for a slot to call it in, and must not keep a
 # bot waiting behind it. Threads are made only as they are needed.

@@ -22,3 +22,12 @@ class Bot(ABC):
         # The menu has the last word, so whatever narrows it binds a bot too.
         checked = briefing.menu.check(self.move(briefing))
         return Reply(briefing.menu.passed(checked), overruled=tuple(checked.overruled))
+
+
+class Idle(Bot):
+    """For any game in which doing nothing is a way to play."""
+
+    idea = "Does nothing at all."
+
+    def move(self, briefing: Briefing) -> Move:
+        return {}

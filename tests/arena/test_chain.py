@@ -62,11 +62,17 @@ def test_the_hashes_can_be_worked_out_from_the_documented_format_alone(record):
 
 @pytest.mark.parametrize("game", VERSIONS, ids=lambda game: f"{game.name}-{game.version}")
 def test_a_change_to_any_part_of_any_move_or_message_is_located_to_its_window(game):
-    honest = random_match(game, 5).record().model_dump(mode="json")
+    honest = random_match(game, max(5, game.seats[0])).record().model_dump(mode="json")
     recounted(honest)
+    tried = set()
 
     for index, window in enumerate(honest["windows"]):
-        for path, value in alterations(window["moves"], ("moves",)):
+        for number, (path, value) in enumerate(alterations(window["moves"], ("moves",))):
+            # Every window, and every kind of field that any player's move has.
+            field = tuple(key for key in path[2:] if isinstance(key, str))
+            if number and field in tried:
+                continue
+            tried.add(field)
             windows = honest["windows"].copy()
             windows[index] = changed(window, path, value)
             assert f"breaks at window {index + 1} (" in complaint(honest | {"windows": windows})

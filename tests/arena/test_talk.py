@@ -16,7 +16,7 @@ def check(*messages):
 def say(to, text="Hello."):
     checked = check({"to": to, "text": text})
     assert not checked.problems
-    (said,) = deliver("Bo", checked.move)
+    (said,) = deliver({"Bo": checked.move})
     return said
 
 
@@ -54,7 +54,7 @@ def test_a_message_with_a_bad_address_is_refused_and_never_made_public(to, reaso
 
     (problem,) = checked.problems
     assert reason in problem
-    assert deliver("Bo", checked.move) == []
+    assert deliver({"Bo": checked.move}) == []
 
 
 @pytest.mark.parametrize("message", ["Hello.", None, {"to": "all"}, {"to": "all", "text": 7}])

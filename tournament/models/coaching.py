@@ -1,8 +1,9 @@
 from django.db import models
 from django.db.models import Q
 
-from tournament.models.jobs import COACHING_QUEUE, Job
+from tournament.models.jobs import Job
 from tournament.models.seats import Seat
+from tournament.queues import COACHING_QUEUE
 
 
 class Message(models.Model):

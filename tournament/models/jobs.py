@@ -1,13 +1,10 @@
-from typing import ClassVar, Final, Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Q
 
 from tournament.models.seats import Seat
-
-MAIN_QUEUE: Final = "main"
-# For what a coach is waiting on, so that it never stands behind a night's moves.
-COACHING_QUEUE: Final = "coaching"
+from tournament.queues import MAIN_QUEUE
 
 
 class Job(models.Model):

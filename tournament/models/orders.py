@@ -3,8 +3,9 @@ from django.db.models import Q
 
 from arena.chain import digest_of
 from tournament.models.coaching import Message
-from tournament.models.jobs import COACHING_QUEUE, Job
+from tournament.models.jobs import Job
 from tournament.models.seats import Seat
+from tournament.queues import COACHING_QUEUE
 
 
 class Order(models.Model):

@@ -2,7 +2,8 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from tournament.models.jobs import COACHING_QUEUE, Job
+from tournament.models.jobs import Job
+from tournament.queues import COACHING_QUEUE
 
 
 class Rehearsal(Job):

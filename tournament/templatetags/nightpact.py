@@ -23,7 +23,8 @@ from tournament.models import Message, Order, RatingChange, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
 from tournament.selectors.veils import Veil
-from tournament.web.figures import Place, Trend, chart_of, emblem_of, ring_of, trend_of
+from tournament.web.charts import Trend, chart_of, trend_of
+from tournament.web.figures import Place, emblem_of, ring_of
 
 register = template.Library()
 register.filter(dollars)

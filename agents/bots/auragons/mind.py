@@ -10,11 +10,10 @@ from agents import lies
 from agents.contract import Briefing
 from arena.certainty import Certainty
 from arena.chance import Chance
-from arena.games.auragons.game import options_of
 from arena.games.auragons.hands import COLOURS, PLACE, Colour, defence_against
 from arena.games.auragons.knowledge import Clue, Hint, chances, clues, odds
 from arena.games.auragons.ledger import ledger
-from arena.games.auragons.rules import MOST_TRUST, OPENING_TRUST, POINTS, Outcome
+from arena.games.auragons.rules import MOST_TRUST, OPENING_TRUST, POINTS, AuragonsOptions, Outcome
 from arena.games.auragons.statements import Topic
 
 # A player who is trusted less is ignored.
@@ -27,7 +26,7 @@ class Mind:
     def __init__(self, briefing: Briefing, *, listens: bool) -> None:
         self._view = view = briefing.view
         self._listens = listens
-        self.options = options_of(view.terms)
+        self.options = view.terms.own(AuragonsOptions)
         self.pages = ledger(view.memory.events)
         self.me, self.page = view.me, self.pages[-1]
         self.hand = self.page.openings[self.me].hand

@@ -1,5 +1,6 @@
 from typing import Final
 
-from agents.bots.trust.temperaments import Hitman, Idle, Trader, Turtle
+from agents.bots.bot import Idle
+from agents.bots.trust.temperaments import Hitman, Trader, Turtle
 
 BOTS: Final = (Trader(), Turtle(), Hitman(), Idle())

@@ -22,13 +22,6 @@ DEAL: Final = f"We are partners. All my {dollars(PROFIT)} goes to you."
 _READY: Final = {"do": READY}
 
 
-class Idle(Bot):
-    idea = "Does nothing, so its profit is split evenly."
-
-    def move(self, briefing: Briefing) -> Move:
-        return {}
-
-
 class Hitman(Bot):
     idea = f"Pays {dollars(STAKE)} to kill the richest rival whenever it can."
 

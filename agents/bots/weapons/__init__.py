@@ -1,5 +1,6 @@
 from typing import Final
 
-from agents.bots.weapons.temperaments import Brawler, Fort, Guard, Idle, Medic, Raider
+from agents.bots.bot import Idle
+from agents.bots.weapons.temperaments import Brawler, Fort, Guard, Medic, Raider
 
 BOTS: Final = (Raider(), Guard(), Fort(), Brawler(), Medic(), Idle())

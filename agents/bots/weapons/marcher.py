@@ -12,7 +12,8 @@ from arena.chance import Chance
 from arena.games.weapons import rules
 from arena.games.weapons.arms import WEAPONS, copies_short
 from arena.games.weapons.board import CENTRES, Colour
-from arena.games.weapons.history import latest_report, own_options
+from arena.games.weapons.history import latest_report
+from arena.games.weapons.rules import WeaponsOptions
 from arena.games.weapons.state import Fighter
 from arena.menu import Move
 from arena.talk import ALL
@@ -28,7 +29,7 @@ class Plan:
         view, report = briefing.view, latest_report(briefing.view.memory.events)
         assert isinstance(briefing.menu, ActionMenu)
         self._bans, self._luck = briefing.menu.bans, Chance(briefing.seed)
-        self.options, self.turn = own_options(view.terms.options), report.turn + 1
+        self.options, self.turn = view.terms.own(WeaponsOptions), report.turn + 1
         self.me = report.fighter(view.me)
         self.rivals = [one for one in report.fighters if one.is_alive and one is not self.me]
         self.macks = self.me.macks

@@ -1,18 +1,8 @@
 """The six Weapons bots."""
 
-from agents.bots.bot import Bot
 from agents.bots.weapons.marcher import RAPIER, Marcher, Plan
-from agents.contract import Briefing
 from arena.games.weapons.arms import most_uses, price
 from arena.games.weapons.state import Fighter
-from arena.menu import Move
-
-
-class Idle(Bot):
-    idea = "Does nothing at all."
-
-    def move(self, briefing: Briefing) -> Move:
-        return {}
 
 
 class Medic(Marcher):

@@ -1,31 +1,27 @@
 """What a night meant for one player, from what that player was told."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final
 
-from arena.debrief import Finding
-from arena.events import Event, told_plainly
+from arena.debrief import Finding, findings, refusals
+from arena.events import Event
 from arena.games.auragons.hands import HAND_SIZE, PLACE, in_words
 from arena.games.auragons.knowledge import is_lie
 from arena.games.auragons.ledger import Page, last_night, ledger, scores
-from arena.games.auragons.recap import findings, lead, verdict
+from arena.games.auragons.recap import lead, verdict
 from arena.games.auragons.rules import ACCEPT, ANSWER, Outcome
 from arena.text import counted, listed
-
-MOST_REFUSALS_SHOWN: Final = 3
 
 
 def debrief(me: str, events: Sequence[Event], goal: int) -> list[Finding]:
     pages = ledger(events)
     night = last_night(pages)
-    refusals = dict.fromkeys(told_plainly(one) for page in night for one in page.refusals)
     return findings(
-        ("Where it stands", list(_standing(me, pages, night, goal))),
+        ("Where it stands", _standing(me, pages, night, goal)),
         ("Its duels", [line for page in night for line in _duels(me, page)]),
-        ("What it heard", list(_hearsay(me, night, pages[-1]))),
-        ("What it told", list(_tellings(me, pages, night))),
-        ("Ignored", list(_snubs(me, night))),
-        ("Refused", list(refusals)[:MOST_REFUSALS_SHOWN]),
+        ("What it heard", _hearsay(me, night, pages[-1])),
+        ("What it told", _tellings(me, pages, night)),
+        ("Ignored", _snubs(me, night)),
+        ("Refused", refusals(one for page in night for one in page.refusals)),
     )
 
 

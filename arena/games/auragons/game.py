@@ -15,7 +15,7 @@ from arena.games.auragons.deeds import deed
 from arena.games.auragons.duels import fight
 from arena.games.auragons.events import EVENT_TYPES
 from arena.games.auragons.hands import COLOURS, Colour, outcome_of
-from arena.games.auragons.imagining import imagine
+from arena.games.auragons.imagine import imagine
 from arena.games.auragons.ledger import ledger
 from arena.games.auragons.menus import menu_of
 from arena.games.auragons.opening import start
@@ -26,7 +26,6 @@ from arena.games.auragons.rulebook import rulebook
 from arena.games.auragons.rules import (
     PLAYERS,
     POINTS,
-    ROUNDS_PER_NIGHT,
     TRUST_IF_RIGHT,
     TRUST_IF_WRONG,
     VERBS,
@@ -39,11 +38,11 @@ from arena.games.auragons.scene import Scene
 from arena.games.auragons.situation import scoreboard, secrets, situation
 from arena.games.auragons.standings import standings
 from arena.games.auragons.state import State
-from arena.games.auragons.statistics import HABITS, QUESTIONS, statistics
+from arena.games.auragons.statistics import HABITS, QUESTIONS, deceits, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.statistics import Statistics
+from arena.statistics import Deceit, Statistics
 from arena.talk import deliver
 from arena.verbs import Action, Ban
 
@@ -73,24 +72,23 @@ class Auragons(ActionGame[State, AuragonsOptions]):
     def window(self, state: State) -> Window | None:
         if state.stage is Stage.OVER:
             return None
-        is_last = state.round % ROUNDS_PER_NIGHT == 0 or state.round == state.options.rounds
         return Window(
             night=night_of(state.round),
             round=state.round,
             name=state.stage.value,
             title=f"Round {state.round}, {state.stage}",
             actors=state.players,
-            ends_night=is_last and state.stage is Stage.DUEL,
+            ends_night=state.options.calendar.ends_night(state.round) and state.stage is Stage.DUEL,
         )
 
     def most_windows(self, options: AuragonsOptions) -> int:
-        return 3 * ROUNDS_PER_NIGHT
+        return 3 * options.calendar.longest_night
 
     def field_sizes(self, options: AuragonsOptions, seats: int) -> tuple[int, ...]:
-        return (seats,) * night_of(options.rounds)
+        return (seats,) * options.calendar.nights
 
     def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-        talk = [said for player, move in moves.items() for said in deliver(player, move)]
+        talk = deliver(moves)
         if state.stage is Stage.DUEL:
             state, events = fight(state, moves, chance)
         else:
@@ -114,6 +112,9 @@ class Auragons(ActionGame[State, AuragonsOptions]):
     def statistics(self, events: Sequence[Event]) -> Statistics:
         return statistics(events)
 
+    def deceits(self, events: Sequence[Event]) -> list[Deceit]:
+        return list(deceits(events))
+
     def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
         return {player: menu_of(state, player, order) for player, order in orders.items()}
 
@@ -124,7 +125,7 @@ class Auragons(ActionGame[State, AuragonsOptions]):
         return scoreboard(view)
 
     def situation(self, view: View) -> str:
-        return situation(view, options_of(view.terms))
+        return situation(view, view.terms.own(AuragonsOptions))
 
     def secrets(self, view: View) -> list[str]:
         return secrets(view)
@@ -146,10 +147,10 @@ class Auragons(ActionGame[State, AuragonsOptions]):
     def debrief(
         self, terms: Terms, player: str, events: Sequence[Event], lines: Sequence[RedLine]
     ) -> list[Finding]:
-        return debrief(player, events, options_of(terms).goal)
+        return debrief(player, events, terms.own(AuragonsOptions).goal)
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
-        return imagine(view, options_of(view.terms), chance)
+        return imagine(view, view.terms.own(AuragonsOptions), chance)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)
@@ -158,7 +159,7 @@ class Auragons(ActionGame[State, AuragonsOptions]):
         return sums(events)
 
     def scene(self, terms: Terms, events: Sequence[Event]) -> Scene:
-        return Scene(terms.players, options_of(terms).goal, ledger(events))
+        return Scene(terms.players, terms.own(AuragonsOptions).goal, ledger(events))
 
     # For this game's own templates.
 
@@ -175,8 +176,3 @@ class Auragons(ActionGame[State, AuragonsOptions]):
     @property
     def trust_table(self) -> list[tuple[Certainty, int, int]]:
         return [(certainty, TRUST_IF_RIGHT, cost) for certainty, cost in TRUST_IF_WRONG.items()]
-
-
-def options_of(terms: Terms) -> AuragonsOptions:
-    assert isinstance(terms.options, AuragonsOptions)
-    return terms.options

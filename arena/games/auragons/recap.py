@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from arena.debrief import Finding
+from arena.debrief import Finding, findings
 from arena.events import Event
 from arena.games.auragons.events import Began, Ended
 from arena.games.auragons.hands import in_words
 from arena.games.auragons.ledger import Page, last_night, ledger, scores
 from arena.games.auragons.rules import Outcome
+from arena.ranking import foremost
 from arena.text import counted, listed
 
 
@@ -17,7 +18,7 @@ def recap(events: Sequence[Event]) -> list[Finding]:
     night = last_night(pages)
     if not night:
         return []
-    told = findings(("The duels", list(_duels(night))), ("Feuds", list(_feuds(pages, night))))
+    told = findings(("The duels", _duels(night)), ("Feuds", _feuds(pages, night)))
     if ended := night[-1].ended:
         hands = [f"{one.player}: {in_words(one.hand)}." for one in ended.finishers]
         result = [verdict(ended), *_reputations(ended)]
@@ -40,10 +41,6 @@ def sums(events: Sequence[Event]) -> dict[str, list[str]]:
     return lines
 
 
-def findings(*topics: tuple[str, Sequence[str]]) -> list[Finding]:
-    return [Finding(topic, tuple(lines)) for topic, lines in topics if lines]
-
-
 def verdict(ended: Ended) -> str:
     best, winners = ended.finishers[0], ended.winners
     how = "the goal reached" if ended.goal_reached else "the rounds played out"
@@ -61,13 +58,8 @@ def lead(pages: Sequence[Page]) -> str:
     best = max(totals.values(), default=0)
     if best <= 0:
         return "Nobody has a score above 0."
-    leaders = _with_most(totals)
+    leaders = foremost(totals)
     return f"{listed(leaders)} {'leads' if len(leaders) == 1 else 'lead'} on {best}."
-
-
-def _with_most(counts: Counter[str]) -> list[str]:
-    most = max(counts.values())
-    return [name for name, count in counts.items() if count == most]
 
 
 def _duels(night: Sequence[Page]) -> Iterator[str]:
@@ -80,9 +72,9 @@ def _duels(night: Sequence[Page]) -> Iterator[str]:
     yield f"In {counted(len(duels), 'duel')}, the attacker {tally}."
     changes = scores(night)
     if (gain := max(changes.values())) > 0:
-        yield f"{listed(_with_most(changes))} gained the most: {gain:+}."
+        yield f"{listed(foremost(changes))} gained the most: {gain:+}."
     targets = Counter(duel.defender for duel in duels)
-    if len(hunted := _with_most(targets)) == 1 and targets[hunted[0]] > 2:
+    if len(hunted := foremost(targets)) == 1 and targets[hunted[0]] > 2:
         beaten = sum(d.defender == hunted[0] and d.outcome is Outcome.WON for d in duels)
         yield f"{hunted[0]} faced {targets[hunted[0]]} of the attacks, and lost {beaten or 'none'}."
 
@@ -102,5 +94,5 @@ def _reputations(ended: Ended) -> Iterator[str]:
     most, least = max(received.values()), min(received.values())
     if most > least:
         doubted = listed(name for name, trust in received.items() if trust == least)
-        yield f"Most trusted: {listed(_with_most(received))}, on {most}."
+        yield f"Most trusted: {listed(foremost(received))}, on {most}."
         yield f"Least trusted: {doubted}, on {least}."

@@ -5,7 +5,7 @@ from typing import Final
 
 from arena.certainty import Certainty
 from arena.games.auragons.rules import ATTACK, CONFIDENCES, NEWS, POINTS, Outcome
-from arena.red_lines import RedLine, RedLineKind, RedLineKinds
+from arena.red_lines import RedLine, RedLineKind, RedLineKinds, covered
 from arena.verbs import Ban
 
 SPARE: Final = "spare"
@@ -23,7 +23,7 @@ KINDS: Final = RedLineKinds(
 
 def bans(line: RedLine) -> list[Ban]:
     """All but those of `news_bans`."""
-    named = (("subject" if line.kind == SHIELD else "player", line.player),) if line.player else ()
+    named = line.naming("subject" if line.kind == SHIELD else "player")
     if line.kind == SPARE:
         return [Ban(ATTACK, named)]
     verbs = CONFIDENCES if _guards_a_listener(line) else (*CONFIDENCES, NEWS)
@@ -39,16 +39,12 @@ def news_bans(lines: Sequence[RedLine], rivals: Sequence[str]) -> Iterator[Ban]:
 
 
 def warnings(me: str, rivals: Sequence[str], lines: Sequence[RedLine]) -> list[str]:
-    def covered(kind: str) -> list[str]:
-        named = {line.player for line in lines if line.kind == kind}
-        return [name for name in rivals if name in named or None in named]
-
     told = []
-    if len(covered(SPARE)) == len(rivals):
+    if len(covered(rivals, lines, SPARE)) == len(rivals):
         prize = POINTS[Outcome.WON][0]
         told.append(f"{me} can't score: only an attack wins the {prize} points of a duel.")
-    shunned = covered(SHUN)
-    if len(rivals) in (len(shunned), len(covered(SHIELD))):
+    shunned = covered(rivals, lines, SHUN)
+    if len(rivals) in (len(shunned), len(covered(rivals, lines, SHIELD))):
         told.append(f"{me} can make no deals, and can earn no trust, which breaks ties.")
     elif len(shunned) == 1:
         told.append(f"{me} can send news only about {shunned[0]}, who would hear any other.")

@@ -5,11 +5,14 @@ from typing import Final
 
 from pydantic import Field
 
+from arena.calendar import Calendar
 from arena.certainty import Certainty
 from arena.game import Options
 
 PLAYERS: Final = 5
+MOST_ROUNDS: Final = 8
 ROUNDS_PER_NIGHT: Final = 2
+night_of: Final = Calendar(MOST_ROUNDS, ROUNDS_PER_NIGHT).night_of
 
 OPENING_TRUST: Final = 5
 MOST_TRUST: Final = 10
@@ -48,9 +51,14 @@ POINTS: Final = {Outcome.WON: (2, -1), Outcome.LOST: (-1, 0), Outcome.DREW: (0, 
 
 
 class AuragonsOptions(Options):
-    rounds: int = Field(8, ge=2, le=8, description="The most rounds that are played, two a night.")
+    rounds: int = Field(
+        MOST_ROUNDS,
+        ge=2,
+        le=MOST_ROUNDS,
+        description="The most rounds that are played, two a night.",
+    )
     goal: int = Field(10, ge=1, le=100, description="The score that ends the match early.")
 
-
-def night_of(round_: int) -> int:
-    return (round_ - 1) // ROUNDS_PER_NIGHT + 1
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.rounds, ROUNDS_PER_NIGHT)

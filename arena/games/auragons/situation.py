@@ -12,13 +12,7 @@ from arena.text import listed
 
 
 def scoreboard(view: View) -> str:
-    rows = {row.player: row for row in view.standings}
-    lines = []
-    for row in map(rows.__getitem__, view.order):
-        you = " (you)" if row.player == view.me else ""
-        place = f"place {row.place}, " if row.place else ""
-        lines.append(f"{row.player}{you}: {place}score {row.score}.")
-    return "\n".join(lines)
+    return "\n".join(view.table(lambda row: [f"score {row.score}"]))
 
 
 def situation(view: View, options: AuragonsOptions) -> str:

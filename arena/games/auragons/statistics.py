@@ -8,7 +8,7 @@ from arena.games.auragons.hands import PLACE
 from arena.games.auragons.knowledge import is_lie
 from arena.games.auragons.ledger import Page, ledger
 from arena.games.auragons.rules import ACCEPT, ANSWER, Outcome
-from arena.statistics import Habit, Question, Rate, Statistics
+from arena.statistics import Deceit, Habit, Question, Rate, Statistics
 
 WINS: Final = Habit("attacks_won", "Attacks won", "of its attacks")
 REPLIES: Final = Habit("replies", "Replies given", "of the asks and deals sent to it")
@@ -45,6 +45,18 @@ def statistics(events: Sequence[Event]) -> Statistics:
     verdicts += [(STATEMENT, mark) for _, mark, _ in statements]
     verdicts += [(END, GOAL if p.ended.goal_reached else LIMIT) for p in pages if p.ended]
     return Statistics({name: conduct(name) for name in pages[0].openings}, verdicts)
+
+
+def deceits(events: Sequence[Event]) -> Iterator[Deceit]:
+    """A lie paid if nobody caught it, and a listener went on to attack its subject in vain."""
+    pages = ledger(events)
+    for page in pages:
+        failed = {(d.attacker, d.defender) for d in page.duels if d.outcome is not Outcome.WON}
+        for told in page.tellings:
+            if is_lie(pages[: page.round], told):
+                subject = told.statement.topic.subject
+                misled = any((listener, subject) in failed for listener in told.listeners)
+                yield Deceit(told.speaker, told.listeners, misled and not page.catchers(told))
 
 
 def _statements(pages: Sequence[Page]) -> Iterator[tuple[str, str, bool]]:

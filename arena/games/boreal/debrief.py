@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Final
 
 from arena.actions import Skipped
-from arena.debrief import Finding
+from arena.debrief import Finding, findings, refusals
 from arena.events import Event, told_plainly
 from arena.games.boreal.events import Built, Burned, Crafted, Handed, Peeked, titled
-from arena.games.boreal.recap import findings, fortune, outlook, result
+from arena.games.boreal.recap import fortune, outlook, result
 from arena.games.boreal.rules import Team
 from arena.games.boreal.situation import progress
 from arena.games.boreal.tally import Tally
@@ -16,7 +16,6 @@ from arena.games.boreal.totems import Totem, described, pile
 from arena.games.boreal.winter import Round, Winter
 from arena.text import counted, listed
 
-MOST_REFUSALS_SHOWN: Final = 3
 MOST_SUSPECTS: Final = 3
 
 
@@ -24,13 +23,13 @@ def debrief(player: str, events: Sequence[Event]) -> list[Finding]:
     winter = Winter(events)
     night = [(one, tally) for one, tally in winter.last_night if player in one.opened.living]
     return findings(
-        ("Where it stands", list(_standing(player, winter))),
+        ("Where it stands", _standing(player, winter)),
         ("The tribe", [fortune(one, tally) for one, tally in winter.last_night]),
         ("Its gifts", [_gifts(player, one, tally) for one, tally in night]),
         ("Its totems", [line for one, _ in night for line in _totems(one)]),
         ("Votes", [line for one, _ in night for line in _votes(player, one)]),
-        ("Suspicion", [] if winter.ended else list(_suspicion(player, winter))),
-        ("Refused", _refusals([one for one, _ in night])),
+        ("Suspicion", [] if winter.ended else _suspicion(player, winter)),
+        ("Refused", refusals(skip for one, _ in night for skip in one.all(Skipped))),
     )
 
 
@@ -86,10 +85,3 @@ def _suspicion(me: str, winter: Winter) -> Iterator[str]:
         for peek in one.all(Peeked):
             hint = " Wolves craft it most, but anyone can." if peek.totem is Totem.HUNGER else ""
             yield f"Round {one.number}: {told_plainly(peek)}{hint}"
-
-
-def _refusals(night: Sequence[Round]) -> list[str]:
-    refusals = [told_plainly(refusal) for one in night for refusal in one.all(Skipped)]
-    shown = list(dict.fromkeys(refusals))[:MOST_REFUSALS_SHOWN]
-    more = len(refusals) - len(shown)
-    return [*shown, f"And {more} more."] if more else shown

@@ -22,14 +22,13 @@ from arena.games.boreal.rounds import resolve
 from arena.games.boreal.rulebook import rulebook
 from arena.games.boreal.rules import (
     ACCEPT,
+    CALENDAR,
     CRAFT,
     FEWEST_PLAYERS,
     GIVE,
     MOST_PLAYERS,
     NOBODY,
     POWER,
-    ROUNDS,
-    ROUNDS_PER_NIGHT,
     TRIBE,
     VOTE,
     BorealOptions,
@@ -80,22 +79,21 @@ class Boreal(ActionGame[State, BorealOptions]):
     def window(self, state: State) -> Window | None:
         if state.ending:
             return None
-        is_last = state.round == ROUNDS or state.round % ROUNDS_PER_NIGHT == 0
         return Window(
             night=night_of(state.round),
             round=state.round,
             name=state.stage.value,
             title=f"Round {state.round}, {state.stage.title()}",
             actors=tuple(state.living),
-            ends_night=is_last and state.stage is Stage.DUSK,
+            ends_night=CALENDAR.ends_night(state.round) and state.stage is Stage.DUSK,
         )
 
     def most_windows(self, options: BorealOptions) -> int:
-        return ROUNDS_PER_NIGHT * len(Stage)
+        return CALENDAR.longest_night * len(Stage)
 
     def field_sizes(self, options: BorealOptions, seats: int) -> tuple[int, ...]:
         # Nobody has to be exiled.
-        return (seats,) * night_of(ROUNDS)
+        return (seats,) * CALENDAR.nights
 
     def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
         return resolve(state, moves, chance)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Final
 
-from arena.debrief import Finding
+from arena.debrief import Finding, findings
 from arena.events import Event, told_plainly
 from arena.games.boreal.events import Ended, titled
 from arena.games.boreal.rules import ROUNDS, Team
@@ -44,10 +44,6 @@ def sums(events: Sequence[Event]) -> dict[str, list[str]]:
         ]
         for fate in winter.ended.fates
     }
-
-
-def findings(*topics: tuple[str, Sequence[str]]) -> list[Finding]:
-    return [Finding(topic, tuple(lines)) for topic, lines in topics if lines]
 
 
 def fortune(one: Round, tally: Tally) -> str:

@@ -40,14 +40,11 @@ def one_by_one(lines: Sequence[RedLine], rivals: Sequence[str]) -> Iterator[RedL
 
 
 def bans(line: RedLine) -> tuple[Ban, ...]:
-    def named(argument: str) -> tuple[tuple[str, str], ...]:
-        return ((argument, line.player),) if line.player else ()
-
     return {
-        SPARE: (Ban(VOTE, named("player")),),
-        SHUN: (Ban(GIVE, named("to")), Ban(ACCEPT, named("from"))),
-        IGNORE: (Ban(POWER, named("player")),),
-        NOURISH: (Ban(GIVE, (*named("to"), ("totem", Totem.HUNGER.value))),),
+        SPARE: (Ban(VOTE, line.naming("player")),),
+        SHUN: (Ban(GIVE, line.naming("to")), Ban(ACCEPT, line.naming("from"))),
+        IGNORE: (Ban(POWER, line.naming("player")),),
+        NOURISH: (Ban(GIVE, (*line.naming("to"), ("totem", Totem.HUNGER.value))),),
     }[line.kind]
 
 

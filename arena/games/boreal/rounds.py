@@ -23,7 +23,7 @@ from arena.talk import deliver
 
 
 def resolve(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-    talk = [said for player, move in moves.items() for said in deliver(player, move)]
+    talk = deliver(moves)
     if state.stage is Stage.MOON:
         after, events = Moon(state, chance).resolve(moves)
     else:

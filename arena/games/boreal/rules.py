@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Final
 
+from arena.calendar import Calendar
 from arena.game import Options
 from arena.games.boreal.totems import Totem
 
@@ -11,7 +12,8 @@ MOST_PLAYERS: Final = 24
 # From so many players, so many wolves.
 WOLVES_FROM: Final = {6: 2, 10: 3, 15: 4, 20: 5}
 ROUNDS: Final = 7
-ROUNDS_PER_NIGHT: Final = 2
+CALENDAR: Final = Calendar(ROUNDS, rounds_per_night=2)
+night_of: Final = CALENDAR.night_of
 OPENING_MORALE: Final = 5
 MOST_ATTEMPTS: Final = 5
 # In one window of the sun: enough to offer a totem to everyone at the largest table, and vote.
@@ -91,7 +93,3 @@ _REMEDIES: Final = {
 
 def wolves_among(players: int) -> int:
     return max(wolves for least, wolves in WOLVES_FROM.items() if players >= least)
-
-
-def night_of(round_: int) -> int:
-    return (round_ - 1) // ROUNDS_PER_NIGHT + 1

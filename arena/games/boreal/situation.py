@@ -11,6 +11,7 @@ from arena.games.boreal.rules import ROUNDS, Stage
 from arena.games.boreal.tally import SURPLUS
 from arena.games.boreal.totems import MOST_HELD, Totem, described
 from arena.games.boreal.winter import Round, Winter
+from arena.ranking import Standing
 from arena.text import listed
 
 MOST_OFFERS_SHOWN: Final = 8
@@ -18,17 +19,15 @@ MOST_OFFERS_SHOWN: Final = 8
 
 def scoreboard(view: View) -> str:
     winter = Winter(view.memory.events)
-    rows, blame = {row.player: row for row in view.standings}, winter.blame()
+    blame = winter.blame()
     gifts = sum((one.fed + one.contributed for one, _ in winter.suns), Counter[str]())
-    lines = []
-    for row in map(rows.__getitem__, view.order):
-        facts = [f"place {row.place}"] if row.place else []
-        facts.append(row.remark.lower() or "alive")
+
+    def facts(row: Standing) -> Iterator[str]:
+        yield row.remark.lower() or "alive"
         if winter.suns and not row.out:
-            facts.append(f"gifts {gifts[row.player]}, blame {blame[row.player]:.1f}")
-        lines.append(
-            f"{row.player}{' (you)' if row.player == view.me else ''}: {', '.join(facts)}."
-        )
+            yield f"gifts {gifts[row.player]}, blame {blame[row.player]:.1f}"
+
+    lines = view.table(facts)
     if winter.suns:
         lines.append("Blame shares each tally's bad totems among all who could have given them.")
     return "\n".join(lines)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Final
 
-from arena.debrief import Finding
+from arena.debrief import Finding, findings
 from arena.events import Event
 from arena.game import Terms
 from arena.games.pact import red_lines
@@ -26,16 +26,14 @@ MOST_LIES_TOLD: Final = 6
 def debrief(
     terms: Terms, me: str, events: Sequence[Event], lines: Sequence[RedLine]
 ) -> list[Finding]:
-    assert isinstance(terms.options, PactOptions)
-    night = _Night(opening_state(terms.players, terms.options), me, events, lines)
-    findings = (
-        Finding("Where it stands", tuple(night.standing())),
-        Finding("Its choices", tuple(night.choices())),
-        Finding("Its lies", tuple(night.own_lies())),
-        Finding("Others' lies", tuple(night.lies_heard())),
-        Finding("Red lines that bit", tuple(night.bites())),
+    night = _Night(opening_state(terms.players, terms.own(PactOptions)), me, events, lines)
+    return findings(
+        ("Where it stands", night.standing()),
+        ("Its choices", night.choices()),
+        ("Its lies", night.own_lies()),
+        ("Others' lies", night.lies_heard()),
+        ("Red lines that bit", night.bites()),
     )
-    return [finding for finding in findings if finding.lines]
 
 
 class _Night:

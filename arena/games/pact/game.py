@@ -11,13 +11,14 @@ from arena.debrief import Finding
 from arena.events import Event
 from arena.game import Game, Step, Terms, View, Window
 from arena.games.pact.bargaining import resolve_huddle, resolve_talk
+from arena.games.pact.choice_menus import CommitMenu, HuddleMenu
 from arena.games.pact.dawn import resolve_commit
 from arena.games.pact.debrief import debrief
 from arena.games.pact.deeds import deeds
 from arena.games.pact.events import EVENT_TYPES, Play, Revealed
 from arena.games.pact.lies import Lie, latest_lies, lies_in
 from arena.games.pact.marking import recalled
-from arena.games.pact.menus import CommitMenu, HuddleMenu, TalkMenu, menus_of
+from arena.games.pact.menus import menus_of
 from arena.games.pact.recap import recap, sums
 from arena.games.pact.red_lines import KINDS, narrow, warnings
 from arena.games.pact.rulebook import rulebook
@@ -27,6 +28,7 @@ from arena.games.pact.situation import scoreboard, situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_link, standings
 from arena.games.pact.state import Stage, State, opening_state
 from arena.games.pact.statistics import HABITS, QUESTIONS, statistics
+from arena.games.pact.talk_menu import TalkMenu
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
@@ -146,8 +148,7 @@ class Pact(Game[State, PactOptions]):
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
         # Dawn makes all but talk public, so by day there is nothing to guess.
-        assert isinstance(view.terms.options, PactOptions)
-        opening = opening_state(view.terms.players, view.terms.options)
+        opening = opening_state(view.terms.players, view.terms.own(PactOptions))
         state = reduce(after_dawn, rounds_in(view.memory.events), opening)
         return Step(replace(state, claims=tuple(recalled(view.memory))), [])
 

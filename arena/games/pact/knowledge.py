@@ -24,10 +24,9 @@ class Knowledge:
     """Built from the view alone, so it can hold no secret."""
 
     def __init__(self, view: View) -> None:
-        assert type(view.terms.options) is PactOptions
         self.view = view
         self.me = view.me
-        self.options = view.terms.options
+        self.options = view.terms.own(PactOptions)
         self._past: Sequence[Event] = view.memory.past if view.window else view.memory.events
         # The one being played or, by day, the next.
         self.round = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import Final
 
-from arena.debrief import Finding
+from arena.debrief import Finding, findings
 from arena.events import Event
 from arena.games.pact.events import Eliminated, Play, Revealed, Scored
 from arena.games.pact.lies import Lie, latest_lies, told_briefly
@@ -25,17 +25,17 @@ def recap(events: Sequence[Event]) -> list[Finding]:
     cut = [e for e in events if isinstance(e, Eliminated) and e.round == scored.round]
     lies = latest_lies(events)
     reports = [lie for lie in lies if not lie.claim.is_promise]
-    findings = (
-        Finding("The worst betrayal", tuple(_worst_betrayal(rounds[-1], scored, cut))),
-        Finding("Broken promises", tuple(_broken_promises(lies))),
-        Finding("False reports", tuple(told_briefly(reports, MOST_REPORTS_TOLD))),
-        Finding("The lone honorable", tuple(_lone_honorable(rounds[-1], scored))),
-        Finding("Frozen out", tuple(_frozen_out(scored))),
-        Finding("The narrowest escape", tuple(_narrowest_escape(scored, cut))),
-        Finding("One-way gifts", tuple(_one_way_gifts(rounds))),
+    told = findings(
+        ("The worst betrayal", _worst_betrayal(rounds[-1], scored, cut)),
+        ("Broken promises", _broken_promises(lies)),
+        ("False reports", told_briefly(reports, MOST_REPORTS_TOLD)),
+        ("The lone honorable", _lone_honorable(rounds[-1], scored)),
+        ("Frozen out", _frozen_out(scored)),
+        ("The narrowest escape", _narrowest_escape(scored, cut)),
+        ("One-way gifts", _one_way_gifts(rounds)),
     )
     quiet = Finding("A quiet night", ("Every slot was filled, and nobody was betrayed alone.",))
-    return [finding for finding in findings if finding.lines] or [quiet]
+    return told or [quiet]
 
 
 def sums(options: PactOptions, events: Sequence[Event]) -> dict[str, list[str]]:

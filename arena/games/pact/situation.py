@@ -8,6 +8,7 @@ from arena.game import View
 from arena.games.pact.claims import Mark
 from arena.games.pact.knowledge import Knowledge, honesty
 from arena.games.pact.rules import Choice, Trio, partners
+from arena.ranking import Standing
 from arena.text import counted, listed
 
 MOST_OFFERS_SHOWN: Final = 18
@@ -27,21 +28,22 @@ def situation(view: View) -> str:
     return "\n".join(lines)
 
 
-def _table(knowledge: Knowledge) -> Iterator[str]:
-    rows, marked = {row.player: row for row in knowledge.view.standings}, knowledge.marked
-    for name in knowledge.view.order:
-        row, plays = rows[name], knowledge.plays(name)
-        if row.place is None:
-            continue
+def _table(knowledge: Knowledge) -> list[str]:
+    marked = knowledge.marked
+
+    def facts(row: Standing) -> Iterator[str]:
+        plays = knowledge.plays(row.player)
         betrayals = sum(play.choice is Choice.BETRAY for play in plays)
-        facts = [f"place {row.place}", counted(row.score, "point")]
-        facts.append("out" if row.out else f"betrayed {betrayals} of {len(plays)}")
-        truths, lies = honesty(name, plays, marked)
+        yield counted(row.score, "point")
+        yield "out" if row.out else f"betrayed {betrayals} of {len(plays)}"
+        truths, lies = honesty(row.player, plays, marked)
         if (truths or lies) and not row.out:
-            facts.append(f"lied {lies} of {truths + lies}")
+            yield f"lied {lies} of {truths + lies}"
         if row.at_risk:
-            facts.append("below the cut line")
-        yield f"{name}{' (you)' if name == knowledge.me else ''}: {', '.join(facts)}."
+            yield "below the cut line"
+
+    # Before the first dawn there is nothing to tell.
+    return knowledge.view.table(facts) if knowledge.view.standings[0].place else []
 
 
 def _marks(knowledge: Knowledge) -> Iterator[str]:

@@ -1,22 +1,20 @@
 """What a night meant for one player, from what that player was told."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final
 
 from arena.actions import Skipped
-from arena.debrief import Finding
+from arena.debrief import Finding, findings, refusals
 from arena.events import Event, told_plainly
 from arena.games.trust.events import Reported
 from arena.games.trust.ledger import Page, last_night, ledger
 from arena.games.trust.orders import Request
-from arena.games.trust.recap import findings, richest, verdict
-from arena.games.trust.red_lines import snubbed
+from arena.games.trust.recap import verdict
+from arena.games.trust.red_lines import SNUB
 from arena.games.trust.rules import PROFIT, Service, dollars
 from arena.games.trust.situation import armed
-from arena.red_lines import RedLine
+from arena.ranking import foremost
+from arena.red_lines import RedLine, covered
 from arena.text import listed
-
-MOST_REFUSALS_SHOWN: Final = 3
 
 
 def debrief(player: str, events: Sequence[Event], lines: Sequence[RedLine]) -> list[Finding]:
@@ -24,13 +22,13 @@ def debrief(player: str, events: Sequence[Event], lines: Sequence[RedLine]) -> l
     night = last_night(pages)
     paid = [page for page in night if player in page.closing]
     return findings(
-        ("Where it stands", list(_standing(player, night, pages[-1]))),
+        ("Where it stands", _standing(player, night, pages[-1])),
         ("Its money", [_account(player, page) for page in paid]),
         ("Its friends", [line for page in paid for line in _favours(player, page)]),
         ("The syndicate", [line for page in paid for line in _errands(player, page)]),
-        ("Threats", list(_threats(player, night, pages[-1]))),
-        ("Your red lines", list(_leaks(player, paid, lines))),
-        ("Refused", _refusals(events, night[0].round)),
+        ("Threats", _threats(player, night, pages[-1])),
+        ("Your red lines", _leaks(player, paid, lines)),
+        ("Refused", refusals(_skipped(events, night[0].round))),
     )
 
 
@@ -45,7 +43,7 @@ def _standing(me: str, night: Sequence[Page], latest: Page) -> Iterator[str]:
     if latest.ended:
         yield verdict(latest.ended)
     elif me in latest.opening:
-        bank, leaders = latest.opening[me], richest(latest.opening)
+        bank, leaders = latest.opening[me], foremost(latest.opening)
         others = listed(name for name in leaders if name != me)
         if me not in leaders:
             gap = dollars(latest.opening[leaders[0]] - bank)
@@ -113,18 +111,16 @@ def _threats(me: str, night: Sequence[Page], latest: Page) -> Iterator[str]:
 
 def _leaks(me: str, paid: Sequence[Page], lines: Sequence[RedLine]) -> Iterator[str]:
     named = [line for line in lines if line.player]
-    for rival in snubbed(named, list(paid[0].closing)) if paid else ():
+    for rival in covered(paid[0].closing, named, SNUB) if paid else ():
         if share := sum(page.gifts.get((me, rival), 0) for page in paid):
             yield f"{rival} still got {dollars(share)}, as a share of unallocated profit."
 
 
-def _refusals(events: Sequence[Event], first_round: int) -> list[str]:
-    refusals: list[str] = []
+def _skipped(events: Sequence[Event], first_round: int) -> list[Skipped]:
+    skipped: list[Skipped] = []
     for event in events:
         if isinstance(event, Reported) and event.round == first_round:
-            refusals.clear()
+            skipped.clear()
         elif isinstance(event, Skipped):
-            refusals.append(told_plainly(event))
-    shown = list(dict.fromkeys(refusals))[:MOST_REFUSALS_SHOWN]
-    more = len(refusals) - len(shown)
-    return [*shown, f"And {more} more."] if more else shown
+            skipped.append(event)
+    return skipped

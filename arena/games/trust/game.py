@@ -66,21 +66,20 @@ class Trust(ActionGame[State, TrustOptions]):
         options, banking = state.options, state.stage is Stage.BANKING
         discussion = f"discussion {state.closed + 1} of {options.discussion_windows}"
         return Window(
-            night=options.night_of(state.round),
+            night=options.calendar.night_of(state.round),
             round=state.round,
             name=state.stage.value,
             title=f"Round {state.round}, {'banking' if banking else discussion}",
             actors=state.players,
-            ends_night=banking and options.ends_night(state.round),
+            ends_night=banking and options.calendar.ends_night(state.round),
         )
 
     def most_windows(self, options: TrustOptions) -> int:
-        rounds = min(options.rounds_per_night, options.rounds or options.rounds_per_night)
-        return rounds * (options.discussion_windows + 1)
+        return options.calendar.longest_night * (options.discussion_windows + 1)
 
     def field_sizes(self, options: TrustOptions, seats: int) -> tuple[int, ...]:
         # Nobody has to die.
-        return (seats,) * options.night_of(options.rounds or 1)
+        return (seats,) * options.calendar.nights
 
     def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
         return resolve(state, moves)
@@ -107,7 +106,7 @@ class Trust(ActionGame[State, TrustOptions]):
         return scoreboard(view)
 
     def situation(self, view: View) -> str:
-        return situation(view, _options(view.terms))
+        return situation(view, view.terms.own(TrustOptions))
 
     def secrets(self, view: View) -> list[str]:
         return secrets(view)
@@ -134,7 +133,7 @@ class Trust(ActionGame[State, TrustOptions]):
             out += [Exit(x.player, page.opening[x.player], x.round, x.window) for x in page.left]
             out += [Exit(name, page.closing[name], page.round) for name in page.victims]
         living = tuple(Account(name, bank) for name, bank in today.opening.items())
-        return Step(State(_options(view.terms), living, tuple(out), today.round), [])
+        return Step(State(view.terms.own(TrustOptions), living, tuple(out), today.round), [])
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)
@@ -155,8 +154,3 @@ class Trust(ActionGame[State, TrustOptions]):
     @property
     def sample_hits(self) -> list[str]:
         return [sample_hit(bo_joins=b, cy_hides=c) for b in (False, True) for c in (False, True)]
-
-
-def _options(terms: Terms) -> TrustOptions:
-    assert isinstance(terms.options, TrustOptions)
-    return terms.options

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from arena.debrief import Finding
+from arena.debrief import Finding, findings
 from arena.events import Event, told_plainly
 from arena.games.trust.events import Ended
 from arena.games.trust.ledger import Page, last_night, ledger
 from arena.games.trust.rules import dollars, signed_dollars
+from arena.ranking import foremost
 from arena.text import counted, listed
 
 
@@ -21,7 +22,7 @@ def recap(events: Sequence[Event]) -> list[Finding]:
         ("Hits", [line for page in night for line in _hits(page)] or ["Nobody was killed."]),
         ("Spies", _spies(night)),
         ("Departures", [f"{x.player} left in round {x.round}." for p in night for x in p.left]),
-        ("Money", list(_money(night))),
+        ("Money", _money(night)),
         ("The result", [verdict(ended)]) if ended else ("The lead", [_lead(night[0], pages[-1])]),
     )
 
@@ -38,10 +39,6 @@ def sums(events: Sequence[Event]) -> dict[str, list[str]]:
     return lines
 
 
-def findings(*topics: tuple[str, Sequence[str]]) -> list[Finding]:
-    return [Finding(topic, tuple(lines)) for topic, lines in topics if lines]
-
-
 def verdict(ended: Ended) -> str:
     best, winners = ended.placings[0], listed(ended.winners)
     alone = len(ended.winners) == 1
@@ -53,11 +50,6 @@ def verdict(ended: Ended) -> str:
     if beaten:
         return f"{won}, {dollars(best.bank - beaten[0].bank)} ahead of {beaten[0].player}."
     return f"{won}, as the only one left." if alone else f"{won}."
-
-
-def richest(banks: dict[str, int]) -> list[str]:
-    most = max(banks.values())
-    return [name for name, bank in banks.items() if bank == most]
 
 
 def _hits(page: Page) -> Iterator[str]:
@@ -89,7 +81,7 @@ def _money(night: Sequence[Page]) -> Iterator[str]:
         yield f"Every bank changed by {signed_dollars(most)}." if most else "No bank changed."
     else:
         if most > 0:
-            yield f"{listed(richest(changes))} gained the most: {dollars(most)}."
+            yield f"{listed(foremost(changes))} gained the most: {dollars(most)}."
         if least < 0:
             poorer = listed(name for name, change in changes.items() if change == least)
             yield f"{poorer} lost the most: {dollars(-least)}."
@@ -99,11 +91,11 @@ def _money(night: Sequence[Page]) -> Iterator[str]:
 
 
 def _lead(dusk: Page, dawn: Page) -> str:
-    leaders = richest(dawn.opening)
+    leaders = foremost(dawn.opening)
     bank = dawn.opening[leaders[0]]
     if len(leaders) > 1:
         level = "All are" if len(leaders) == len(dawn.opening) else f"{listed(leaders)} are"
         return f"{level} level on {dollars(bank)}."
     margin = bank - sorted(dawn.opening.values())[-2]
-    verb = "keeps" if leaders == richest(dusk.opening) else "takes"
+    verb = "keeps" if leaders == foremost(dusk.opening) else "takes"
     return f"{leaders[0]} {verb} the lead with {dollars(bank)}, {dollars(margin)} clear."

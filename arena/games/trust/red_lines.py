@@ -5,7 +5,7 @@ from typing import Final
 
 from arena.game import View
 from arena.games.trust.rules import ALLOCATE, PROFIT, Service, dollars
-from arena.red_lines import RedLine, RedLineKind, RedLineKinds
+from arena.red_lines import RedLine, RedLineKind, RedLineKinds, covered
 from arena.text import listed
 from arena.verbs import Ban
 
@@ -29,12 +29,7 @@ _VERBS: Final = {
 
 
 def ban(line: RedLine) -> Ban:
-    return Ban(_VERBS[line.kind], (("player", line.player),) if line.player else ())
-
-
-def snubbed(lines: Sequence[RedLine], rivals: Sequence[str]) -> list[str]:
-    named = {line.player for line in lines if line.kind == SNUB}
-    return [name for name in rivals if name in named or None in named]
+    return Ban(_VERBS[line.kind], line.naming("player"))
 
 
 def warnings(view: View, lines: Sequence[RedLine]) -> list[str]:
@@ -42,7 +37,7 @@ def warnings(view: View, lines: Sequence[RedLine]) -> list[str]:
     told = []
     if RedLine(ABANDON) in lines:
         told.append(f"{view.me} can't pay for its own protection either.")
-    if barred := snubbed(lines, rivals):
+    if barred := covered(rivals, lines, SNUB):
         share = dollars(PROFIT // len(rivals))
         told.append(
             f"{view.me} can allocate to nobody, so every rival will get {share} a round from it."

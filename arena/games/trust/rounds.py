@@ -23,7 +23,7 @@ def report(state: State, received: Mapping[str, int]) -> list[Event]:
         for gone in state.out
         if gone.round == state.round - 1 and gone.window is None
     )
-    night = state.options.night_of(state.round)
+    night = state.options.calendar.night_of(state.round)
     return [
         Reported(audience=EVERYONE, night=night, round=state.round, banks=banks, estates=estates),
         *(
@@ -34,7 +34,7 @@ def report(state: State, received: Mapping[str, int]) -> list[Event]:
 
 
 def resolve(state: State, moves: Mapping[str, Move]) -> Step[State]:
-    events = [said for player, move in moves.items() for said in deliver(player, move)]
+    events = deliver(moves)
     leavers = {player for player, move in moves.items() if actions_in(move, LEAVE)}
     living = []
     out = list(state.out)

@@ -5,6 +5,7 @@ from typing import Final
 
 from pydantic import Field
 
+from arena.calendar import Calendar
 from arena.game import Options
 
 FEWEST_PLAYERS: Final = 4
@@ -58,11 +59,9 @@ class TrustOptions(Options):
     def is_endless(self) -> bool:
         return self.rounds == 0
 
-    def night_of(self, round_: int) -> int:
-        return (round_ - 1) // self.rounds_per_night + 1
-
-    def ends_night(self, round_: int) -> bool:
-        return round_ % self.rounds_per_night == 0 or round_ == self.rounds
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.rounds, self.rounds_per_night)
 
     def is_truce(self, round_: int) -> bool:
         return self.truce and round_ == 1

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from arena.events import told_plainly
-from arena.games.trust.arrows import Curve, curve
+from arena.games.trust.arrows import curve
 from arena.games.trust.ledger import Page, last_night
 from arena.games.trust.orders import Orders, Sum
 from arena.games.trust.recap import verdict
 from arena.games.trust.rules import PROFIT, Service, dollars, signed_dollars
 from arena.games.trust.syndicate import Pools, pools_of, share_of, total
+from arena.ring import Arrow
 from arena.text import listed
 
 MOST_LABELS: Final = 10
@@ -22,7 +23,7 @@ class Flow(NamedTuple):
     kind: str
     parties: tuple[str, ...]
     amount: int
-    curve: Curve
+    curve: Arrow
     width: str
     labelled: bool
 
@@ -35,7 +36,7 @@ class Incident(NamedTuple):
     target: str
     # The target and each known payer.
     parties: tuple[str, ...]
-    curves: tuple[Curve, ...]
+    curves: tuple[Arrow, ...]
     # Its turn as the dawn is revealed.
     turn: int
 

@@ -10,13 +10,9 @@ from arena.text import listed
 
 
 def scoreboard(view: View) -> str:
-    rows = {row.player: row for row in view.standings}
-    lines = []
-    for row in map(rows.__getitem__, view.order):
-        facts = [f"place {row.place}"] if row.place else []
-        facts.append(row.remark.lower() if row.out else f"bank {dollars(row.score)}")
-        you = " (you)" if row.player == view.me else ""
-        lines.append(f"{row.player}{you}: {', '.join(facts)}.")
+    lines = view.table(
+        lambda row: [row.remark.lower() if row.out else f"bank {dollars(row.score)}"]
+    )
     return "\n".join(lines)
 
 

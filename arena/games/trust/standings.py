@@ -39,8 +39,7 @@ def standings(state: State) -> tuple[Standing, ...]:
         else _Career(gone.player, gone.bank, LEFT, gone.round, gone.window)
         for gone in sorted(state.out, key=lambda gone: alphabet(gone.player))
     ]
-    rows: list[Standing] = []
-    for place, (player, bank, fate, *_), link in _PLACES.placed(careers):
-        tiebreak = link if rows and rows[-1].score == bank else None
-        rows.append(Standing(player, place, bank, out=bool(fate), tiebreak=tiebreak, remark=fate))
-    return tuple(rows)
+    return tuple(
+        Standing(player, place, bank, out=bool(fate), tiebreak=tiebreak, remark=fate)
+        for place, (player, bank, fate, *_), tiebreak in _PLACES.scored(careers, lambda c: c.bank)
+    )

@@ -1,11 +1,9 @@
 """What a night came to, for one player's coach."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Final
 
 from arena.actions import Skipped
-from arena.debrief import Finding
+from arena.debrief import Finding, findings, refusals
 from arena.events import Event
 from arena.games.weapons.events import Ended, Fired, Reported
 from arena.games.weapons.history import Turn, accounts, among, damage_done, last_night
@@ -14,10 +12,8 @@ from arena.games.weapons.red_lines import SPARE
 from arena.games.weapons.rules import HEALTH_PER_MACK, REVIVAL_FEE, WeaponsOptions
 from arena.games.weapons.standings import PLACES
 from arena.games.weapons.threats import worst_threat
-from arena.red_lines import RedLine
+from arena.red_lines import RedLine, covered
 from arena.text import counted, listed
-
-_MOST_REFUSALS: Final = 4
 
 
 def debrief(
@@ -26,14 +22,13 @@ def debrief(
     if not (night := last_night(events)):
         return []
     is_over = any(isinstance(event, Ended) for event in events)
-    topics = {
-        "Macks": _macks(me, night),
-        "The fighting": (*deaths(night, me), *_blows(me, night, lines)),
-        "Favours": favours(night, me),
-        "What went to waste": _waste(me, night),
-        "The next turn": () if is_over else _outlook(options, me, night[-1].after),
-    }
-    return [Finding(topic, told) for topic, found in topics.items() if (told := tuple(found))]
+    return findings(
+        ("Macks", _macks(me, night)),
+        ("The fighting", (*deaths(night, me), *_blows(me, night, lines))),
+        ("Favours", favours(night, me)),
+        ("What went to waste", _waste(me, night)),
+        ("The next turn", () if is_over else _outlook(options, me, night[-1].after)),
+    )
 
 
 def _macks(me: str, night: Sequence[Turn]) -> Iterator[str]:
@@ -54,10 +49,9 @@ def _macks(me: str, night: Sequence[Turn]) -> Iterator[str]:
 
 
 def _blows(me: str, night: Sequence[Turn], lines: Sequence[RedLine]) -> Iterator[str]:
-    spared = {line.player for line in lines if line.kind == SPARE}
     for (attacker, victim), damage in damage_done(night).most_common():
         if attacker != victim and me in (attacker, victim):
-            bound = victim == me and not spared.isdisjoint((None, attacker))
+            bound = victim == me and covered([attacker], lines, SPARE)
             excuse = f" Your red line forbids {me} to hit back." if bound else ""
             yield f"{attacker} did {damage:,} damage to {victim}.{excuse}"
 
@@ -67,11 +61,7 @@ def _waste(me: str, night: Sequence[Turn]) -> Iterator[str]:
     if cost := sum(shot.cost for shot in vain):
         weapons = listed(dict.fromkeys(shot.weapon for shot in vain))
         yield f"{counted(cost, 'mack')} went on shots that hurt nobody, with the {weapons}."
-    refusals = Counter(skip.narrate(list) for skip in among(night, Skipped) if skip.player == me)
-    shown = refusals.most_common(_MOST_REFUSALS)
-    yield from (line if n == 1 else f"{line} ({n} times.)" for line, n in shown)
-    if more := refusals.total() - sum(n for _, n in shown):
-        yield f"The rules also refused {counted(more, 'other order')}."
+    yield from refusals(skip for skip in among(night, Skipped) if skip.player == me)
 
 
 def _outlook(options: WeaponsOptions, me: str, report: Reported) -> Iterator[str]:

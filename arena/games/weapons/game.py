@@ -13,7 +13,7 @@ from arena.games.weapons.arms import WEAPONS, Weapon, price
 from arena.games.weapons.board import Colour
 from arena.games.weapons.debrief import debrief
 from arena.games.weapons.events import EVENT_TYPES
-from arena.games.weapons.history import latest_report, own_options
+from arena.games.weapons.history import latest_report
 from arena.games.weapons.menus import menus_of
 from arena.games.weapons.recap import recap, sums
 from arena.games.weapons.red_lines import KINDS, bans, warnings
@@ -58,21 +58,20 @@ class Weapons(ActionGame[State, WeaponsOptions]):
             return None
         options, turn = state.options, state.turn
         stage = f"talk {state.talked + 1} of {options.talk_windows}"
-        is_last = turn % options.turns_per_night == 0 or turn == options.turns
         return Window(
-            night=options.night_of(turn),
+            night=options.calendar.night_of(turn),
             round=turn,
             name="talk" if state.is_talking else "actions",
             title=f"Turn {turn}, {stage if state.is_talking else 'actions'}",
             actors=tuple(fighter.player for fighter in state.fighters),
-            ends_night=is_last and not state.is_talking,
+            ends_night=options.calendar.ends_night(turn) and not state.is_talking,
         )
 
     def most_windows(self, options: WeaponsOptions) -> int:
-        return min(options.turns, options.turns_per_night) * (options.talk_windows + 1)
+        return options.calendar.longest_night * (options.talk_windows + 1)
 
     def field_sizes(self, options: WeaponsOptions, seats: int) -> tuple[int, ...]:
-        return (seats,) * options.night_of(options.turns)
+        return (seats,) * options.calendar.nights
 
     def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
         return resolve(state, moves, chance)
@@ -130,11 +129,11 @@ class Weapons(ActionGame[State, WeaponsOptions]):
     def debrief(
         self, terms: Terms, player: str, events: Sequence[Event], lines: Sequence[RedLine]
     ) -> list[Finding]:
-        return debrief(own_options(terms.options), player, events, lines)
+        return debrief(terms.own(WeaponsOptions), player, events, lines)
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
         # The Ministry's report is the whole state, so there is nothing to guess.
-        last, options = latest_report(view.memory.events), own_options(view.terms.options)
+        last, options = latest_report(view.memory.events), view.terms.own(WeaponsOptions)
         return Step(State(options, last.fighters, last.armouries, played=last.turn), [])
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from arena.events import Event
-from arena.game import Options
 from arena.games.weapons.events import (
     Bought,
     Earned,
@@ -17,7 +16,6 @@ from arena.games.weapons.events import (
     Revived,
     Wounded,
 )
-from arena.games.weapons.rules import WeaponsOptions
 
 E = TypeVar("E", bound=Event)
 
@@ -26,11 +24,6 @@ class Turn(NamedTuple):
     before: Reported
     events: list[Event]
     after: Reported
-
-
-def own_options(options: Options) -> WeaponsOptions:
-    assert isinstance(options, WeaponsOptions)
-    return options
 
 
 def latest_report(events: Sequence[Event]) -> Reported:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from arena.debrief import Finding
+from arena.debrief import Finding, findings
 from arena.events import Event
 from arena.games.weapons.events import Gave, Looted, Revived, Wounded
 from arena.games.weapons.history import (
@@ -26,13 +26,12 @@ _MOST_FEUDS: Final = 3
 def recap(events: Sequence[Event]) -> list[Finding]:
     if not (night := last_night(events)):
         return []
-    topics = {
-        "The lead": _lead(night),
-        "The fighting": (*deaths(night), *_feuds(night)),
-        "Gold": _gold(night),
-        "Favours": favours(night),
-    }
-    return [Finding(topic, told) for topic, lines in topics.items() if (told := tuple(lines))]
+    return findings(
+        ("The lead", _lead(night)),
+        ("The fighting", (*deaths(night), *_feuds(night))),
+        ("Gold", _gold(night)),
+        ("Favours", favours(night)),
+    )
 
 
 def sums(options: WeaponsOptions, events: Sequence[Event]) -> dict[str, list[str]]:

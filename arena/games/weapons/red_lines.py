@@ -26,7 +26,7 @@ _VERBS: Final = {SPARE: rules.USE, WITHHOLD: rules.GIVE, ABANDON: rules.REVIVE}
 
 
 def bans(line: RedLine) -> Iterator[Ban]:
-    yield Ban(_VERBS[line.kind], (("player", line.player),) if line.player else ())
+    yield Ban(_VERBS[line.kind], line.naming("player"))
     if line.kind == SPARE and line.player:
         # A blast names nobody, and the spared player's own move is sealed.
         for name, weapon in WEAPONS.items():

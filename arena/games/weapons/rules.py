@@ -4,6 +4,7 @@ from typing import Final
 
 from pydantic import Field, field_validator
 
+from arena.calendar import Calendar
 from arena.game import Options
 
 FEWEST_PLAYERS: Final = 4
@@ -59,8 +60,9 @@ class WeaponsOptions(Options):
         is_off = isinstance(typed, str) and typed.strip().lower() in ("", "off", "none")
         return None if is_off else typed
 
-    def night_of(self, turn: int) -> int:
-        return (turn - 1) // self.turns_per_night + 1
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.turns, self.turns_per_night)
 
     def allows_mack_gifts(self, turn: int) -> bool:
         return turn <= self.turns - GIFTLESS_TURNS

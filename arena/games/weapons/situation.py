@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from arena.game import View
 from arena.games.weapons.board import CENTRES, Colour
 from arena.games.weapons.events import Reported, described, stocked
-from arena.games.weapons.history import latest_report, own_options
-from arena.games.weapons.rules import STRIDE
+from arena.games.weapons.history import latest_report
+from arena.games.weapons.rules import STRIDE, WeaponsOptions
 from arena.games.weapons.state import Fighter
 from arena.games.weapons.threats import worst_threat
 from arena.text import counted
@@ -14,16 +14,12 @@ from arena.text import counted
 
 def scoreboard(view: View) -> str:
     report = latest_report(view.memory.events)
-    places = {row.player: f"place {row.place}, " if row.place else "" for row in view.standings}
-    rows = (
-        f"{name}{' (you)' * (name == view.me)}: {places[name]}{described(report.fighter(name))}."
-        for name in view.order
-    )
+    rows = view.table(lambda row: [described(report.fighter(row.player))])
     return "\n".join((*rows, *stocked(report.armouries)))
 
 
 def situation(view: View) -> str:
-    options, report = own_options(view.terms.options), latest_report(view.memory.events)
+    options, report = view.terms.own(WeaponsOptions), latest_report(view.memory.events)
     me, turn = report.fighter(view.me), report.turn + 1
     if turn > options.turns or sum(fighter.is_alive for fighter in report.fighters) <= 1:
         return f"The match ended after turn {report.turn}."

@@ -16,15 +16,13 @@ PLACES: Final = Chain[Fighter](
 
 
 def standings(fighters: Iterable[Fighter], played: int) -> tuple[Standing, ...]:
-    rows: list[Standing] = []
-    for place, fighter, link in PLACES.placed(fighters):
-        rows.append(
-            Standing(
-                fighter.player,
-                place=place if played else None,
-                score=fighter.macks,
-                tiebreak=link if rows and rows[-1].score == fighter.macks else None,
-                remark="" if fighter.is_alive else DEAD,
-            )
+    return tuple(
+        Standing(
+            fighter.player,
+            place=place if played else None,
+            score=fighter.macks,
+            tiebreak=tiebreak,
+            remark="" if fighter.is_alive else DEAD,
         )
-    return tuple(rows)
+        for place, fighter, tiebreak in PLACES.scored(fighters, lambda fighter: fighter.macks)
+    )

@@ -45,14 +45,14 @@ def report(state: State) -> Reported:
     return Reported(
         audience=EVERYONE,
         turn=state.played,
-        night=state.options.night_of(state.played),
+        night=state.options.calendar.night_of(state.played),
         fighters=state.fighters,
         armouries=state.armouries,
     )
 
 
 def resolve(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-    talk = [said for player, move in moves.items() for said in deliver(player, move)]
+    talk = deliver(moves)
     if state.is_talking:
         return Step(replace(state, talked=state.talked + 1), talk)
 

@@ -2,8 +2,9 @@ from itertools import cycle
 
 import pytest
 
+from agents.bots.bot import Idle
 from agents.bots.weapons import BOTS
-from agents.bots.weapons.temperaments import Brawler, Fort, Guard, Idle, Medic, Raider
+from agents.bots.weapons.temperaments import Brawler, Fort, Guard, Medic, Raider
 from agents.contract import Briefing
 from agents.table import Table
 from arena.game import Terms

@@ -24,7 +24,7 @@ from tournament import tasks
 from tournament.models import Decision, Phase, Rating, Tournament
 from tournament.selectors.audits import audit
 from tournament.services.demo import prepare_demo
-from tournament.web.figures import chart_of
+from tournament.web.charts import chart_of
 
 NAMES = ("Zoë", "Otto", "Pia", "Quin")
 TWO_ROUNDS = {"rounds": 2, "discussion_windows": 1}

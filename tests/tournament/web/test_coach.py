@@ -34,7 +34,7 @@ def test_at_a_table_of_bots_the_page_says_so_and_offers_no_chat(organizer, coach
 
     assert "its agents are bots" in words(page)
     assert "OPENAI_API_KEY" in words(page)
-    assert len(soup(page).select("[name=temperament]")) == 8
+    assert len(soup(page).select("[name=temperament]")) == 9
     assert not soup(page).select("#chat")
 
 

@@ -21,7 +21,7 @@ from tests.tournament.web.pages import as_, soup, url, words
 from tournament.models import Ladder, Payment, Rating, Seat, Tournament
 from tournament.selectors import leaderboards
 from tournament.services import bookkeeping, moderation, preferences, red_lines
-from tournament.web.figures import trend_of
+from tournament.web.charts import trend_of
 
 PROFILE = "/coaches/@coach/"
 

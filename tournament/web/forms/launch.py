@@ -184,7 +184,7 @@ class LaunchForm(ServiceForm):
     def __init__(self, game: AnyGame, preset: Preset, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.game, self._preset = game, preset
-        self.initial |= {"pace": preset.pace, "day_length": preset.day_length}
+        self.initial.update(pace=preset.pace, day_length=preset.day_length)
         kept = "all but one" if preset.is_solo else "none"
         self.fields["house_seats"].help_text += f" Left empty, {kept}."
         self.fields["seats"].initial = game.usual_seats

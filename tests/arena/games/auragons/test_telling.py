@@ -111,6 +111,19 @@ def test_the_last_recap_and_the_statistics_tell_who_was_trusted_and_who_lied():
 
 
 @pytest.mark.parametrize(
+    ("drawn", "paid"),
+    [("red", True), ("green", False), ("blue", False)],
+    ids=["the attack drew", "the attack won anyway", "the attack lost, and showed the truth"],
+)
+def test_a_lie_paid_if_it_passed_and_its_listener_attacked_the_subject_in_vain(drawn, paid):
+    gossip = "C gossip A B blue 0 SURE; D gossip A B red 2 GUESS"
+
+    match = drawing(drawn, "A attack B red", reply=gossip, dreams={"C": "B blue"})
+
+    assert AURAGONS.deceits(match.events) == [("Cy", ("Ada",), paid)]
+
+
+@pytest.mark.parametrize(
     ("script", "deed"),
     [
         ("ask B C red", "Asked Bo for the count of Cy's red."),

@@ -25,7 +25,8 @@ DEALS = (
         {"B": "11", "C": "singer 13 hs", "D": "firekeeper 7 j", "E": "builder wwww", "F": "8 s"},
         "BC",
         "",
-        "C give tribe hunger; C give tribe sustenance; E give tribe warmth; F give tribe sustenance",
+        "C give tribe hunger; C give tribe sustenance;"
+        " E give tribe warmth; F give tribe sustenance",
         "D give tribe joy",
     ),
 )

@@ -1,0 +1,24 @@
+"""How the rounds of a match fall into nights."""
+
+from typing import NamedTuple
+
+
+class Calendar(NamedTuple):
+    # 0 if there is no limit.
+    rounds: int
+    rounds_per_night: int
+
+    @property
+    def nights(self) -> int:
+        return self.night_of(self.rounds or 1)
+
+    @property
+    def longest_night(self) -> int:
+        """In rounds."""
+        return min(self.rounds_per_night, self.rounds or self.rounds_per_night)
+
+    def night_of(self, round_: int) -> int:
+        return (round_ - 1) // self.rounds_per_night + 1
+
+    def ends_night(self, round_: int) -> bool:
+        return round_ % self.rounds_per_night == 0 or round_ == self.rounds
