@@ -192,8 +192,9 @@ class Verified(InRound):
         found = "right" if self.is_right else "wrong"
         instead = "" if self.is_right else f", not {said.count}"
         return (
-            f"{self.player} finds {self.telling.speaker} {found}: {said.topic.subject} had"
-            f" {self.truth} {said.topic.colour}{instead}. Trust {said.trust_earned(self.truth):+}."
+            f"{self.player} finds {self.telling.speaker} {found} {MANNERS[self.telling.verb]}:"
+            f" {said.topic.subject} had {self.truth} {said.topic.colour}{instead}."
+            f" Trust {said.trust_earned(self.truth):+}."
         )
 
 

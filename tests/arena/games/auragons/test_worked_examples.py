@@ -23,6 +23,6 @@ def test_example_8_only_statements_about_a_count_that_was_seen_move_trust():
 
     assert trust(match, "A") == {"B": 5, "C": 2, "D": 6, "E": 5}
     assert sorted(heard(match, "A", "verified")) == [
-        "Ada finds Cy wrong: Bo had 2 green, not 0. Trust -3.",
-        "Ada finds Di right: Bo had 2 green. Trust +1.",
+        "Ada finds Cy wrong as gossip: Bo had 2 green, not 0. Trust -3.",
+        "Ada finds Di right as gossip: Bo had 2 green. Trust +1.",
     ]
