@@ -17,9 +17,14 @@ from arena.talk import ALL, Said
 from arena.verbs import Action
 
 DECLARATION: Final = "I can give "
-# The blame that everyone starts with. The more of it, the more evidence a vote takes.
-DOUBT = 1.0
+# The blame that everyone starts with. With much more, a large table never dares to vote.
+BASE_BLAME: Final = 0.1
 SURE: Final = 0.5
+# Each wolf may have declared a remedy that it lacks. Allowing for more than this many of them
+# makes large tables too easy for the village.
+MOST_BLUFFS_FEARED: Final = 2
+# The round from which a bot keeps what its objective needs.
+SAVES_FROM: Final = 5
 _COUNT: Final = re.compile(rf"\b([1-{MOST_HELD}]) ({'|'.join(TOTEMS)})\b")
 
 
@@ -53,7 +58,7 @@ class Council:
     def suspicion(self) -> dict[str, float]:
         """How likely each rival is to be a wolf, going by the blame for spoiled tallies."""
         blame = self.winter.blame()
-        weights = {name: DOUBT + blame[name] for name in self.rivals}
+        weights = {name: BASE_BLAME + blame[name] for name in self.rivals}
         wolves, total = self.winter.wolves_left, sum(weights.values())
         return {name: wolves * weight / total for name, weight in weights.items()}
 
@@ -79,13 +84,13 @@ class Council:
         food = needs.food + 2 * wolves + dice[0] % (wolves + 1)
         points = needs.points + SURPLUS + wolves + dice[1] % (wolves + 1)
 
-        fed = self.now.fed
+        fed, bluffs = self.now.fed, min(wolves, MOST_BLUFFS_FEARED)
         if needs.is_famine:
-            if _on_hand(declared, Totem.SUSTENANCE) >= needs.required_food + REACH * wolves:
+            if _on_hand(declared, Totem.SUSTENANCE) >= needs.required_food + bluffs:
                 food += needs.points + SURPLUS
             return self._part(declared, Totem.SUSTENANCE, food, fed)
         share, remedy = self._part(declared, Totem.SUSTENANCE, food, fed), needs.crisis.remedy
-        if _on_hand(declared, remedy) >= needs.points + REACH * wolves:
+        if _on_hand(declared, remedy) >= needs.points + bluffs:
             share += self._part(declared, remedy, points, self.now.contributed)
         return share
 
@@ -99,9 +104,6 @@ class Council:
             if self.stage is Stage.NOON or given[name] or not given
         }
         return [totem] * spread(wanted - given.total(), stocks).get(self.me, 0)
-
-
-REACH = 0
 
 
 def spread(wanted: int, stocks: Mapping[str, int]) -> dict[str, int]:

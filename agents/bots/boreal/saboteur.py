@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Final
 
-from agents.bots.boreal.council import Council, craft, declare, give, power, spread, vote
+from agents.bots.boreal.council import (
+    SAVES_FROM,
+    Council,
+    craft,
+    declare,
+    give,
+    power,
+    spread,
+    vote,
+)
 from agents.bots.bot import Bot
 from agents.contract import Briefing
 from arena.games.boreal.objectives import HOARD, Objective
@@ -15,9 +24,10 @@ from arena.menu import Move
 
 STOCK: Final = "For the pack, I have "
 MARK: Final = "Let us blame "
-SAVES_FROM: Final = 5
-STRIKE = 1.0
-BLUFF = 1
+# In a strike, all wolves but one spend this many bad totems. A large village shrugs off fewer.
+STRIKE_PER_WOLF: Final = 2
+# Between strikes it gives up to this many towards each need, so as not to stand out as a miser.
+MOST_HELP: Final = 2
 
 
 class Saboteur(Bot):
@@ -56,10 +66,10 @@ def _stock(council: Council) -> Pile:
 
 
 def _cover(council: Council, stock: Pile) -> list[Totem]:
-    """It passes its hunger off as sustenance, and a little of what is no use as the remedy."""
+    """It passes its hunger off as sustenance, and one unhelpful totem as the remedy."""
     needs = council.needs
     useless = [totem for totem in stock if needs.is_unhelpful(totem)]
-    bluffs = 0 if needs.is_famine else min(len(useless), BLUFF)
+    bluffs = 1 if useless and not needs.is_famine else 0
     rest = [
         Totem.SUSTENANCE if t is Totem.HUNGER else t for t in stock if not needs.is_unhelpful(t)
     ]
@@ -73,20 +83,21 @@ def _gifts(council: Council, stock: Pile, mates: list[str]) -> list[Totem]:
 
     def strike(is_bad: Callable[[Totem], bool]) -> list[Totem]:
         counts = {name: sum(map(is_bad, totems)) for name, totems in stocks.items()}
-        if sum(counts.values()) <= len(stocks):
+        pack = len(stocks)
+        if sum(counts.values()) <= pack:
             return []
-        part = spread(int(STRIKE * len(stocks)) + 1, counts).get(council.me, 0)
+        part = spread(max(pack + 1, STRIKE_PER_WOLF * pack - 1), counts).get(council.me, 0)
         return list(filter(is_bad, stock))[:part]
 
     def token(totem: Totem) -> list[Totem]:
-        return [totem] if totem in share and totem in stock else []
+        return [totem] * min(MOST_HELP, share.count(totem), stock.count(totem))
 
     gifts = strike(lambda totem: totem is Totem.HUNGER) or token(Totem.SUSTENANCE)
     if not needs.is_famine and needs.crisis.remedy in share:
         gifts += strike(needs.is_unhelpful) or token(needs.crisis.remedy)
-    if council.card.objective is Objective.MISCHIEF and council.winter.has_met(council.me):
-        if not any(map(needs.is_unhelpful, gifts)):
-            gifts += list(filter(needs.is_unhelpful, stock))[:1]
+    on_streak = council.card.objective is Objective.MISCHIEF and council.winter.has_met(council.me)
+    if on_streak and not any(map(needs.is_unhelpful, gifts)):
+        gifts += list(filter(needs.is_unhelpful, stock))[:1]
     return gifts
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Final
 
-from agents.bots.boreal.council import Council, craft, declare, give, power, vote
+from agents.bots.boreal.council import SAVES_FROM, Council, craft, declare, give, power, vote
 from agents.bots.bot import Bot
 from agents.contract import Briefing
 from arena.games.boreal.objectives import HOARD, Objective
@@ -16,7 +16,6 @@ from arena.menu import Move
 from arena.talk import ALL
 from arena.verbs import Action
 
-SAVES_FROM = 5
 REQUEST: Final = "I would like "
 
 
