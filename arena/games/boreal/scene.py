@@ -70,6 +70,10 @@ class Sun:
     given: list[Stack]
 
     @property
+    def has_accusations(self) -> bool:
+        return any(bloc.target for bloc in self.blocs)
+
+    @property
     def reveals(self) -> tuple[int, int]:
         """When a dawn shows its vote, and its tally."""
         return 2 * self.number, 2 * self.number + 1

@@ -2,7 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.games.boreal.events import Dealt
+from arena.games.boreal.objectives import Objective
+from arena.games.boreal.roles import Role
 from arena.referee import Referee
+from tests.tournament.api.callers import at, caller
 from tests.tournament.games.sitting import LONGEST_NAMES
 from tests.tournament.web.pages import as_, soup
 from tournament.selectors.matches import terms_of
@@ -24,14 +27,14 @@ def test_a_spectator_sees_no_card_a_coach_their_own_and_the_replay_all(sit):
 
     public, own = sitting.play(windows=3).page(), sitting.page("seat/", coach=True)
 
-    assert "as announced so far" in texts(public, "#round-1 h3")[0]
+    assert texts(public, "#round-1 .so-far") == ["So far, if every gift is a good one."]
     assert texts(public, "#givers-1 .name") == texts(own, "#givers-1 .name") != []
-    assert not public.select(".role, .ears, .stack, .unsaid, .private, .thinking")
+    assert not public.select(".role, .pelt, .stack, .unsaid, .private, .thinking")
     assert texts(own, ".role .name") == ["Zoë"]
     assert texts(own, ".role .calling") == [dealt["Zoë"].role.title()]
     assert dealt["Zoë"].objective.task in texts(own, ".role .objective")[0].lower()
     assert own.select(".role .stack")
-    assert len(own.select(".ring .ears")) == (2 if dealt["Zoë"].team == "wolves" else 0)
+    assert len(own.select(".ring .pelt")) == (2 if dealt["Zoë"].team == "wolves" else 0)
     assert {truth.parent.bdi.text for truth in own.select(".truth")} <= {"Zoë"}
 
     dawn = sitting.play(windows=1).page()
@@ -45,10 +48,31 @@ def test_a_spectator_sees_no_card_a_coach_their_own_and_the_replay_all(sit):
 
     roles = zip(texts(replay, ".role .name"), texts(replay, ".role .calling"), strict=True)
     assert dict(roles) == {name: card.role.title() for name, card in dealt.items()}
-    assert len(replay.select(".ring .ears")) == 2
+    assert len(replay.select(".ring .pelt")) == 2
     assert len(replay.select(".truth")) == len(replay.select(".givers .name"))
-    assert not sitting.page("replay/3/?as=spectator").select(".role, .ears, .truth, .unsaid")
+    assert not sitting.page("replay/3/?as=spectator").select(".role, .pelt, .truth, .unsaid")
     assert texts(sitting.page(), "#stage .verdict")[0].startswith(("The village", "The wolves"))
+
+
+def test_before_the_first_dusk_nothing_public_names_a_role_an_objective_or_a_wolf(sit, organizer):
+    sitting, script = sit("boreal").play(windows=3), caller(organizer)
+    table = sitting.table
+    secrets = (*Role, *(one.task for one in Objective), "for the pack", "crafted")
+
+    def told(text):
+        return [secret for secret in secrets if secret in text.lower()]
+
+    detail = script.get(at(table)).json()
+    answers = [script.get(at(table, path)) for path in ("events/", "nights/", "chain/")]
+    page = sitting.page()
+    page.select_one("#rules").decompose()
+
+    assert told(str(detail | {"rulebook": ""})) == []
+    assert {(row["place"], row["remark"]) for row in detail["standings"]} == {(None, "")}
+    assert [(answer.status_code, told(answer.text)) for answer in answers] == [(200, [])] * 3
+    assert told(str(page)) == []
+    assert told(str(sitting.page("seat/", coach=True).select("#stage"))) != []
+    assert not any(script.get(at(table, p)).status_code == 200 for p in ("record/", "replay/1/"))
 
 
 def test_the_front_page_tallies_a_sun_each_way_and_the_rules_list_every_card(db):
@@ -68,13 +92,21 @@ def test_the_front_page_tallies_a_sun_each_way_and_the_rules_list_every_card(db)
 
 
 @pytest.mark.slow
-def test_a_dawn_reveals_each_vote_and_tally_in_turn_and_the_replay_fits_a_phone(sit, look):
+def test_a_dawn_reveals_each_vote_in_turn_and_the_live_view_and_replay_fit_a_phone(sit, look):
     sitting = sit("boreal", names=LONGEST_NAMES)
 
-    page = look(sitting.play(nights=1), "dawn", motion=True)
+    page = look(sitting.play(windows=3), "live", "seat/", coach=True)
+
+    expect(page.locator("#stage .role")).to_be_visible()
+    expect(page.locator("#givers-1 table")).to_be_visible()
+
+    page = look(sitting.play(windows=5), "dawn", motion=True)
 
     expect(page.locator("#stage .morale")).to_be_hidden()
     expect(page.locator("#revealed .vote")).to_contain_text("exiled")
     page.keyboard.press("Escape")
     expect(page.locator("#stage .morale")).to_be_visible()
-    look(sitting.finish(), "replay", "replay/8/")
+
+    page = look(sitting.finish(), "replay", "replay/8/")
+
+    expect(page.locator(".ring .pelt")).to_have_count(2)
