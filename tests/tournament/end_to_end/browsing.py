@@ -6,6 +6,8 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 
 PHONE, DESKTOP = 360, 1280
+# Describing every element that passes takes far longer than the checks do.
+AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
 
 
 class Visitor:
@@ -38,7 +40,7 @@ class Visitor:
             if folder := os.environ.get("TEST_SCREENSHOTS"):
                 self.page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width, name
-        found = Axe().run(self.page, options={"preload": False}).response["violations"]
+        found = Axe().run(self.page, options=AXE_OPTIONS).response["violations"]
         serious = [
             (
                 violation["id"],

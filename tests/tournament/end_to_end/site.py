@@ -4,16 +4,32 @@ import re
 import signal
 import subprocess
 import threading
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx2
 from bs4 import BeautifulSoup
 
 from tests.production.servers import until
-from tests.tournament.commands.running import command, environment
+from tests.tournament.commands.running import command, environment, nightpact
+
+DATABASE = "nightpact.sqlite3"
+
+
+@cache
+def migrated_database():
+    with TemporaryDirectory() as folder:
+        nightpact(Path(folder), "migrate").check_returncode()
+        return Path(folder, "home", DATABASE).read_bytes()
 
 
 class Site:
-    def __init__(self, home, program=None, **variables):
+    def __init__(self, home, program=None, *, migrates=False, **variables):
+        """Unless it `migrates`, a new folder is given its tables, which saves seconds."""
+        if not (migrates or (home / DATABASE).exists()):
+            home.mkdir(exist_ok=True)
+            (home / DATABASE).write_bytes(migrated_database())
         self.process = subprocess.Popen(
             [*(program or command()), "demo", "--port", "0"],
             cwd=home.parent,

@@ -29,7 +29,7 @@ def test_installed_away_from_the_checkout_the_demo_and_play_work(tmp_path):
         run(*install, source)
 
         assert " wins with " in run(nightpact, "play", cwd=tmp_path, env=environment(tmp_path))
-        with Site(tmp_path / "home", [nightpact]) as site:
+        with Site(tmp_path / "home", [nightpact], migrates=True) as site:
             coach = Person(site, site.links["Coach"]).press("Pay", name="Zoë").press("ready for")
             coach.wait_for("Day 2", "#phase")
             files = [tag.get("src") or tag["href"] for tag in coach.page.select("link, script")]

@@ -114,7 +114,7 @@ def moves_missing(home):
 
 
 def test_without_a_model_the_demo_says_so_and_adding_one_opens_a_new_table(tmp_path, model_server):
-    with Site(tmp_path, DATABASE_URL="postgres://127.0.0.1:1/not-ours") as site:
+    with Site(tmp_path, migrates=True, DATABASE_URL="postgres://127.0.0.1:1/not-ours") as site:
         coach = Person(site, site.links["Coach"]).press("Pay", name="Zoë", temperament="Snake")
         coach.press("ready for").wait_for("Day 2", "#phase")
         assert "the agents are bots" in site.welcome
