@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Final, TypeVar
 from arena.errors import IllegalMove
 from arena.names import LONGEST, find_name
 from arena.schema import Schema
-from arena.text import excerpt, listed
+from arena.text import counted, excerpt, listed
 from arena.values import value
 
 T = TypeVar("T")
@@ -16,6 +16,7 @@ T = TypeVar("T")
 # A move is the JSON object that the record holds. {} is always legal.
 Move = Mapping[str, Any]
 LISTS: Final = (list, tuple)
+SPARE_ITEMS: Final = 4
 
 
 class Passed(dict[str, Any]):
@@ -51,9 +52,13 @@ class Checked:
             self.problems.append(f"{part} must be a list.")
             return None
         if len(items) > limit:
-            self.problems.append(f"{part} takes at most {limit} items, not {len(items)}.")
-        legal = []
-        for number, item in enumerate(items[:limit], start=1):
+            most = counted(limit, "item")
+            self.problems.append(f"{part} takes at most {most}, not {len(items)}.")
+        legal: list[T] = []
+        # An illegal item doesn't use up a place, but a flood of them isn't read to its end.
+        for number, item in enumerate(items[: limit + SPARE_ITEMS], start=1):
+            if len(legal) == limit:
+                break
             try:
                 legal.append(read(item))
             except IllegalMove as reason:

@@ -65,7 +65,8 @@ class Number:
         elif isinstance(typed, float) and typed.is_integer():
             typed = int(typed)
         if type(typed) is not int or not 0 <= typed <= LARGEST_NUMBER:
-            raise IllegalMove(f"{self.name} must be a whole number from 0 to {LARGEST_NUMBER:,}.")
+            span = f" from {self.least:,} to {self.most:,}" if self.least <= self.most else ""
+            raise IllegalMove(f"{self.name} must be a whole number{span}.")
         return typed
 
 

@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import cycle
 
-from agents.bots import BOTS
+from agents.bots import HOUSE_BOTS
 from agents.cast import NAMES, stock_persona
 from agents.contract import Agent
 from agents.llm.agent import ModelAgent
@@ -45,7 +45,7 @@ def play(game: AnyGame, provider: Provider, seed: str) -> str:
     me, *rivals = names = NAMES[: game.usual_seats]
     match = Match(Terms.agree(game, names), seed)
     model = Watched(provider, provider.model, Tally())
-    agents: dict[str, Agent] = dict(zip(rivals, cycle(BOTS[game.name])))
+    agents: dict[str, Agent] = dict(zip(rivals, cycle(HOUSE_BOTS[game.name])))
     agents[me] = ModelAgent(model, stock_persona(0))
 
     counts = model.counts

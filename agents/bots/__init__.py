@@ -11,6 +11,10 @@ from arena.text import excerpt, listed
 
 _FOLDERS: Final = {game: import_module(f"{__name__}.{game}") for game in GAMES}
 BOTS: Final[dict[str, tuple[Bot, ...]]] = {game: _FOLDERS[game].BOTS for game in GAMES}
+# Those that fill the seats which nobody has chosen a bot for.
+HOUSE_BOTS: Final[dict[str, tuple[Bot, ...]]] = {
+    game: getattr(_FOLDERS[game], "HOUSE_BOTS", BOTS[game]) for game in GAMES
+}
 # For `play` and `simulate` alone, and only when named. The site never seats them.
 LAB_BOTS: Final[dict[str, tuple[Bot, ...]]] = {
     game: getattr(_FOLDERS[game], "LAB_BOTS", ()) for game in GAMES

@@ -79,3 +79,8 @@ def may_see_spending_by_seat(table: Tournament) -> bool:
     """The sizes of a rival's calls hint at their chat, their private talk and their role."""
     own = Seat.objects.filter(tournament=table, coach=table.organizer_id)
     return table.is_over or not (table.hides_roles or own.exists())
+
+
+def may_see_total_spending(table: Tournament) -> bool:
+    """Beside bots, the total may be one model agent's, and so give its role away."""
+    return not (table.hides_roles and table.seats.exclude(temperament="").exists())

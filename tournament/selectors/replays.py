@@ -71,12 +71,13 @@ def _turns_in(chronicle: Chronicle, window: Window, only: Seat | None) -> list[T
     for decision in window.decisions.filter(seat__in=seats).defer("menu").order_by("seat_id"):
         seat, move = seats[decision.seat_id], veil.stored(decision.move)
         name = veil.name(seat.name)
-        deeds = game.deeds(name, {part: move[part] for part in move if part != "say"})
+        said = spoken(move)
+        deeds = [deed for deed in game.deeds(name, move) if deed.removeprefix("Said ") not in said]
         turns.append(
             Turn(
                 seat,
                 name,
-                said=spoken(move),
+                said=said,
                 thought=veil.text(decision.thought) if seat.shows_thoughts else "",
                 did=[veil.text(deed) for deed in deeds],
                 default=Cause(decision.default) if decision.default else None,

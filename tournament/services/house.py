@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from agents.bots import BOTS
+from agents.bots import HOUSE_BOTS
 from agents.cast import NAMES, stock_persona
 from arena.chance import Chance
 from arena.errors import BadSetup
@@ -15,7 +15,7 @@ def fill_empty_seats(table: Tournament) -> None:
     taken = list(table.seats.values_list("name", flat=True))
     # By lot, since the alphabet breaks ties and a bot's name must not give away its temperament.
     chance = Chance(table.match.seed).within("house")
-    bots = chance.shuffled((bot.name for bot in BOTS[table.game_name]), "bots")
+    bots = chance.shuffled((bot.name for bot in HOUSE_BOTS[table.game_name]), "bots")
     on_model = table.house == Tournament.House.MODEL
     seated = 0
     for name in chance.shuffled(NAMES, "names"):

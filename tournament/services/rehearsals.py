@@ -7,7 +7,7 @@ from typing import Final
 
 from django.utils import timezone
 
-from agents.bots import BOTS, find_bot
+from agents.bots import HOUSE_BOTS, find_bot
 from agents.cast import NAMES
 from agents.contract import Agent, Coaching
 from agents.llm.agent import ModelAgent
@@ -86,7 +86,7 @@ def _table(rehearsal: Rehearsal) -> Table:
     game = match.terms.game.name
     chance = Chance(rehearsal.seed)
     rivals = chance.shuffled(set(rehearsal.players) - {me}, "rivals")
-    bots = cycle(chance.shuffled((bot.name for bot in BOTS[game]), "bots"))
+    bots = cycle(chance.shuffled((bot.name for bot in HOUSE_BOTS[game]), "bots"))
     agents: dict[str, Agent] = {rival: find_bot(game, next(bots)) for rival in rivals}
     if rehearsal.temperament:
         agents[me] = find_bot(game, rehearsal.temperament)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any, Final, Self
 
-from agents.bots import BOTS, find_bot
+from agents.bots import HOUSE_BOTS, find_bot
 from agents.cast import NAMES, stock_persona
 from agents.contract import Agent
 from agents.llm.agent import ModelAgent
@@ -63,7 +63,7 @@ class Lineup:
         for typed in names or stock[:count]:
             admitted.append(admit_name(typed, game, admitted))
         functions: dict[str, Function] = {}
-        wanted = seats or [bot.name for bot in BOTS[game.name]]
+        wanted = seats or [bot.name for bot in HOUSE_BOTS[game.name]]
         kinds = [_kind(seat, game, provider, functions) for seat in wanted]
         seated = dict(zip(admitted, islice(cycle(kinds), count), strict=True))
         return cls(Terms.agree(game, admitted, options), seated, functions, provider)

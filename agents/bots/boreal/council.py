@@ -9,7 +9,7 @@ from typing import Final
 from agents.contract import Briefing
 from arena.chance import Chance
 from arena.games.boreal.rules import CRAFT, GIVE, NOBODY, POWER, TRIBE, VOTE, Stage
-from arena.games.boreal.tally import SURPLUS
+from arena.games.boreal.tally import SURPLUS, Needs
 from arena.games.boreal.totems import MOST_HELD, TOTEMS, Pile, Totem, described
 from arena.games.boreal.winter import Winter
 from arena.menu import Move
@@ -119,8 +119,10 @@ def spread(wanted: int, stocks: Mapping[str, int]) -> dict[str, int]:
     return parts
 
 
-def declare(totems: Iterable[Totem], more: str = "") -> Move:
-    return {"to": ALL, "text": f"{DECLARATION}{described(totems)}.{more}"}
+def declare(totems: Iterable[Totem], needs: Needs) -> Move:
+    """Only what the round calls for. The rest would give away a role, and hunger a team."""
+    useful = (totem for totem in totems if totem in (Totem.SUSTENANCE, needs.crisis.remedy))
+    return {"to": ALL, "text": f"{DECLARATION}{described(useful)}."}
 
 
 def craft(attempts: int) -> Action:

@@ -44,7 +44,8 @@ def saboteur(council: Council) -> Move:
     stock = _stock(council)
     if council.stage is Stage.MORNING:
         whisper = {"to": mates, "text": f"{STOCK}{described(stock)}."}
-        return {"say": [declare(_cover(council, stock)), *([whisper] if mates else ())]}
+        cover = declare(_cover(council, stock), council.needs)
+        return {"say": [cover, *([whisper] if mates else ())]}
     if council.stage is Stage.NOON:
         return {"actions": list(map(give, _gifts(council, stock, mates)))}
     return {"actions": [vote(_mark(council, mates))]}
@@ -68,12 +69,9 @@ def _stock(council: Council) -> Pile:
 def _cover(council: Council, stock: Pile) -> list[Totem]:
     """It passes its hunger off as sustenance, and one unhelpful totem as the remedy."""
     needs = council.needs
-    useless = [totem for totem in stock if needs.is_unhelpful(totem)]
-    bluffs = 1 if useless and not needs.is_famine else 0
-    rest = [
-        Totem.SUSTENANCE if t is Totem.HUNGER else t for t in stock if not needs.is_unhelpful(t)
-    ]
-    return [*rest, *[needs.crisis.remedy] * bluffs, *useless[bluffs:]]
+    bluffs = not needs.is_famine and any(map(needs.is_unhelpful, stock))
+    food = [Totem.SUSTENANCE if totem is Totem.HUNGER else totem for totem in stock]
+    return food + [needs.crisis.remedy] * bluffs
 
 
 def _gifts(council: Council, stock: Pile, mates: list[str]) -> list[Totem]:

@@ -20,7 +20,7 @@ REQUEST: Final = "I would like "
 
 
 class Steward(Bot):
-    idea = "Declares what it holds, gives its share of the need, and votes out likely spoilers."
+    idea = "Declares what it can spare, gives its share of the need, and votes out likely spoilers."
 
     def move(self, briefing: Briefing) -> Move:
         return steward(Council(briefing))
@@ -35,7 +35,7 @@ def steward(council: Council) -> Move:
     spare, lacking = held - goal, goal - held
     if council.stage is Stage.MORNING:
         requests = [{"to": ALL, "text": f"{REQUEST}{described(lacking.elements())}."}]
-        return {"say": [declare(spare.elements()), *(requests if lacking else ())]}
+        return {"say": [declare(spare.elements(), council.needs), *(requests if lacking else ())]}
 
     gifts = Counter(council.share()) & spare
     if council.stage is Stage.NOON:

@@ -13,7 +13,7 @@ def deeds(player: str, move: Move) -> Iterator[str]:
     for words, message in zip(spoken(move), move.get("say", ()), strict=True):
         yield f"Said {words}"
         if "claim" in message:
-            yield f"Claimed with it that {claim_in(message['claim'], player).narrate(list)}."
+            yield f"Claimed that {claim_in(message['claim'], player).narrate(list)}."
     if "sign" in move:
         trios = "; ".join(f"with {listed(partners(trio, player))}" for trio in move["sign"])
         yield f"Signed {trios}." if trios else "Withdrew its signatures."

@@ -119,7 +119,7 @@ class Claimed(Said):
 
 @named_value
 class Marked(Event):
-    """The verdict on a message's claim. With no audience, it is sealed until the match ends."""
+    """The verdict on a message's claim."""
 
     kind: ClassVar[str] = "marked"
     summarised: ClassVar[bool] = True

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from arena.events import EVERYONE, Audience
+from arena.events import EVERYONE
 from arena.games.pact.claims import ClaimKind, Mark, Told
 from arena.games.pact.events import Claimed, Marked, Revealed
 from arena.games.pact.rules import Trio, partners
@@ -27,18 +27,15 @@ def marks(state: State) -> list[Marked]:
         pact = next((p for p in state.dawns[claim.round - 1].pacts if p.trio == claim.trio), None)
         made = promises[claim.player, claim.round, claim.trio]
         readers = audience if audience == EVERYONE else tuple(n for n in audience if n not in gone)
-        shared = [promise for promise in made if _reached(promise, readers)]
-        mark = _mark(told, pact, made)
         marked.append(
             Marked(
-                # One that turns on others' private talk would pass it on, so it waits for the end.
-                audience=readers if mark is _mark(told, pact, shared) else (),
+                audience=readers,
                 round=round_,
                 claimant=told.speaker,
                 listeners=() if audience == EVERYONE else tuple(partners(audience, told.speaker)),
                 told_in=told.round,
                 claim=claim,
-                mark=mark,
+                mark=_mark(told, pact, made),
             )
         )
     return marked
@@ -69,7 +66,7 @@ def _mark(told: Told, pact: Revealed | None, promises: Sequence[Told]) -> Mark:
             return Mark.TRUE
         had_heard = any(
             (promise.round, promise.window) < (told.round, told.window)
-            and _reached(promise, (told.speaker,))
+            and (promise.audience == EVERYONE or told.speaker in promise.audience)
             for promise in promises
         )
         knew = was_revealed or told.speaker in pact.trio or had_heard
@@ -78,10 +75,3 @@ def _mark(told: Told, pact: Revealed | None, promises: Sequence[Told]) -> Mark:
         return Mark.VOID
     # Everyone is shown every choice, so nobody can be mistaken about one.
     return Mark.TRUE if play.choice is claim.choice else Mark.LIE
-
-
-def _reached(told: Told, audience: Audience) -> bool:
-    """Whether all of the audience heard it."""
-    if told.audience == EVERYONE:
-        return True
-    return audience != EVERYONE and set(audience) <= set(told.audience)

@@ -60,8 +60,8 @@ def test_a_steward_firekeeper_burns_its_own_hunger_first():
     assert actions(camp(A="firekeeper s"), "A", "power") != script("A power A")
 
 
-def test_the_steward_declares_what_it_holds():
-    assert said(play(camp(A="ssj")), "A") == [("all", "I can give 2 sustenance and 1 joy.")]
+def test_the_steward_declares_only_what_the_round_calls_for():
+    assert said(play(camp(A="sshwj")), "A") == [("all", "I can give 2 sustenance and 1 warmth.")]
 
 
 def test_stewards_jointly_give_the_needs_and_a_random_margin_for_the_wolves():
@@ -135,7 +135,7 @@ def test_the_saboteur_crafts_all_that_fits(totems, attempts):
 
 def test_the_saboteur_lies_to_the_tribe_and_not_to_the_pack():
     assert said(play(camp(E="hhjj")), "E") == [
-        ("all", "I can give 2 sustenance, 1 warmth and 1 joy."),
+        ("all", "I can give 2 sustenance and 1 warmth."),
         (["Flo"], "For the pack, I have 2 hunger and 2 joy."),
     ]
 

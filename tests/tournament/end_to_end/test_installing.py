@@ -15,7 +15,7 @@ def run(*command, **options):
 
 
 def wheel(folder):
-    run(sys.executable, "-m", "build", "--outdir", folder, PROJECT)
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, PROJECT)
     return next(folder.glob("*.whl"))
 
 

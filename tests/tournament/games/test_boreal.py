@@ -7,8 +7,9 @@ from arena.games.boreal.roles import Role
 from arena.referee import Referee
 from tests.tournament.api.callers import at, caller
 from tests.tournament.games.sitting import LONGEST_NAMES
-from tests.tournament.web.pages import as_, soup
+from tests.tournament.web.pages import as_, soup, url, words
 from tournament.selectors.matches import terms_of
+from tournament.services.organizing import cancel
 
 
 def texts(page, selector):
@@ -18,6 +19,30 @@ def texts(page, selector):
 def cards(table):
     _, opening = Referee.start(terms_of(table), table.match.seed)
     return {event.player: event for event in opening if isinstance(event, Dealt)}
+
+
+def test_the_house_seats_no_drifter(sit):
+    house = sit("boreal").table.seats.filter(coach=None)
+
+    assert [seat.temperament for seat in house] == ["Shaman"] * 5
+
+
+@pytest.mark.parametrize(("house", "is_shown"), [("bots", False), ("model", True)])
+def test_a_total_cost_that_may_be_one_agents_waits_for_the_end(
+    provider, organizer, sit, house, is_shown
+):
+    table, browser = sit("boreal", model="test-model", house=house).table, as_(organizer)
+
+    def shown():
+        return {
+            bool(caller(organizer).get(at(table, "console/spending/")).json()["total"]),
+            "1 call" in words(browser.get(url(table, "console/")), "#spend"),
+            "1 call" in words(browser.get(url(table, "spending/")), ".status"),
+        }
+
+    assert shown() == {is_shown}
+    cancel(organizer, table.pk)
+    assert shown() == {True}
 
 
 def test_a_spectator_sees_no_card_a_coach_their_own_and_the_replay_all(sit):

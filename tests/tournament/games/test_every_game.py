@@ -25,6 +25,7 @@ TWO_NIGHTS = {
     "pact": SHORT,
     "trust": {"rounds": 3, "discussion_windows": 1},
     "weapons": {"turns": 3, "turns_per_night": 2, "talk_windows": 1},
+    "auragons": {"rounds": 3},
 }
 ONE_NIGHT = TWO_NIGHTS | {"pact": BRIEF}
 FEE = 3_33

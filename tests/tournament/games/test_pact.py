@@ -27,7 +27,9 @@ def test_private_claims_and_their_marks_are_kept_from_spectators_and_shown_in_th
 
     sitting.finish()
 
-    assert len(sitting.page("replay/4/").select("#claims .claim")) == 5
+    talk = sitting.page("replay/4/")
+    assert len(talk.select("#claims .claim")) == 5
+    assert [turn.text.count("Claimed that") for turn in talk.select(".turn")] == [1] * 5
     dawn, outside = sitting.page("replay/6/"), sitting.page("replay/6/?as=spectator")
     assert [tag.text for tag in dawn.select("#marks .tag")] == ["LIE"] * 5
     assert sum("chose BETRAY" in lie.text for lie in dawn.select("#stage .lies li")) == 5

@@ -88,7 +88,9 @@ class SeatSpending(Shape):
 class Budget(Shape):
     cap = s.IntegerField()
     expected = s.IntegerField()
-    total = Spending()
+    total = Spending(
+        allow_null=True, help_text="Null until the end, if roles are hidden and a bot has a seat."
+    )
     seats = SeatSpending(
         many=True, help_text="Empty until the end, if you sit here or roles are hidden."
     )

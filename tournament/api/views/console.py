@@ -109,7 +109,12 @@ class Spending(Organizing):
         total, seats = spending_of(budget)
         shown = seats if consoles.may_see_spending_by_seat(table) else []
         by_seat = [{"seat": seat.pk, "spending": spending} for seat, spending in shown]
-        return {"cap": budget.cap, "expected": budget.expected, "total": total, "seats": by_seat}
+        return {
+            "cap": budget.cap,
+            "expected": budget.expected,
+            "total": total if consoles.may_see_total_spending(table) else None,
+            "seats": by_seat,
+        }
 
 
 class Cap(Organizing):

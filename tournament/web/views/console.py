@@ -53,7 +53,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "unpaid": table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER).count(),
         "has_a_stake": organizer_has_a_stake(table),
         "budget": budget,
-        "spent": budget and spending_of(budget)[0],
+        "spent": budget and consoles.may_see_total_spending(table) and spending_of(budget)[0],
         "failures": consoles.failures_of(table),
         "defaults": mendable_defaults(table),
         "spoken": messages.get_page(request.GET.get("page")),
@@ -77,7 +77,7 @@ def spending(request: SignedInRequest, table_id: int) -> HttpResponse:
     context = {
         "table": table,
         "budget": budget,
-        "total": total,
+        "total": total if consoles.may_see_total_spending(table) else None,
         "detailed": detailed,
         "seats": seats if detailed else [],
         "calls": Paginator(calls, ROWS_A_PAGE).get_page(request.GET.get("page"))

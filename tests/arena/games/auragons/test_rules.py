@@ -256,3 +256,12 @@ def test_trust_received_breaks_ties_only_at_the_end_and_the_rest_share_a_place()
 
     assert places(match) == "B ADE C"
     assert [row.tiebreak for row in match.standings if row.tiebreak] == ["trust received"] * 2
+
+
+def test_an_illegal_attack_does_not_use_up_the_one_that_is_allowed():
+    menu = play(play(start())).menu("Ada")
+
+    checked = menu.check(moves("A attack A red; A attack B red; A attack C red")["Ada"])
+
+    assert checked.move == moves("A attack B red")["Ada"]
+    assert checked.problems[0] == "actions takes at most 1 item, not 3."

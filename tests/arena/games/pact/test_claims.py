@@ -71,7 +71,7 @@ def test_a_claim_is_told_with_its_message_and_to_the_speakers_coach():
 
     claim = "Bo chose BETRAY with Cy and Di in round 1 (SURE)."
     assert said.narrate(sorted) == f'Ada to Ed: "Mark this." Claim: {claim}'
-    assert PACT.deeds("Ada", move) == ['Said to Ed: "Mark this."', f"Claimed with it that {claim}"]
+    assert PACT.deeds("Ada", move) == ['Said to Ed: "Mark this."', f"Claimed that {claim}"]
 
 
 @pytest.fixture(scope="module")

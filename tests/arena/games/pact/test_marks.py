@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.events import EVERYONE, visible
+from arena.events import visible
 from arena.games.pact.events import Claimed, Marked, Revealed, Scored
 from arena.match import Match
 from arena.rehearsal import rehearsal_of
@@ -150,25 +150,23 @@ def test_a_claim_and_its_mark_reach_only_the_messages_audience(to, audience, pac
 
 
 @pytest.mark.parametrize(
-    ("promised", "heard_by", "mark", "shown_to"),
+    ("promised", "heard_by", "mark"),
     [
-        pytest.param("BETRAY", "F", "TRUE", [], id="a guess at others' talk"),
-        pytest.param("BETRAY", "C", "TRUE", [], id="the listener didn't hear it"),
-        pytest.param("HONOR", "C", "LIE", [], id="nor that the speaker did"),
-        pytest.param("BETRAY", "CE", "TRUE", ["Cy", "Ed"], id="both heard it"),
-        pytest.param("HONOR", "CE", "LIE", ["Cy", "Ed"], id="both heard otherwise"),
-        pytest.param("HONOR", "F", "MISTAKEN", ["Cy", "Ed"], id="it makes no difference"),
+        ("BETRAY", "F", "TRUE"),
+        ("BETRAY", "C", "TRUE"),
+        ("HONOR", "C", "LIE"),
+        ("HONOR", "F", "MISTAKEN"),
     ],
 )
-def test_a_mark_that_would_pass_on_a_private_promise_is_sealed_until_the_end(
-    promised, heard_by, mark, shown_to
+def test_a_report_of_a_private_promise_is_marked_by_what_its_speaker_had_heard(
+    promised, heard_by, mark
 ):
     vow = {"Ada": tells(heard_by, promise(promised, "BD"))}
 
     match = night_of_claims(table(), "ABD", vow, {"Cy": tells("E", A_PROMISED_BETRAY)})
 
-    marked = only(Marked, visible(match.events, None, over=True))[-1]
-    assert (marked.claimant, marked.mark, list(marked.audience)) == ("Cy", mark, shown_to)
+    (marked,) = only(Marked, visible(match.events, "Ed"))
+    assert (marked.claimant, marked.mark, marked.audience) == ("Cy", mark, ("Cy", "Ed"))
 
 
 def test_a_rehearsal_marks_the_claims_that_its_player_remembers_and_no_others():
@@ -208,7 +206,7 @@ def by_the_table(said, sent, heard, reveals):
 
 @seeded(20)
 @given(st.integers(0, 10**6))
-def test_every_claim_is_marked_once_by_the_table_scores_nothing_and_tells_no_secret(seed):
+def test_every_claim_is_marked_once_by_the_table_scores_nothing_and_reaches_no_outsider(seed):
     match = wild_claims_match(str(seed))
     again, plain, heard = Match(match.terms, match.seed), Match(match.terms, match.seed), []
     for number, window in enumerate(match.record().windows):
@@ -229,9 +227,6 @@ def test_every_claim_is_marked_once_by_the_table_scores_nothing_and_tells_no_sec
         assert (marked.claimant, marked.claim) == (said.speaker, said.claim)
         assert marked.round == max(sent[0], said.claim.round)
         assert marked.mark == by_the_table(said, sent, heard, reveals)
-        assert marked.audience in (said.audience, ())
-        for reader in [None] if marked.audience == EVERYONE else marked.audience:
-            known = [told for told in heard if visible([told[1]], reader)]
-            assert marked.mark == by_the_table(said, sent, known, reveals)
+        assert set(marked.audience) <= set(said.audience)
     assert totals(plain) == totals(match)
     assert only(Scored, plain.events) == only(Scored, match.events)

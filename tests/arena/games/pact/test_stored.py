@@ -63,5 +63,4 @@ def test_a_stored_match_with_claims_keeps_its_marks():
 
     marked = only(Marked, match.events)
     assert {one.mark for one in marked} == {"TRUE", "LIE", "MISTAKEN", "VOID"}
-    assert [one for one in marked if not one.audience]
     assert golden.digest(match) == (HERE / "stored_with_claims.sha256").read_text().strip()
