@@ -67,6 +67,8 @@ class Table:
 
     def _ask(self, briefings: Mapping[str, Briefing], slow: set[str]) -> dict[str, Reply]:
         """The slow all think at once."""
+        if not slow:
+            return {player: self.agents[player].decide(one) for player, one in briefings.items()}
         thinking = {
             player: self._in_background(self.agents[player], briefing)
             for player, briefing in briefings.items()

@@ -54,9 +54,10 @@ class Checked:
         if len(items) > limit:
             most = counted(limit, "item")
             self.problems.append(f"{part} takes at most {most}, not {len(items)}.")
+            # An illegal item doesn't use up a place, but a flood of them isn't read to its end.
+            items = items[: limit + SPARE_ITEMS]
         legal: list[T] = []
-        # An illegal item doesn't use up a place, but a flood of them isn't read to its end.
-        for number, item in enumerate(items[: limit + SPARE_ITEMS], start=1):
+        for number, item in enumerate(items, 1):
             if len(legal) == limit:
                 break
             try:

@@ -77,9 +77,9 @@ def check_say(
     if "say" not in raw:
         return
     read = partial(_message, roster, public, claim)
-    messages = checked.read_list(raw, "say", MOST_MESSAGES, read)
-    if messages and (spoken := [one for one in messages if one["text"] or "claim" in one]):
-        checked.move["say"] = spoken
+    for message in checked.read_list(raw, "say", MOST_MESSAGES, read) or ():
+        if message["text"] or "claim" in message:
+            checked.move.setdefault("say", []).append(message)
 
 
 def read_words(raw: object, longest: int) -> str:
@@ -129,5 +129,7 @@ def _address(raw: object, roster: Roster) -> Literal["all"] | list[str]:
         raise IllegalMove(f'"to" must be a list of players, or "{ALL}".')
     if len(names) == 1 and isinstance(names[0], str) and find_name(names[0], (ALL,)):
         return ALL
-    rivals = roster.rivals
-    return sorted({name if name in rivals else roster.rival(name) for name in names}, key=alphabet)
+    listeners = set()
+    for name in names:
+        listeners.add(name if name in roster.rivals else roster.rival(name))
+    return sorted(listeners, key=alphabet)

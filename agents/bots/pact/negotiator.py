@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, combinations
+from operator import itemgetter
 from typing import ClassVar, Final
 
 from agents.bots.bot import Bot
@@ -80,8 +81,14 @@ class Negotiator(Bot):
         if self.candid:
             for pair in menu.pairs:
                 promises[pair] = menu.forced_choice(pair) or self._choice(pair, knowledge, luck)
-        say = [{"to": pair, "text": WARNING} for pair in promises if promises[pair] == "BETRAY"]
-        if assured := {name for pair in promises if promises[pair] == "HONOR" for name in pair}:
+        say: list[Move] = []
+        assured: set[str] = set()
+        for pair, promise in promises.items():
+            if promise == "BETRAY":
+                say.append({"to": pair, "text": WARNING})
+            else:
+                assured.update(pair)
+        if assured:
             words = _one_of(ASSURANCES, luck.tickets("huddle", knowledge.round)[0])
             say.append({"to": list(assured), "text": words})
         return {"say": say, "promise": {key_of(pair): promises[pair] for pair in promises}}
@@ -101,11 +108,13 @@ class Negotiator(Bot):
                 say.append(gossip)
         elif window == knowledge.options.talk_windows - 1:
             say.append({"to": ALL, "text": f"I still have {counted(slots[me], 'slot')} open."})
-        if fresh := [trio for trio in trios if me not in offers.get(trio, ())]:
-            one, other = others = partners(fresh[0], me)
-            lines = ACCEPTANCES if fresh[0] in offers else INVITATIONS
-            say.append({"to": others, "text": _one_of(lines, turn[one]).format(one, other)})
-            move["sign"] = trios
+        for trio in trios:
+            if me not in offers.get(trio, ()):
+                one, other = others = partners(trio, me)
+                lines = ACCEPTANCES if trio in offers else INVITATIONS
+                say.append({"to": others, "text": _one_of(lines, turn[one]).format(one, other)})
+                move["sign"] = trios
+                break
         if shunned and not menu.refusing:
             move["refuse"] = list(shunned)
         return move
@@ -122,9 +131,10 @@ def _wanted(
         if shunned.isdisjoint(trio)
     ]
     trios = [trio for _, _, trio in sorted(offered)]
+    if len(trios) >= MOST_SIGNED:
+        return trios[:MOST_SIGNED]
     # Neighbours in a shuffled row, so that its proposals don't all hang on one partner.
-    row = [name for name in menu.roster.rivals if slots[name] and name not in shunned]
-    row.sort(key=turn.__getitem__)
+    row = [name for name in turn if slots.get(name) and name != me and name not in shunned]
     spare = slots[me]
     for pair in chain(zip(row[::2], row[1::2], strict=False), combinations(row[:4], 2)):
         if not spare or len(trios) >= MOST_SIGNED:
@@ -133,13 +143,14 @@ def _wanted(
             spare -= 1
             if trio not in trios:
                 trios.append(trio)
-    return trios[:MOST_SIGNED]
+    return trios
 
 
 @lru_cache(maxsize=64)
 def _queue(seed: str, round_: int, players: tuple[str, ...]) -> Mapping[str, int]:
-    """Everyone's place in one bot's queue for a night, so that no seat or name is favoured."""
-    return dict(zip(players, Chance(seed).tickets("queue", round_), strict=False))
+    """One bot's queue for a night, lowest ticket first, so that no seat or name is favoured."""
+    tickets = zip(players, Chance(seed).tickets("queue", round_), strict=False)
+    return dict(sorted(tickets, key=itemgetter(1)))
 
 
 def _one_of(lines: Sequence[str], ticket: int) -> str:

@@ -1,6 +1,6 @@
 """Resolving the windows before the commit: talk and the huddle."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from arena.chance import Chance
@@ -33,7 +33,7 @@ def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Ste
             signatures, dropped = _read_signatures(player, move["sign"], board, state)
             events += dropped
             events += _changed_offers(player, signed.get(player, ()), signatures, board)
-            signed[player] = signatures
+            signed[player] = tuple(signatures.values())
         if "refuse" in move and tuple(move["refuse"]) != refused.get(player, ()):
             refused[player] = tuple(move["refuse"])
             events.append(Refused(audience=(player,), player=player, rivals=refused[player]))
@@ -81,13 +81,12 @@ def _deliver(state: State, speaker: str, move: Move, events: list[Event], told: 
 
 def _read_signatures(
     signer: str, written: Sequence[Sequence[str]], board: Board, state: State
-) -> tuple[tuple[Signature, ...], list[Dropped]]:
+) -> tuple[dict[Trio, Signature], list[Dropped]]:
     signatures: dict[Trio, Signature] = {}
-    dropped = []
-    for place, names in enumerate(written, start=1):
-        trio = trio_of(*names)
-        first, second, third = trio
-        are_living = first in board.slots and second in board.slots and third in board.slots
+    dropped, living = [], board.slots
+    for place, names in enumerate(written, 1):
+        first, second, third = trio = trio_of(*names)
+        are_living = first in living and second in living and third in living
         if not (are_living and signer in trio and first != second != third):
             reason: str | None = _not_a_trio(signer, names, state)
         elif trio in signatures:
@@ -98,7 +97,7 @@ def _read_signatures(
             dropped.append(Dropped(audience=(signer,), signer=signer, place=place, reason=reason))
         else:
             signatures[trio] = Signature(trio, place)
-    return tuple(signatures.values()), dropped
+    return signatures, dropped
 
 
 def _not_a_trio(signer: str, names: Sequence[str], state: State) -> str:
@@ -118,16 +117,15 @@ def _not_a_trio(signer: str, names: Sequence[str], state: State) -> str:
 
 
 def _changed_offers(
-    signer: str, old: Sequence[Signature], new: Sequence[Signature], board: Board
+    signer: str, old: Sequence[Signature], new: Collection[Trio], board: Board
 ) -> list[Event]:
     # Sorted, because the order of a list is its signer's secret.
-    before = [signature.trio for signature in old]
-    after = sorted([signature.trio for signature in new])
+    before = {signature.trio for signature in old}
     events: list[Event] = []
-    for trio in sorted(before):
-        if trio not in after and not board.objection(trio):
+    for trio in sorted(before.difference(new)):
+        if not board.objection(trio):
             events.append(Withdrew(audience=trio, signer=signer, trio=trio))
-    for trio in after:
+    for trio in sorted(new):
         if trio not in before:
             events.append(Offered(audience=trio, signer=signer, trio=trio))
     return events

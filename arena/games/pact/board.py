@@ -17,6 +17,7 @@ class Board:
         self.slots = slots = dict.fromkeys(players, SLOTS)
         self.banned = frozenset(banned)
         self.sealed = list(sealed)
+        self._spent = {*self.banned, *self.sealed}
         for first, second, third in self.sealed:
             slots[first] -= 1
             slots[second] -= 1
@@ -24,14 +25,15 @@ class Board:
 
     def seal(self, trio: Trio) -> None:
         self.sealed.append(trio)
+        self._spent.add(trio)
         for name in trio:
             self.slots[name] -= 1
 
     def objection(self, trio: Trio) -> str | None:
         """Why three living players can't seal a pact; None if they can."""
-        if trio in self.sealed:
-            return "it is already a pact tonight."
-        if trio in self.banned:
+        if trio in self._spent:
+            if trio in self.sealed:
+                return "it is already a pact tonight."
             return "it was a pact last round."
         for name in trio:
             if not self.slots[name]:
@@ -40,18 +42,16 @@ class Board:
 
     def legal_trios(self) -> Iterator[Trio]:
         open_players = [name for name, count in self.slots.items() if count]
-        used = self.banned.union(self.sealed)
-        return (trio for trio in combinations(open_players, 3) if trio not in used)
+        return (trio for trio in combinations(open_players, 3) if trio not in self._spent)
 
     def fullest(self, enough: int | None = None) -> Packing:
         """A largest set of further pacts, whatever anyone wants."""
-        barred = self.banned.union(self.sealed)
-        return filled(self.slots, barred) or pack(
-            self.slots, barred, steps=REACH_STEPS, enough=enough
+        return filled(self.slots, self._spent) or pack(
+            self.slots, self._spent, steps=REACH_STEPS, enough=enough
         )
 
     def is_easily_filled(self) -> bool:
-        return filled(self.slots, self.banned.union(self.sealed)) is not None
+        return filled(self.slots, self._spent) is not None
 
     def with_pacts(self, trios: Iterable[Trio]) -> "Board":
         """With each that is still legal when its turn comes."""

@@ -67,8 +67,10 @@ class PactsMenu(Menu):
                 shown = excerpt(str(key), LONGEST * 3)
                 checked.problems.append(f"{part}, {shown}: {reason}")
         # Of two choices for one pact, neither stands: taking one would be a guess.
-        if standing := sorted(choices.keys() - torn):
-            checked.move[part] = {pact: choices[pact] for pact in standing}
+        for pact in torn:
+            del choices[pact]
+        if choices:
+            checked.move[part] = dict(sorted(choices.items()))
 
     def _pact(self, key: object) -> str:
         known = (*self.roster.rivals, self.roster.me)
@@ -140,11 +142,12 @@ class CommitMenu(PactsMenu):
         if self.forced:
             self._force(checked)
         chosen = checked.move.get("choices", ())
-        checked.omissions += [
-            f"choices needs HONOR or BETRAY for {quoted(_label(pair))}."
-            for pair in self.pairs
-            if key_of(pair) not in chosen
-        ]
+        if len(chosen) < len(self.pairs):
+            checked.omissions += [
+                f"choices needs HONOR or BETRAY for {quoted(_label(pair))}."
+                for pair in self.pairs
+                if key_of(pair) not in chosen
+            ]
         try:
             if raw.get("line") and (line := read_words(raw["line"], LONGEST_LINE)):
                 checked.move["line"] = line

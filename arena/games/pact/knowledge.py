@@ -59,7 +59,9 @@ class Knowledge:
             if type(event) is Revealed:
                 first, second, third = event.plays
                 if me in (first.player, second.player, third.player):
-                    yield from ((event.round, play) for play in event.plays if play.player != me)
+                    for play in event.plays:
+                        if play.player != me:
+                            yield event.round, play
 
     @property
     def banned(self) -> list[Trio]:
@@ -104,7 +106,10 @@ class Knowledge:
             if type(event) is Offered:
                 first, second, third = trio = event.trio
                 if slots[first] and slots[second] and slots[third]:
-                    signers.setdefault(trio, set()).add(event.signer)
+                    if trio in signers:
+                        signers[trio].add(event.signer)
+                    else:
+                        signers[trio] = {event.signer}
             elif type(event) is Sealed:
                 signers.pop(event.trio, None)
             elif type(event) is Withdrew and event.trio in signers:

@@ -12,7 +12,7 @@ from arena.menu import Menu, Roster
 
 def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
     night, out = state.night, tuple([tally.player for tally in state.out])
-    rosters = {name: _roster(name, order, out) for name, order in orders.items()}
+    rosters = _rosters(tuple(orders.items()), out)
     rounds = (state.round, state.options.rounds)
     if night.stage is Stage.TALK:
         slots, spent = Board(orders, (), night.sealed).slots, (*state.banned, *night.sealed)
@@ -32,6 +32,11 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
     }
 
 
-@lru_cache(maxsize=128)
-def _roster(player: str, order: tuple[str, ...], out: tuple[str, ...]) -> Roster:
-    return Roster(player, tuple(name for name in order if name != player and name not in out), out)
+@lru_cache(maxsize=16)
+def _rosters(
+    orders: tuple[tuple[str, tuple[str, ...]], ...], out: tuple[str, ...]
+) -> Mapping[str, Roster]:
+    return {
+        me: Roster(me, tuple([name for name in order if name != me and name not in out]), out)
+        for me, order in orders
+    }

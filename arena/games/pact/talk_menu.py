@@ -79,12 +79,16 @@ class TalkMenu(Menu):
             if self.barred:
                 trios = [trio for trio in trios if not self._crosses(trio, checked)]
             checked.move["sign"] = trios
+        if "refuse" in raw or self.barred:
+            self._check_refusals(raw, checked)
+        return checked
+
+    def _check_refusals(self, raw: Move, checked: Checked) -> None:
         everyone = len(self.roster.rivals) + len(self.roster.out) + 1
         names = checked.read_list(raw, "refuse", everyone, self.roster.rival)
-        if names is not None or (self.barred and not set(self.barred) <= set(self.refusing)):
+        if names is not None or not set(self.barred) <= set(self.refusing):
             refused = {*(self.refusing if names is None else names), *self.barred}
             checked.move["refuse"] = list(alphabetical(refused))
-        return checked
 
     def _claim(self, raw: object) -> Move:
         return read_claim(self.roster, self.rounds, raw)
@@ -101,8 +105,10 @@ class TalkMenu(Menu):
         if not (isinstance(names, LISTS) and 2 <= len(names) <= 3):
             raise IllegalMove(_WHAT_A_TRIO_IS)
         me, rivals = self.roster.me, self.roster.rivals
-        tidy = [name if name == me or name in rivals else self._tidied(name) for name in names]
-        return tidy if len(tidy) == 3 else [me, *tidy]
+        trio = [] if len(names) == 3 else [me]
+        for name in names:
+            trio.append(name if name == me or name in rivals else self._tidied(name))
+        return trio
 
     def _tidied(self, name: object) -> str:
         if not isinstance(name, str):
