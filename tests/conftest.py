@@ -10,6 +10,8 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
+    # A long test that began last would leave the other processes idle.
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
     if connection.vendor != "postgresql":
         unfit = [item for item in items if item.get_closest_marker("postgres")]
         config.hook.pytest_deselected(items=unfit)

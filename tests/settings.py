@@ -27,7 +27,8 @@ if os.environ.get("TEST_DATABASE") == "postgres":
         "HOST": "127.0.0.1",
         "USER": "nightpact",
         "NAME": "postgres",
-        "OPTIONS": PREPARED,
+        # A task gives up its connection for each model call, and a new one is slow to warm.
+        "OPTIONS": PREPARED | {"pool": {"min_size": 1, "max_size": 90}},
     }
 else:
     # A file, as in use: threads can't share SQLite's in-memory database properly.

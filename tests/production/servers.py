@@ -35,13 +35,13 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def until(condition, seconds=120):
+def until(condition, seconds=120, *, every=0.1):
     """The condition's value, once it has one."""
     end = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > end:
             raise TimeoutError("It never happened.")
-        time.sleep(0.1)
+        time.sleep(every)
     return value
 
 

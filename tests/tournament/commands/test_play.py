@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.core.management import execute_from_command_line
 
 from tests.model_server import failure, willing
 from tests.tournament.commands.running import nightpact
@@ -84,25 +85,41 @@ def test_a_provider_that_stays_down_is_exit_3_and_spoils_no_file(tmp_path, model
 
 
 @pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["play", "chess"], "Choose pact"),
+        (["play", "--seed", "x"], "whole number"),
+        (["play", "--seats", "Wizard"], "Choose Saint"),
+        (["play", "--seats", "Saint", "Snake"], "with commas"),
+        (["play", "--multipliers", "1,1.5"], '(given "1.5")'),
+        (["play", "--players", "1,000"], "not 1000"),
+        (["play", "--seats", "llm"], "OPENAI_API_KEY"),
+        (["play", "--names", "Ann,Bo"], "5 to 20"),
+        (["play", "--names", "Ada,Аda,Cy,Di,Ed"], "looks too much like"),
+        (["play", "--out", "nowhere/match.json"], "Can't write"),
+        (["play", "--out", "/dev/full"], "Can't write"),
+        (["play", "--colour"], "--help"),
+        (["simulate"], "--matches"),
+        (["simulate", "--matches", "0"], "from 1"),
+        (["recount", "match.json", "--head", "abc123"], "at least the first 20"),
+        (["recount", "match.json", "--head", "z" * 64], "hex digits"),
+    ],
+)
+def test_a_bad_argument_gets_one_line_and_exit_2(tmp_path, monkeypatch, capsys, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+
+    with pytest.raises(SystemExit) as refused:
+        execute_from_command_line(["nightpact", *arguments])
+
+    said = capsys.readouterr().err
+    assert (refused.value.code, said.count("\n")) == (2, 1)
+    assert cause in said
+
+
+@pytest.mark.parametrize(
     ("arguments", "variables", "cause"),
     [
-        (["play", "chess"], {}, "Choose pact"),
-        (["play", "--seed", "x"], {}, "whole number"),
-        (["play", "--seats", "Wizard"], {}, "Choose Saint"),
-        (["play", "--seats", "Saint", "Snake"], {}, "with commas"),
-        (["play", "--multipliers", "1,1.5"], {}, '(given "1.5")'),
-        (["play", "--players", "1,000"], {}, "not 1000"),
-        (["play", "--seats", "llm"], {}, "OPENAI_API_KEY"),
-        (["play", "--names", "Ann,Bo"], {}, "5 to 20"),
-        (["play", "--names", "Ada,Аda,Cy,Di,Ed"], {}, "looks too much like"),
-        (["play", "--out", "nowhere/match.json"], {}, "Can't write"),
-        (["play", "--out", "/dev/full"], {}, "Can't write"),
-        (["play", "--colour"], {}, "--help"),
         (["play"], {"NIGHTPACT_MODEL_TIMEOUT": "soon"}, "NIGHTPACT_MODEL_TIMEOUT"),
-        (["simulate"], {}, "--matches"),
-        (["simulate", "--matches", "0"], {}, "from 1"),
-        (["recount", "match.json", "--head", "abc123"], {}, "at least the first 20"),
-        (["recount", "match.json", "--head", "z" * 64], {}, "hex digits"),
         (["plya"], {}, "Did you mean play?"),
         (["demo", "--port", "99999"], {}, "65,535"),
         (["demo"], {"NIGHTPACT_HOME": "/dev/null/home"}, "NIGHTPACT_HOME"),
@@ -110,7 +127,7 @@ def test_a_provider_that_stays_down_is_exit_3_and_spoils_no_file(tmp_path, model
         (["migrate"], {"DATABASE_URL": "mysql://127.0.0.1/db"}, "DATABASE_URL"),
     ],
 )
-def test_a_bad_argument_or_setting_gets_one_line_and_exit_2(tmp_path, arguments, variables, cause):
+def test_a_bad_command_or_setting_gets_one_line_and_exit_2(tmp_path, arguments, variables, cause):
     refused = nightpact(tmp_path, *arguments, **variables)
 
     assert refused.returncode == 2

@@ -1,13 +1,30 @@
 """People in Chromium. With TEST_SCREENSHOTS naming a folder, every page checked is saved there."""
 
 import os
+import shutil
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
 
 PHONE, DESKTOP = 360, 1280
 # Describing every element that passes takes far longer than the checks do.
 AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
+
+
+@contextmanager
+def launched():
+    # The shell is the same engine, for little over half the CPU.
+    path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    if path is None:
+        pytest.skip("There is no chromium-headless-shell or chromium on PATH.")
+    with (
+        sync_playwright() as playwright,
+        closing(playwright.chromium.launch(executable_path=path)) as browser,
+    ):
+        yield browser
 
 
 class Visitor:

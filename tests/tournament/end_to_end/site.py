@@ -104,7 +104,8 @@ class Person:
         return " ".join(" ".join(part.get_text() for part in self.page.select(selector)).split())
 
     def wait_for(self, pattern, selector="main"):
-        until(lambda: re.search(pattern, self.open(self.path).sees(selector)))
+        # Drawing the page again and again would take the CPU from what is being waited for.
+        until(lambda: re.search(pattern, self.open(self.path).sees(selector)), every=1)
         return self
 
     def _read(self, response):

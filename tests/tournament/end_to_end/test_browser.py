@@ -1,15 +1,14 @@
 """What only a real browser can show."""
 
 import re
-import shutil
 import threading
 from functools import partial
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.model_server import CHAT_ANSWER, failure, willing
-from tests.tournament.end_to_end.browsing import DESKTOP, PHONE, Visitor
+from tests.tournament.end_to_end.browsing import DESKTOP, PHONE, Visitor, launched
 from tests.tournament.end_to_end.site import Person, Site
 
 pytestmark = pytest.mark.slow
@@ -20,14 +19,10 @@ PASSWORD = "a long password"
 @pytest.fixture
 def visit():
     """Opens a browser for one person. Any console message fails the test."""
-    if (chromium := shutil.which("chromium")) is None:
-        pytest.skip("There is no chromium on PATH.")
     expect.set_options(timeout=60_000)
     complaints = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+    with launched() as browser:
         yield partial(Visitor, browser, complaints=complaints)
-        browser.close()
     assert complaints == []
 
 

@@ -21,9 +21,10 @@ def wheel(folder):
 
 @pytest.mark.slow
 def test_installed_away_from_the_checkout_the_demo_and_play_work(tmp_path):
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
-    pip, nightpact = tmp_path / "venv/bin/pip", tmp_path / "venv/bin/nightpact"
-    install = [pip, "install", "--quiet", "--no-compile", "-c", PROJECT / "requirements.txt"]
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python"]
+    nightpact = tmp_path / "venv/bin/nightpact"
+    install = [*pip, "install", "--quiet", "--no-compile", "-c", PROJECT / "requirements.txt"]
 
     for source in (wheel(tmp_path), f"git+{PROJECT.as_uri()}"):
         run(*install, source)
@@ -34,5 +35,5 @@ def test_installed_away_from_the_checkout_the_demo_and_play_work(tmp_path):
             coach.wait_for("Day 2", "#phase")
             files = [tag.get("src") or tag["href"] for tag in coach.page.select("link, script")]
             assert {coach.http.get(file).status_code for file in files} == {200}
-        run(pip, "uninstall", "--yes", "nightpact")
+        run(*pip, "uninstall", "--yes", "nightpact")
         shutil.rmtree(tmp_path / "home")

@@ -13,12 +13,9 @@
 Every move is a job, so keep matches short with options. `look` costs a second or two.
 """
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tests.tournament.end_to_end.browsing import PHONE, Visitor
+from tests.tournament.end_to_end.browsing import PHONE, Visitor, launched
 from tests.tournament.games.sitting import Sitting
 from tests.tournament.web.pages import as_, url
 
@@ -31,14 +28,10 @@ def sit(organizer):
 
 @pytest.fixture(scope="package")
 def chromium():
-    if (path := shutil.which("chromium")) is None:
-        pytest.skip("There is no chromium on PATH.")
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+    with pytest.MonkeyPatch.context() as patch, launched() as browser:
         # Playwright runs an event loop in this thread, but only while a test waits for it.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        browser = playwright.chromium.launch(executable_path=path)
         yield browser
-        browser.close()
 
 
 @pytest.fixture

@@ -1,14 +1,12 @@
 import csv
 import re
-import shutil
 from io import StringIO
 
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import sync_playwright
 from rich.console import Console
 
-from tests.tournament.end_to_end.browsing import PHONE, Visitor
+from tests.tournament.end_to_end.browsing import PHONE, Visitor, launched
 from tests.tournament.lab.made_up import Teams, figures_of, outcome
 from tournament.lab.figures import percent
 from tournament.lab.page import page
@@ -101,12 +99,9 @@ def test_seldom_is_not_rounded_to_never(fraction, shown):
 @pytest.mark.slow
 @pytest.mark.standalone
 def test_the_page_fits_a_phone_and_passes_axe_without_a_request(figures, tmp_path):
-    if (chromium := shutil.which("chromium")) is None:
-        pytest.skip("There is no chromium on PATH.")
     path, complaints, requests = tmp_path / "report.html", [], []
     path.write_bytes(page(figures))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+    with launched() as browser:
         reader = Visitor(browser, PHONE, complaints)
         reader.page.on("request", lambda request: requests.append(request.url))
         reader.page.goto(path.as_uri())

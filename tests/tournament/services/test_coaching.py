@@ -7,12 +7,12 @@ from tests.model_server import CHAT_ANSWER, failure, willing
 from tests.tournament.tables import (
     dusk,
     enter,
+    finished,
     fresh,
     launch,
     on_model,
     open_jobs,
     play_night,
-    play_out,
     seat_of,
     sent_tasks,
     started,
@@ -55,10 +55,12 @@ def test_nobody_else_can_coach_a_seat(organizer, coach, kind):
         KINDS_OF_COACHING[kind](organizer, started(organizer, coach))
 
 
-@pytest.mark.parametrize("kind", KINDS_OF_COACHING)
-def test_there_is_no_coaching_after_the_end(organizer, coach, kind):
-    with pytest.raises(Refusal, match="is over"):
-        KINDS_OF_COACHING[kind](coach, play_out(started(organizer, coach)))
+def test_there_is_no_coaching_after_the_end(organizer, coach):
+    table = finished(organizer, coach)
+
+    for coach_it in KINDS_OF_COACHING.values():
+        with pytest.raises(Refusal, match="is over"):
+            coach_it(coach, table)
 
 
 def test_a_message_just_before_dusk_is_used_and_one_at_dusk_is_refused(

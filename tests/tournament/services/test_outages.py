@@ -6,6 +6,7 @@ import pytest
 
 from tests.model_server import CHAT_ANSWER, Raw, failure, willing
 from tests.tournament.tables import (
+    BRIEF,
     balances,
     dusk,
     enter,
@@ -47,7 +48,7 @@ def outlast_patience(clock):
 def test_an_outage_pauses_the_table_which_resumes_by_itself_with_nobody_defaulted(
     clock, provider, organizer, coach, rival, reply, reason, remedy
 ):
-    table = dusk(on_model(organizer, coach, rival))
+    table = dusk(on_model(organizer, coach, rival, options=BRIEF))
     provider.respond = lambda call: reply
 
     outlast_patience(clock)

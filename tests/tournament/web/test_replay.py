@@ -57,13 +57,13 @@ def test_a_step_shows_the_table_as_it_stood(table):
     assert len(soup(get(table, "replay/3/")).select(".play")) == 15
 
 
-@pytest.mark.parametrize(
-    ("who", "hears"), [("", True), ("1", True), ("2", True), ("3", False), ("spectator", False)]
-)
-def test_private_talk_is_unsealed_except_from_a_point_of_view_that_never_heard_it(
-    table, who, hears
-):
-    assert ("WHISPER" in get(play_out(table), f"replay/1/?as={who}").text) == hears
+def test_private_talk_is_unsealed_except_from_a_point_of_view_that_never_heard_it(table):
+    play_out(table)
+
+    views = ("", "1", "2", "3", "spectator")
+    hearers = [who for who in views if "WHISPER" in get(table, f"replay/1/?as={who}").text]
+
+    assert hearers == ["", "1", "2"]
 
 
 def test_thoughts_and_coaching_are_shown_only_while_their_coach_consents(table, coach):

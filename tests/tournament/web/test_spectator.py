@@ -4,12 +4,13 @@ from arena.record import Record
 from arena.recount import recount
 from tests.model_server import willing
 from tests.tournament.tables import (
-    SHORT,
+    BRIEF,
     dusk,
     enter,
     launch,
     on_model,
     open_jobs,
+    person,
     play_night,
     play_out,
     say,
@@ -221,15 +222,19 @@ def test_standings_work_when_every_total_is_zero(provider, client, organizer, co
     assert words(page, "#standings").count("tie decided by the alphabet") == 4
 
 
-@pytest.mark.parametrize("name", ["Dr. No", "Zoë", "李雷", "O'Neil", "=1+1"])
-def test_any_name_works_on_the_pages_and_in_the_record(provider, organizer, coach, name):
-    table = launch(organizer, model="test-model", seats=5, house_seats=4, options=SHORT)
-    enter(coach, table, name)
+def test_any_name_works_on_the_pages_and_in_the_record(provider, organizer):
+    names = ["Dr. No", "Zoë", "李雷", "O'Neil", "=1+1"]
+    coaches = {name: person(f"coach{number}") for number, name in enumerate(names)}
+    table = launch(organizer, model="test-model", seats=5, options=BRIEF)
+    for name, coach in coaches.items():
+        enter(coach, table, name)
 
     play_out(table)
 
     record = Record.read(as_(None).get(url(table, "record.json")).content)
-    assert f"{name} scored" in words(as_(coach).get(url(table, "seat/")), ".debrief")
-    assert name in words(as_(None).get(url(table)), "#standings")
-    assert name in recount(record).terms.players
+    standings = words(as_(None).get(url(table)), "#standings")
+    for name, coach in coaches.items():
+        assert f"{name} scored" in words(as_(coach).get(url(table, "seat/")), ".debrief")
+        assert name in standings
+    assert set(recount(record).terms.players) == set(names)
     assert not any(window.defaults for window in record.windows)
