@@ -11,7 +11,7 @@ from arena.events import Arrange, Event
 from arena.game import Game, OptionsT, StateT
 from arena.menu import Checked, Menu, Move, Roster
 from arena.red_lines import RedLine
-from arena.talk import check_say, say_instructions, say_schema, spoken
+from arena.talk import check_say, say_instructions, say_schema, spoken_deeds
 from arena.values import named_value, value
 from arena.verbs import Action, Ban, Verb, read_action, spelled
 
@@ -114,5 +114,4 @@ class ActionGame(Game[StateT, OptionsT]):
         return replace(menu, bans=tuple(ban for line in lines for ban in self.bans(line)))
 
     def deeds(self, player: str, move: Move) -> list[str]:
-        said = [f"Said {message}" for message in spoken(move)]
-        return [*said, *map(self.deed, move.get("actions", ()))]
+        return [*spoken_deeds(move), *map(self.deed, move.get("actions", ()))]

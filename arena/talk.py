@@ -109,6 +109,11 @@ def spoken(move: Move) -> list[str]:
     return [f"to {ALL if to == ALL else listed(to)}: {words}" for to, words in said]
 
 
+def spoken_deeds(move: Move) -> list[str]:
+    """The move's messages, as they stand among a game's `deeds`."""
+    return [f"Said {message}" for message in spoken(move)]
+
+
 def _message(roster: Roster, public: bool, claim: ReadClaim | None, raw: object) -> Message:
     if not isinstance(raw, dict):
         raise IllegalMove('a message is an object with "to" and "text".')

@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from agents.llm.provider import BadSetting, Provider
 from tournament import home
-from tournament.queues import COACHING_QUEUE, MAIN_QUEUE
+from tournament.queues import MAIN_QUEUE, QUEUES
 
 env = environ.Env()
 
@@ -137,7 +137,7 @@ METRICS_ADDRESS = _text("NIGHTPACT_METRICS")
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
-    name: {"exchange": name, "routing_key": name} for name in (MAIN_QUEUE, COACHING_QUEUE)
+    name: {"exchange": name, "routing_key": name} for name in QUEUES
 }
 CELERY_TASK_DEFAULT_QUEUE = MAIN_QUEUE
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

@@ -7,7 +7,7 @@ from django.http import Http404
 from agents.contract import Cause, Coaching
 from arena import codec
 from arena.events import Event
-from arena.talk import spoken
+from arena.talk import spoken, spoken_deeds
 from tournament.models import Seat, Tournament, Window
 from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.tables import overview
@@ -71,13 +71,13 @@ def _turns_in(chronicle: Chronicle, window: Window, only: Seat | None) -> list[T
     for decision in window.decisions.filter(seat__in=seats).defer("menu").order_by("seat_id"):
         seat, move = seats[decision.seat_id], veil.stored(decision.move)
         name = veil.name(seat.name)
-        said = spoken(move)
-        deeds = [deed for deed in game.deeds(name, move) if deed.removeprefix("Said ") not in said]
+        talk = spoken_deeds(move)
+        deeds = [deed for deed in game.deeds(name, move) if deed not in talk]
         turns.append(
             Turn(
                 seat,
                 name,
-                said=said,
+                said=spoken(move),
                 thought=veil.text(decision.thought) if seat.shows_thoughts else "",
                 did=[veil.text(deed) for deed in deeds],
                 default=Cause(decision.default) if decision.default else None,

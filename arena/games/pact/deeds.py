@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from arena.games.pact.claims import claim_in
 from arena.games.pact.rules import partners
 from arena.menu import Move
-from arena.talk import spoken
+from arena.talk import spoken_deeds
 from arena.text import listed, quoted
 
 
 def deeds(player: str, move: Move) -> Iterator[str]:
-    for words, message in zip(spoken(move), move.get("say", ()), strict=True):
-        yield f"Said {words}"
+    for said, message in zip(spoken_deeds(move), move.get("say", ()), strict=True):
+        yield said
         if "claim" in message:
             yield f"Claimed that {claim_in(message['claim'], player).narrate(list)}."
     if "sign" in move:

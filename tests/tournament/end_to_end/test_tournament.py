@@ -14,7 +14,7 @@ from arena.recount import recount
 from tests.model_server import CHAT_ANSWER, willing
 from tests.production.servers import until
 from tests.tournament.commands.running import nightpact
-from tests.tournament.end_to_end.site import Person, Site
+from tests.tournament.end_to_end.site import DATABASE, Person, Site
 
 pytestmark = pytest.mark.standalone
 
@@ -108,7 +108,7 @@ def test_stopped_with_half_the_commits_in_the_demo_carries_on(tmp_path, model_se
 
 
 def moves_missing(home):
-    with closing(sqlite3.connect(home / "nightpact.sqlite3")) as database:
+    with closing(sqlite3.connect(home / DATABASE)) as database:
         query = "SELECT count(*) FROM tournament_decision WHERE done_at IS NULL"
         return database.execute(query).fetchone()[0]
 
@@ -150,7 +150,7 @@ def test_the_demo_prints_its_quote_and_its_cap(tmp_path, model_server):
 def test_the_time_for_which_the_demo_was_stopped_by_day_is_given_back(tmp_path):
     with Site(tmp_path) as site:
         Person(site, site.links["Coach"]).press("Pay", name="Zoë")
-    with closing(sqlite3.connect(tmp_path / "nightpact.sqlite3")) as database, database:
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as database, database:
         database.execute("UPDATE tournament_pulse SET at = datetime('now', '-1 hour')")
 
     with Site(tmp_path) as site:

@@ -14,9 +14,8 @@ from agents.llm.connections import warm_up
 from tournament.celery import ALONE, app
 from tournament.management import base
 from tournament.monitoring import serve_metrics
-from tournament.queues import COACHING_QUEUE, MAIN_QUEUE
+from tournament.queues import QUEUES
 
-QUEUES: Final = (MAIN_QUEUE, COACHING_QUEUE)
 # Each call holds a socket, and a worker's thousand would pass the usual limit of 1,024.
 OPEN_FILES: Final = 8_192
 
