@@ -38,6 +38,28 @@ class Cause(StrEnum):
         }.get(self, "")
 
 
+class Squeeze(StrEnum):
+    """What made a prompt give up more than the settings ask."""
+
+    CONTEXT = "context"
+    CAP = "cap"
+
+    @property
+    def explanation(self) -> str:
+        return {
+            Squeeze.CONTEXT: "the model server's context was too small for it",
+            Squeeze.CAP: "its seat's share of the cap could not pay for all of it",
+        }[self]
+
+    @property
+    def remedy(self) -> str:
+        """For whoever runs the table."""
+        return {
+            Squeeze.CONTEXT: "Give the server a larger context, or lower NIGHTPACT_PROMPT_TOKENS.",
+            Squeeze.CAP: "Raise the cap.",
+        }[self]
+
+
 @value
 class Coaching:
     """All that a coach has told their agent, as it stood at dusk."""
@@ -47,6 +69,19 @@ class Coaching:
     # What else the coach said that day, in case an order was missed in it.
     asides: tuple[str, ...] = ()
     red_lines: tuple[RedLine, ...] = ()
+    # What the agent agreed with its coach that day.
+    plan: str = ""
+
+
+@value
+class Cut:
+    """A message that a prompt had no room to give whole, when it was new."""
+
+    speaker: str
+    listener: str
+    text: str
+    # How many of its characters the listener was given.
+    heard: int
 
 
 @value
@@ -60,6 +95,10 @@ class Briefing:
     notes: str = ""
     # The opening that its table has committed to, which an upgrade must not reword.
     prompt: str = ""
+    # From its last move.
+    thought: str = ""
+    # Its own messages that were cut in its listeners' last prompts.
+    cuts: tuple[Cut, ...] = ()
 
 
 @value
@@ -76,6 +115,10 @@ class Reply:
     overruled: tuple[str, ...] = ()
     # What was kept out of its prompt because the provider would not take it.
     withheld: str = ""
+    # The messages to it that its prompt had no room for.
+    cuts: tuple[Cut, ...] = ()
+    # Why its prompt had to be smaller than the settings allow.
+    squeeze: Squeeze | None = None
 
 
 class Agent(Protocol):

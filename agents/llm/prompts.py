@@ -73,6 +73,10 @@ def introduction(
             "Your coach's orders; of two that clash, the later counts", numbered(coaching.orders)
         ),
         section("Your coach also said", map(quoted, coaching.asides)),
+        section(
+            "Your plan, agreed with your coach today; an order beats it",
+            [coaching.plan and quoted(coaching.plan)],
+        ),
     )
 
 
