@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
@@ -273,10 +273,22 @@ class View:
     def arrange(self, names: Iterable[str]) -> list[str]:
         return sorted(names, key=self.order.index)
 
+    @property
+    def ranked(self) -> list[Standing]:
+        """By place. Those whom only a tiebreak parts, or nothing, come in the reader's order."""
+        rank, ranks = 0, {}
+        for above, row in pairwise((None, *self.standings)):
+            rank += bool(above and row.place != above.place and not row.tiebreak)
+            ranks[row] = (row.out, rank, self.order.index(row.player))
+        return sorted(ranks, key=ranks.__getitem__)
+
     def table(self, facts: Callable[[Standing], Iterable[str]]) -> list[str]:
-        """A scoreboard's line for each player: "Ada (you): place 2, score 5." """
-        rows, lines = {row.player: row for row in self.standings}, []
-        for row in map(rows.__getitem__, self.order):
-            told = [f"place {row.place}", *facts(row)] if row.place else facts(row)
-            lines.append(f"{row.player}{' (you)' * (row.player == self.me)}: {', '.join(told)}.")
+        """A scoreboard's line for each player, "Ada (you): place 2, score 5.", those out apart."""
+        lines = []
+        for are_out, rows in groupby(self.ranked, key=lambda row: row.out):
+            if are_out:
+                lines.append("Out of the game:")
+            for row in rows:
+                told = ", ".join([f"place {row.place}", *facts(row)] if row.place else facts(row))
+                lines.append(f"{row.player}{' (you)' * (row.player == self.me)}: {told}.")
         return lines
