@@ -66,10 +66,10 @@ class Coaching:
 
     # Numbered from 1, oldest first.
     orders: tuple[str, ...] = ()
-    # What else the coach said that day, in case an order was missed in it.
+    # What else the coach said that day. Only nights that were frozen before plans hold any.
     asides: tuple[str, ...] = ()
     red_lines: tuple[RedLine, ...] = ()
-    # What the agent agreed with its coach that day.
+    # What the agent agreed with its coach that day, for this night only.
     plan: str = ""
 
 

@@ -1,4 +1,4 @@
-"""The fixed size of a coach's standing orders."""
+"""The fixed size of a coach's standing orders, and of the agent's plan."""
 
 from collections.abc import Iterable, Sequence
 from typing import Final
@@ -9,9 +9,11 @@ from arena.text import quoted
 MOST_ORDERS: Final = 12
 # Measured as they stand in a prompt.
 ORDERS_BYTES: Final = 4_000
-ASIDES_BYTES: Final = 800
 # Less of an order than this would mislead more than it told.
 SHORTEST_PART: Final = 80
+# In characters.
+LONGEST_PLAN: Final = 600
+MOST_PLAN_LINES: Final = 12
 
 
 def used(texts: Iterable[str]) -> int:
@@ -27,16 +29,6 @@ def part_that_fits(standing: Sequence[str], text: str) -> str:
     if len(standing) >= MOST_ORDERS:
         return ""
     return _beginning(text, ORDERS_BYTES - used(standing))
-
-
-def latest_asides(newest_first: Iterable[str]) -> tuple[str, ...]:
-    """Oldest first, as many as there is room for."""
-    kept: list[str] = []
-    for text in newest_first:
-        if not (part := _beginning(text, ASIDES_BYTES - used(kept))):
-            break
-        kept.append(part)
-    return tuple(reversed(kept))
 
 
 def _beginning(text: str, room: int) -> str:

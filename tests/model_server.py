@@ -49,6 +49,10 @@ class Call:
         return "add" in self.parts
 
     @property
+    def is_planning(self):
+        return "verdict" in self.parts
+
+    @property
     def new_messages(self):
         """Those that a folding call was given."""
         return [json.loads(line) for line in self.text.split("new messages\n")[-1].splitlines()]
@@ -87,6 +91,12 @@ def willing(call):
         return CHAT_ANSWER
     if call.is_folding:
         return {"add": [text for text in call.new_messages if not text.endswith("?")]}
+    if call.is_planning:
+        # A message that begins with a yes accepts the whole of the agent's last reply.
+        chat, message = call.text.split("# The coach's new message\n")
+        numbers = re.findall(r"^Agent, (\d+)", chat.split("\nCoach: ")[-1], re.MULTILINE)
+        verdict = "accepts" if message.startswith('"Yes') else "neither"
+        return {"verdict": verdict, "accepted": numbers, "dropped": []}
     reply = sample(call.schema, random.Random(call.text))
     if "say" in reply:
         reply["say"] = [*reply["say"][:1], {"to": "all", "text": f"{call.player} is here."}]

@@ -1,8 +1,8 @@
 """Each task takes an id and can safely run twice."""
 
 from tournament.celery import app
-from tournament.models import Answer, Decision, Folding, Mail, Reconciliation, Rehearsal
-from tournament.services import answers, decisions, folding, mail, reconciling, rehearsals
+from tournament.models import Answer, Decision, Folding, Mail, Planning, Reconciliation, Rehearsal
+from tournament.services import answers, decisions, folding, mail, plans, reconciling, rehearsals
 
 
 @app.task(name=Decision.task_name)
@@ -18,6 +18,11 @@ def answer(answer_id: int) -> None:
 @app.task(name=Folding.task_name)
 def fold(folding_id: int) -> None:
     folding.fold_messages(folding_id)
+
+
+@app.task(name=Planning.task_name)
+def plan(planning_id: int) -> None:
+    plans.update_plan(planning_id)
 
 
 @app.task(name=Rehearsal.task_name)

@@ -28,7 +28,10 @@ LONGEST_ANSWER: Final = 2_000
 TASK: Final = (
     "It is day, and you are talking with your coach in private. Answer their latest message in a"
     " few plain sentences, in character. Be truthful with them about what happened, and say how"
-    " you will act on their advice."
+    " you will act on their advice. Tonight you will have your orders and your plan, but not this"
+    " chat. Their instructions become orders. What you propose joins your plan once they accept"
+    " it, so state each proposal in a short sentence that names the players and can stand alone."
+    " They can delete an order or the plan: don't bring back what is no longer listed."
 )
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
+from agents import sentences
 from agents.llm.blame import Asker
 from agents.llm.client import Model
 from agents.llm.parsing import last_object
@@ -23,14 +24,13 @@ LONGEST_ORDER: Final = 300
 MOST_SENTENCES: Final = 4
 # The share of an order's runs of three characters that must be in the coach's sentences.
 FAITHFUL: Final = 0.7
-# Not after a title such as Dr., which may be part of a player's name.
-_SENTENCE_END: Final = re.compile(r"(?<=[.!?]\s)(?<!\b[DM][rs]\.\s)|(?<=[\n。！？])")  # noqa: RUF001
 
 TASK: Final = (
     "You keep the standing orders that a coach gives their agent in a game. Read the coach's new"
     " messages, and reply with one JSON object.\n"
     "add: each new instruction, warning or fact about a rival, copied word for word"
-    " from the message. Leave out questions, small talk, and what the orders already say."
+    " from the message. Leave out questions, small talk, a bare yes or no to something that the"
+    " agent said, and what the orders already say."
 )
 WITHDRAWING: Final = (
     "withdraw: null, unless a new message cancels or replaces a standing order. Then give the"
@@ -50,8 +50,6 @@ class Folded:
     added: list[str]
     # Places in the list that was given, from 0.
     withdrawn: list[int]
-    # The sentences that are in no order.
-    leftover: str = ""
 
 
 def as_written(messages: Sequence[str]) -> list[Folded]:
@@ -89,14 +87,14 @@ def fold(model: Model, orders: Sequence[StandingOrder], messages: Sequence[str])
                 if passage := _passage(quote, written):
                     message, span = passage
                     # Keeping an order by mistake does little harm, since a later one beats it.
-                    if _topics(message.text_of(span)) & _topics(orders[place].text):
+                    if sentences.share_a_topic(message.text_of(span), orders[place].text):
                         message.withdrawn.append(place)
     return [message.folded() for message in written]
 
 
 class _Message:
     def __init__(self, text: str) -> None:
-        self.sentences = [sentence for sentence in _SENTENCE_END.split(text) if sentence]
+        self.sentences = sentences.split(text)
         self.runs = [_runs(sentence) for sentence in self.sentences]
         self.spans: list[range] = []
         self.withdrawn: list[int] = []
@@ -107,11 +105,10 @@ class _Message:
     def folded(self) -> Folded:
         added, taken = [], set[int]()
         for span in sorted(self.spans, key=lambda span: (span.start, -span.stop)):
-            if not taken.issuperset(span):
+            if not (taken.issuperset(span) or sentences.only_asks(self.text_of(span))):
                 added.append(self.text_of(span))
                 taken.update(span)
-        rest = (number for number in range(len(self.sentences)) if number not in taken)
-        return Folded(added, self.withdrawn, self.text_of(rest))
+        return Folded(added, self.withdrawn)
 
 
 def _request(
@@ -153,8 +150,3 @@ def _passage(words: object, messages: Sequence[_Message]) -> tuple[_Message, ran
 def _runs(text: str) -> set[str]:
     words = re.findall(r"\w+", text.casefold())
     return {word[start : start + 3] for word in words for start in range(max(len(word) - 2, 1))}
-
-
-def _topics(text: str) -> set[str]:
-    """Roughly, its names and the stems of its longer words."""
-    return {word[:4].casefold() for word in re.findall(r"\w+", text) if word[3:] or word.istitle()}

@@ -1,13 +1,6 @@
 import pytest
 
-from agents.orders import (
-    ASIDES_BYTES,
-    MOST_ORDERS,
-    ORDERS_BYTES,
-    latest_asides,
-    part_that_fits,
-    used,
-)
+from agents.orders import MOST_ORDERS, ORDERS_BYTES, part_that_fits, used
 
 
 def test_a_full_list_takes_nothing_more():
@@ -30,10 +23,3 @@ def test_it_is_cut_after_a_sentence_and_never_to_a_stub():
     assert (
         part_that_fits(["y" * (ORDERS_BYTES - 30)], "Betray Bo only if he betrays you first.") == ""
     )
-
-
-def test_the_latest_asides_are_kept_in_their_own_room():
-    asides = latest_asides(f"Remark {number}." for number in range(500, 0, -1))
-
-    assert asides[-2:] == ("Remark 499.", "Remark 500.")
-    assert used(asides) <= ASIDES_BYTES

@@ -13,6 +13,7 @@ from tournament.models import (
     Folding,
     Mail,
     Phase,
+    Planning,
     Reconciliation,
     Rehearsal,
     User,
@@ -24,6 +25,7 @@ from tournament.services.ticking import tick
 AGENTS = ("Zoë", "Otto", "Pia")
 TASKS = {
     Folding: tasks.fold,
+    Planning: tasks.plan,
     Answer: tasks.answer,
     Rehearsal: tasks.rehearse,
     Decision: tasks.decide,

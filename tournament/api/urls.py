@@ -40,6 +40,8 @@ seat_patterns = [
     path("orders/<id:order_id>/", coaching.Order.as_view()),
     path("orders/<id:order_id>/pin/", coaching.PinOrder.as_view()),
     path("orders/<id:order_id>/restore/", coaching.RestoreOrder.as_view()),
+    path("plan/", coaching.NightPlan.as_view()),
+    path("plan/set-aside/", coaching.OffThePlan.as_view()),
     path("red-lines/", coaching.RedLines.as_view()),
     path("red-lines/erase/", coaching.EraseRedLine.as_view()),
     path("red-lines/first/", coaching.RedLineFirst.as_view()),

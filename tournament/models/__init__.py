@@ -7,6 +7,7 @@ from tournament.models.mail import Mail
 from tournament.models.matches import Decision, Match, Window
 from tournament.models.orders import Folding, FrozenOrders, Order
 from tournament.models.payments import Payment, Payout, Reconciliation, Sponsorship
+from tournament.models.plans import NightPlan, Planning
 from tournament.models.pulse import Pulse
 from tournament.models.ratings import Ladder, Rating, RatingChange
 from tournament.models.rehearsals import Rehearsal
@@ -31,11 +32,13 @@ __all__ = [
     "Match",
     "Message",
     "ModelCall",
+    "NightPlan",
     "Order",
     "Pace",
     "Payment",
     "Payout",
     "Phase",
+    "Planning",
     "Pulse",
     "Purpose",
     "Rating",

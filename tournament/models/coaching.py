@@ -16,8 +16,6 @@ class Message(models.Model):
     sent_at = models.DateTimeField()
     # Whatever orders it holds have been taken from it.
     folded = models.BooleanField(default=False)
-    # Its sentences that the agent took for no order.
-    leftover = models.TextField(blank=True)
 
     class Meta:
         ordering = ["id"]

@@ -9,6 +9,7 @@ from agents.llm.chat import Conversation, Line
 from tournament.models import Answer, Message, Phase, Seat
 from tournament.selectors.matches import view_of
 from tournament.selectors.orders import red_lines_of, standing_texts
+from tournament.selectors.plans import plan_of
 
 # More than this never fits in a prompt.
 MESSAGES_RECALLED: Final = 30
@@ -41,7 +42,9 @@ def conversation_of(seat: Seat, up_to: Message) -> Conversation:
         name=seat.name,
         view=None if table.phase == Phase.OPEN else view_of(seat),
         persona=seat.persona,
-        coaching=Coaching(standing_texts(seat), red_lines=red_lines_of(seat)),
+        coaching=Coaching(
+            standing_texts(seat), red_lines=red_lines_of(seat), plan=plan_of(seat).text
+        ),
         notes=seat.notes,
         lines=lines,
     )

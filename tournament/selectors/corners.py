@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from arena.red_lines import RedLine
-from tournament.models import Answer, Order, Rehearsal, Seat
-from tournament.selectors import chats, orders, rehearsals
+from tournament.models import Answer, NightPlan, Order, Rehearsal, Seat
+from tournament.selectors import chats, orders, plans, rehearsals
 from tournament.selectors.chronicles import Chronicle, Night
 from tournament.selectors.debriefs import Debrief, debriefs_of
 from tournament.selectors.matches import secrets_of
@@ -38,6 +38,14 @@ class Corner:
     @cached_property
     def orders(self) -> orders.OrderList:
         return orders.order_list(self.seat)
+
+    @cached_property
+    def plan(self) -> NightPlan:
+        return plans.plan_of(self.seat)
+
+    @cached_property
+    def is_planning(self) -> bool:
+        return plans.is_planning(self.seat)
 
     @cached_property
     def red_lines(self) -> list[DrawnLine]:
@@ -78,6 +86,7 @@ class Corner:
             list(self.seat.orders.values_list("state").annotate(Count("pk")).order_by("state")),
             list(standing.values_list("pk", "text", "pinned")),
             self.pending and (self.pending.pk, bool(self.pending.failures)),
+            self.seat.temperament or (self.plan.text, self.plan.set_aside, self.is_planning),
             self.seat.red_lines,
             [(rehearsal.pk, rehearsal.done_at) for rehearsal in self.rehearsals],
         )

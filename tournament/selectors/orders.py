@@ -12,6 +12,7 @@ from arena.red_lines import RedLine
 from tournament import compiled
 from tournament.models import FrozenOrders, Order, Phase, Seat
 from tournament.selectors.matches import standings_of, view_of
+from tournament.selectors.plans import plan_of
 
 SET_ASIDE = (Order.State.NO_ROOM, Order.State.WITHDRAWN)
 _FROZEN = FrozenOrders.objects.values_list("coaching", flat=True)
@@ -21,7 +22,6 @@ _FROZEN = FrozenOrders.objects.values_list("coaching", flat=True)
 class OrderList:
     standing: Sequence[Order]
     set_aside: QuerySet[Order]
-    asides: tuple[str, ...]
     unread: int
     most: int = limits.MOST_ORDERS
 
@@ -38,15 +38,10 @@ def standing_texts(seat: Seat) -> tuple[str, ...]:
     return tuple(order.text for order in standing_orders(seat))
 
 
-def asides_of(seat: Seat) -> tuple[str, ...]:
-    today = seat.messages.filter(day=seat.tournament.coming_night).exclude(leftover="")
-    return limits.latest_asides(today.order_by("-id").values_list("leftover", flat=True)[:20])
-
-
 def order_list(seat: Seat) -> OrderList:
     set_aside = seat.orders.filter(state__in=SET_ASIDE).order_by("-rank")
     unread = seat.messages.filter(folded=False).count()
-    return OrderList(standing_orders(seat), set_aside, asides_of(seat), unread)
+    return OrderList(standing_orders(seat), set_aside, unread)
 
 
 def coaching_now(seat: Seat) -> Coaching:
@@ -57,7 +52,7 @@ def coaching_now(seat: Seat) -> Coaching:
             texts.remove(text)
         if part := limits.part_that_fits(texts, text):
             texts.append(part)
-    return Coaching(tuple(texts), asides_of(seat), red_lines_of(seat))
+    return Coaching(tuple(texts), red_lines=red_lines_of(seat), plan=plan_of(seat).text)
 
 
 def frozen_coaching(seat: Seat, night: int) -> Coaching:

@@ -86,11 +86,12 @@ def _turns_in(chronicle: Chronicle, window: Window, only: Seat | None) -> list[T
     return turns
 
 
-def orders_by_night(seat: Seat) -> list[tuple[int, list[str], list[str]]]:
-    """Each night's number, orders and red lines."""
+def orders_by_night(seat: Seat) -> list[tuple[int, list[str], str, list[str]]]:
+    """Each night's number, orders, plan and red lines."""
     describe = seat.tournament.game.red_lines.describe
     nights = []
     for night, stored in seat.frozen_orders.order_by("night").values_list("night", "coaching"):
         coaching = codec.load(Coaching, stored)
-        nights.append((night, list(coaching.orders), list(map(describe, coaching.red_lines))))
+        lines = list(map(describe, coaching.red_lines))
+        nights.append((night, list(coaching.orders), coaching.plan, lines))
     return nights

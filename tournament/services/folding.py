@@ -9,7 +9,7 @@ from agents.llm import folding as agent
 from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
 from tournament.models import Folding, Message, Order, Purpose, Seat
 from tournament.selectors.orders import standing_orders
-from tournament.services import leases, orders, outages, queue
+from tournament.services import leases, orders, outages, plans, queue
 from tournament.services.locking import locked_table
 from tournament.services.metering import model_for
 
@@ -56,14 +56,15 @@ def _store(
         seat = job.seat
         for message, outcome in zip(messages, folded, strict=False):
             unread = seat.messages.filter(pk=message.pk, folded=False)
-            if not unread.update(folded=True, leftover=outcome.leftover):
+            if not unread.update(folded=True):
                 continue
             for order in (seen[place] for place in outcome.withdrawn):
                 # Unless the coach has changed it since the agent read it.
                 unchanged = seat.orders.filter(
                     pk=order.pk, text=order.text, pinned=False, state=Order.State.STANDING
                 )
-                unchanged.update(state=Order.State.WITHDRAWN)
+                if unchanged.update(state=Order.State.WITHDRAWN):
+                    plans.set_aside_echoes(seat, order, replaced_by=message)
             orders.append(seat, ((message, text) for text in outcome.added))
         if seat.messages.filter(folded=False).exists():
             ask_for_folding(seat)

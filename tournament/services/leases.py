@@ -20,7 +20,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from tournament import compiled, logs
-from tournament.models import Answer, Folding, Job, ModelCall, Rehearsal
+from tournament.models import Answer, Folding, Job, ModelCall, Planning, Rehearsal
 from tournament.selectors.vitals import calls_in_the_air
 from tournament.services.queue import JOB_TYPES
 
@@ -64,6 +64,7 @@ def drop(jobs: QuerySet[JobT], **changes: object) -> None:
 def drop_coaching(**whose: object) -> None:
     drop(Answer.objects.filter(**whose), silence=Answer.Silence.DUSK)
     drop(Folding.objects.filter(**whose))
+    drop(Planning.objects.filter(**whose))
     drop(Rehearsal.objects.filter(**whose), stopped=Rehearsal.Stop.DUSK)
 
 

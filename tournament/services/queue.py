@@ -13,12 +13,22 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from tournament.celery import app
-from tournament.models import Answer, Decision, Folding, Job, Mail, Reconciliation, Rehearsal
+from tournament.models import (
+    Answer,
+    Decision,
+    Folding,
+    Job,
+    Mail,
+    Planning,
+    Reconciliation,
+    Rehearsal,
+)
 
 JOB_TYPES: Final[tuple[type[Job], ...]] = (
     Decision,
     Answer,
     Folding,
+    Planning,
     Rehearsal,
     Mail,
     Reconciliation,

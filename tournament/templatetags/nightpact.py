@@ -14,10 +14,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
+from agents.sentences import worded
 from arena.events import Event, told_plainly
 from arena.game import AnyGame
 from arena.statistics import Rate
-from arena.text import counted, listed
+from arena.text import counted, listed, one_line
 from tournament.durations import spelled
 from tournament.models import Message, Order, RatingChange, Tournament
 from tournament.money import dollars, fine_dollars
@@ -94,9 +95,11 @@ def orders_taken(message: Message) -> str:
         states[Order.State.WITHDRAWN] and f"{states[Order.State.WITHDRAWN]} since replaced",
     ]
     taken = ", ".join(part for part in told if part)
-    return (
-        f"{taken}, from part of it" if taken and message.leftover else taken or "No standing order"
-    )
+    if not taken:
+        return "No standing order"
+    ordered = one_line(" ".join(order.text for order in message.orders.all()))
+    is_whole = all(sentence in ordered for sentence in worded(message.text))
+    return taken if is_whole else f"{taken}, from part of it"
 
 
 @register.filter

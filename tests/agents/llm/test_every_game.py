@@ -11,7 +11,7 @@ from agents.llm.night import complaint, night_request
 from agents.llm.prompts import Detail
 from agents.llm.provider import Provider
 from agents.llm.request import BYTES_PER_TOKEN, size
-from agents.orders import latest_asides, part_that_fits
+from agents.orders import LONGEST_PLAN, part_that_fits
 from arena.game import Terms
 from arena.games import GAMES
 from arena.match import Match
@@ -25,7 +25,7 @@ RETRY = sum(size(turn.content) for turn in complaint(PROSE, [PROSE]))
 COACHED_TO_THE_LIMIT = {
     "notes": PROSE[:500],
     "orders": (part_that_fits([], PROSE),),
-    "asides": latest_asides([PROSE]),
+    "plan": PROSE[:LONGEST_PLAN],
 }
 
 

@@ -19,8 +19,8 @@ def test_each_order_is_linked_to_the_message_whose_words_it_is_in(model_server):
     reply = {"add": ["Never trust Bo."], "withdraw": [{"order": "1", "quote": "forget honoring"}]}
 
     assert folded(model_server, reply) == [
-        Folded(["From now on, never trust Bo, he lies."], [], leftover="Well played!"),
-        Folded([], [0], leftover=MESSAGES[1]),
+        Folded(["From now on, never trust Bo, he lies."], []),
+        Folded([], [0]),
     ]
 
 
@@ -41,7 +41,7 @@ def test_an_order_is_the_coachs_whole_sentence_whatever_the_model_makes_of_it(
 
     (outcome,) = fold(model(model_server), [], [f"Good morning! {message}"])
 
-    assert (outcome.added, outcome.leftover) == ([message], "Good morning!")
+    assert outcome.added == [message]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,11 @@ def test_if_the_model_makes_anything_up_the_messages_stand_as_written(model_serv
 def test_no_order_is_withdrawn_if_pinned_or_without_the_coachs_words(model_server, withdrawal):
     outcomes = folded(model_server, {"add": [], "withdraw": [withdrawal]})
 
-    assert outcomes == [Folded([], [], leftover=text) for text in MESSAGES]
+    assert outcomes == [Folded([], []) for text in MESSAGES]
+
+
+def test_a_question_is_no_order_even_if_the_model_points_at_it(model_server):
+    assert folded(model_server, {"add": ["Who is last?"]}) == [Folded([], [])] * 2
 
 
 def test_a_call_takes_only_as_many_messages_as_fit_in_a_prompt(model_server):

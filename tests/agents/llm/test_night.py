@@ -10,7 +10,7 @@ from agents.llm.prompts import Detail
 from agents.llm.provider import Provider
 from agents.llm.request import size
 from agents.llm.transcript import LEAST_SHARE, transcript
-from agents.orders import latest_asides, part_that_fits
+from agents.orders import LONGEST_PLAN, part_that_fits
 from arena.game import Terms
 from arena.games import GAMES
 from arena.match import Match
@@ -119,7 +119,7 @@ def test_no_prompt_is_over_the_limit_however_much_is_said_or_coached(letter):
             persona=letter * 300,
             notes=letter * 500,
             orders=(part_that_fits([], letter * 8_000),),
-            asides=latest_asides([letter * 8_000]),
+            plan=letter * LONGEST_PLAN,
             red_lines=tuple(RedLine("honor", rival) for rival in rivals[:MOST_RED_LINES]),
         )
         sizes.append(asked.size + retry)

@@ -73,6 +73,7 @@ BODIES = {
     "POST seat/messages/": {"text": "Trust Otto."},
     "PUT seat/orders/{order_id}/": {"text": "Trust nobody."},
     "PUT seat/orders/{order_id}/pin/": {"pinned": True},
+    "PUT seat/plan/": {"text": "Sign with Otto."},
     "POST seat/red-lines/": LINE,
     "POST seat/red-lines/erase/": LINE,
     "POST seat/red-lines/first/": LINE,

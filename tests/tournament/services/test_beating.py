@@ -110,7 +110,7 @@ def test_a_call_keeps_its_slot_while_its_worker_lives_and_no_longer(
 
 
 def test_a_message_is_dealt_with_on_the_coaching_queue(provider, organizer, coach):
-    coaching.send_message(coach, on_model(organizer, coach).pk, "Hello?")
+    coaching.send_message(coach, on_model(organizer, coach).pk, "Be brave.")
 
     assert sent_tasks("main") == []
     assert [task for task, _ in sent_tasks("coaching")] == ["answer", "fold"]

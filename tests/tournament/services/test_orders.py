@@ -37,7 +37,7 @@ def test_the_agent_takes_orders_from_a_message_and_links_them_to_it(provider, ta
     message = say(coach, table, "Morning! Never trust Otto. Oh, and betray in the final, please.")
 
     assert standing(coach, table) == ["Never trust Otto.", "Oh, and betray in the final, please."]
-    assert coaching_now(seat_of(coach, table)).asides == ("Morning!",)
+    assert "Morning" not in repr(coaching_now(seat_of(coach, table)))
     assert {order.message for order in Order.objects.all()} == {message}
 
 
@@ -59,7 +59,7 @@ def test_no_rivals_words_are_near_the_call_that_writes_orders(provider, table, c
     assert standing(coach, table) == ["Be brave.", "Do as you think best."]
 
 
-def test_orders_carry_over_and_a_question_is_remembered_for_one_night(provider, table, coach):
+def test_orders_carry_over_and_a_question_reaches_no_night(provider, table, coach):
     say(coach, table, "Never trust Otto.")
     say(coach, table, "Could you betray him?")
 
@@ -69,7 +69,7 @@ def test_orders_carry_over_and_a_question_is_remembered_for_one_night(provider, 
     first, *_, last = night_prompts(provider)
     assert '1. "Never trust Otto."' in first
     assert '1. "Never trust Otto."' in last
-    assert ("Could you" in first, "Could you" in last) == (True, False)
+    assert ("Could you" in first, "Could you" in last) == (False, False)
 
 
 def test_dusk_waits_for_no_model_and_appends_what_is_unread_as_written(provider, table, coach):

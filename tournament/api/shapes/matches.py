@@ -75,6 +75,7 @@ class ReplayStep(Shape):
 class PublishedNight(Shape):
     night = s.IntegerField()
     orders = texts()
+    plan = s.CharField()
     red_lines = texts()
 
 

@@ -9,6 +9,7 @@ from tournament.api.fields import Shape, texts
 from tournament.api.shapes.matches import Event, Finding
 from tournament.selectors.balances import statement_line
 from tournament.selectors.matches import secrets_of
+from tournament.selectors.plans import is_planning
 from tournament.services.daylight import why_closed
 
 
@@ -103,9 +104,18 @@ class Order(Shape):
 
 class Orders(Shape):
     standing = Order(many=True, help_text="Of two that clash, the later counts.")
-    asides = texts()
     unread = s.IntegerField(help_text="Messages not yet read for orders.")
     percent_full = s.IntegerField()
+
+
+class NightPlan(Shape):
+    night = s.IntegerField(help_text="The only night that it counts for.")
+    text = s.CharField(help_text="Empty if there is no plan.")
+    set_aside = texts(help_text="Lines that are off the plan, which your agent won't be told.")
+    updating = s.SerializerMethodField(help_text="Whether a message is yet to be read for it.")
+
+    def get_updating(self, plan: models.NightPlan) -> bool:
+        return is_planning(plan.seat)
 
 
 class RedLine(Shape):
@@ -132,6 +142,7 @@ class Moment(Shape):
 class Debrief(Shape):
     night = s.IntegerField(source="night.number")
     orders = texts(source="debrief.coaching.orders")
+    plan = s.CharField(source="debrief.coaching.plan")
     findings = Finding(source="debrief.findings", many=True)
     moments = Moment(source="debrief.moments", many=True)
 

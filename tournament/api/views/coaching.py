@@ -1,15 +1,17 @@
-"""Messages, standing orders and red lines."""
+"""Messages, standing orders, the plan and red lines."""
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
+from agents.orders import LONGEST_PLAN, MOST_PLAN_LINES
 from tournament.access import access_own_seat
-from tournament.api.fields import Input, Line, Prose
+from tournament.api.fields import Count, Input, Line, Prose
 from tournament.api.operations import Caller, Coaching, calls, operation
 from tournament.api.shapes import seats
 from tournament.api.views.seat import own_corner
 from tournament.selectors.chats import messages_of
 from tournament.selectors.orders import order_list
+from tournament.selectors.plans import plan_of
 from tournament.services import coaching, editing, red_lines
 
 
@@ -19,6 +21,11 @@ class Text(Input):
 
 class Pin(Input):
     pinned = s.BooleanField()
+
+
+class NightPlanText(Input):
+    text = Prose(help_text=f"Up to {LONGEST_PLAN} characters and {MOST_PLAN_LINES} lines.")
+    night = Count(required=False, help_text="If given, it is refused unless that night is next.")
 
 
 class RedLine(Input):
@@ -81,6 +88,19 @@ class PinOrder(Coaching):
 
 class RestoreOrder(Coaching):
     post = calls(editing.restore_order, "Put an order back on the list")
+
+
+class NightPlan(Coaching):
+    put = calls(editing.write_plan, "Write the plan for the coming night", takes=NightPlanText)
+    delete = calls(editing.delete_plan, "Delete the plan for the coming night")
+
+    @operation("Get the plan for the coming night", gives=seats.NightPlan)
+    def get(self, request: Caller, table_id: int) -> object:
+        return plan_of(access_own_seat(request.user, table_id))
+
+
+class OffThePlan(Coaching):
+    delete = calls(editing.clear_plan_set_aside, "Clear the lines that came off the plan")
 
 
 class RedLines(Coaching):

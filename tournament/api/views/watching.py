@@ -144,8 +144,13 @@ class PublishedOrders(Public):
         seat = access_published_seat(table_id, number)
         veil = Veil.of(seat.tournament)
         return [
-            {"night": night, "orders": map(veil.text, orders), "red_lines": map(veil.text, lines)}
-            for night, orders, lines in orders_by_night(seat)
+            {
+                "night": night,
+                "orders": map(veil.text, orders),
+                "plan": veil.text(plan),
+                "red_lines": map(veil.text, lines),
+            }
+            for night, orders, plan, lines in orders_by_night(seat)
         ]
 
 

@@ -4,6 +4,7 @@ from django import forms
 
 from agents.bots import BOTS
 from agents.llm.prompts import LONGEST_PERSONA
+from agents.orders import LONGEST_PLAN
 from arena.names import LONGEST, SHORTEST
 from tournament.models import Seat, Tournament
 from tournament.selectors.orders import rivals_of
@@ -63,6 +64,14 @@ class OrderForm(ServiceForm):
     text = ProseField(label="The order", widget=forms.Textarea({"rows": 6}))
 
 
+class PlanForm(ServiceForm):
+    text = ProseField(
+        label="The plan",
+        widget=forms.Textarea({"rows": 8, "dir": "auto"}),
+        help_text=f"Up to {LONGEST_PLAN} characters, with each point on a line of its own.",
+    )
+
+
 class RedLineForm(ServiceForm):
     """The choices are only offered: what can be drawn is for the service to say."""
 
@@ -85,7 +94,7 @@ class ReadyForm(ServiceForm):
 class SharingForm(ServiceForm):
     shares_thoughts = _thoughts_field()
     shares_coaching = forms.BooleanField(
-        label="Publish my chat, orders and red lines",
+        label="Publish my chat, orders, plans and red lines",
         required=False,
         help_text="Only after the end.",
     )

@@ -1,0 +1,133 @@
+"""The plan for the coming night: the task that keeps it, and the coach's own changes."""
+
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+from django.db.models import Max, Min
+from django.utils import timezone
+
+from agents import sentences
+from agents.llm import planning as agent
+from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
+from agents.orders import LONGEST_PLAN, MOST_ORDERS, MOST_PLAN_LINES
+from tournament.models import Answer, Message, NightPlan, Order, Planning, Purpose, Seat
+from tournament.selectors.plans import exchanges_before, is_planning, plan_of
+from tournament.services import leases, outages, queue
+from tournament.services.locking import locked_table
+from tournament.services.metering import model_for
+
+MOST_SET_ASIDE: Final = 2 * MOST_PLAN_LINES
+MOST_REMOVED_ORDERS: Final = 2 * MOST_ORDERS
+
+_PLANNINGS: Final = Planning.objects.select_related("seat__tournament", "message")
+
+
+class RemovedOrder(NamedTuple):
+    """One that was deleted, reworded or withdrawn. The numbers are ids of messages."""
+
+    text: str
+    # The message whose reply was the agent's first since the order was given.
+    answered: int
+    # The seat's latest message when the order left the list.
+    latest: int
+
+    def is_echoed_by(self, line: agent.Proposal) -> bool:
+        return line.message_id == self.answered or (
+            line.message_id <= self.latest and sentences.share_a_topic(line.text, self.text)
+        )
+
+
+def ask_for_planning(seat: Seat, messages: Iterable[Message]) -> None:
+    """Under the table's lock, for the first of the messages that could change the plan."""
+    if is_planning(seat):
+        return
+    plan = plan_of(seat)
+    for message in messages:
+        if not sentences.only_asks(message.text) and (plan.text or exchanges_before(message, plan)):
+            queue.start(Planning(seat=seat, message=message))
+            return
+
+
+def update_plan(planning_id: int) -> None:
+    with leases.claim(_PLANNINGS, planning_id) as job:
+        if job:
+            with outages.retried(job):
+                _store(job, _ask(job))
+
+
+def rewrite(seat: Seat, text: str) -> None:
+    """Under the table's lock. The coach's text overrules all that was said before it."""
+    leases.drop(Planning.objects.filter(seat=seat))
+    plan = plan_of(seat)
+    plan.text, plan.edited_after = text, _latest_message_id(seat)
+    plan.set_aside = [line for line in plan.set_aside if line not in text]
+    _save(plan)
+
+
+def set_aside_echoes(seat: Seat, order: Order, replaced_by: Message | None = None) -> None:
+    """Under the table's lock, as the order leaves the list, so that the plan can't keep it.
+
+    A reply to the message that replaced the order was written knowing that it had gone.
+    """
+    latest = replaced_by.pk - 1 if replaced_by else _latest_message_id(seat)
+    answers = Answer.objects.filter(seat=seat, message__id__range=(order.message_id, latest))
+    answered = answers.exclude(text="").aggregate(first=Min("message", default=latest))
+    removed = RemovedOrder(order.text, answered["first"], latest)
+
+    plan = plan_of(seat)
+    for line, message_id in plan.sources.items():
+        if removed.is_echoed_by(agent.Proposal(message_id, line)):
+            _set_aside(plan, line)
+    plan.removed_orders = [*plan.removed_orders, removed][-MOST_REMOVED_ORDERS:]
+    _save(plan)
+
+
+def _ask(job: Planning) -> agent.Agreement:
+    plan = plan_of(job.seat)
+    exchanges = exchanges_before(job.message, plan)
+    try:
+        return agent.agree(model_for(job, Purpose.CHAT), plan.lines, exchanges, job.message.text)
+    except (CutShort, OverBudget, Rejected, Unreadable):
+        return agent.Agreement()
+
+
+def _store(job: Planning, agreement: agent.Agreement) -> None:
+    with locked_table(job.seat.tournament_id):
+        # Dusk and the coach's own changes both end the job.
+        if not leases.release(job, done_at=timezone.now()):
+            return
+        plan = plan_of(job.seat)
+        for line in agreement.dropped:
+            _set_aside(plan, line)
+        for proposal in agreement.accepted:
+            _add(plan, proposal)
+        _save(plan)
+        ask_for_planning(job.seat, job.seat.messages.filter(pk__gt=job.message_id).iterator())
+
+
+def _add(plan: NightPlan, proposal: agent.Proposal) -> None:
+    if proposal.text in plan.lines:
+        return
+    text = "\n".join([*plan.lines, proposal.text])
+    has_room = len(text) <= LONGEST_PLAN and len(plan.lines) < MOST_PLAN_LINES
+    is_echo = any(RemovedOrder(*order).is_echoed_by(proposal) for order in plan.removed_orders)
+    if has_room and not is_echo:
+        plan.text, plan.sources[proposal.text] = text, proposal.message_id
+        plan.set_aside = [line for line in plan.set_aside if line != proposal.text]
+    else:
+        _set_aside(plan, proposal.text)
+
+
+def _set_aside(plan: NightPlan, line: str) -> None:
+    plan.text = "\n".join(other for other in plan.lines if other != line)
+    if line not in plan.set_aside:
+        plan.set_aside = [*plan.set_aside, line][-MOST_SET_ASIDE:]
+
+
+def _save(plan: NightPlan) -> None:
+    plan.sources = {line: plan.sources[line] for line in plan.lines if line in plan.sources}
+    plan.save()
+
+
+def _latest_message_id(seat: Seat) -> int:
+    return int(seat.messages.aggregate(latest=Max("pk", default=0))["latest"])
