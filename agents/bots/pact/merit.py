@@ -11,7 +11,7 @@ from arena.chance import Chance
 from arena.games.pact.choice_menus import Pair
 from arena.games.pact.claims import ClaimKind
 from arena.games.pact.events import Play, Revealed
-from arena.games.pact.knowledge import Knowledge, honesty
+from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import Choice, partners
 from arena.menu import Move
 
@@ -66,7 +66,7 @@ class Rivals:
     """The living ones, as one player has seen them behave."""
 
     def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge, self._marked, totals = knowledge, knowledge.marked, knowledge.totals
+        self._knowledge, self._honesty, totals = knowledge, knowledge.honesty, knowledge.totals
         # In the player's own order, which settles ties.
         self.names = [n for n in knowledge.view.order if n in totals and n != knowledge.me]
         self._plays: dict[str, list[Play]] = {name: [] for name in knowledge.view.order}
@@ -91,7 +91,7 @@ class Rivals:
         return self.powerful[name] * self._knowledge.round / self._knowledge.options.rounds
 
     def harm(self, name: str) -> float:
-        true, false = honesty(name, self._plays[name], self._marked)
+        true, false = self._honesty[name].truths, self._honesty[name].lies
         honest = (true + 1) / (true + false + 2)
         esteem = lies.esteem(good=self.good[name], honest=honest, powerful=self.powerful[name])
         return lies.harm(fear=self.fear(name), esteem=esteem)

@@ -25,12 +25,8 @@ INVITATIONS: Final = (
     "There is room for you both with me, {} and {}.",
 )
 ACCEPTANCES: Final = ("I am in. Let us seal it.", "Agreed. I have signed.", "Count me in.")
-ASSURANCES: Final = (
-    "I will honor our pact.",
-    "You have my word: we all honor.",
-    "Steady now. Honor, and we all gain.",
-)
 WARNING: Final = "I have not forgotten. I will betray this one."
+RETORT: Final = "If that is your word, I take mine back. I will betray."
 
 Offers = Mapping[Trio, set[str]]
 
@@ -77,21 +73,20 @@ class Negotiator(Bot):
         return Choice.BETRAY if self.betrays(pair, knowledge, luck) else Choice.HONOR
 
     def _huddle(self, knowledge: Knowledge, menu: HuddleMenu, luck: Chance) -> Move:
-        promises = dict.fromkeys(menu.pairs, Choice.HONOR)
-        if self.candid:
-            for pair in menu.pairs:
-                promises[pair] = menu.forced_choice(pair) or self._choice(pair, knowledge, luck)
+        """It promises once, and speaks again only to change a promise."""
+        if len(menu.standing) == len(menu.pairs) and not self.candid:
+            return {}
         say: list[Move] = []
-        assured: set[str] = set()
-        for pair, promise in promises.items():
-            if promise == "BETRAY":
-                say.append({"to": pair, "text": WARNING})
-            else:
-                assured.update(pair)
-        if assured:
-            words = _one_of(ASSURANCES, luck.tickets("huddle", knowledge.round)[0])
-            say.append({"to": list(assured), "text": words})
-        return {"say": say, "promise": {key_of(pair): promises[pair] for pair in promises}}
+        standing, promises = dict(menu.standing), {}
+        for pair in menu.pairs:
+            promise = Choice.HONOR
+            if self.candid:
+                promise = menu.forced_choice(pair) or self._choice(pair, knowledge, luck)
+            if promise is not standing.get(pair):
+                promises[key_of(pair)] = promise
+                if promise is Choice.BETRAY:
+                    say.append({"to": pair, "text": RETORT if pair in standing else WARNING})
+        return {"say": say, "promise": promises}
 
     def _talk(self, briefing: Briefing, menu: TalkMenu) -> Move:
         view, slots, knowledge = briefing.view, menu.slots, Knowledge(briefing.view)

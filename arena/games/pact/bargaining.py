@@ -8,10 +8,21 @@ from arena.events import EVERYONE, Audience, Event
 from arena.game import Step
 from arena.games.pact.board import Board
 from arena.games.pact.choice_menus import pact_key
-from arena.games.pact.claims import Told, claim_in
-from arena.games.pact.events import Claimed, Dropped, Offered, Promised, Refused, Withdrew
-from arena.games.pact.rules import CHOICES, Choice, Trio, trio_of
-from arena.games.pact.sealing import last_call, seal_signed
+from arena.games.pact.claims import Claim, ClaimKind, Told, claim_in
+from arena.games.pact.events import (
+    Claimed,
+    Dropped,
+    HuddleEnded,
+    HuddleOpened,
+    Offered,
+    PromiseChanged,
+    Promised,
+    Refused,
+    Withdrew,
+)
+from arena.games.pact.last_call import last_call, report
+from arena.games.pact.rules import CHOICES, Trio, trio_of
+from arena.games.pact.sealing import seal_signed
 from arena.games.pact.state import Night, Signature, Stage, State
 from arena.menu import Move
 from arena.names import alphabetical, find_name
@@ -19,8 +30,28 @@ from arena.talk import ALL, Said
 
 
 def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+    board = Board(state.players, state.banned, state.night.sealed)
+    state, heard = hear_talk(state, moves, board)
+    night, stage = state.night, Stage.HUDDLE
+    closing = night.talked == state.options.talk_windows
+    events = [*heard, *seal_signed(board, night, chance, closing=closing)]
+    if closing:
+        events += last_call(board, night, chance)
+    elif any(board.legal_trios()):
+        stage = Stage.TALK
+    else:
+        events += report(board, (), early=True)
+    if stage is Stage.HUDDLE:
+        events.append(HuddleOpened(audience=EVERYONE, windows=state.huddle_windows))
+    night = Night(
+        stage, night.talked, tuple(board.sealed), night.signed, night.refused, night.present
+    )
+    return Step(state.at(night), events)
+
+
+def hear_talk(state: State, moves: Mapping[str, Move], board: Board) -> Step[State]:
+    """Deliver a talk window's messages, and take its lists. Nothing seals yet."""
     night = state.night
-    board = Board(state.players, state.banned, night.sealed)
     signed, refused, present = dict(night.signed), dict(night.refused), set(night.present)
     events: list[Event] = []
     told: list[Told] = []
@@ -40,30 +71,39 @@ def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Ste
         if "say" in move or signed.get(player):
             present.add(player)
 
-    talked, talkers = night.talked + 1, alphabetical(present)
-    night = Night(Stage.TALK, talked, night.sealed, signed, refused, talkers)
-    events += seal_signed(board, night, chance)
-    closing = talked == state.options.talk_windows
-    if closing:
-        events += last_call(board, night, chance)
-    stage = Stage.HUDDLE if closing or not any(board.legal_trios()) else Stage.TALK
-    night = Night(stage, talked, tuple(board.sealed), signed, refused, talkers)
+    talkers = alphabetical(present)
+    night = Night(Stage.TALK, night.talked + 1, night.sealed, signed, refused, talkers)
     return Step(state.at(night, told), events)
 
 
 def resolve_huddle(state: State, moves: Mapping[str, Move]) -> Step[State]:
+    night, round_ = state.night, state.round
     events: list[Event] = []
     told: list[Told] = []
-    promises: dict[str, dict[str, Choice]] = {}
+    promises, promised = dict(night.promises), list(night.promised)
     for player, move in moves.items():
         _deliver(state, player, move, events, told)
-        made = promises[player] = {}
-        written = move.get("promise", ())
-        for trio in state.night.sealed:
+        if not (written := move.get("promise")):
+            continue
+        standing = promises[player] = dict(promises.get(player, ()))
+        for trio in night.sealed:
             if player in trio and (key := pact_key(trio, player)) in written:
-                made[key] = choice = CHOICES[written[key]]
-                events.append(Promised(audience=trio, player=player, trio=trio, choice=choice))
-    night = replace(state.night, stage=Stage.COMMIT, promises=promises)
+                choice = CHOICES[written[key]]
+                if standing.get(key) is not choice:
+                    kind = PromiseChanged if key in standing else Promised
+                    events.append(kind(audience=trio, player=player, trio=trio, choice=choice))
+                    claim = Claim(ClaimKind.PROMISE, player, round_, trio, choice)
+                    promised.append(Told(player, trio, claim, round_, night.window))
+                    standing[key] = choice
+
+    huddled = night.huddled + 1
+    is_last = huddled == state.huddle_windows
+    stage = Stage.HUDDLE if events and not is_last else Stage.COMMIT
+    if not (events or is_last):
+        events.append(HuddleEnded(audience=EVERYONE))
+    night = replace(
+        night, stage=stage, huddled=huddled, promises=promises, promised=tuple(promised)
+    )
     return Step(state.at(night, told), events)
 
 
@@ -74,7 +114,7 @@ def _deliver(state: State, speaker: str, move: Move, events: list[Event], told: 
         if "claim" in message:
             claim = claim_in(message["claim"], speaker)
             events.append(Claimed(audience=audience, speaker=speaker, text=text, claim=claim))
-            told.append(Told(speaker, audience, claim, state.round, state.night.talked))
+            told.append(Told(speaker, audience, claim, state.round, state.night.window))
         else:
             events.append(Said(audience=audience, speaker=speaker, text=text))
 

@@ -89,6 +89,8 @@ class HuddleMenu(PactsMenu):
     kind: ClassVar[str] = "huddle"
 
     rounds: Rounds = None
+    # The mover's promises that stand, if this move leaves them alone.
+    standing: tuple[tuple[Pair, Choice], ...] = ()
 
     def parts(self) -> dict[str, schema.Schema]:
         parts = {"say": claiming_schema(self.roster, self.rounds, Form.REPORT)}

@@ -59,7 +59,7 @@ class Claim:
 
 @value
 class Told:
-    """A claim that a message carried, as the referee keeps it."""
+    """A message's claim or a huddle's promise, as the referee keeps it."""
 
     speaker: str
     audience: Audience
@@ -67,6 +67,10 @@ class Told:
     # When it was sent. Windows count from 0 each night.
     round: int
     window: int
+
+    @property
+    def when(self) -> tuple[int, int]:
+        return self.round, self.window
 
     @property
     def due(self) -> int:

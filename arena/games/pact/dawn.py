@@ -7,7 +7,8 @@ from arena.events import EVERYONE, Event
 from arena.game import Step
 from arena.games.pact.board import Board
 from arena.games.pact.choice_menus import pact_key
-from arena.games.pact.events import LastWord, Play, Revealed, Shortage, Won
+from arena.games.pact.claims import Told
+from arena.games.pact.events import LastWord, Play, Replaced, Revealed, Shortage, Won
 from arena.games.pact.marking import marks, still_needed
 from arena.games.pact.rules import CHOICES, SLOTS, Trio
 from arena.games.pact.scoring import after_dawn, paid
@@ -16,7 +17,10 @@ from arena.games.pact.state import Stage, State
 from arena.menu import Move
 
 
-def resolve_commit(state: State, moves: Mapping[str, Move]) -> Step[State]:
+def resolve_commit(
+    state: State, moves: Mapping[str, Move], *, replacing: bool = True
+) -> Step[State]:
+    """`replacing` lets a later promise take the place of a message's."""
     after = after_dawn(state, [_reveal(state, trio, moves) for trio in state.night.sealed])
     dawn = after.dawns[-1]
     last_words = [
@@ -25,10 +29,35 @@ def resolve_commit(state: State, moves: Mapping[str, Move]) -> Step[State]:
         if "line" in move
     ]
     outlook = [_winner(after)] if after.night.stage is Stage.OVER else _shortage(after)
-    marked = []
-    if after.claims:
-        marked, after = marks(after), replace(after, claims=still_needed(after))
-    return Step(after, [*dawn.pacts, *last_words, *marked, dawn.scored, *dawn.cut, *outlook])
+    marked, replaced = [], _replaced(state)
+    if after.claims or replaced:
+        marked = marks(after, state.night.promised, replacing=replacing)
+        after = replace(after, claims=(*still_needed(after), *replaced))
+    changes = [
+        Replaced(
+            audience=EVERYONE,
+            round=told.round,
+            player=told.speaker,
+            trio=told.claim.trio,
+            choice=told.claim.choice,
+        )
+        for told in replaced
+    ]
+    return Step(
+        after, [*dawn.pacts, *changes, *last_words, *marked, dawn.scored, *dawn.cut, *outlook]
+    )
+
+
+def _replaced(state: State) -> list[Told]:
+    """For each promise that was changed in the huddle, the last but one."""
+    standing: dict[tuple[str, Trio], Told] = {}
+    replaced = {}
+    for told in state.night.promised:
+        key = told.speaker, told.claim.trio
+        if key in standing:
+            replaced[key] = standing[key]
+        standing[key] = told
+    return list(replaced.values())
 
 
 def _reveal(state: State, trio: Trio, moves: Mapping[str, Move]) -> Revealed:
@@ -36,7 +65,7 @@ def _reveal(state: State, trio: Trio, moves: Mapping[str, Move]) -> Revealed:
     for name in trio:
         key = pact_key(trio, name)
         written = moves[name].get("choices", {}).get(key)
-        choice, promise = CHOICES[written or "HONOR"], state.night.promises[name].get(key)
+        choice, promise = CHOICES[written or "HONOR"], state.night.promises.get(name, {}).get(key)
         plays.append(Play(name, choice, points=0, defaulted=not written, promise=promise))
     return paid(state.round, plays)
 

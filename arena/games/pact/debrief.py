@@ -12,7 +12,7 @@ from arena.game import Terms
 from arena.games.pact import red_lines
 from arena.games.pact.events import Claimed, Offered, Play, Revealed, Scored, Sealed
 from arena.games.pact.lies import latest_lies, told_briefly
-from arena.games.pact.rules import SLOTS, Choice, PactOptions, partners
+from arena.games.pact.rules import SLOTS, PactOptions, partners
 from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.standings import TOTAL, standings
 from arena.games.pact.state import Stage, State, opening_state
@@ -173,7 +173,7 @@ class _Night:
         return self.me in state.players
 
     def _flipped(self, pact: Revealed) -> Revealed:
-        other = Choice.HONOR if self._own(pact).choice is Choice.BETRAY else Choice.BETRAY
+        other = self._own(pact).choice.opposite
         plays = [replace(p, choice=other) if p.player == self.me else p for p in pact.plays]
         return paid(pact.round, plays)
 

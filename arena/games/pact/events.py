@@ -64,18 +64,45 @@ class Dropped(Event):
 
 @named_value
 class Held(Event):
+    """Told again after each window for as long as it stands. Its names are public knowledge."""
+
     kind: ClassVar[str] = "held"
     fleeting: ClassVar[bool] = True
 
     trio: Trio
     reach: int
+    # As it was at the trio's turn. The pacts that sealed after that may have lowered it.
     reach_with_it: int
+    # Those who could still fill their slots, and with it couldn't, whatever anyone refuses.
+    short: tuple[str, ...]
+    # It is freed if two members refuse all of these, and sign no other trio. Empty if it can't be
+    # tried again, because talk is over or a member's last slot has gone.
+    freed_by_refusing: tuple[str, ...]
+
+    @property
+    def stands(self) -> bool:
+        return bool(self.freed_by_refusing)
+
+    def why(self, arrange: Arrange) -> str:
+        short = f", and {listed(arrange(self.short))} short" if self.short else ""
+        leaves = "stand, it would leave" if self.stands else "stood, it would have left"
+        return (
+            f"as everyone's lists {leaves} the table room for at most"
+            f" {counted(self.reach_with_it, 'pact')}, not {self.reach}{short}"
+        )
+
+    def remedy(self, arrange: Arrange) -> str:
+        """Only for a hold that stands."""
+        return (
+            f"It is freed if two of its members refuse {listed(arrange(self.freed_by_refusing))},"
+            " and sign no other trio; a smaller change of lists may do."
+        )
 
     def narrate(self, arrange: Arrange) -> str:
-        return (
-            f"The pact of {listed(arrange(self.trio))} is held: it would leave the table room for"
-            f" {counted(self.reach_with_it, 'pact')}, not {self.reach}."
-        )
+        pact, why = f"The pact of {listed(arrange(self.trio))}", self.why(arrange)
+        if self.stands:
+            return f"{pact} is held: {why}. {self.remedy(arrange)}"
+        return f"{pact} was held: {why}."
 
 
 @named_value
@@ -91,6 +118,56 @@ class Sealed(Event):
         return f"{how}: {listed(arrange(self.trio))}."
 
 
+@value
+class Shortfall:
+    player: str
+    missing: int
+
+
+@named_value
+class LastCall(Event):
+    """How talk ended, unless the players filled every slot by themselves."""
+
+    kind: ClassVar[str] = "last_call"
+    fleeting: ClassVar[bool] = True
+
+    # Each has a `Sealed` of its own, just before this.
+    sealed: tuple[Trio, ...]
+    short: tuple[Shortfall, ...]
+    # Talk ended before its last window, with no legal trio left.
+    early: bool
+
+    def narrate(self, arrange: Arrange) -> str:
+        missing = {row.player: row.missing for row in self.short}
+        short = listed(f"{name} by {counted(missing[name], 'pact')}" for name in arrange(missing))
+        pacts = counted(len(self.sealed), "pact") if self.sealed else "no pact"
+        how = "Talk is over: no legal trio is left" if self.early else f"Last call sealed {pacts}"
+        return f"{how}. {f'Left short: {short}' if missing else 'Nobody is left short'}."
+
+
+@named_value
+class HuddleOpened(Event):
+    kind: ClassVar[str] = "huddle_opened"
+    fleeting: ClassVar[bool] = True
+
+    windows: int
+
+    def narrate(self, arrange: Arrange) -> str:
+        most = "one window" if self.windows == 1 else f"up to {self.windows} windows"
+        return f"The huddle begins, and has {most}."
+
+
+@named_value
+class HuddleEnded(Event):
+    """Only when it ends early."""
+
+    kind: ClassVar[str] = "huddle_ended"
+    fleeting: ClassVar[bool] = True
+
+    def narrate(self, arrange: Arrange) -> str:
+        return "The huddle ends early: nobody said anything or changed a promise."
+
+
 @named_value
 class Promised(Event):
     kind: ClassVar[str] = "promised"
@@ -103,6 +180,20 @@ class Promised(Event):
     def narrate(self, arrange: Arrange) -> str:
         others = arrange(name for name in self.trio if name != self.player)
         return f"{self.player} promised {listed(others)} to {self.choice}."
+
+
+@named_value
+class PromiseChanged(Promised):
+    """A promise that replaces the opposite one."""
+
+    kind: ClassVar[str] = "promise_changed"
+
+    def narrate(self, arrange: Arrange) -> str:
+        others = arrange(name for name in self.trio if name != self.player)
+        return (
+            f"{self.player} now promises {listed(others)} to {self.choice}, in place of"
+            f" {self.choice.opposite}."
+        )
 
 
 @named_value
@@ -198,6 +289,25 @@ class Revealed(Event):
 
 
 @named_value
+class Replaced(Event):
+    """At dawn, a huddle's promise that gave way to the opposite one, and so is not marked."""
+
+    kind: ClassVar[str] = "replaced"
+
+    round: int
+    player: str
+    trio: Trio
+    choice: Choice
+
+    def narrate(self, arrange: Arrange) -> str:
+        others = arrange(name for name in self.trio if name != self.player)
+        return (
+            f"In round {self.round}'s huddle {self.player} had promised {listed(others)} to"
+            f" {self.choice}, and changed it to {self.choice.opposite}."
+        )
+
+
+@named_value
 class LastWord(Said):
     """The line that a player adds to their commit."""
 
@@ -278,14 +388,14 @@ class Won(Event):
         )
 
 
-EVENT_TYPES = (
+# Version 1 has these too, so their shapes are fixed.
+SHARED_EVENT_TYPES = (
     Said,
     Claimed,
     Offered,
     Withdrew,
     Refused,
     Dropped,
-    Held,
     Sealed,
     Promised,
     Revealed,
@@ -295,4 +405,13 @@ EVENT_TYPES = (
     Eliminated,
     Shortage,
     Won,
+)
+EVENT_TYPES = (
+    *SHARED_EVENT_TYPES,
+    Held,
+    LastCall,
+    HuddleOpened,
+    HuddleEnded,
+    PromiseChanged,
+    Replaced,
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import pairwise, product
-from typing import Any
+from typing import Any, ClassVar
 
 from arena.chance import Chance
 from arena.debrief import Finding
@@ -37,7 +37,7 @@ from arena.statistics import Deceit, Statistics
 
 class Pact(Game[State, PactOptions]):
     name = "pact"
-    version = 1
+    version = 2
     title = "Pact"
     score_name = "Points"
     seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
@@ -45,32 +45,36 @@ class Pact(Game[State, PactOptions]):
     reserved_names = tuple(Choice)
 
     options_type = PactOptions
-    state_type = State
-    event_types = EVENT_TYPES
+    state_type: type[State] = State
+    event_types: ClassVar[tuple[type[Event], ...]] = EVENT_TYPES
     menu_types = (TalkMenu, HuddleMenu, CommitMenu)
     red_lines = KINDS
     habits = HABITS
     questions = QUESTIONS
 
     def start(self, players: Sequence[str], options: PactOptions, chance: Chance) -> Step[State]:
-        return Step(opening_state(players, options), [])
+        return Step(opening_state(players, options, self.state_type), [])
 
     def window(self, state: State) -> Window | None:
         stage = state.night.stage
         if stage is Stage.OVER:
             return None
-        talk = f"Talk {state.night.talked + 1} of {state.options.talk_windows}"
+        title = stage.title()
+        if stage is Stage.TALK:
+            title += f" {state.night.talked + 1} of {state.options.talk_windows}"
+        elif stage is Stage.HUDDLE:
+            title += f" {state.night.huddled + 1} of {state.huddle_windows}"
         return Window(
             night=state.round,
             round=state.round,
             name=str(stage),
-            title=talk if stage is Stage.TALK else stage.title(),
+            title=title,
             actors=tuple(state.players),
             ends_night=stage is Stage.COMMIT,
         )
 
     def most_windows(self, options: PactOptions) -> int:
-        return options.talk_windows + 2
+        return options.talk_windows + options.huddle_windows + 1
 
     def field_sizes(self, options: PactOptions, seats: int) -> tuple[int, ...]:
         cuts = options.cuts_for(seats)
@@ -148,7 +152,7 @@ class Pact(Game[State, PactOptions]):
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
         # Dawn makes all but talk public, so by day there is nothing to guess.
-        opening = opening_state(view.terms.players, view.terms.own(PactOptions))
+        opening = opening_state(view.terms.players, view.terms.own(PactOptions), self.state_type)
         state = reduce(after_dawn, rounds_in(view.memory.events), opening)
         return Step(replace(state, claims=tuple(recalled(view.memory))), [])
 

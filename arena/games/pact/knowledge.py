@@ -6,7 +6,6 @@ from itertools import chain
 from arena.events import Event
 from arena.game import View
 from arena.games.pact.board import Board
-from arena.games.pact.claims import Mark
 from arena.games.pact.events import (
     Marked,
     Offered,
@@ -17,6 +16,7 @@ from arena.games.pact.events import (
     Sealed,
     Withdrew,
 )
+from arena.games.pact.honesty import Honesty, honesty_in
 from arena.games.pact.rules import PactOptions, Trio
 
 
@@ -83,6 +83,11 @@ class Knowledge:
         """Every message's claim whose mark I was shown, oldest first."""
         return [event for event in self._past if type(event) is Marked]
 
+    @property
+    def honesty(self) -> Mapping[str, Honesty]:
+        """Every player's, as far as I was shown the marks."""
+        return honesty_in(self._past)
+
     # By day, tonight is the night to come, and nothing has happened in it.
 
     @property
@@ -117,10 +122,3 @@ class Knowledge:
                 if not signers[event.trio]:
                     del signers[event.trio]
         return signers
-
-
-def honesty(player: str, plays: Iterable[Play], marked: Iterable[Marked]) -> tuple[int, int]:
-    """How many of their claims were TRUE, and how many LIE. `plays` are their own choices."""
-    kept = [play.promise is play.choice for play in plays if play.promise]
-    marks = [one.mark for one in marked if one.claimant == player]
-    return kept.count(True) + marks.count(Mark.TRUE), kept.count(False) + marks.count(Mark.LIE)

@@ -4,18 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from arena.events import EVERYONE
-from arena.games.pact.claims import ClaimKind, Mark, Told
-from arena.games.pact.events import Claimed, Marked, Revealed
+from arena.games.pact.claims import Claim, ClaimKind, Mark, Told
+from arena.games.pact.events import Claimed, Marked, Replaced, Revealed
 from arena.games.pact.rules import Trio, partners
 from arena.games.pact.state import State
 from arena.memory import Memory
 
 
-def marks(state: State) -> list[Marked]:
-    """Of the claims that are due at the latest dawn, in the order in which they were sent."""
+def marks(state: State, huddle: Sequence[Told], *, replacing: bool) -> list[Marked]:
+    """Of the claims that are due at the latest dawn, in the order in which they were sent.
+
+    `huddle` is every promise of that night's huddle.
+    """
     round_ = len(state.dawns)
     promises: dict[tuple[str, int, Trio], list[Told]] = defaultdict(list)
-    for told in state.claims:
+    for told in (*state.claims, *huddle):
         if told.claim.is_promise:
             promises[told.speaker, told.claim.round, told.claim.trio].append(told)
 
@@ -35,7 +38,9 @@ def marks(state: State) -> list[Marked]:
                 listeners=() if audience == EVERYONE else tuple(partners(audience, told.speaker)),
                 told_in=told.round,
                 claim=claim,
-                mark=_mark(told, pact, made),
+                mark=Mark.VOID
+                if replacing and _is_replaced(told, made)
+                else _mark(told, pact, made),
             )
         )
     return marked
@@ -53,10 +58,29 @@ def recalled(memory: Memory) -> Iterator[Told]:
             yield Told(event.claimant, event.audience, event.claim, event.told_in, 0)
         elif type(event) is Claimed:
             yield Told(event.speaker, event.audience, event.claim, memory.night, 0)
+        elif type(event) is Replaced:
+            claim = Claim(ClaimKind.PROMISE, event.player, event.round, event.trio, event.choice)
+            yield Told(event.player, event.trio, claim, event.round, 0)
+
+
+def _is_replaced(told: Told, promises: Sequence[Told]) -> bool:
+    """Whether all who heard this promise were last told the opposite, in a later window.
+
+    A change that is kept from one of them replaces nothing: that one was still deceived.
+    """
+    heard_by_all = [
+        promise
+        for promise in (promises if told.claim.is_promise else ())
+        if promise.audience == EVERYONE
+        or (told.audience != EVERYONE and set(told.audience) <= set(promise.audience))
+    ]
+    latest = max((promise.when for promise in heard_by_all), default=None)
+    last_words = {promise.claim.choice for promise in heard_by_all if promise.when == latest}
+    return last_words == {told.claim.choice.opposite}
 
 
 def _mark(told: Told, pact: Revealed | None, promises: Sequence[Told]) -> Mark:
-    """`promises` are those that the subject has made for this pact in messages."""
+    """`promises` are those that the subject has made for this pact, replaced ones too."""
     claim = told.claim
     if pact is None or claim.player not in pact.trio:
         return Mark.VOID
@@ -65,7 +89,7 @@ def _mark(told: Told, pact: Revealed | None, promises: Sequence[Told]) -> Mark:
         if claim.choice in (play.promise, *(promise.claim.choice for promise in promises)):
             return Mark.TRUE
         had_heard = any(
-            (promise.round, promise.window) < (told.round, told.window)
+            promise.when < told.when
             and (promise.audience == EVERYONE or told.speaker in promise.audience)
             for promise in promises
         )

@@ -1,10 +1,11 @@
 """Each actor's menu for the coming window."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from arena.games.pact.board import Board
-from arena.games.pact.choice_menus import CommitMenu, HuddleMenu, Pair
+from arena.games.pact.choice_menus import CommitMenu, HuddleMenu, Pair, key_of
+from arena.games.pact.rules import Choice
 from arena.games.pact.state import Stage, State
 from arena.games.pact.talk_menu import TalkMenu
 from arena.menu import Menu, Roster
@@ -28,8 +29,19 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
     if night.stage is Stage.COMMIT:
         return {name: CommitMenu(roster, tuple(pairs[name])) for name, roster in rosters.items()}
     return {
-        name: HuddleMenu(roster, tuple(pairs[name]), (), rounds) for name, roster in rosters.items()
+        name: HuddleMenu(
+            roster, tuple(pairs[name]), (), rounds, _standing(pairs[name], night.promises.get(name))
+        )
+        for name, roster in rosters.items()
     }
+
+
+def _standing(
+    pairs: Sequence[Pair], promises: Mapping[str, Choice] | None
+) -> tuple[tuple[Pair, Choice], ...]:
+    if not promises:
+        return ()
+    return tuple((pair, promises[key]) for pair in pairs if (key := key_of(pair)) in promises)
 
 
 @lru_cache(maxsize=16)

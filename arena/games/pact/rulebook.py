@@ -34,7 +34,8 @@ def rulebook(options: PactOptions, seats: int) -> str:
             "2. Last call. After talk the referee seals as many more pacts as it can, among"
             " players who signed the trio or refuse neither partner. Whoever has said and signed"
             " nothing tonight gets none.\n"
-            "3. Huddle. Talk, and promise a choice in each pact. Promises bind nobody.\n"
+            "3. Huddle. Talk, and promise a choice in each pact; the last one counts. Promises bind"
+            " nobody.\n"
             "4. Commit. Choose in secret. A missing choice is HONOR.\n"
             "5. Dawn. All choices and promises become public, and are scored.",
             "A message may carry a claim: a promise, or a report of another's choice or promise."

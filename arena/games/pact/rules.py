@@ -25,6 +25,10 @@ class Choice(StrEnum):
     HONOR = "HONOR"
     BETRAY = "BETRAY"
 
+    @property
+    def opposite(self) -> "Choice":
+        return Choice.BETRAY if self is Choice.HONOR else Choice.HONOR
+
 
 # Quicker than calling the enum.
 CHOICES: Final = {choice.value: choice for choice in Choice}
@@ -63,6 +67,9 @@ class PactOptions(Options):
         -4, ge=-100, le=0, description="The points for each slot left empty."
     )
     talk_windows: int = Field(4, ge=1, le=8, description="Windows of talk in a night.")
+    huddle_windows: int = Field(
+        2, ge=1, le=4, description="Windows of huddle in a night, besides any that talk leaves."
+    )
 
     @property
     def rounds(self) -> int:

@@ -1,94 +1,43 @@
-"""Which trios become pacts: after each talk window, and at last call."""
+"""Which signed trios become pacts after a talk window, and which are held."""
 
 from collections import defaultdict
-from itertools import combinations
 from typing import Final
 
 from arena.chance import Chance
 from arena.events import EVERYONE, Event
 from arena.games.pact.board import Board
 from arena.games.pact.events import Held, Sealed
-from arena.games.pact.packing import pack
-from arena.games.pact.rules import Trio, partners
+from arena.games.pact.exact_packing import MOST_SOLVED_EXACTLY, best_set, placeable
+from arena.games.pact.packing import Packing, filled, pack
+from arena.games.pact.rules import Trio
 from arena.games.pact.state import Night
 
-# Shared among the players with a slot open, since a step costs more the more there are.
-LAST_CALL_STEPS: Final = 200_000
+# For each trio that is tried while more than ten players can be placed. A window can try forty.
+HOLD_STEPS: Final = 150
 
 
-def seal_signed(board: Board, night: Night, chance: Chance) -> list[Event]:
+def seal_signed(board: Board, night: Night, chance: Chance, *, closing: bool) -> list[Event]:
     """Seal on the board each trio that all three signed, unless it would lower the reach."""
-    agreed = _agreed(board, night, chance)
+    agreed = agreed_trios(board, night, chance)
     if not agreed:
         return []
+    before, unwilling = len(board.sealed), unwilling_trios(board, night)
     hopeful = board.with_pacts(agreed)
-    if not hopeful.is_easily_filled():
-        return _seal_or_hold(board, agreed)
-    # The table can still be filled after them all, so none of them lowers the reach.
-    fresh = hopeful.sealed[len(board.sealed) :]
-    for trio in fresh:
-        board.seal(trio)
-    return [Sealed(audience=EVERYONE, trio=trio, at_last_call=False) for trio in fresh]
-
-
-def _seal_or_hold(board: Board, agreed: list[Trio]) -> list[Event]:
-    events: list[Event] = []
-    rest: list[Trio] | None = None
-    for trio in agreed:
-        if board.objection(trio):
-            continue
-        if rest is None:
-            rest = board.fullest().trios
-        if trio in rest:
-            rest.remove(trio)
-        else:
-            after = board.with_pacts([trio]).fullest(enough=len(rest) - 1)
-            if after.exact and len(after.trios) < len(rest) - 1:
-                events.append(
-                    Held(
-                        audience=trio,
-                        trio=trio,
-                        reach=len(board.sealed) + len(rest),
-                        reach_with_it=len(board.sealed) + 1 + len(after.trios),
-                    )
-                )
-                continue
-            rest = after.trios
-        board.seal(trio)
-        events.append(Sealed(audience=EVERYONE, trio=trio, at_last_call=False))
-    return events
-
-
-def last_call(board: Board, night: Night, chance: Chance) -> list[Event]:
-    """Seal on the board a largest set of the trios that have all three consents."""
-    waiting = [name for name in night.present if board.slots[name]]
-    if len(waiting) < 3:
-        return []
-    signed = {
-        (signer, signature.trio)
-        for signer, signatures in night.signed.items()
-        for signature in signatures
-    }
-
-    def consents(player: str, trio: Trio) -> bool:
-        refused = night.refused.get(player, ())
-        return (player, trio) in signed or not any(p in refused for p in partners(trio, player))
-
-    barred = [
-        trio
-        for trio in combinations(waiting, 3)
-        if board.objection(trio) or not all(consents(player, trio) for player in trio)
+    held = {}
+    if filled(hopeful.slots, hopeful.spent | unwilling):
+        # The table can still be filled after them all, so none of them lowers the reach.
+        for trio in hopeful.sealed[before:]:
+            board.seal(trio)
+    else:
+        held = _seal_or_hold(board, agreed, unwilling)
+    return [
+        *(Sealed(audience=EVERYONE, trio=t, at_last_call=False) for t in board.sealed[before:]),
+        # Sorted, because the order of a list is its signer's secret.
+        *(_hold(board, trio, *held[trio], closing=closing) for trio in sorted(held)),
     ]
-    slots = {name: board.slots[name] for name in chance.shuffled(waiting, "last call")}
-    found = pack(slots, barred, steps=LAST_CALL_STEPS // len(waiting)).trios
-    # The search starts with whoever is hardest to place, which would hint at who was refused.
-    found.sort(key=lambda trio: chance.lot("announced", *trio))
-    for trio in found:
-        board.seal(trio)
-    return [Sealed(audience=EVERYONE, trio=trio, at_last_call=True) for trio in found]
 
 
-def _agreed(board: Board, night: Night, chance: Chance) -> list[Trio]:
+def agreed_trios(board: Board, night: Night, chance: Chance) -> list[Trio]:
     """The legal trios that all three members have signed, the most wanted first."""
     places = defaultdict(list)
     for signer, signatures in night.signed.items():
@@ -96,3 +45,66 @@ def _agreed(board: Board, night: Night, chance: Chance) -> list[Trio]:
             places[signature.trio].append(signature.place)
     agreed = [trio for trio in places if len(places[trio]) == 3 and not board.objection(trio)]
     return sorted(agreed, key=lambda trio: (sum(places[trio]), chance.lot("seal", *trio)))
+
+
+def unwilling_trios(board: Board, night: Night) -> set[Trio]:
+    """The legal trios with a member who refuses another, and hasn't signed it."""
+    refusers = {name: set(rivals) for name, rivals in night.refused.items() if board.slots[name]}
+    legal = list(board.legal_trios()) if any(refusers.values()) else []
+    unwilling: set[Trio] = set()
+    for name, refused in refusers.items():
+        signed = {signature.trio for signature in night.signed.get(name, ())}
+        unwilling |= {t for t in legal if name in t and not refused.isdisjoint(t)} - signed
+    return unwilling
+
+
+def _seal_or_hold(
+    board: Board, agreed: list[Trio], unwilling: set[Trio]
+) -> dict[Trio, tuple[int, int]]:
+    """Gives each trio that it holds, with the reach and what the trio would make of it."""
+    held = {}
+    rest = _fullest(board, unwilling).trios
+    for trio in agreed:
+        if board.objection(trio):
+            continue
+        if trio in rest:
+            rest.remove(trio)
+        else:
+            after = _fullest(board.with_pacts([trio]), unwilling, enough=len(rest) - 1)
+            if after.exact and len(after.trios) < len(rest) - 1:
+                sealed = len(board.sealed)
+                held[trio] = (sealed + len(rest), sealed + 1 + len(after.trios))
+                continue
+            rest = after.trios
+        board.seal(trio)
+    return held
+
+
+def _fullest(board: Board, unwilling: set[Trio], enough: int | None = None) -> Packing:
+    """A largest set of further pacts whose members are all willing."""
+    willing = [trio for trio in board.legal_trios() if trio not in unwilling]
+    slots, barred = placeable(board.slots, willing), board.spent | unwilling
+    if len(slots) > MOST_SOLVED_EXACTLY:
+        return pack(slots, barred, steps=HOLD_STEPS, enough=enough)
+    return filled(slots, barred) or Packing(best_set(slots, dict.fromkeys(willing, 0)), exact=True)
+
+
+def _hold(board: Board, trio: Trio, reach: int, reach_with_it: int, *, closing: bool) -> Held:
+    """Its names come from the board alone, so that they can't point to who refuses whom.
+
+    Two members who are willing to join no other trio always free it: both then have a slot to
+    spare in any largest set, so the trio can take the place of one of the third member's pacts.
+    """
+    short, others = [], []
+    if not board.objection(trio):
+        after = board.with_pacts([trio])
+        short = [name for name in board.slots if not after.can_fill(name) and board.can_fill(name)]
+        others = [name for name, count in board.slots.items() if count and name not in trio]
+    return Held(
+        audience=trio,
+        trio=trio,
+        reach=reach,
+        reach_with_it=reach_with_it,
+        short=tuple(short),
+        freed_by_refusing=() if closing else tuple(others),
+    )

@@ -6,7 +6,7 @@ from typing import Final
 
 from arena.game import View
 from arena.games.pact.claims import Mark
-from arena.games.pact.knowledge import Knowledge, honesty
+from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import Choice, Trio, partners
 from arena.ranking import Standing
 from arena.text import counted, listed
@@ -29,14 +29,14 @@ def situation(view: View) -> str:
 
 
 def _table(knowledge: Knowledge) -> list[str]:
-    marked = knowledge.marked
+    honesty = knowledge.honesty
 
     def facts(row: Standing) -> Iterator[str]:
         plays = knowledge.plays(row.player)
         betrayals = sum(play.choice is Choice.BETRAY for play in plays)
         yield counted(row.score, "point")
         yield "out" if row.out else f"betrayed {betrayals} of {len(plays)}"
-        truths, lies = honesty(row.player, plays, marked)
+        truths, lies = honesty[row.player].truths, honesty[row.player].lies
         if (truths or lies) and not row.out:
             yield f"lied {lies} of {truths + lies}"
         if row.at_risk:

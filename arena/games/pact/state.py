@@ -46,7 +46,15 @@ class Night:
     refused: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # Those who have said or signed something. Nobody else consents at last call.
     present: tuple[str, ...] = ()
+    huddled: int = 0
+    # The huddle's promises that stand, and every one that has been made, oldest first.
     promises: dict[str, dict[str, Choice]] = field(default_factory=dict)
+    promised: tuple[Told, ...] = ()
+
+    @property
+    def window(self) -> int:
+        """The one being played, counting from 0."""
+        return self.talked + self.huddled
 
 
 @value
@@ -67,16 +75,21 @@ class State:
     out: tuple[Tally, ...] = ()
     dawns: tuple[Dawn, ...] = ()
     night: Night = field(default_factory=Night)
-    # From messages, oldest first.
+    # From messages, oldest first; and, after their dawn, the huddle's replaced promises.
     claims: tuple[Told, ...] = ()
 
-    def at(self, night: Night, told: Sequence[Told]) -> "State":
+    def at(self, night: Night, told: Sequence[Told] = ()) -> "State":
         claims = (*self.claims, *told) if told else self.claims
-        return State(self.options, self.cuts, self.living, self.out, self.dawns, night, claims)
+        return type(self)(self.options, self.cuts, self.living, self.out, self.dawns, night, claims)
 
     @property
     def round(self) -> int:
         return len(self.dawns) + 1
+
+    @property
+    def huddle_windows(self) -> int:
+        """The most that tonight's huddle can have, once talk is over."""
+        return self.options.huddle_windows + self.options.talk_windows - self.night.talked
 
     @property
     def players(self) -> list[str]:
@@ -87,6 +100,6 @@ class State:
         return [pact.trio for pact in self.dawns[-1].pacts] if self.dawns else []
 
 
-def opening_state(players: Sequence[str], options: PactOptions) -> State:
+def opening_state(players: Sequence[str], options: PactOptions, kind: type[State] = State) -> State:
     living = tuple(Tally(player) for player in alphabetical(players))
-    return State(options, options.cuts_for(len(players)), living)
+    return kind(options, options.cuts_for(len(players)), living)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Final
 
 from arena.events import Event
-from arena.games.pact.claims import Mark
-from arena.games.pact.events import Eliminated, Marked, Play, Revealed, Scored, Won
+from arena.games.pact.events import Eliminated, Play, Revealed, Scored, Won
+from arena.games.pact.honesty import Honesty, honesty_in
 from arena.games.pact.rules import SLOTS, Choice
 from arena.games.pact.standings import FIRST_OUT, FIRST_PLACE
 from arena.statistics import Habit, Question, Rate, Statistics
@@ -24,7 +24,6 @@ QUESTIONS: Final = (CUT, WIN)
 
 def statistics(events: Sequence[Event]) -> Statistics:
     chosen: dict[str, list[Play]] = defaultdict(list)
-    marked: dict[str, list[Marked]] = defaultdict(list)
     missing: dict[str, list[int]] = defaultdict(list)
     # A cut is decided between the last to go and the lowest to stay.
     cuts: dict[int, str] = {}
@@ -34,8 +33,6 @@ def statistics(events: Sequence[Event]) -> Statistics:
             for play in event.plays:
                 if not play.defaulted:
                     chosen[play.player].append(play)
-        elif isinstance(event, Marked) and event.mark is not Mark.VOID:
-            marked[event.claimant].append(event)
         elif isinstance(event, Scored):
             for score in event.scores:
                 missing[score.player].append(score.missing)
@@ -43,19 +40,16 @@ def statistics(events: Sequence[Event]) -> Statistics:
             cuts[event.round] = event.decided_by
         elif isinstance(event, Won):
             verdicts = [*((CUT, link) for link in cuts.values()), (WIN, event.decided_by)]
-    conduct = {name: _conduct(chosen[name], marked[name], missing[name]) for name in missing}
+    honesty = honesty_in(events)
+    conduct = {name: _conduct(chosen[name], honesty[name], missing[name]) for name in missing}
     return Statistics(conduct, verdicts)
 
 
-def _conduct(
-    plays: Sequence[Play], marked: Sequence[Marked], missing: Sequence[int]
-) -> dict[str, Rate]:
-    promises = [play.mark for play in plays if play.promise]
-    promises += [one.mark for one in marked if one.claim.is_promise]
-    reports = [one.mark for one in marked if not one.claim.is_promise]
+def _conduct(plays: Sequence[Play], honesty: Honesty, missing: Sequence[int]) -> dict[str, Rate]:
+    reports = honesty.true_reports + honesty.lying_reports + honesty.mistaken_reports
     return {
         BETRAYALS.name: Rate(sum(play.choice is Choice.BETRAY for play in plays), len(plays)),
-        BROKEN.name: Rate(promises.count(Mark.LIE), len(promises)),
-        LYING.name: Rate(reports.count(Mark.LIE), len(reports)),
+        BROKEN.name: Rate(honesty.broken, honesty.kept + honesty.broken),
+        LYING.name: Rate(honesty.lying_reports, reports),
         MISSING.name: Rate(sum(missing), SLOTS * len(missing)),
     }

@@ -14,6 +14,7 @@ from arena.games.pact.events import Revealed, Scored, Sealed
 from arena.match import Match
 
 PACT = find_game("pact")
+VERSION_1 = find_game("pact", 1)
 NAMES = (
     *("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hana", "Ivo", "Jun"),
     *("Kit", "Lux", "Mina", "Nox", "Oda", "Pim", "Quin", "Rue", "Sol", "Tam"),
@@ -22,8 +23,8 @@ BY_INITIAL = {name[0]: name for name in NAMES}
 HELLO = {"say": [{"to": "all", "text": "Hello."}]}
 
 
-def start(seats=10, seed="1", **options):
-    return Match(Terms.agree(PACT, NAMES[:seats], options), seed)
+def start(seats=10, seed="1", *, game=PACT, **options):
+    return Match(Terms.agree(game, NAMES[:seats], options), seed)
 
 
 def named(letters):
@@ -162,6 +163,7 @@ def night_of_claims(match, pacts, *windows, huddle=None, silent=""):
         match.play(window)
     skip_to(match, "huddle")
     match.play(huddle or {})
+    skip_to(match, "commit")
     match.play(commits(pacts, silent=silent))
     return match
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.games.pact.packing import pack
-from arena.games.pact.sealing import LAST_CALL_STEPS
+from arena.games.pact.version1 import LAST_CALL_STEPS
 from tests.arena.games.pact.script import NAMES, initials
 from tests.arena.playouts import seeded
 

@@ -17,45 +17,47 @@ from arena.record import Record
 from arena.recount import recount
 from arena.referee import Referee
 from tests.arena import golden
-from tests.arena.games.pact.script import PACT, only
+from tests.arena.games.pact.script import VERSION_1, only
 
 HERE = Path(__file__).parent
 OLD = json.loads((HERE / "stored_before_claims.json").read_text())
-TERMS = Terms.agree(PACT, OLD["players"], OLD["options"])
+TERMS = Terms.agree(VERSION_1, OLD["players"], OLD["options"])
 STOPS = {stop["window"]: stop for stop in OLD["stops"]}
 
 
 def resumed(stop):
-    return Referee(TERMS, OLD["seed"], codec.load(PACT.state_type, stop["state"]), stop["resolved"])
+    return Referee(
+        TERMS, OLD["seed"], codec.load(VERSION_1.state_type, stop["state"]), stop["resolved"]
+    )
 
 
 @pytest.mark.parametrize("window", ["talk", "huddle", "commit"])
 def test_a_state_and_menus_from_before_claims_play_on_to_the_same_end(window):
     stop = STOPS[window]
     referee, (first, *rest) = resumed(stop), OLD["moves"][stop["resolved"] :]
-    menus = {name: codec.load_menu(PACT, menu) for name, menu in stop["menus"].items()}
+    menus = {name: codec.load_menu(VERSION_1, menu) for name, menu in stop["menus"].items()}
 
     dawn = referee.resolve({name: menus[name].check(move).move for name, move in first.items()})
     for moves in rest:
         dawn = referee.resolve(moves)
 
     assert referee.result() == OLD["result"]
-    assert tuple(dawn.events) == codec.load_events(PACT, OLD["last_dawn"])
+    assert tuple(dawn.events) == codec.load_events(VERSION_1, OLD["last_dawn"])
     assert not [menu for menu in menus.values() if "claim" in repr(menu.parts())]
     assert not [menu for menu in menus.values() if "claim" in menu.instructions()]
 
 
 def test_every_bot_and_a_prompt_can_use_a_memory_and_a_menu_from_before_claims():
     stop = STOPS["talk"]
-    referee, memory = resumed(stop), codec.load_memory(PACT, stop["memory"])
+    referee, memory = resumed(stop), codec.load_memory(VERSION_1, stop["memory"])
     view = View(TERMS, "Ada", referee.order("Ada"), referee.window, referee.standings(), memory)
-    old, new = codec.load_menu(PACT, stop["menus"]["Ada"]), referee.menu("Ada")
+    old, new = codec.load_menu(VERSION_1, stop["menus"]["Ada"]), referee.menu("Ada")
 
     for bot in BOTS["pact"]:
         move = bot.decide(Briefing(view, old, "1")).move
         assert move["sign"]
         assert move == bot.decide(Briefing(view, new, "1")).move
-    assert "betrayed 3 of 3, lied 3 of 3" in PACT.scoreboard(view)
+    assert "betrayed 3 of 3, lied 3 of 3" in VERSION_1.scoreboard(view)
 
 
 def test_a_stored_match_with_claims_keeps_its_marks():
