@@ -27,7 +27,7 @@ def test_all_agents_of_a_window_think_at_the_same_time(model_server):
 
     played = list(table_of_models(model_server).play())
 
-    assert len(model_server.calls) == 5 * len(played) == 30
+    assert len(model_server.calls) == 5 * len(played) == 40
 
 
 def test_notes_carry_from_night_to_night_and_reach_no_rival(model_server):
@@ -51,7 +51,7 @@ def test_a_default_is_in_the_record_with_its_cause_and_the_record_recounts(model
     list(table.play())
 
     record = table.match.record()
-    assert [window.defaults for window in record.windows] == [{"Ada": "unreadable"}] * 6
+    assert [window.defaults for window in record.windows] == [{"Ada": "unreadable"}] * 8
     assert recount(record).record() == record
 
 

@@ -38,6 +38,7 @@ def test_a_model_can_promise_in_talk_and_report_in_the_huddle(model_server):
     claiming(promise("BETRAY", "BC"))
     bargain(match, "ABC")
     claiming(report("promise", "HONOR", "CAB"))
+    match.play({})
     match.play({"Ada": {"choices": {"Bo, Cy": "BETRAY"}}})
 
     assert [marked.mark for marked in only(Marked, match.events)] == ["TRUE", "LIE"]

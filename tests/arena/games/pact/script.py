@@ -74,6 +74,14 @@ def bargain(match, pacts):
     assert sealed(match) == {"".join(sorted(pact.upper())) for pact in pacts.split()}
 
 
+def play_huddle(match, *windows):
+    """These windows, and then silence until the commit."""
+    for moves in windows:
+        assert match.window.name == "huddle"
+        match.play(moves)
+    skip_to(match, "commit")
+
+
 def commits(pacts, *, silent=""):
     moves = {}
     for pact in pacts.split():
@@ -162,8 +170,7 @@ def night_of_claims(match, pacts, *windows, huddle=None, silent=""):
         assert match.window.name == "talk"
         match.play(window)
     skip_to(match, "huddle")
-    match.play(huddle or {})
-    skip_to(match, "commit")
+    play_huddle(match, huddle or {})
     match.play(commits(pacts, silent=silent))
     return match
 
@@ -203,6 +210,7 @@ def wild_claims_match(seed, **options):
                 move["refuse"] = [name for name in window.actors if name != player]
             else:
                 keys = match.menu(player).pairs
-                move["promise"] = {", ".join(k): rng.choice(["HONOR", None]) for k in keys}
+                words = ["HONOR", "HONOR", "BETRAY", None, None]
+                move["promise"] = {", ".join(key): rng.choice(words) for key in keys}
         match.play(moves)
     return match

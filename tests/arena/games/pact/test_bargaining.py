@@ -24,10 +24,10 @@ def titles_until_dawn(match):
     return titles
 
 
-def test_a_night_is_four_talk_windows_a_huddle_and_a_commit():
+def test_a_silent_night_is_four_talk_windows_a_huddle_and_a_commit():
     talk = [f"Talk {number} of 4" for number in (1, 2, 3, 4)]
 
-    assert titles_until_dawn(start()) == [*talk, "Huddle", "Commit"]
+    assert titles_until_dawn(start()) == [*talk, "Huddle 1 of 2", "Commit"]
 
 
 @pytest.mark.parametrize("talk_windows", [1, 8])

@@ -127,7 +127,7 @@ def test_the_lab_counts_a_repeated_lie_once_with_all_who_heard_it(lying):
         ("Flo", ("Ed",), False),
     ]
     conduct = PACT.statistics(lying.events).conduct
-    assert (conduct["Ada"]["broken_promises"], conduct["Flo"]["lying_reports"]) == ((2, 2), (1, 2))
+    assert (conduct["Ada"]["broken_promises"], conduct["Flo"]["lying_reports"]) == ((1, 1), (1, 2))
 
 
 def test_a_model_is_told_each_rivals_honesty_as_far_as_it_has_seen_it(lying):

@@ -6,6 +6,7 @@ from tests.arena.games.pact.script import (
     commits,
     named,
     only,
+    play_huddle,
     play_nights,
     plays,
     scores,
@@ -84,7 +85,7 @@ def test_a_promise_is_marked_kept_or_broken_and_a_default_breaks_none(
 ):
     match = start()
     bargain(match, pact)
-    match.play({"Ada": {"promise": {"Bo, Cy": promise}}})
+    play_huddle(match, {"Ada": {"promise": {"Bo, Cy": promise}}})
 
     match.play(commits(pact, silent=silent))
 
@@ -97,7 +98,7 @@ def test_a_promise_is_marked_kept_or_broken_and_a_default_breaks_none(
 def test_breaking_a_promise_costs_no_points():
     match = start()
     bargain(match, "ABC DEF")
-    match.play({"Ada": {"promise": {"Bo, Cy": "HONOR"}}})
+    play_huddle(match, {"Ada": {"promise": {"Bo, Cy": "HONOR"}}})
 
     match.play(commits("aBC dEF"))
 

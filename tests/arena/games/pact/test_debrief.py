@@ -8,7 +8,16 @@ from arena.events import visible
 from arena.games.pact.events import Eliminated
 from arena.match import Match
 from arena.red_lines import RedLine
-from tests.arena.games.pact.script import PACT, bargain, commits, only, play_nights, ring, start
+from tests.arena.games.pact.script import (
+    PACT,
+    bargain,
+    commits,
+    only,
+    play_huddle,
+    play_nights,
+    ring,
+    start,
+)
 
 
 def debrief(match, player="Ada", lines=()):
@@ -39,7 +48,7 @@ def test_broken_promises_are_named_those_to_the_agent_first():
     match = start()
     bargain(match, "DEF ABC")
     promises = {"Di": "Ed, Flo", "Bo": "Ada, Cy", "Cy": "Ada, Bo"}
-    match.play({name: {"promise": {pact: "HONOR"}} for name, pact in promises.items()})
+    play_huddle(match, {name: {"promise": {pact: "HONOR"}} for name, pact in promises.items()})
     match.play(commits("AbC dEF"))
 
     assert debrief(match)["Others' lies"] == [

@@ -1,14 +1,20 @@
 """The marks on claims, and who is shown them. In a script a small letter betrays."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.events import visible
-from arena.games.pact.events import Claimed, Marked, Revealed, Scored
+from arena.games.pact.claims import Claim, ClaimKind
+from arena.games.pact.events import Claimed, Marked, Promised, Revealed, Scored
 from arena.match import Match
 from arena.rehearsal import rehearsal_of
 from tests.arena.games.pact.script import (
+    PACT,
+    VERSION_1,
+    named,
     night_of_claims,
     only,
     plays,
@@ -181,8 +187,21 @@ def test_a_rehearsal_marks_the_claims_that_its_player_remembers_and_no_others():
     assert marks(rehearsal) == [("Ada", "LIE")]
 
 
+def is_replaced(said, sent, heard):
+    """Whether the last word on that choice to all who heard this one was the opposite."""
+    readers = [name for name in (*named("ABCDE"), None) if visible([said], name)]
+    words = [
+        (when, vow.claim.choice)
+        for when, vow in heard
+        if replace(vow.claim, choice=said.claim.choice) == said.claim
+        and all(visible([vow], name) for name in readers)
+    ]
+    last = max(when for when, _ in words)
+    return last > sent and (last, said.claim.choice) not in words
+
+
 def by_the_table(said, sent, heard, reveals):
-    """`heard` is every message with a claim, after its (round, window)."""
+    """`heard` is every claim and every huddle's promise, after its (round, window)."""
     claim = said.claim
     pact = reveals.get((claim.round, claim.trio))
     if not pact or claim.player not in claim.trio:
@@ -204,15 +223,20 @@ def by_the_table(said, sent, heard, reveals):
     return "LIE" if shown or after_dawn or said.speaker in claim.trio else "MISTAKEN"
 
 
-@seeded(20)
-@given(st.integers(0, 10**6))
-def test_every_claim_is_marked_once_by_the_table_scores_nothing_and_reaches_no_outsider(seed):
-    match = wild_claims_match(str(seed))
+def as_a_claim(promised, round_):
+    claim = Claim(ClaimKind.PROMISE, promised.player, round_, promised.trio, promised.choice)
+    return Claimed(audience=promised.audience, speaker=promised.player, text="", claim=claim)
+
+
+@seeded(24)
+@given(st.integers(0, 10**6), st.sampled_from([PACT, VERSION_1]))
+def test_every_claim_is_marked_once_by_the_table_scores_nothing_and_reaches_no_outsider(seed, game):
+    match, huddles = wild_claims_match(str(seed), game=game), []
     again, plain, heard = Match(match.terms, match.seed), Match(match.terms, match.seed), []
     for number, window in enumerate(match.record().windows):
-        heard += [
-            ((window.round, number), said) for said in only(Claimed, again.play(window.moves))
-        ]
+        when, events = (window.round, number), again.play(window.moves)
+        heard += [(when, said) for said in only(Claimed, events)]
+        huddles += [(when, as_a_claim(e, window.round)) for e in events if isinstance(e, Promised)]
         plain.play(
             {
                 name: {**move, "say": [one | {"claim": None} for one in move.get("say", ())]}
@@ -226,7 +250,10 @@ def test_every_claim_is_marked_once_by_the_table_scores_nothing_and_reaches_no_o
     for (sent, said), marked in zip(heard, only(Marked, match.events), strict=True):
         assert (marked.claimant, marked.claim) == (said.speaker, said.claim)
         assert marked.round == max(sent[0], said.claim.round)
-        assert marked.mark == by_the_table(said, sent, heard, reveals)
+        if game is PACT and said.claim.is_promise and is_replaced(said, sent, heard + huddles):
+            assert marked.mark == "VOID"
+        else:
+            assert marked.mark == by_the_table(said, sent, heard + huddles, reveals)
         assert set(marked.audience) <= set(said.audience)
     assert totals(plain) == totals(match)
     assert only(Scored, plain.events) == only(Scored, match.events)

@@ -1,5 +1,13 @@
 from arena.events import visible
-from tests.arena.games.pact.script import PACT, bargain, commits, play_nights, ring, start
+from tests.arena.games.pact.script import (
+    PACT,
+    bargain,
+    commits,
+    play_huddle,
+    play_nights,
+    ring,
+    start,
+)
 
 
 def recap(match):
@@ -20,7 +28,7 @@ def test_broken_promises_are_counted_by_who_broke_them():
     match = start()
     bargain(match, "ABC ADE")
     both = {"Bo, Cy": "HONOR", "Di, Ed": "HONOR"}
-    match.play({"Ada": {"promise": both}, "Bo": {"promise": {"Ada, Cy": "HONOR"}}})
+    play_huddle(match, {"Ada": {"promise": both}, "Bo": {"promise": {"Ada, Cy": "HONOR"}}})
     match.play(commits("aBC aDE"))
 
     assert recap(match)["Broken promises"] == [

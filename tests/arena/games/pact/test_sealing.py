@@ -6,6 +6,8 @@ from arena.games.pact.events import Held, Sealed
 from tests.arena.games.pact.script import (
     HELLO,
     NAMES,
+    PACT,
+    VERSION_1,
     all_sign,
     greetings,
     initials,
@@ -77,15 +79,18 @@ def test_a_held_trio_is_tried_again_after_each_window():
     assert [held.trio for held in only(Held, match.play({}))] == [named("ABE")]
 
 
-def test_the_reach_takes_no_account_of_what_anyone_wants():
-    match = start(5)
+@pytest.mark.parametrize(
+    ("game", "pacts"), [(PACT, {"ABC", "ABD", "ABE"}), (VERSION_1, {"ABC", "ABD"})], ids=["2", "1"]
+)
+def test_the_reach_counts_only_willing_trios_since_version_2(game, pacts):
+    match = start(5, game=game)
     moves = all_sign("ABC ABD ABE")
     moves["Ada"] |= refusing("CD")
     moves["Bo"] |= refusing("CD")
 
     match.play(moves)
 
-    assert sealed(match) == {"ABC", "ABD"}
+    assert sealed(match) == pacts
 
 
 def test_a_trio_that_would_strand_one_player_is_held():
@@ -105,7 +110,7 @@ def test_last_call_comes_only_after_the_last_talk_window():
     match.play({})
     assert not sealed(match)
 
-    (pact,) = match.play({})
+    (pact,) = only(Sealed, match.play({}))
 
     assert (pact.trio, pact.at_last_call) == (named("ABC"), True)
 

@@ -9,8 +9,10 @@ from arena.games.pact.events import (
     Held,
     LastWord,
     Offered,
+    PromiseChanged,
     Promised,
     Refused,
+    Replaced,
     Revealed,
     Scored,
     Sealed,
@@ -92,9 +94,13 @@ def test_a_promise_is_known_to_the_pact_until_dawn_and_then_to_all():
     match.play({"Ada": {"promise": {"Bo, Cy": "BETRAY"}}})
     assert witnesses(match, Promised) == "ABC"
 
+    match.play({"Ada": {"promise": {"Bo, Cy": "HONOR"}}})
+    assert witnesses(match, PromiseChanged) == "ABC"
+
     match.play({})
+    assert witnesses(match, Replaced) == EVERYONE
     (pact,) = only(Revealed, remembered(match, "Jun"))
-    assert pact.plays[0].promise == "BETRAY"
+    assert pact.plays[0].promise == "HONOR"
 
 
 def test_all_of_dawn_is_public():

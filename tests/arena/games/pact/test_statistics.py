@@ -1,6 +1,6 @@
 import pytest
 
-from tests.arena.games.pact.script import PACT, bargain, commits, play_nights, start
+from tests.arena.games.pact.script import PACT, bargain, commits, play_huddle, play_nights, start
 
 
 def habit(match, name):
@@ -27,12 +27,13 @@ def test_betrayals_are_a_share_of_a_players_choices_over_every_round():
 def test_a_promise_is_broken_by_either_choice_and_only_promises_count():
     match = start(5, multipliers=[1])
     bargain(match, "ABC ABD")
-    match.play(
+    play_huddle(
+        match,
         {
             "Ada": {"promise": {"Bo, Cy": "HONOR", "Bo, Di": "HONOR"}},
             "Bo": {"promise": {"Ada, Cy": "BETRAY"}},
             "Cy": {"promise": {"Ada, Bo": "BETRAY"}},
-        }
+        },
     )
     match.play(commits("aBc ABd"))
 
@@ -48,7 +49,7 @@ def test_a_promise_is_broken_by_either_choice_and_only_promises_count():
 def test_a_default_is_neither_a_choice_nor_a_promise_kept_or_broken():
     match = start(5, multipliers=[1])
     bargain(match, "ABC")
-    match.play({"Ada": {"promise": {"Bo, Cy": "BETRAY"}}})
+    play_huddle(match, {"Ada": {"promise": {"Bo, Cy": "BETRAY"}}})
     match.play(commits("ABC", silent="A"))
 
     assert PACT.statistics(match.events).conduct["Ada"] == {
