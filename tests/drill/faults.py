@@ -7,7 +7,7 @@ from celery import Celery
 from tests.model_server import ModelServer, failure, willing
 from tests.production.servers import free_port
 
-TASKS = {"decide": "decision", "answer": "answer", "fold": "folding"}
+TASKS = {"decide": "decision", "answer": "answer", "fold": "folding", "plan": "planning"}
 
 
 class SlowModel:

@@ -3,10 +3,11 @@ from datetime import timedelta
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
 from arena.recount import recount
 from tests.tournament.tables import BRIEF, SHORT, enter, person, play_out, started
-from tournament.models import Ladder, Rating, RatingChange, Seat, Tournament
+from tournament.models import Ladder, NightPlan, Rating, RatingChange, Seat, Tournament
 from tournament.selectors.records import record_of
 from tournament.services.organizing import cancel, start_now
 
@@ -17,7 +18,9 @@ def test_the_migrations_match_the_models(db, capsys):
     assert "No changes detected" in capsys.readouterr().out
 
 
-def test_a_table_from_the_first_schema_keeps_its_seats_and_plays_to_the_end(transactional_db):
+def test_a_table_from_the_first_schema_keeps_its_seats_and_coaching_and_plays_to_the_end(
+    transactional_db,
+):
     first = ("tournament", "0001_initial")
     old = MigrationExecutor(connection).migrate([first]).apps.get_model
     try:
@@ -36,11 +39,20 @@ def test_a_table_from_the_first_schema_keeps_its_seats_and_plays_to_the_end(tran
         old("tournament.Match").objects.create(tournament=table, seed="7")
         for username, removed in (("rude", True), ("kind", False)):
             coach = old("tournament.User").objects.create(username=username)
-            table.seats.create(coach=coach, name="Otto", temperament="Saint", removed=removed)
+            seat = table.seats.create(
+                coach=coach, name="Otto", temperament="Saint", removed=removed
+            )
+        for text in ("x" * 595, "Bo seems nice.", "Is Flo safe?", "Flo lies."):
+            seat.messages.create(
+                day=1, text=text, leftover=text, folded=True, sent_at=timezone.now()
+            )
     finally:
         call_command("migrate", verbosity=0)
 
     assert [seat.state for seat in Seat.in_any_state.all()] == ["removed", "seated"]
+    plan = NightPlan.objects.get(seat=seat.pk, night=1)
+    assert plan.lines == ["Bo seems nice.", "Flo lies."]
+    assert plan.set_aside == ["x" * 595, "Is Flo safe?"]
     table = Tournament.objects.get()
     enter(person("newcomer"), table)
     start_now(table.organizer, table.pk)

@@ -22,7 +22,7 @@ from tests.tournament import tables
 from tests.tournament.tables import SHORT, enter, fresh, person, say, seat_of, work
 from tournament.models import Decision, Phase, Rating
 from tournament.selectors.consoles import public_messages
-from tournament.services import bookkeeping, entering, preferences, rehearsals, tokens
+from tournament.services import bookkeeping, editing, entering, preferences, rehearsals, tokens
 from tournament.services.mail import UNSUBSCRIBE_SALT
 from tournament.services.organizing import set_organizer
 
@@ -281,6 +281,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
         say(user, table, plant(f"{name}'s order", {name}))
         # The model takes a question for no order.
         say(user, table, plant(f"{name}'s message", {name}) + "?")
+        editing.write_plan(user, table.pk, plant(f"{name}'s plan", {name}))
     # Only the coach publishes, which must show nothing before the end.
     preferences.set_sharing(coach, table.pk, shares_thoughts=True, shares_coaching=True)
     provider.respond = agent_replies({"to": "all", "text": plant("the rehearsal", {"coach"})})
@@ -327,6 +328,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     for name in AGENTS:
         reveal(f"{name}'s agent's name")
     walk.parameters["digest"] = [public_messages(fresh(table))[0].digest]
+    editing.write_plan(rival, table.pk, plant("rival's second plan", {"rival"}))
     walk.everywhere(table, Phase.DAY)
 
     provider.respond = agent_replies({"to": "all", "text": plant("the sealed move", NOBODY)})
@@ -339,7 +341,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     tables.play_out(table)
     for what in ("the seed", "the whisper", "the sealed move"):
         reveal(what)
-    for what in ("order", "message", "answer", "thought"):
+    for what in ("order", "plan", "message", "answer", "thought"):
         reveal(f"coach's {what}")
     for payout in table.payouts.filter(seat__coach__in=(coach, rival)):
         reveal(f"{payout.payee}'s email", {"organizer"})

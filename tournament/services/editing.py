@@ -3,7 +3,7 @@
 from django.shortcuts import get_object_or_404
 
 from agents.orders import LONGEST_PLAN, MOST_ORDERS, MOST_PLAN_LINES, fits
-from arena.text import harmless
+from arena.text import harmless, one_line
 from tournament.access import access_order
 from tournament.errors import Refusal
 from tournament.models import Order, Seat, User
@@ -41,10 +41,10 @@ def pin_order(coach: User, table_id: int, order_id: int, *, pinned: bool) -> Non
 
 def delete_order(coach: User, table_id: int, order_id: int) -> None:
     with by_day(coach, table_id) as seat:
-        if order := seat.orders.filter(pk=order_id).exclude(state=Order.State.DELETED).first():
+        doomed = seat.orders.filter(pk=order_id)
+        if order := doomed.filter(state=Order.State.STANDING).first():
             plans.set_aside_echoes(seat, order)
-            order.state = Order.State.DELETED
-            order.save()
+        doomed.update(state=Order.State.DELETED)
 
 
 def clear_set_aside(coach: User, table_id: int) -> None:
@@ -56,6 +56,10 @@ def keep_as_written(coach: User, table_id: int, message_id: int) -> None:
     """Make the whole message an order, in place of whatever the agent took from it."""
     with by_day(coach, table_id) as seat:
         message = get_object_or_404(seat.messages, pk=message_id)
+        for order in message.orders.filter(pinned=False, state=Order.State.STANDING):
+            # The coach had reworded it.
+            if one_line(order.text) not in one_line(message.text):
+                plans.set_aside_echoes(seat, order)
         message.orders.filter(pinned=False).update(state=Order.State.DELETED)
         _require_room([o for o in standing_orders(seat) if o.text != message.text], message.text)
         orders.append(seat, [(message, message.text)])
@@ -97,7 +101,7 @@ def _require_plan_for(seat: Seat, night: int | None) -> None:
 
 def _put_on_the_list(seat: Seat, order: Order, text: str) -> None:
     _require_room([other for other in standing_orders(seat) if other != order], text)
-    if order.text != text:
+    if order.state == Order.State.STANDING and order.text != text:
         plans.set_aside_echoes(seat, order)
     if (order.text, order.state) != (text, Order.State.STANDING):
         order.rank = orders.next_rank(seat)

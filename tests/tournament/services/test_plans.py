@@ -1,0 +1,218 @@
+import json
+
+import pytest
+
+from agents.orders import LONGEST_PLAN
+from tests.model_server import failure, willing
+from tests.tournament.tables import dusk, fresh, on_model, play_night, say, seat_of, work
+from tournament.errors import Refusal
+from tournament.models import Answer, Folding, FrozenOrders, Planning
+from tournament.selectors.orders import frozen_coaching
+from tournament.selectors.plans import plan_of
+from tournament.services import coaching, editing
+from tournament.services.rehearsals import rehearse
+
+PROPOSAL = "Sign with Bo, betray Flo."
+YES = "Yes, do that."
+
+
+@pytest.fixture
+def table(provider, organizer, coach):
+    provider.respond = replying(PROPOSAL)
+    return on_model(organizer, coach)
+
+
+def replying(text, planning=willing):
+    def respond(call):
+        return text if call.is_chat else planning(call) if call.is_planning else willing(call)
+
+    return respond
+
+
+def accepting_everything(call):
+    return {"verdict": "accepts", "accepted": list(range(99))}
+
+
+def agree(coach, table):
+    say(coach, table, "What do you suggest?")
+    return say(coach, table, YES)
+
+
+def plan(coach, table):
+    return plan_of(seat_of(coach, table))
+
+
+def moves(provider):
+    prompts = [call.text for call in provider.calls if call.is_move]
+    provider.calls.clear()
+    assert prompts
+    return prompts
+
+
+def test_what_the_coach_accepts_reaches_the_chat_a_rehearsal_and_that_night_only(
+    provider, table, coach
+):
+    agree(coach, table)
+    say(coach, table, "Ready?")
+    assert f'"{PROPOSAL}"' in provider.calls[-1].body["messages"][0]["content"]
+
+    rehearse(coach, table.pk)
+    work()
+    assert all(PROPOSAL in prompt for prompt in moves(provider))
+    play_night(table)
+    assert all(PROPOSAL in prompt and "suggest" not in prompt for prompt in moves(provider))
+    assert json.loads(FrozenOrders.objects.get().sealed)["plan"] == PROPOSAL
+
+    say(coach, table, YES)
+    play_night(table)
+    assert not any(PROPOSAL in prompt for prompt in moves(provider))
+
+
+def test_a_question_is_put_to_no_model_but_the_chat_and_is_no_order_at_dusk(provider, table, coach):
+    provider.respond = replying(PROPOSAL, accepting_everything)
+    provider.calls.clear()
+    say(coach, table, "What do you suggest?")
+    say(coach, table, "ماذا تقترح؟")
+    coaching.send_message(coach, table.pk, "Should we betray Flo?")
+
+    dusk(table)
+
+    assert all(call.is_chat for call in provider.calls)
+    frozen = frozen_coaching(seat_of(coach, table), 1)
+    assert (frozen.orders, frozen.asides, frozen.plan) == ((), (), "")
+
+
+def test_a_reply_that_the_coach_had_not_seen_cannot_be_accepted(provider, table, coach):
+    provider.respond = replying(PROPOSAL, accepting_everything)
+    editing.write_plan(coach, table.pk, "Lie low.")
+    coaching.send_message(coach, table.pk, "What do you suggest?")
+
+    def impatient(call):
+        provider.respond = replying("Very well.", accepting_everything)
+        coaching.send_message(coach, table.pk, YES)
+        return PROPOSAL
+
+    provider.respond = impatient
+    work(Answer)
+    work()
+
+    assert plan(coach, table).text == "Lie low."
+
+
+def test_each_of_a_burst_of_messages_is_read_and_nothing_of_the_match(provider, table, coach):
+    say(coach, table, "What do you suggest?")
+    for text in ("Hmm.", "Are you sure?", YES):
+        coaching.send_message(coach, table.pk, text)
+
+    work()
+
+    assert plan(coach, table).text == PROPOSAL
+    assert [call.player for call in provider.calls if call.is_planning] == [None, None]
+
+
+@pytest.mark.parametrize("fault", [failure(400), "No JSON here."])
+def test_a_failed_call_loses_neither_the_answer_nor_the_plan(provider, table, coach, fault):
+    agree(coach, table)
+    provider.respond = replying("Noted.", lambda call: fault)
+
+    message = say(coach, table, YES)
+
+    assert (message.answer.text, plan(coach, table).text) == ("Noted.", PROPOSAL)
+    assert not Planning.objects.filter(done_at=None)
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "left"),
+    [
+        (lambda coach, table: editing.write_plan(coach, table.pk, "Lie low."), "Lie low."),
+        (lambda coach, table: editing.delete_plan(coach, table.pk), ""),
+        (lambda coach, table: dusk(table), ""),
+    ],
+    ids=["an edit", "a deletion", "dusk"],
+)
+def test_a_late_reply_changes_nothing(provider, table, coach, meanwhile, left):
+    say(coach, table, "What do you suggest?")
+    coaching.send_message(coach, table.pk, YES)
+    provider.respond = lambda call: [meanwhile(coach, table), accepting_everything(call)][1]
+
+    work(Planning)
+
+    assert provider.calls[-1].is_planning
+    assert plan(coach, table).text == left
+
+
+def test_a_deleted_plan_stays_deleted_until_something_new_is_agreed(provider, table, coach):
+    agree(coach, table)
+    editing.delete_plan(coach, table.pk)
+    provider.respond = replying("Lie low.", accepting_everything)
+
+    say(coach, table, YES)
+    assert plan(coach, table).text == ""
+    say(coach, table, YES)
+    assert plan(coach, table).text == "Lie low."
+
+
+def withdraw(provider, coach, table, order):
+    coaching.send_message(coach, table.pk, "Forget about Tam.")
+    provider.script({"add": [], "withdraw": [{"order": "1", "quote": "Forget about Tam."}]})
+    work(Folding)
+
+
+REMOVALS = {
+    "deleted": lambda _, coach, table, order: editing.delete_order(coach, table.pk, order.pk),
+    "edited": lambda _, coach, table, order: editing.edit_order(coach, table.pk, order.pk, "Go."),
+    "withdrawn": withdraw,
+}
+
+
+@pytest.mark.parametrize("removal", REMOVALS)
+@pytest.mark.parametrize("accepted_first", [True, False])
+def test_the_plan_does_not_keep_an_order_that_has_gone(
+    provider, table, coach, removal, accepted_first
+):
+    provider.respond = replying("She gets the knife.", accepting_everything)
+    order = say(coach, table, "Betray Tam in every pact.").orders.get()
+    provider.respond = replying("Sign with Bo. Cross Tam.", accepting_everything)
+    say(coach, table, "What do you suggest?")
+    provider.respond = replying("Sign with Bo.", accepting_everything)
+    if accepted_first:
+        say(coach, table, YES)
+
+    REMOVALS[removal](provider, coach, table, order)
+    say(coach, table, YES)
+
+    assert plan(coach, table).text == "Sign with Bo."
+    assert plan(coach, table).set_aside == ["She gets the knife.", "Cross Tam."]
+
+
+def test_the_coachs_own_lines_outlast_an_order(table, coach):
+    order = say(coach, table, "Betray Tam.").orders.get()
+    editing.write_plan(coach, table.pk, "Betray Tam tonight.")
+
+    editing.delete_order(coach, table.pk, order.pk)
+
+    assert plan(coach, table).text == "Betray Tam tonight."
+
+
+def test_what_is_replaced_or_does_not_fit_is_set_aside_not_lost(provider, table, coach):
+    long = "x" * (LONGEST_PLAN - 20)
+    editing.write_plan(coach, table.pk, f"{long}\nHonor Flo.")
+    reply = {"verdict": "accepts", "accepted": ["3", "4"], "dropped": ["2"]}
+    provider.respond = replying("Betray Flo. Sign with Bo.", lambda call: reply)
+
+    agree(coach, table)
+
+    assert plan(coach, table).lines == [long, "Betray Flo."]
+    assert plan(coach, table).set_aside == ["Honor Flo.", "Sign with Bo."]
+
+
+def test_a_plan_is_refused_if_it_is_too_long_or_for_another_night(table, coach):
+    for text, night, why in [
+        ("x" * (LONGEST_PLAN + 1), 1, "this one has 601"),
+        ("Go.\n" * 13, 1, "at most 12 lines"),
+        ("Go.", 2, "now for night 1"),
+    ]:
+        with pytest.raises(Refusal, match=why):
+            editing.write_plan(coach, table.pk, text, night)
+
+    assert plan(coach, fresh(table)).text == ""
