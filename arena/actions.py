@@ -1,4 +1,4 @@
-"""Games whose move is talk and a list of actions, done in the order written."""
+"""Games whose move is talk and a list of actions."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ from arena.menu import Checked, Menu, Move, Roster
 from arena.red_lines import RedLine
 from arena.talk import check_say, say_instructions, say_schema, spoken_deeds
 from arena.values import named_value, value
-from arena.verbs import Action, Ban, Verb, read_action, spelled
+from arena.verbs import Action, Ban, Verb, outline, read_action, spelled
 
 
 @value
@@ -43,8 +43,12 @@ class ActionMenu(Menu):
     def instructions(self) -> str:
         lines = [say_instructions(public=self.public) if self.roster.rivals else "No talk now."]
         if offered := self.offered:
-            lines.append(f"actions: up to {self.most} of these, done in the order written.")
-            lines += dict.fromkeys(f"{verb} {verb.advice}" for verb in offered if verb.advice)
+            alike: dict[tuple[str, ...], list[Verb]] = {}
+            for verb in filter(lambda verb: verb.advice, offered):
+                key = (verb.name, verb.advice, *(argument.name for argument in verb.arguments))
+                alike.setdefault(key, []).append(verb)
+            lines.append(f"actions: up to {self.most} of these, or none.")
+            lines += (f"{outline(forms)} {forms[0].advice}" for forms in alike.values())
         return "\n".join(lines)
 
     def sketch(self) -> str:

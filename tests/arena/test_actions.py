@@ -58,6 +58,20 @@ def test_the_first_form_that_fits_is_taken_and_a_number_may_have_a_default():
     assert MENU.check({"actions": gifts}).move["actions"] == [gifts[0], gifts[1] | {"times": 1}]
 
 
+def test_the_instructions_give_like_forms_one_line_and_fill_in_what_leaves_no_choice():
+    def tell(listener, *amounts):
+        return Verb("tell", "Tells.", (Word("to", (listener,)), Number("amount", *amounts)))
+
+    menu = ActionMenu(ROSTER, (tell("Bo", 0, 0), tell("Zoë", 0, 0), *VERBS[1:]), most=3)
+
+    assert menu.instructions().splitlines()[1:] == [
+        "actions: up to 3 of these, or none.",
+        '{"do": "tell", "to": …, "amount": 0} Tells.',
+        '{"do": "give", "to": "tribe", "goods": …} Spends it.',
+        '{"do": "give", "to": …, "goods": …, "times": …} Offers it.',
+    ]
+
+
 def test_a_ban_takes_from_the_schema_what_it_covers_and_nothing_else():
     bans = (Ban("give", (("to", "tribe"), ("goods", "hunger"))), Ban("pay", (("to", "Bo"),)))
     menu, rng = ActionMenu(ROSTER, VERBS, most=3, bans=bans), Random(1)
