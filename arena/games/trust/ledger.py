@@ -74,6 +74,11 @@ class Page:
                 gifts[giver, gift.player] = gift.amount
         return gifts
 
+    def gift(self, giver: str, receiver: str) -> int:
+        """For a processed round. It is 0 unless the reader knows the giver's orders."""
+        gifts = gifts_of(giver, self.orders[giver], self.players) if giver in self.orders else ()
+        return sum(gift.amount for gift in gifts if gift.player == receiver)
+
     def orders_of(self, player: str) -> Orders:
         return self.orders.get(player, Orders())
 

@@ -14,11 +14,11 @@ MOST_ACTIONS: Final = {Stage.DISCUSSION: 8, Stage.BANKING: 12}
 
 _PURPOSES: Final = {
     Service.PROTECT: "to shield a player, or yourself, in this round",
-    Service.SPY: "to see a rival's payments in this round",
+    Service.SPY: "to see a rival's payments as this round ends",
     Service.KILL: "to have a rival killed as this round ends",
 }
 _LEAVE: Final = Verb(LEAVE, "", offered=False)
-_READY: Final = Verb(READY, "ends the discussion, if everyone sends it in this window.")
+_READY: Final = Verb(READY, "ends the discussion and its talk, if all send it in this window.")
 # They are legal in banking, but one list of allocations needs neither.
 _IDLE_IN_BANKING: Final = (Verb(RESET, "", offered=False), Verb(READY, "", offered=False))
 
@@ -55,4 +55,4 @@ def _requests(account: Account, rivals: tuple[str, ...], truce: bool) -> Iterato
         yield Verb(verb, advice, (Word("player", targets), amount), offered=not barred)
         if standing := account.orders.request(service):
             cancel = (Word("player", (standing.target,)), Number("amount", 0, 0))
-            yield Verb(verb, "with amount 0 cancels your standing request.", cancel)
+            yield Verb(verb, "cancels that request, free.", cancel)

@@ -23,27 +23,33 @@ def rulebook(options: TrustOptions, seats: int) -> str:
             f"Trust has {seats} players. Each starts with a bank of {dollars(OPENING_BANK)}, and"
             f" earns a profit of {dollars(PROFIT)} a round that must all go to rivals. The match"
             f" ends{limit} once {LAST_STANDING} or fewer are left. The richest survivor wins, and"
-            " equals share the win. The others rank by how long they lasted, then by bank."
+            " equals share the win. The others rank by how long they lasted, then by bank, so if"
+            " all die the richest of the last victims wins. The dead can't act, talk or return."
             " To leave is to give up for good, whatever a rival may tell you.",
-            "A round has four stages. In each window, all players move at once.\n"
+            "A round has four stages. In each window, all players move at once and may talk. Your"
+            " actions are judged in the order written. Promises bind nobody.\n"
             "1. Report. Every bank is announced. You learn the total that you received last"
             " round, but not from whom.\n"
-            f"2. Discussion ({counted(options.discussion_windows, 'window')}, or until all are"
-            " ready). Talk, and make secret requests of the syndicate.\n"
+            f"2. Discussion ({counted(options.discussion_windows, 'window')}, or until all send"
+            " ready in the same one). Make secret requests of the syndicate, which is no player.\n"
             "3. Banking (1 window). Allocate your profit in secret. What you leave is split"
-            " evenly among your rivals. Your bank can never be given away.\n"
+            " evenly among all your living rivals, and the syndicate keeps the odd dollars. Your"
+            " bank can never be given away.\n"
             "4. Processing. Profits are paid, requests are charged whether or not they work, and"
             " the syndicate acts.",
             f"The syndicate will protect anyone, you included (at least {least[Service.PROTECT]}),"
             f" spy on a rival (at least {least[Service.SPY]}) or kill a rival (at least"
-            f" {least[Service.KILL]}). You can hold one request of each kind, and a new one"
-            " replaces the old. Together they can't cost more than your bank. They last one"
-            f" round.{truce}",
+            f" {least[Service.KILL]}). Each payer must meet the minimum alone. You can hold one"
+            " request of each kind, and a new one replaces the old. Together they can't cost more"
+            f" than your bank at the report. They last one round.{truce}",
             "Everyone's payments for the same service and target form a pool. Spying or killing"
-            " works only if its pool is larger than the target's protect pool. Its payers are then"
-            f" named in public, unless the pool reached {secret[Service.SPY]} for spying or"
-            f" {secret[Service.KILL]} for killing. Only the payers hear of a failure. A spy sees"
-            " the target's bank, requests, allocations and receipts. Kills happen together, so a"
-            " victim's orders still count. Nobody inherits a bank.",
+            " works only if its pool is larger than the target's protect pool, which counts in"
+            " full against both and is never announced. The target and payers of a success are"
+            f" named in public. But a spy pool of {secret[Service.SPY]} or more goes unannounced,"
+            f" and a kill pool of {secret[Service.KILL]} or more hides its payers. Only the payers"
+            " hear of a failure. As the round ends, each payer of a spy that worked sees the"
+            " target's bank, requests and allocations, and who gave the target how much. Kills"
+            " happen together, so a victim's requests and allocations still count. Nobody inherits"
+            " a bank.",
         )
     )

@@ -1,39 +1,81 @@
 """Where a player stands, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from arena.game import View
+from arena.game import View, Window
+from arena.games.trust.events import Reported
 from arena.games.trust.ledger import Page, ledger
-from arena.games.trust.rules import MINIMUM, PROFIT, Service, TrustOptions, dollars
+from arena.games.trust.orders import Orders, errand
+from arena.games.trust.rules import (
+    LAST_STANDING,
+    MINIMUM,
+    Service,
+    TrustOptions,
+    dollars,
+    signed_dollars,
+)
 from arena.games.trust.state import Stage
-from arena.text import listed
+from arena.games.trust.syndicate import share_of
+from arena.ranking import Standing
+from arena.situation import (
+    NOBODY_WILL_READ,
+    countdown,
+    in_rounds,
+    margin,
+    talk_timing,
+    windows_since,
+)
+from arena.text import counted, listed
 
 
 def scoreboard(view: View) -> str:
-    lines = view.table(
-        lambda row: [row.remark.lower() if row.out else f"bank {dollars(row.score)}"]
-    )
-    return "\n".join(lines)
+    pages = ledger(view.memory.events)
+    paid = [page for page in pages if page.closing]
+    exits = {left.player: f"left in round {left.round}" for page in pages for left in page.left}
+    exits |= {name: f"killed in round {page.round}" for page in pages for name in page.victims}
+
+    def facts(row: Standing) -> Iterator[str]:
+        name = row.player
+        if row.out:
+            yield exits[name]
+            return
+        change = f" ({signed_dollars(paid[-1].changes[name])} last round)" if paid else ""
+        yield f"bank {dollars(row.score)}{change}"
+        if name != view.me:
+            yield from _dealings(paid, name, view.me)
+
+    return "\n".join(view.table(facts))
 
 
 def situation(view: View, options: TrustOptions) -> str:
     *past, page = ledger(view.memory.events)
     if page.ended:
         return f"The match ended in round {page.round}."
-    heading = f"Round {page.round}{'' if options.is_endless else f' of {options.rounds}'}."
+    heading = (
+        f"Round {page.round}."
+        if options.is_endless
+        else countdown("Round", page.round, options.rounds)
+    )
     if view.me not in page.players:
         return f"{heading} You are out of the game."
 
-    money = f"Your bank is {dollars(page.opening[view.me])}."
+    rivals = [name for name in page.players if name != view.me]
+    exits = counted(len(page.players) - LAST_STANDING, "more death")
+    lines = [
+        f"{heading} {exits} would end the match.",
+        f"With {dollars(page.opening[view.me])}, {margin(view, dollars, rivals)}.",
+    ]
     if past:
-        money += f" You received {dollars(past[-1].received(view.me))} last round."
-    lines = [f"{heading} {money}"]
-    if view.window:
-        lines.append(f"Your standing orders: {page.orders_of(view.me)}.")
+        lines.append(_last_round(past[-1], view.me))
+    if requests := page.orders_of(view.me).requests:
+        lines.append(f"Your requests in this round: {listed(map(str, requests))}.")
     if view.window and view.window.name == Stage.BANKING:
-        lines.append(f"Requests are closed. You have {dollars(PROFIT)} in all to allocate.")
+        share = dollars(share_of(Orders(), len(page.players)))
+        lines.append(f"Requests are closed. If you allocate nothing, each rival will get {share}.")
     else:
         lines += _means(view, page, options.is_truce(page.round))
+    if view.window:
+        lines.append(_timing(view, view.window, options))
     return "\n".join(lines)
 
 
@@ -56,13 +98,69 @@ def armed(page: Page, player: str) -> list[str]:
     return [name for name in rivals if page.opening[name] >= MINIMUM[Service.KILL]]
 
 
+def _dealings(paid: Sequence[Page], rival: str, me: str) -> Iterator[str]:
+    if given := sum(page.gift(me, rival) for page in paid):
+        yield f"has had {dollars(given)} from you in all"
+    if spied := [page for page in paid if rival in page.orders]:
+        yield f"gave you {dollars(spied[-1].gift(rival, me))} in round {spied[-1].round}"
+    rounds: dict[str, list[int]] = {}
+    for page in paid:
+        for deed in _deeds(page, rival, me):
+            rounds.setdefault(deed, []).append(page.round)
+    yield from (f"{deed} {in_rounds(numbers)}" for deed, numbers in rounds.items())
+
+
+def _deeds(page: Page, rival: str, me: str) -> Iterator[str]:
+    """What the reader knows of one rival's round with the syndicate, if it bears on them."""
+    errands = [(one.service, one.target) for one in page.orders_of(rival).requests]
+    errands += [(Service.SPY, one.target) for one in page.spied if rival in one.payers]
+    errands += [(Service.KILL, one.target) for one in page.killed if rival in one.payers]
+    for service, target in dict.fromkeys(errands):
+        if target == me or service is Service.KILL:
+            yield f"paid to {errand(service, 'you' if target == me else target)}"
+    for failed in page.failed:
+        if failed.target == rival:
+            yield f"was protected from your {failed.service}"
+
+
+def _last_round(page: Page, me: str) -> str:
+    players = len(page.players)
+    even = share_of(Orders(), players) * (players - 1)
+    return (
+        f"Last round you received {dollars(page.received(me))}, where even splits would have"
+        f" brought {dollars(even)}. The syndicate took {dollars(page.takings)} from the table."
+    )
+
+
 def _means(view: View, page: Page, truce: bool) -> Iterator[str]:
-    spare = page.opening[view.me] - page.orders_of(view.me).cost
+    orders = page.orders_of(view.me)
+    spare = page.opening[view.me] - orders.cost
     if spare < min(MINIMUM.values()):
-        yield f"You have {dollars(spare)} to spare, which is too little for another request."
+        another = "another" if orders.requests else "a"
+        yield f"You have {dollars(spare)} to spare, which is too little for {another} request."
+    elif orders.requests:
+        yield f"You have {dollars(spare)} to spare for more."
     else:
-        yield f"New requests can cost {dollars(spare)} in all."
+        yield "You have made no request in this round."
     if truce:
         yield "There is a truce in this round."
+    elif killers := view.arrange(armed(page, view.me)):
+        banks = [page.opening[name] for name in killers]
+        both = f" any one of them, and {dollars(sum(banks))} all" if len(banks) > 1 else " them"
+        yield (
+            f"{listed(killers)} can afford a kill. A protect pool of {dollars(max(banks))} would"
+            f" be sure to stop{both}."
+        )
     else:
-        yield f"Rivals who can afford a kill: {listed(view.arrange(armed(page, view.me)))}."
+        yield "No rival can afford a kill in this round."
+
+
+def _timing(view: View, window: Window, options: TrustOptions) -> str:
+    if window.name == Stage.BANKING:
+        if window.round == options.rounds:
+            return NOBODY_WILL_READ
+        return talk_timing(view, "after this round's profits are paid and its kills are done")
+    if left := options.discussion_windows - windows_since(view, Reported) - 1:
+        discussion = f"more discussion ({counted(left, 'window')} left)"
+        return talk_timing(view, f"{discussion}, or banking if all are ready now")
+    return talk_timing(view, "banking, when it is too late to make or change a request")

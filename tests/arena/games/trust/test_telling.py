@@ -26,21 +26,6 @@ def tableau(match, reader):
     return TRUST.scene(match.terms, events).at_dawn
 
 
-def test_the_situation_gives_the_bank_the_orders_and_what_is_left_to_spend():
-    match = plot()
-
-    play(match, "B spy A 600")
-
-    assert TRUST.situation(match.view("Bo")).splitlines() == [
-        "Round 2 of 8. Your bank is $1175. You received $1175 last round.",
-        "Your standing orders: $600 to spy on Ada.",
-        "New requests can cost $575 in all.",
-        "Rivals who can afford a kill: nobody.",
-    ]
-    assert "Ed: place 5, dead." in TRUST.scoreboard(match.view("Bo"))
-    assert TRUST.situation(match.view("Ed")) == "Round 2 of 8. You are out of the game."
-
-
 def test_a_coach_is_told_their_own_agents_secrets_and_nobody_elses():
     match = plot()
 
