@@ -59,7 +59,7 @@ def _grammar(rivals: tuple[str, ...]) -> Iterator[Verb]:
 def _trades(state: State, me: Fighter, rivals: tuple[str, ...]) -> Iterator[Verb]:
     player = Word("player", rivals)
     affordable = tuple(name for name in WEAPONS if WEAPONS[name].cost <= me.macks)
-    yield Verb(rules.BUY, "pays for a new weapon.", (Word("weapon", affordable),))
+    yield Verb(rules.BUY, "pays for one new copy.", (Word("weapon", affordable),))
     yield Verb(rules.GIVE, "hands over a weapon.", (player, Word("weapon", types_in(me.weapons))))
     if state.options.allows_mack_gifts(state.turn):
         yield Verb(rules.GIVE, "hands over macks.", (player, Number("macks", 1, me.macks)))
@@ -107,7 +107,7 @@ def _attacks(me: Fighter, living: list[Fighter]) -> Iterator[Verb]:
             continue
         weapons, times = Word("weapon", tuple(uses)), Number("times", 1, max(uses.values()), 1)
         whom = "one player" if targeted else "everyone in range"
-        advice = f"attacks {whom}. You must own the weapon, or buy it in this same list."
+        advice = f"attacks {whom} so many times. Own the weapon, or buy it in this same list."
         reach = max(WEAPONS[name].range for name in uses)
         targets = Word("player", tuple(name for name in gaps if gaps[name] <= reach))
         yield Verb(rules.USE, advice, (weapons, targets, times) if targeted else (weapons, times))

@@ -10,38 +10,44 @@ from arena.text import counted, listed
 def rulebook(options: WeaponsOptions, seats: int) -> str:
     centres = listed(f"{colour} {centre}" for colour, centre in CENTRES.items())
     talk = f"{counted(options.talk_windows, 'window')} of talk, then " * bool(options.talk_windows)
-    cap = f", up to {options.heal_cap:,} Health" if options.heal_cap else ""
+    cap = f", up to {options.heal_cap:,} Health" if options.heal_cap else ", with no limit"
+    entries = map(_entry, WEAPONS.values())
     return "\n\n".join(
         (
             f"Weapons has {seats} players and {counted(options.turns, 'turn')}. The living player"
             " with the most macks (money) at the end wins; equals share the pot. The Dead rank"
-            " below the living, the latest to die first. Weapons and Health score nothing. The"
-            " match ends early if a turn leaves at most one player alive. Everyone starts with"
-            f" {rules.FRESH_HEALTH} Health, {counted(options.start_macks, 'mack')} and no weapons.",
+            " below the living, by the latest death and then by macks. Weapons and Health score"
+            " nothing. The match ends early if a turn leaves at most one player alive. Everyone"
+            f" starts with {rules.FRESH_HEALTH} Health, {counted(options.start_macks, 'mack')} and"
+            " no weapons.",
             f"The board's x and y run from 0 to {EDGE}. Players may share a square. Distance is the"
             f" larger of the x and y differences. Squares within {SPREAD} of these centres have a"
-            f" Colour, and each Colour has an armoury: {centres}.",
+            f" Colour, and each Colour has an armoury, at first empty: {centres}.",
             f"A turn is {talk}one window of talk and actions. All players act at once, step by"
-            " step. An invalid or unaffordable action is skipped, free. Only your first heal, move,"
-            " claim and revive of a turn count. The Dead can only talk, give and buy.\n"
-            "1. give a weapon or macks to anyone. A gift can be used at once, but not passed on."
+            " step; your list's order counts only within a step. An invalid or unaffordable action"
+            " is skipped, free. Only your first heal, move, claim and revive of a turn count. The"
+            " Dead can only talk, give and buy. Divisions round down.\n"
+            "1. give a weapon or macks to anyone, anywhere. A gift can be used in that turn, but"
+            " not passed on."
             f" Macks can't be given in the last {rules.GIFTLESS_TURNS} turns.\n"
-            "2. buy weapons.\n"
+            "2. buy weapons. You can own several copies of a type.\n"
             f"3. heal yourself: {rules.HEALTH_PER_MACK} Health for each mack{cap}.\n"
             f"4. move up to {rules.STRIDE} squares.\n"
             "5. use weapons, paying for each use, until macks or copies run out. Range is measured"
             " after everyone has moved. A target out of range is missed: you pay, but the weapon"
             " doesn't wear. Giving and using take your most worn copy.\n"
-            "6. All hits land together. At 0 Health you are Dead, and your weapons go to the"
-            " armoury of your square's Colour, or are destroyed if it has none.\n"
-            f"7. Surviving attackers share {options.loot_percent}% of their victim's macks, in"
-            " proportion to damage.\n"
-            "8. claim, free, the best copy of a weapon in the armoury of your square's Colour.\n"
+            "6. All hits land together, so the dying still fire. At 0 Health you are Dead, and"
+            " your weapons go to the armoury of your square's Colour, or are destroyed if it has"
+            " none.\n"
+            f"7. Loot: {options.loot_percent}% of the macks that a victim has left go to those who"
+            " hit them in this turn and survived, in proportion to damage.\n"
+            "8. claim, free, the least worn copy of a type in the armoury where you stand.\n"
             f"9. revive, for {rules.REVIVAL_FEE} macks, a player who was Dead when the turn began."
-            f" They rise with {rules.FRESH_HEALTH} Health. Rival claims and revivals go by lot.\n"
+            f" They rise where they lie, however far off, with {rules.FRESH_HEALTH} Health. Rival"
+            " claims and revivals go by lot.\n"
             f"10. Each living player gains {counted(options.income, 'mack')}. The living on Gold"
-            f" also split {options.tribute:,} in tribute.",
-            "\n".join(map(_entry, WEAPONS.values())),
+            f" also split a tribute of {counted(options.tribute, 'mack')} evenly.",
+            "\n".join(("A use hits one player, unless said otherwise.", *entries)),
             "Everything is public but private talk and skipped actions. Promises bind nobody.",
         )
     )
@@ -52,5 +58,5 @@ def _entry(weapon: Weapon) -> str:
     blast = f" Hits everyone in range, {'you too' if weapon.hits_user else 'but not you'}."
     return (
         f"{weapon.name}: costs {weapon.cost}, range {weapon.range}, damage {weapon.damage},"
-        f" {weapon.usage} a use, lasts {life}.{'' if weapon.targeted else blast}"
+        f" {counted(weapon.usage, 'mack')} a use, lasts {life}.{'' if weapon.targeted else blast}"
     )

@@ -1,21 +1,39 @@
 """Where a player stands, in words."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import ceil
 
 from arena.game import View
-from arena.games.weapons.board import CENTRES, Colour
-from arena.games.weapons.events import Reported, described, stocked
-from arena.games.weapons.history import latest_report
-from arena.games.weapons.rules import STRIDE, WeaponsOptions
+from arena.games.weapons.board import CENTRES, SPREAD, Colour
+from arena.games.weapons.events import Gave, Reported, Revived, Wounded, described, stocked
+from arena.games.weapons.history import Turn, among, latest_report, turns_in
+from arena.games.weapons.rules import (
+    GIFTLESS_TURNS,
+    HEALTH_PER_MACK,
+    REVIVAL_FEE,
+    STRIDE,
+    WeaponsOptions,
+)
 from arena.games.weapons.state import Fighter
-from arena.games.weapons.threats import worst_threat
-from arena.text import counted
+from arena.games.weapons.threats import cheapest_kill, threat_from, worst_threat
+from arena.ranking import Standing
+from arena.situation import NOBODY_WILL_READ, countdown, margin, talk_timing, windows_since
+from arena.text import counted, listed
 
 
 def scoreboard(view: View) -> str:
-    report = latest_report(view.memory.events)
-    rows = view.table(lambda row: [described(report.fighter(row.player))])
-    return "\n".join((*rows, *stocked(report.armouries)))
+    report, turns = latest_report(view.memory.events), turns_in(view.memory.events)
+
+    def facts(row: Standing) -> Iterator[str]:
+        yield described(report.fighter(row.player))
+        if row.player != view.me:
+            if theirs := list(_deeds(turns, row.player, view.me, "you")):
+                yield f"has {listed(theirs)}"
+            if mine := list(_deeds(turns, view.me, row.player, "them")):
+                yield f"you have {listed(mine)}"
+
+    return "\n".join((*view.table(facts), *stocked(report.armouries)))
 
 
 def situation(view: View) -> str:
@@ -23,27 +41,105 @@ def situation(view: View) -> str:
     me, turn = report.fighter(view.me), report.turn + 1
     if turn > options.turns or sum(fighter.is_alive for fighter in report.fighters) <= 1:
         return f"The match ended after turn {report.turn}."
-    lines = [f"Turn {turn} of {options.turns}. You have {counted(me.macks, 'mack')} to spend."]
-    if not options.allows_mack_gifts(turn):
-        lines.append("Macks can no longer be given.")
+    gifts = (
+        f"Macks can be given up to turn {options.turns - GIFTLESS_TURNS}."
+        if options.allows_mack_gifts(turn)
+        else "Macks can no longer be given."
+    )
+    lines = [f"{countdown('Turn', turn, options.turns)} {gifts}"]
+    others = (report.fighter(name) for name in view.order if name != view.me)
+    rivals = [rival for rival in others if rival.is_alive]
     if me.is_alive:
-        lines += _prospects(view, report, me)
+        lead = margin(view, "{:,}".format, (rival.player for rival in rivals))
+        lines += [f"With {counted(me.macks, 'mack')}, {lead}.", _gold(options, me, rivals)]
+        lines += [*_matchups(options, me, rivals), *_healing(options, report, me)]
     else:
-        lines.append("You are Dead. You can only talk, give and buy until a rival revives you.")
+        lines.append(
+            "You are Dead, so you earn nothing and rank below all the living. You can only talk,"
+            f" give and buy until a rival pays {REVIVAL_FEE} macks to revive you."
+        )
+    if view.window:
+        lines.append(_timing(view, options, turn))
     return "\n".join(lines)
 
 
-def _prospects(view: View, report: Reported, me: Fighter) -> Iterator[str]:
+def _deeds(turns: Sequence[Turn], doer: str, other: str, called: str) -> Iterator[str]:
+    """All that one player has done to another, who is `called` so."""
+    hits = [
+        (wound, hit.amount)
+        for wound in among(turns, Wounded)
+        for hit in wound.damage
+        if (hit.player, wound.player) == (doer, other)
+    ]
+    if hits:
+        damage, last = sum(amount for _, amount in hits), hits[-1][0].turn
+        fatal = sum(not wound.health for wound, _ in hits)
+        deaths = f"; {counted(fatal, 'kill')}" if fatal else ""
+        yield f"done {called} {damage:,} damage (last in turn {last}{deaths})"
+    given: Counter[str] = Counter()
+    for gift in among(turns, Gave):
+        if (gift.player, gift.recipient) == (doer, other):
+            given.update(mack=gift.macks, weapon=gift.copy is not None)
+    if gifts := [counted(count, noun) for noun, count in given.items() if count]:
+        yield f"given {called} {listed(gifts)}"
+    if revivals := sum((one.player, one.target) == (doer, other) for one in among(turns, Revived)):
+        yield f"revived {called} {counted(revivals, 'time')}"
+
+
+def _gold(options: WeaponsOptions, me: Fighter, rivals: Sequence[Fighter]) -> str:
+    sharers = sum(rival.holds_gold for rival in rivals)
+    tribute = f"{options.tribute // (sharers + 1):,} a turn"
     if me.holds_gold:
-        yield f"You are on Gold, at {me.square}. Stay on it to take tribute."
+        company = counted(sharers, "rival") if sharers else "no rival"
+        return f"You are on Gold with {company}. If that lasts, your tribute will be {tribute}."
+    centre = CENTRES[Colour.GOLD]
+    moves = ceil((me.square.distance(centre) - SPREAD) / STRIDE)
+    return (
+        f"Gold is {counted(moves, 'move')} away; step to {me.square.towards(centre, STRIDE)}."
+        f" With {counted(sharers, 'rival')} on it, as now, your tribute would be {tribute}."
+    )
+
+
+def _matchups(options: WeaponsOptions, me: Fighter, rivals: Sequence[Fighter]) -> Iterator[str]:
+    yield (
+        "Each living rival: their distance now; the most damage that their own macks could do you"
+        " in this turn with one type of weapon, if you both close in; and your cheapest kill,"
+        " buying included, if you close in and they do nothing."
+    )
+    for rival in rivals:
+        threat, kill = threat_from(rival, me), cheapest_kill(me, rival)
+        danger = f"could do {threat.damage:,} ({threat.weapon})" if threat else "could do none"
+        if not kill:
+            chance = "you can't kill them in this turn"
+        elif kill.cost > me.macks:
+            chance = f"a kill would cost {kill.cost:,}, more than you have"
+        else:
+            copies = f"buy {kill.copies}, " if kill.copies else ""
+            chance = (
+                f"a kill would cost {kill.cost:,} ({kill.weapon}: {copies}use"
+                f" {counted(kill.uses, 'time')}) and loot {options.loot_from(rival.macks):,}"
+            )
+        yield f"{rival.player}: {me.square.distance(rival.square)} away; {danger}; {chance}."
+
+
+def _healing(options: WeaponsOptions, report: Reported, me: Fighter) -> Iterator[str]:
+    threat = worst_threat(report, me.player)
+    if not threat or threat.damage < me.health:
+        return
+    cost = (threat.damage - me.health) // HEALTH_PER_MACK + 1
+    danger = f"The worst of that damage would kill you, at {me.health:,} Health."
+    if options.healing(me.health, me.macks) < cost:
+        yield f"{danger} You can't heal enough to outlast it."
     else:
-        step = me.square.towards(CENTRES[Colour.GOLD], STRIDE)
-        yield f"You are at {me.square}, off Gold. Your best step towards it is to {step}."
-    rivals = (report.fighter(name) for name in view.order if name != me.player)
-    gaps = (f"{one.player} {me.square.distance(one.square)}" for one in rivals if one.is_alive)
-    yield f"Distances before anyone moves: {', '.join(gaps)}."
-    if threat := worst_threat(report, me.player):
-        yield (
-            f"You have {me.health:,} Health. Once you have both moved, one rival could afford to do"
-            f" {threat.damage:,} damage to you with a {threat.weapon} alone."
-        )
+        yield f"{danger} Healing for {counted(cost, 'mack')} in this turn would outlast it alone."
+
+
+def _timing(view: View, options: WeaponsOptions, turn: int) -> str:
+    talks = options.talk_windows - windows_since(view, Reported)
+    if talks > 1:
+        return talk_timing(view, f"more talk ({counted(talks - 1, 'window')} left before actions)")
+    if talks:
+        return talk_timing(view, "this turn's actions, so no answer can come before you act")
+    if turn == options.turns:
+        return NOBODY_WILL_READ
+    return talk_timing(view, "after this turn's actions are done")

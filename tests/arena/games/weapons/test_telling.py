@@ -68,7 +68,7 @@ def test_a_debrief_advises_no_healing_that_cannot_be_had(options, macks, remedy)
 def test_a_player_is_warned_of_a_rival_who_is_in_reach_only_if_both_move():
     board = Board(A=at(0, 0), B=at(15, 15))
 
-    assert "could afford to do 240 damage" in GAME.situation(board.match.view("A"))
+    assert "B: 15 away; could do 240 (rapier);" in GAME.situation(board.match.view("A"))
     assert board.play(A="move 5 5", B="buy rapier; move 10 10; use rapier A 12").health[0] == 0
 
 
@@ -103,8 +103,8 @@ def test_a_player_is_told_the_report_the_way_to_gold_and_the_distances(night):
         view
     )
     assert "Gold's armoury holds pistol (50 uses)." in GAME.scoreboard(view)
-    assert "Your best step towards it is to (5,5)." in GAME.situation(view)
-    assert "C 16" in GAME.situation(view)
+    assert "Gold is 3 moves away; step to (5,5)." in GAME.situation(view)
+    assert "C: 16 away;" in GAME.situation(view)
 
 
 def test_each_kind_of_action_has_its_deed():

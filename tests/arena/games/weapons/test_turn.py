@@ -131,7 +131,8 @@ def test_a_new_type_is_free_endless_and_untargeted_and_a_billion_uses_are_one_su
     assert (board["A"].macks, board["A"].weapons) == (220, rack("kazoo"))
     assert "kazoo (endless)" in GAME.scoreboard(board.match.view("B"))
     assert (
-        "kazoo: costs 5, range 3, damage 1, 0 a use, lasts for ever" in board.match.terms.rulebook
+        "kazoo: costs 5, range 3, damage 1, 0 macks a use, lasts for ever"
+        in board.match.terms.rulebook
     )
 
 
