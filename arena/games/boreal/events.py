@@ -219,7 +219,6 @@ class Offered(Event):
 @named_value
 class Handed(Event):
     kind: ClassVar[str] = "handed"
-    fleeting: ClassVar[bool] = True
 
     giver: str
     taker: str

@@ -62,9 +62,9 @@ def _sun(state: State, me: Member, rivals: tuple[str, ...]) -> Iterator[Verb]:
     yield Verb(ACCEPT, "", (Word("from", rivals), _ANY_TOTEM), offered=False)
 
     held = Word("totem", tuple([name for name, totem in TOTEMS.items() if totem in me.totems]))
-    yield Verb(GIVE, f'to "{TRIBE}" spends one totem that you hold.', (_TRIBE, held))
+    yield Verb(GIVE, "spends one totem. Repeat it to give more.", (_TRIBE, held))
     if state.stage is not Stage.DUSK:
-        yield Verb(GIVE, "to a player offers them one.", (Word("to", rivals), held))
+        yield Verb(GIVE, "offers a player one totem.", (Word("to", rivals), held))
 
     offers: dict[str, list[str]] = {}
     for offer in state.offers:

@@ -13,6 +13,8 @@ Roll = Callable[[str, int], int]
 # The chances in a hundred of each of a crafter's three yields.
 YIELD_ODDS: Final = (45, 35, 20)
 HUNGER_ODDS: Final = 50
+OPENING_SUSTENANCE: Final = 3
+OPENING_OWN: Final = 2
 
 
 class Trade(NamedTuple):
@@ -35,11 +37,16 @@ class Role(StrEnum):
 
     @property
     def opening_totems(self) -> Pile:
-        return pile([Totem.SUSTENANCE] * 3 + [self.trade.own] * 2)
+        return pile([Totem.SUSTENANCE] * OPENING_SUSTENANCE + [self.trade.own] * OPENING_OWN)
 
     def odds(self, attempts: int) -> int:
         """In a hundred, for each attempt after the first."""
         return 100 - self.trade.penalty * (attempts - 1)
+
+    def expected(self, attempts: int) -> tuple[float, float]:
+        """On average: the successes, and the hunger that comes of failures."""
+        failures = (attempts - 1) * (100 - self.odds(attempts)) / 100
+        return attempts - failures, failures * HUNGER_ODDS / 100
 
     def yields(self, team: Team) -> Pile:
         """Likeliest first."""
@@ -51,7 +58,9 @@ class Role(StrEnum):
 
 _TRADES: Final = {
     Role.FIREKEEPER: Trade(Totem.WARMTH, Totem.PROTECTION, 12, "burns all the target's hunger"),
-    Role.WATCHER: Trade(Totem.PROTECTION, Totem.REPAIR, 14, "sees one of the target's totems"),
+    Role.WATCHER: Trade(
+        Totem.PROTECTION, Totem.REPAIR, 14, "sees one of the target's totems, by lot"
+    ),
     Role.BUILDER: Trade(Totem.REPAIR, Totem.JOY, 16, "has the target craft one extra totem"),
     Role.SINGER: Trade(
         Totem.JOY, Totem.WARMTH, 18, "adds a free copy to the target's first tribe gift this round"

@@ -70,6 +70,23 @@ class Round:
     def gifts_of(self, player: str) -> Pile:
         return pile(t for spent in self.all(Spent) if spent.player == player for t in spent.totems)
 
+    def voters_against(self, player: str) -> tuple[str, ...]:
+        blocs = self.voted.blocs if self.voted else ()
+        return next((bloc.voters for bloc in blocs if bloc.target == player), ())
+
+    def proven_spoiled(self, suspect: str, reader: str) -> int:
+        """The fewest hunger and unhelpful totems that the suspect can have given, by the tally."""
+        assert self.tallied
+        tally, own = self.tallied.tally, Tally(self.needs, self.gifts_of(reader))
+        bad = (
+            (tally.hunger - own.hunger, self.fed),
+            (tally.unhelpful - own.unhelpful, self.contributed),
+        )
+        return sum(
+            max(spoiled - (gifts.total() - gifts[reader] - gifts[suspect]), 0)
+            for spoiled, gifts in bad
+        )
+
     def _times(self, deed: str) -> dict[str, int]:
         times: dict[str, int] = {}
         for announced in self.announced:

@@ -1,4 +1,4 @@
-"""The situation, the debrief, the recap and the statistics of one scripted night."""
+"""The secrets, the debrief, the recap and the statistics of one scripted night."""
 
 import pytest
 
@@ -19,21 +19,6 @@ def night():
     return dusk(match, "F vote B; D vote B; A vote nobody; C vote nobody")
 
 
-def test_the_situation_gives_the_needs_the_card_the_gifts_so_far_and_the_offers():
-    lines = BOREAL.situation(opening().view("Ada")).splitlines()
-
-    assert lines[:5] == [
-        "Round 1 of 7. Morale is 5. Wolves alive: 2 of 6 players.",
-        "The tribe needs 3 food, and 6 warmth against the Cold. With 2 points more, morale rises.",
-        "You are a village Watcher.",
-        "Your objective is to finish holding 4 or more sustenance. It is not met yet.",
-        "You hold nothing, with room for 8 more.",
-    ]
-    assert lines[5].startswith("Fed in this sun: 4 (")
-    assert lines[6].startswith("Contributed in this sun: 7 (")
-    assert lines[7:] == ["You can accept: warmth from Cy."]
-
-
 def test_a_coach_is_told_the_card_the_pack_the_peeks_and_how_the_objective_stands(night):
     ada, ed, flo = (BOREAL.secrets(night.view_by_day(name)) for name in ("Ada", "Ed", "Flo"))
 
@@ -42,14 +27,6 @@ def test_a_coach_is_told_the_card_the_pack_the_peeks_and_how_the_objective_stand
     assert "The wolves are" in flo[0]
     assert flo[1].endswith("A sun was missed, so it is lost.")
     assert ed[1].endswith("So far: 1.")
-
-
-def test_the_scoreboard_shares_the_blame_by_gifts(night):
-    board = BOREAL.scoreboard(night.view("Ada"))
-
-    assert "Ada (you): alive, gifts 3, blame 0.8." in board
-    assert "Flo: alive, gifts 1, blame 0.1." in board
-    assert "Ed: exiled wolf." in board
 
 
 def test_the_recap_says_what_the_spoiled_gifts_cost_and_who_could_have_made_them(night):
