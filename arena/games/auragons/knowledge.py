@@ -13,10 +13,11 @@ from arena.games.auragons.hands import (
     Colour,
     defence_against,
     held,
+    outcome_of,
     turned,
 )
 from arena.games.auragons.ledger import Page
-from arena.games.auragons.rules import Outcome
+from arena.games.auragons.rules import POINTS, Outcome
 from arena.games.auragons.statements import Sighting, Telling, Topic
 
 # In the order of HANDS. They needn't add up to 1.
@@ -102,12 +103,39 @@ def chances(of_hands: Odds, colour: Colour) -> list[float]:
     return [odd / total for odd in counts]
 
 
-def possible_counts(pages: Sequence[Page], player: str, topic: Topic) -> list[int]:
+def seen_odds(pages: Sequence[Page], player: str, rival: str) -> Odds:
     """As the player could work them out before the last page's duels, believing nobody."""
     *past, page = pages
     before_duels = Page(page.round, page.openings)
-    evidence = (clue for one in (*past, before_duels) for clue in clues(one, player, topic.subject))
-    return [n for n, chance in enumerate(chances(odds(tuple(evidence)), topic.colour)) if chance]
+    return odds(tuple(clue for one in (*past, before_duels) for clue in clues(one, player, rival)))
+
+
+def possible_counts(pages: Sequence[Page], player: str, topic: Topic) -> list[int]:
+    of_hands = seen_odds(pages, player, topic.subject)
+    return [n for n, chance in enumerate(chances(of_hands, topic.colour)) if chance]
+
+
+def expected_points(of_hands: Odds, attack: Colour) -> float:
+    """The attacker's, on average."""
+    points = sum(
+        odd * hand[PLACE[defence]] * POINTS[outcome_of(attack, defence)][0]
+        for hand, odd in zip(HANDS, of_hands, strict=True)
+        for defence in COLOURS
+    )
+    return points / (HAND_SIZE * sum(of_hands))
+
+
+def checked(page: Page, player: str) -> dict[Telling, bool]:
+    """Whether each statement that the player checked in a round was right.
+
+    It is worked out again, because an agent's memory of the checks themselves fades.
+    """
+    seen = {one.topic: one.count for one in sightings(page, player)} if page.is_fought else {}
+    return {
+        told: seen[told.statement.topic] == told.statement.count
+        for told in page.heard_by(player)
+        if told.statement.topic in seen
+    }
 
 
 def is_lie(pages: Sequence[Page], told: Telling) -> bool:

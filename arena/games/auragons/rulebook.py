@@ -21,26 +21,29 @@ def rulebook(options: AuragonsOptions) -> str:
         (
             f"Auragons has {PLAYERS} players. Each has a hidden hand of {HAND_SIZE} auragons, at"
             " first 3 of one colour, 2 of another and 1 of the third. Red beats green, green"
-            f" beats blue, and blue beats red. The match ends after round {options.rounds}, or"
-            f" once a score reaches {options.goal}. The highest score wins, and a tie goes to the"
-            " most trusted.",
-            f"A statement gives a subject, a colour, a count from 0 to {HAND_SIZE}, and a"
-            " certainty: GUESS, LIKELY or SURE. It is about the subject's hand as the round"
-            " opened. The subject is never the speaker or the listener. It may be a lie.",
-            "Each round you dream one true count of a rival's. Then come three windows, in which"
-            " all move at once and may talk.\n"
-            "1. Approach. You may ask one player for a count, and offer one deal: your sealed"
-            " statement for one of theirs.\n"
+            f" beats blue, and blue beats red. The match ends after round {options.rounds}, or any"
+            f" round that leaves a score at the goal of {options.goal} or more. The highest score"
+            " wins, and a tie goes to the one whose rivals' trust adds up to the most.",
+            "A statement says how many of a colour its subject held as the round opened: a count"
+            f" from 0 to {HAND_SIZE}, with a certainty of GUESS, LIKELY or SURE. The subject is"
+            " never the speaker or the listener. It may be a lie.",
+            "Each round you dream one true count of a rival's, in secret. Then come three windows,"
+            " in which all move at once and may talk.\n"
+            "1. Approach. You may ask one player for a count, and offer one deal: your statement"
+            " for one of theirs. Its count and certainty stay sealed unless they accept.\n"
             "2. Reply. You may answer asks, accept deals, gossip to one player, and send news of a"
-            " rival you duelled last round to all the others.\n"
-            "3. Duel. You may attack one rival with a colour you hold. One of their auragons is"
-            f" drawn at random. If yours beats it, you score {prize:+} and they score {wound:+}. If"
-            f" yours is beaten, you score {penalty:+}. The same colour scores nothing. Each of you"
-            " sees the other's colour and their count of it. Your auragon then turns the"
-            " defending colour; a defender's never changes. Others learn only the result.",
-            f"Your trust in each rival starts at {OPENING_TRUST}, and stays within 0 to"
-            f" {MOST_TRUST}. A statement is checked if its listener sees that count in the same"
-            f" round, by dream or duel. A right one earns {TRUST_IF_RIGHT} trust. A wrong one,"
-            f" even an honest one, costs {costs}. Hands and trust are secret until the end.",
+            " rival you duelled last round to all but that rival. All statements arrive together,"
+            " before the duel.\n"
+            "3. Duel. You may attack one rival with a colour you hold. One auragon is drawn at"
+            f" random from their opening hand. If yours beats it, you score {prize:+} and they"
+            f" score {wound:+}. If yours is beaten, you score {penalty:+} and they score nothing."
+            " The same colour is a draw. Each of you sees the other's colour and their count of"
+            " it. Your auragon then turns the defending colour; a defender's never changes. Others"
+            " learn only who attacked whom, and the result.",
+            f"Your trust in each rival starts at {OPENING_TRUST}, stays within 0 to {MOST_TRUST},"
+            " and only breaks ties. A statement is checked if its listener sees that count in the"
+            f" same round, by dream or duel. A right one earns its speaker {TRUST_IF_RIGHT} trust."
+            f" A wrong one, even an honest one, costs {costs}. Talk is never checked. Hands, checks"
+            " and trust are secret until the end.",
         )
     )

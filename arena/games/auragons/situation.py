@@ -1,18 +1,46 @@
 """Where a player stands, in words."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from arena.game import View
-from arena.games.auragons.hands import COLOURS, in_words
-from arena.games.auragons.knowledge import possible_counts
+from arena.games.auragons.duels import opponents
+from arena.games.auragons.events import Requested
+from arena.games.auragons.hands import COLOURS, held, in_words
+from arena.games.auragons.knowledge import checked, expected_points, possible_counts, seen_odds
 from arena.games.auragons.ledger import Page, ledger
-from arena.games.auragons.rules import AuragonsOptions, Stage
+from arena.games.auragons.rules import POINTS, AuragonsOptions, Outcome, Stage
 from arena.games.auragons.statements import Topic
-from arena.text import listed
+from arena.ranking import Standing
+from arena.situation import NOBODY_WILL_READ, countdown, margin, talk_timing
+from arena.text import counted, listed
+
+_NEXT: Final = {
+    Stage.APPROACH: "the reply",
+    Stage.REPLY: "the duel, so no answer can come before you attack",
+    Stage.DUEL: "after this round's duels",
+}
 
 
 def scoreboard(view: View) -> str:
-    return "\n".join(view.table(lambda row: [f"score {row.score}"]))
+    pages, me = ledger(view.memory.events), view.me
+    attacks = Counter((duel.attacker, duel.defender) for page in pages for duel in page.duels)
+    checks = Counter(
+        (told.speaker, right) for page in pages for told, right in checked(page, me).items()
+    )
+
+    def facts(row: Standing) -> Iterator[str]:
+        name = row.player
+        yield f"score {row.score}"
+        if attacks[name, me]:
+            yield f"attacked you {counted(attacks[name, me], 'time')}"
+        if attacks[me, name]:
+            yield f"you attacked them {counted(attacks[me, name], 'time')}"
+        if checks[name, True] or checks[name, False]:
+            yield f"your checks found {checks[name, True]} right and {checks[name, False]} wrong"
+
+    return "\n".join(view.table(facts))
 
 
 def situation(view: View, options: AuragonsOptions) -> str:
@@ -20,16 +48,18 @@ def situation(view: View, options: AuragonsOptions) -> str:
     page = pages[-1]
     if page.ended:
         return f"The match ended in round {page.round}."
-    hand = in_words(page.openings[view.me].hand)
     lines = [
-        f"Round {page.round} of {options.rounds}. The goal is {options.goal}. You hold {hand}."
+        f"{countdown('Round', page.round, options.rounds)} {_race(view, options.goal)}",
+        f"You hold {in_words(page.openings[view.me].hand)}.",
     ]
-    if view.window:
-        lines += _dossier(view, pages)
-    if view.window and view.window.name == Stage.REPLY:
-        waiting = [one.narrate(view.arrange) for one in page.requests if one.receiver == view.me]
-        lines += waiting or ["Nobody has sent you an ask or a deal."]
-    return "\n".join(lines)
+    if not view.window:
+        return "\n".join(lines)
+    stage = Stage(view.window.name)
+    lines += [*_dossier(view, pages), _attacks(view, pages)]
+    if stage is Stage.REPLY:
+        lines += _replies(view, pages)
+    is_last = stage is Stage.DUEL and page.round == options.rounds
+    return "\n".join((*lines, NOBODY_WILL_READ if is_last else talk_timing(view, _NEXT[stage])))
 
 
 def secrets(view: View) -> list[str]:
@@ -44,24 +74,63 @@ def secrets(view: View) -> list[str]:
     ]
 
 
+def _race(view: View, goal: int) -> str:
+    scores = {row.player: row.score for row in view.standings}
+    lead = margin(view, str, scores.keys() - {view.me})
+    prize, _ = POINTS[Outcome.WON]
+    near = view.arrange(name for name in scores if scores[name] + prize >= goal)
+    names = listed("you" if name == view.me else name for name in near)
+    warning = f" One win could take {names} to the goal." if near else ""
+    return f"On a score of {scores[view.me]}, {lead}.{warning}"
+
+
 def _dossier(view: View, pages: Sequence[Page]) -> Iterator[str]:
-    """For each rival: what they can hold, by what was seen, and the latest word on each colour."""
+    """For each rival: what they can hold, by what was seen, and what has been said of that."""
     trust = pages[-1].trust_of(view.me)
-    latest = {
-        told.statement.topic: (page.round, told)
-        for page in pages[-2:]
-        for told in page.heard_by(view.me)
-    }
     for rival in view.arrange(trust):
         topics = [Topic(rival, colour) for colour in COLOURS]
         counts = (f"{_span(possible_counts(pages, view.me, one))} {one.colour}" for one in topics)
-        hearsay = "; ".join(
-            f"{told.statement.count} {told.statement.topic.colour}, {told.statement.certainty},"
-            f" from {told.speaker} in round {round_}"
-            for round_, told in (latest[topic] for topic in topics if topic in latest)
-        )
+        hearsay = "; ".join(word for topic in topics for word in _hearsay(pages, view.me, topic))
         heard = f" Heard: {hearsay}." if hearsay else ""
         yield f"{rival} (trust {trust[rival]}) must hold {listed(counts)}.{heard}"
+
+
+def _hearsay(pages: Sequence[Page], me: str, topic: Topic) -> list[str]:
+    """This round's statements on a topic; or else last round's, unless they were checked."""
+    for known, when in ((pages, ""), (pages[:-1], " last round")):
+        if not known:
+            break
+        page, possible = known[-1], possible_counts(known, me, topic)
+        if words := [
+            f"{said.count} {topic.colour}, {said.certainty}, from {told.speaker}{when}"
+            + ("" if said.count in possible else " (false)")
+            for told in page.heard_by(me)
+            if (said := told.statement).topic == topic and told not in checked(page, me)
+        ]:
+            return words
+    return []
+
+
+def _attacks(view: View, pages: Sequence[Page]) -> str:
+    colours, averages = held(pages[-1].openings[view.me].hand), []
+    for rival in (name for name in view.order if name != view.me):
+        odds = seen_odds(pages, view.me, rival)
+        points = (f"{colour} {expected_points(odds, colour):+z.1f}" for colour in colours)
+        averages.append(f"on {rival}, {', '.join(points)}")
+    return f"An attack's expected points, leaving out what you heard: {'; '.join(averages)}."
+
+
+def _replies(view: View, pages: Sequence[Page]) -> Iterator[str]:
+    requests = [_reply(one) for one in pages[-1].requests if one.receiver == view.me]
+    yield f"You can {'; '.join(requests)}." if requests else "You have no ask or deal to answer."
+    if met := [name for page in pages[-2:-1] for name in opponents(view.me, page.duels)]:
+        yield f"You can send news of {listed(view.arrange(met), 'or')}."
+
+
+def _reply(request: Requested) -> str:
+    if request.offered is None:
+        return f"answer {request.sender} on {request.wanted}"
+    return f"accept {request.sender}'s deal, stating {request.wanted} to hear {request.offered}"
 
 
 def _span(counts: Sequence[int]) -> str:
