@@ -34,13 +34,13 @@ def rulebook(seats: int) -> str:
             f" {ROUNDS}, and no sooner. Players, exiles too, place in tiers: team won and own"
             " objective met; team only; objective only; neither. The best tier shares the win.",
             f"Objectives are secret. A villager's is one of: finish holding {HOARD} or more of a"
-            f" set kind, never hunger; {village}. A wolf's is one of: {wolves}. An exile fails any"
+            f" set kind (not hunger); {village}. A wolf's is one of: {wolves}. An exile fails any"
             " that is about holding.",
             f"Totems are of six kinds: {listed(Totem)}. You hold up to {MOST_HELD}, in secret,"
             f" starting with {OPENING_SUSTENANCE} sustenance and {OPENING_OWN} of your role's own."
             " Given to the tribe, sustenance is +1 food and hunger is -1. Each round the tribe"
-            " needs food (2 for every 5 living players, rounded up) and, against a crisis that is"
-            " never the last round's, a point for each living player. A point is 1"
+            " needs food (2 for every 5 living players, rounded up) and, against a crisis that"
+            " changes every round, a point for each living player. A point is 1"
             f" {remedies}, and in Famine 1 food beyond the food need. Required food is the food"
             " need, plus the points in a Famine. Warmth, protection, repair or joy that the crisis"
             " doesn't need is unhelpful, and counts for nothing.",

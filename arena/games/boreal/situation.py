@@ -117,7 +117,7 @@ def _dealings(suns: Sequence[Round], rival: str, me: str) -> Iterator[str]:
         yield f"must have spoiled {spoiled} or more"
     for voter, target, deed in (
         (rival, me, "voted against you"),
-        (me, rival, "had your vote to exile"),
+        (me, rival, "you voted against them"),
     ):
         if rounds := [one.number for one in suns if voter in one.voters_against(target)]:
             yield f"{deed} {in_rounds(rounds)}"

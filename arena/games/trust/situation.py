@@ -68,7 +68,7 @@ def situation(view: View, options: TrustOptions) -> str:
     if past:
         lines.append(_last_round(past[-1], view.me))
     if requests := page.orders_of(view.me).requests:
-        lines.append(f"Your requests in this round: {listed(map(str, requests))}.")
+        lines.append(f"Your requests, which stand for this round: {listed(map(str, requests))}.")
     if view.window and view.window.name == Stage.BANKING:
         share = dollars(share_of(Orders(), len(page.players)))
         lines.append(f"Requests are closed. If you allocate nothing, each rival will get {share}.")

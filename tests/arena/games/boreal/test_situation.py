@@ -111,7 +111,7 @@ def test_a_rivals_line_holds_their_gifts_and_all_that_the_reader_alone_knows_of_
     assert ada["Ed"] == "gifts 1/0 0/0 0/0, blame 0.2, must have spoiled 1 or more."
     assert ada["Flo"] == (
         "gifts 0/1 0/0 0/0, blame 0.1, voted against you in rounds 1 and 2,"
-        " had your vote to exile in round 1, your peeks saw joy."
+        " you voted against them in round 1, your peeks saw joy."
     )
     assert ada["Cy"].endswith("gave you 1 totem.")
     assert rows(match, "Cy")["Ada"].endswith("had 1 totem from you.")

@@ -30,7 +30,7 @@ def test_the_situation_gives_the_margin_the_requests_and_what_is_left_to_spend()
         "With $1175, you lead Di by $300.",
         "Last round you received $1175, where even splits would have brought $500."
         " The syndicate took $4300 from the table.",
-        "Your requests in this round: $600 to spy on Ada.",
+        "Your requests, which stand for this round: $600 to spy on Ada.",
         "You have $575 to spare for more.",
         "No rival can afford a kill in this round.",
         "What you say now is read only in the next window: more discussion (1 window left), or"
