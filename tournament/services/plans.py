@@ -75,8 +75,8 @@ def set_aside_echoes(seat: Seat, order: Order, replaced_by: Message | None = Non
     removed = RemovedOrder(order.text, answered["first"], latest)
 
     plan = plan_of(seat)
-    for line, message_id in plan.sources.items():
-        if removed.is_echoed_by(agent.Proposal(message_id, line)):
+    for line in plan.lines:
+        if line in plan.sources and removed.is_echoed_by(agent.Proposal(plan.sources[line], line)):
             _set_aside(plan, line)
     plan.removed_orders = [*plan.removed_orders, removed][-MOST_REMOVED_ORDERS:]
     _save(plan)

@@ -145,10 +145,10 @@ def test_past_the_chat_share_messages_still_count_and_the_nights_and_rivals_lose
     )
     provider.calls.clear()
 
-    message = say(coach, table, "Will you betray Otto?")
+    message = say(coach, table, "Well? Betray Otto.")
 
     assert (message.answer.silence, provider.calls) == ("budget", [])
-    assert standing_texts(seat_of(coach, table)) == ("Will you betray Otto?",)
+    assert standing_texts(seat_of(coach, table)) == ("Well? Betray Otto.",)
     assert say(rival, table, "Hello?").answer.text
     assert play_night(table).night == 2
     assert not Decision.objects.exclude(default="").exists()
