@@ -84,7 +84,7 @@ class Held(Event):
         return bool(self.freed_by_refusing)
 
     def why(self, arrange: Arrange) -> str:
-        short = f", and {listed(arrange(self.short))} short" if self.short else ""
+        short = f", with {listed(arrange(self.short))} short of pacts" if self.short else ""
         leaves = "stand, it would leave" if self.stands else "stood, it would have left"
         return (
             f"as everyone's lists {leaves} the table room for at most"

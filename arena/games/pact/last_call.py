@@ -15,12 +15,13 @@ from arena.games.pact.rules import Trio, trio_of
 from arena.games.pact.sealing import unwilling_trios
 from arena.games.pact.state import Night
 
-# With more than ten players to place: the steps of the search for a largest set, how many parts of
-# that set are then solved again exactly, and the most players in a part.
+# With more than ten players to place, a bounded search finds a large set. Then small parts of it
+# are solved again exactly, to take in more of what was signed.
 LAST_CALL_STEPS: Final = 3000
 REPAIRS: Final = 150
-MOST_IN_A_REPAIR: Final = 11
-MOST_SLOTS_IN_A_REPAIR: Final = 16
+MOST_PLAYERS_IN_A_PART: Final = 11
+MOST_SLOTS_IN_A_PART: Final = 16
+MOST_SHORT_IN_A_PART: Final = 3
 
 # Each trio that has all three consents, and what its signatures are worth.
 Worth = Mapping[Trio, int]
@@ -94,19 +95,19 @@ def _good_set(slots: Mapping[str, int], worth: Worth, chance: Chance) -> list[Tr
 def _repaired(
     slots: Mapping[str, int], worth: Worth, chosen: list[Trio], aim: Sequence[str], chance: Chance
 ) -> list[Trio]:
-    """No worse a set: some of its pacts, the `aim`'s members' first, are dealt again exactly."""
-    order = chance.shuffled(slots, "players")
-    spare = _left(slots, chosen)
-    part = Counter({name: spare[name] for name in aim if spare[name]})
-    part.update({name: spare[name] for name in [n for n in order if spare[n] and n not in aim][:3]})
-    pacts = [trio for _, trio in sorted(zip(chance.tickets("pacts"), chosen, strict=False))]
+    """A set that is no worse: a part of it is solved exactly, with room made for the trio `aim`."""
+    order, spare = chance.shuffled(slots, "players"), _left(slots, chosen)
+    short = [name for name in order if spare[name] and name not in aim][:MOST_SHORT_IN_A_PART]
+    part = Counter({name: spare[name] for name in (*aim, *short) if spare[name]})
+    pacts = sorted(chosen, key=lambda trio: chance.lot("pacts", *trio))
     kept = []
     while pacts:
-        needed = {name for name in aim if name not in part}
-        trio = max(pacts, key=lambda t: (len(needed.intersection(t)), len(part.keys() & t) > 0))
+        # Pacts that free a slot for the aim come first, and then those that touch the part.
+        needed = set(aim).difference(part)
+        trio = max(pacts, key=lambda t: (len(needed.intersection(t)), bool(part.keys() & t)))
         pacts.remove(trio)
         wider = part + Counter(trio)
-        if len(wider) <= MOST_IN_A_REPAIR and wider.total() <= MOST_SLOTS_IN_A_REPAIR:
+        if len(wider) <= MOST_PLAYERS_IN_A_PART and wider.total() <= MOST_SLOTS_IN_A_PART:
             part = wider
         else:
             kept.append(trio)

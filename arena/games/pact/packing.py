@@ -17,6 +17,7 @@ class Packing(NamedTuple):
     trios: list[Trio]
     # False if the steps ran out, so that a larger set may exist.
     exact: bool
+    steps_used: int = 0
 
 
 def pack(
@@ -38,7 +39,7 @@ def pack(
     search = _Search([slots[name] for name in names], holding, steps)
     search.run(live, enough)
     found = [trio_of(*(names[player] for player in trio)) for trio in search.best]
-    return Packing(found, exact=search.steps >= 0)
+    return Packing(found, exact=search.steps >= 0, steps_used=steps - max(search.steps, 0))
 
 
 def filled(slots: Mapping[str, int], barred: Collection[Trio]) -> Packing | None:

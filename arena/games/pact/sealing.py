@@ -12,8 +12,9 @@ from arena.games.pact.packing import Packing, filled, pack
 from arena.games.pact.rules import Trio
 from arena.games.pact.state import Night
 
-# For each trio that is tried while more than ten players can be placed. A window can try forty.
-HOLD_STEPS: Final = 150
+# For all of a window's searches, while more than ten players can be placed. Each may use a quarter
+# of what is left, and most need very few.
+HOLD_STEPS: Final = 5000
 
 
 def seal_signed(board: Board, night: Night, chance: Chance, *, closing: bool) -> list[Event]:
@@ -63,14 +64,16 @@ def _seal_or_hold(
 ) -> dict[Trio, tuple[int, int]]:
     """Gives each trio that it holds, with the reach and what the trio would make of it."""
     held = {}
-    rest = _fullest(board, unwilling).trios
+    rest, _, used = _fullest(board, unwilling, HOLD_STEPS // 4)
     for trio in agreed:
         if board.objection(trio):
             continue
         if trio in rest:
             rest.remove(trio)
         else:
-            after = _fullest(board.with_pacts([trio]), unwilling, enough=len(rest) - 1)
+            steps = (HOLD_STEPS - used) // 4
+            after = _fullest(board.with_pacts([trio]), unwilling, steps, enough=len(rest) - 1)
+            used += after.steps_used
             if after.exact and len(after.trios) < len(rest) - 1:
                 sealed = len(board.sealed)
                 held[trio] = (sealed + len(rest), sealed + 1 + len(after.trios))
@@ -80,12 +83,12 @@ def _seal_or_hold(
     return held
 
 
-def _fullest(board: Board, unwilling: set[Trio], enough: int | None = None) -> Packing:
+def _fullest(board: Board, unwilling: set[Trio], steps: int, enough: int | None = None) -> Packing:
     """A largest set of further pacts whose members are all willing."""
     willing = [trio for trio in board.legal_trios() if trio not in unwilling]
     slots, barred = placeable(board.slots, willing), board.spent | unwilling
     if len(slots) > MOST_SOLVED_EXACTLY:
-        return pack(slots, barred, steps=HOLD_STEPS, enough=enough)
+        return pack(slots, barred, steps=steps, enough=enough)
     return filled(slots, barred) or Packing(best_set(slots, dict.fromkeys(willing, 0)), exact=True)
 
 

@@ -34,6 +34,8 @@ def test_a_table_has_five_to_twenty_players(seats):
         ({"talk_windows": 0}, "talk_windows"),
         ({"talk_windows": 9}, "talk_windows"),
         ({"talk_windows": "many"}, "talk_windows"),
+        ({"huddle_windows": 0}, "huddle_windows"),
+        ({"huddle_windows": 5}, "huddle_windows"),
         ({"multipliers": []}, "multipliers"),
         ({"multipliers": [1, 0]}, "multipliers"),
         ({"missing_pact_points": 4}, "missing_pact_points"),

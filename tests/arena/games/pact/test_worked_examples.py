@@ -1,21 +1,38 @@
-"""The ten worked examples of the rules, in their order."""
+"""The thirteen worked examples of the rules, in their order."""
 
 from itertools import permutations
 
 import pytest
 
-from arena.games.pact.events import Dropped, Eliminated, Held, Scored, Shortage, Won
+from arena.games.pact.events import (
+    Dropped,
+    Eliminated,
+    Held,
+    HuddleOpened,
+    LastCall,
+    Scored,
+    Sealed,
+    Shortage,
+    Won,
+)
 from tests.arena.games.pact.script import (
+    HELLO,
+    PACT,
+    VERSION_1,
     all_sign,
+    commits,
     greetings,
+    initials,
     named,
     only,
     placings,
+    play_huddle,
     play_nights,
     plays,
     ring,
     scores,
     sealed,
+    signs,
     skip_to,
     start,
     totals,
@@ -83,7 +100,7 @@ def test_last_call_fills_the_table_without_the_held_trio_if_nobody_refuses(abe_h
     assert sealed(abe_held) - {"ABC", "ABD"} in ({"ACE", "BDE", "CDE"}, {"ADE", "BCE", "CDE"})
 
 
-def test_last_call_seals_the_held_trio_when_refusals_leave_nothing_better(abe_held):
+def test_the_held_trio_seals_when_refusals_leave_nothing_better(abe_held):
     abe_held.play({"Ada": {"refuse": ["Cy", "Di"]}, "Bo": {"refuse": ["Cy", "Di"]}})
     skip_to(abe_held, "commit")
     assert sealed(abe_held) == {"ABC", "ABD", "ABE", "CDE"}
@@ -163,3 +180,54 @@ def test_level_on_40_and_in_the_final_the_one_who_betrayed_less_wins():
     assert scores(match)["Ada"] == scores(match)["Bo"] == 12
     (won,) = only(Won, match.events)
     assert (won.player, won.ahead_of, won.decided_by) == ("Bo", "Ada", "betrayals")
+
+
+def with_gus_refused(game):
+    """Four pacts leave Ada to Flo one slot each. All but Flo refuse Gus, who has three."""
+    match = start(7, game=game)
+    first = all_sign("ABD ACE BEF CDF")
+    for name in named("ABCDE"):
+        first[name]["refuse"] = ["Gus"]
+    match.play(first)
+    assert len(sealed(match)) == 4
+    return match
+
+
+def test_trios_that_leave_out_a_player_whom_nobody_will_take_seal_at_once():
+    events = with_gus_refused(PACT).play(all_sign("ABC DEF"))
+
+    assert {initials(pact.trio) for pact in only(Sealed, events)} == {"ABC", "DEF"}
+    assert not only(Held, events)
+
+
+def test_version_1_holds_both_of_those_trios():
+    events = with_gus_refused(VERSION_1).play(all_sign("ABC DEF"))
+
+    assert [event.kind for event in events if event.kind != "offered"] == ["held", "held"]
+
+
+@pytest.mark.parametrize("seed", "12345")
+def test_last_call_follows_the_only_two_signatures(seed):
+    match = start(6, seed)
+    match.play(all_sign("ABD ACE BEF CDF"))
+    match.play(greetings("CDEF") | dict.fromkeys(named("AB"), HELLO | signs("ABC")))
+
+    skip_to(match, "huddle")
+
+    (call,) = only(LastCall, match.events)
+    assert (sorted(map(initials, call.sealed)), call.short) == (["ABC", "DEF"], ())
+
+
+def test_unused_talk_lengthens_the_huddle_and_the_last_promise_is_the_one_marked():
+    match, pacts = start(5), ring("ABCDE", 2)
+    match.play({})
+    (opened,) = only(HuddleOpened, match.play(all_sign(pacts)))
+    assert (opened.audience, opened.windows) == ("everyone", 4)
+    assert match.window.title == "Huddle 1 of 4"
+
+    play_huddle(match, *({"Ada": {"promise": {"Bo, Cy": word}}} for word in ("HONOR", "BETRAY")))
+    match.play(commits(pacts.replace("ABC", "aBC")))
+
+    promised = [play for play in plays(match, "Ada") if play.promise]
+    assert [(play.choice, play.remark) for play in promised] == [("BETRAY", "promise kept")]
+    assert PACT.deceits(match.events) == []
