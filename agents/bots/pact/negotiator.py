@@ -1,7 +1,7 @@
 """How every pact bot talks, signs and promises. They differ in what they then choose."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, combinations
@@ -11,28 +11,33 @@ from typing import ClassVar, Final
 from agents.bots.bot import Bot
 from agents.contract import Briefing
 from arena.chance import Chance
+from arena.game import View
 from arena.games.pact.choice_menus import CommitMenu, HuddleMenu, Pair, key_of
+from arena.games.pact.events import PromiseChanged
 from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import MOST_SIGNED, Choice, Trio, partners, trio_of
 from arena.games.pact.talk_menu import TalkMenu
 from arena.menu import Move
-from arena.talk import ALL
-from arena.text import counted
+from arena.talk import ALL, Said
+from arena.text import listed
 
 INVITATIONS: Final = (
     "{} and {}, I have signed for the three of us. Will you?",
     "{} and {}, shall we make a pact? My name is on it.",
     "There is room for you both with me, {} and {}.",
 )
-ACCEPTANCES: Final = ("I am in. Let us seal it.", "Agreed. I have signed.", "Count me in.")
 WARNING: Final = "I have not forgotten. I will betray this one."
-RETORT: Final = "If that is your word, I take mine back. I will betray."
+GRUDGE: Final = "I will remember what {} did to me last night."
+ANSWERS: Final = {
+    Choice.HONOR: "My word stands. I will honor our pact.",
+    Choice.BETRAY: "My word stands. I will betray our pact.",
+}
 
 Offers = Mapping[Trio, set[str]]
 
 
 class Negotiator(Bot):
-    # What it tells the table as each night begins.
+    # What it tells the table as the first night begins.
     greetings: ClassVar[tuple[str, ...]]
     # Whether it promises what it really means to do.
     candid: ClassVar[bool] = False
@@ -61,6 +66,9 @@ class Negotiator(Bot):
                 board = Knowledge(briefing.view).board
                 menu = replace(menu, slots=board.slots, spent=(*board.banned, *board.sealed))
             return self._talk(briefing, menu) if menu.slots[menu.roster.me] else {}
+        # Once it has promised it only answers, so that a huddle of bots soon ends.
+        if type(menu) is HuddleMenu and len(menu.standing) == len(menu.pairs):
+            return _answers(briefing.view, menu)
         knowledge, luck = Knowledge(briefing.view), Chance(briefing.seed)
         if type(menu) is HuddleMenu:
             return self._huddle(knowledge, menu, luck)
@@ -73,46 +81,68 @@ class Negotiator(Bot):
         return Choice.BETRAY if self.betrays(pair, knowledge, luck) else Choice.HONOR
 
     def _huddle(self, knowledge: Knowledge, menu: HuddleMenu, luck: Chance) -> Move:
-        """It promises once, and speaks again only to change a promise."""
-        if len(menu.standing) == len(menu.pairs) and not self.candid:
-            return {}
-        say: list[Move] = []
-        standing, promises = dict(menu.standing), {}
-        for pair in menu.pairs:
-            promise = Choice.HONOR
-            if self.candid:
-                promise = menu.forced_choice(pair) or self._choice(pair, knowledge, luck)
-            if promise is not standing.get(pair):
-                promises[key_of(pair)] = promise
-                if promise is Choice.BETRAY:
-                    say.append({"to": pair, "text": RETORT if pair in standing else WARNING})
-        return {"say": say, "promise": promises}
+        promises = dict.fromkeys(menu.pairs, Choice.HONOR)
+        if self.candid:
+            for pair in menu.pairs:
+                promises[pair] = menu.forced_choice(pair) or self._choice(pair, knowledge, luck)
+        warned = [pair for pair in promises if promises[pair] is Choice.BETRAY]
+        return {
+            "say": [{"to": pair, "text": WARNING} for pair in warned],
+            "promise": {key_of(pair): promises[pair] for pair in promises},
+        }
 
     def _talk(self, briefing: Briefing, menu: TalkMenu) -> Move:
         view, slots, knowledge = briefing.view, menu.slots, Knowledge(briefing.view)
-        me, window, offers = view.me, len(view.memory.tonight), knowledge.offers(slots)
+        me, offers = view.me, knowledge.offers(slots)
         turn = _queue(briefing.seed, knowledge.round, view.order)
         shunned = slots.keys() & (*self.shunned(knowledge), *menu.barred)
         trios = self.preferred(_wanted(menu, offers, turn, shunned), knowledge, menu, offers)
 
-        say: list[Move] = []
-        move: dict[str, object] = {"say": say}
-        if window == 0:
-            say.append({"to": ALL, "text": _one_of(self.greetings, turn[me])})
-            if gossip := self.gossip(knowledge):
-                say.append(gossip)
-        elif window == knowledge.options.talk_windows - 1:
-            say.append({"to": ALL, "text": f"I still have {counted(slots[me], 'slot')} open."})
-        for trio in trios:
-            if me not in offers.get(trio, ()):
-                one, other = others = partners(trio, me)
-                lines = ACCEPTANCES if trio in offers else INVITATIONS
-                say.append({"to": others, "text": _one_of(lines, turn[one]).format(one, other)})
-                move["sign"] = trios
-                break
+        move: dict[str, object] = {}
+        # Later on its signatures speak for it, since every word takes room in a model's prompt.
+        if not view.memory.tonight:
+            move["say"] = list(self._openings(knowledge, trios, turn))
+        if any(me not in offers.get(trio, ()) for trio in trios):
+            move["sign"] = trios
         if shunned and not menu.refusing:
             move["refuse"] = list(shunned)
         return move
+
+    def _openings(
+        self, knowledge: Knowledge, trios: Sequence[Trio], turn: Mapping[str, int]
+    ) -> Iterator[Move]:
+        # With nothing to sign it must speak, or last call would pass it over.
+        if knowledge.round == 1 or not trios:
+            yield {"to": ALL, "text": _one_of(self.greetings, turn[knowledge.me])}
+        elif self.candid and (betrayers := _last_nights_betrayers(knowledge)):
+            yield {"to": ALL, "text": GRUDGE.format(listed(betrayers))}
+        if gossip := self.gossip(knowledge):
+            yield gossip
+        if trios:
+            others = partners(trios[0], knowledge.me)
+            yield {"to": others, "text": _one_of(INVITATIONS, turn[others[0]]).format(*others)}
+
+
+def _last_nights_betrayers(knowledge: Knowledge) -> list[str]:
+    plays = (play for round_, play in knowledge.dealings() if round_ == knowledge.round - 1)
+    return knowledge.view.arrange({play.player for play in plays if play.choice is Choice.BETRAY})
+
+
+def _answers(view: View, menu: HuddleMenu) -> Move:
+    """Its promise again, to each pact in which someone has just asked it, or changed theirs."""
+    latest = view.memory.tonight[-1]
+    changed = [set(event.trio) for event in latest if type(event) is PromiseChanged]
+    askers = {
+        said.speaker
+        for said in latest
+        if isinstance(said, Said) and view.me in said.listeners and "?" in said.text
+    }
+    say = [
+        {"to": pair, "text": ANSWERS[promise]}
+        for pair, promise in menu.standing
+        if askers.intersection(pair) or {view.me, *pair} in changed
+    ]
+    return {"say": say} if say else {}
 
 
 def _wanted(

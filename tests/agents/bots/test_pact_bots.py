@@ -2,11 +2,12 @@
 
 import re
 from functools import cache
-from itertools import cycle
+from itertools import cycle, pairwise
 
 import pytest
 
 from agents.bots import BOTS, find_bot
+from agents.bots.pact.negotiator import WARNING
 from agents.contract import Briefing
 from agents.table import Table
 from arena.errors import BadSetup
@@ -139,7 +140,7 @@ def test_survivor_betrays_only_when_it_is_near_the_cut(first_night, cuts, betray
 
 
 def test_gambler_betrays_about_36_percent_of_the_time():
-    matches = (bot_match(("Gambler",), 20, str(seed), talk_windows=1) for seed in range(12))
+    matches = (bot_match(("Gambler",), 10, str(seed)) for seed in range(24))
     choices = [play.choice for match in matches for play in plays_of_all(match)]
 
     # Three standard errors of some 2,300 choices.
@@ -185,6 +186,50 @@ def test_snake_breaks_every_promise_while_mirror_and_grudger_keep_theirs():
     candid = [play for name in named("BC") for play in plays(match, name)]
     assert {play.remark for play in candid} == {"promise kept"}
     assert {play.choice for play in candid} == {"HONOR", "BETRAY"}
+
+
+@pytest.mark.parametrize("bots", [NINE, ("Saint",)])
+def test_a_huddle_of_bots_ends_after_their_promises_and_one_silent_window(bots):
+    match = bot_match(bots, huddle_windows=4)
+
+    huddles = [window for window in match.record().windows if window.name == "huddle"]
+    assert [any(window.moves.values()) for window in huddles] == [True, False] * 4
+
+
+@pytest.mark.parametrize(
+    ("bos_move", "answers"),
+    [
+        ({"say": [{"to": ["Ada"], "text": "Can I count on you?"}]}, ["BC"]),
+        ({"promise": {"Ada, Cy": "BETRAY"}}, ["BC"]),
+        ({"say": [{"to": ["Ada"], "text": "Good luck."}]}, []),
+        ({"say": [{"to": "all", "text": "Who is with me?"}]}, []),
+    ],
+    ids=["a question", "a changed promise", "a remark", "a question to the table"],
+)
+def test_a_bot_answers_a_partners_question_or_change_of_promise(bos_move, answers):
+    match = start(huddle_windows=4)
+    bargain(match, "ABC ADE")
+    match.play({"Ada": adas_move("Saint", match), "Bo": {"promise": {"Ada, Cy": "HONOR"}}})
+    match.play({"Bo": bos_move})
+
+    said = adas_move("Saint", match).get("say", [])
+
+    assert [initials(message["to"]) for message in said] == answers
+    assert all("I will honor" in message["text"] for message in said)
+
+
+def test_bots_talk_only_as_the_night_begins_and_to_warn_of_a_betrayal():
+    windows = bot_match(NINE).record().windows
+
+    for before, window in pairwise(windows):
+        texts = {m["text"] for move in window.moves.values() for m in move.get("say", ())}
+        assert before.name == "commit" or texts <= {WARNING}
+
+
+def test_a_candid_bot_tells_the_table_who_betrayed_it_last_night():
+    said = adas_move("Mirror", play_nights(start(), "AbC"))["say"]
+
+    assert said[0] == {"to": "all", "text": "I will remember what Bo did to me last night."}
 
 
 def test_every_bot_talks_in_plain_sentences():
