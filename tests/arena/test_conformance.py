@@ -18,7 +18,7 @@ from arena import codec, schema
 from arena.errors import BadRedLine
 from arena.events import dealt, visible
 from arena.game import Terms
-from arena.games import VERSIONS
+from arena.games import VERSIONS, find_game
 from arena.match import Match
 from arena.record import Record
 from arena.recount import recount
@@ -119,6 +119,14 @@ def test_every_player_has_a_rate_for_every_habit_and_every_verdict_is_a_listed_o
 
 def test_every_option_has_a_description_for_its_flag(game):
     assert all(option.description for option in game.options_type.model_fields.values())
+
+
+def test_the_newest_version_takes_these_options_so_that_a_repeating_table_can_move_on(game):
+    stored_options = game.read_options({}, game.usual_seats).model_dump(mode="json")
+
+    newest = find_game(game.name).read_options(stored_options, game.usual_seats)
+
+    assert stored_options.items() <= newest.model_dump(mode="json").items()
 
 
 def test_a_window_says_truly_whether_it_ends_the_night(finished):

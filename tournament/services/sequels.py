@@ -3,11 +3,12 @@
 import re
 from typing import Final
 
+from arena.games import find_game
 from tournament.models import Act, Budget, Tournament
 from tournament.services import sealing
 
 SAME_TERMS: Final = (
-    *("organizer_id", "game_name", "rules_version", "options", "seat_count", "fee_cents", "model"),
+    *("organizer_id", "game_name", "seat_count", "fee_cents", "model"),
     *("house", "house_seats", "pace", "day_length", "night_length", "deadline", "invitation"),
     *("repeats", "allows_red_lines", "rehearsals"),
     *("service_fee_cents", "payment_method", "currency", "has_pot", "how_to_pay"),
@@ -20,6 +21,10 @@ def open_if_full(table: Tournament) -> None:
     if not is_due or Tournament.objects.filter(follows=table).exists():
         return
     terms = {name: getattr(table, name) for name in SAME_TERMS}
+    # A new table has the newest rules, even if the one before it was launched under older ones.
+    game = find_game(table.game_name)
+    options = game.read_options(table.options, table.seat_count)
+    terms |= {"rules_version": game.version, "options": options.model_dump(mode="json")}
     sequel = Tournament.objects.create(name=_next_name(table), follows=table, **terms)
     sealing.commit_to_a_match(sequel)
     if budget := Budget.objects.filter(tournament=table).first():

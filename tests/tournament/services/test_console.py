@@ -134,6 +134,18 @@ def test_when_a_table_fills_another_like_it_opens(provider, organizer):
     assert Tournament.objects.count() == 3
 
 
+def test_the_table_that_follows_one_under_old_rules_has_the_newest(organizer, coach):
+    table = launch(organizer, house_seats=9, repeats=True)
+    Tournament.objects.update(rules_version=1, options={"talk_windows": 3})
+
+    enter(coach, table)
+
+    table, sequel = fresh(table), fresh(table).sequel
+    assert (table.rules_version, table.options) == (1, {"talk_windows": 3})
+    assert sequel.rules_version == 2
+    assert (sequel.options["talk_windows"], sequel.options["huddle_windows"]) == (3, 2)
+
+
 @pytest.mark.parametrize(
     "act",
     [
