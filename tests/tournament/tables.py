@@ -32,8 +32,8 @@ TASKS = {
     Reconciliation: tasks.reconcile,
     Mail: tasks.post,
 }
-SHORT = {"multipliers": [1, 2], "talk_windows": 1}
-BRIEF = {"multipliers": [1], "talk_windows": 1}
+SHORT = {"multipliers": [1, 2], "talk_windows": 1, "huddle_windows": 1}
+BRIEF = {"multipliers": [1], "talk_windows": 1, "huddle_windows": 1}
 
 
 def person(name):

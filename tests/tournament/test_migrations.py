@@ -6,7 +6,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from arena.recount import recount
-from tests.tournament.tables import BRIEF, SHORT, enter, person, play_out, started
+from tests.tournament.tables import BRIEF, enter, person, play_out, started
 from tournament.models import Ladder, NightPlan, Rating, RatingChange, Seat, Tournament
 from tournament.selectors.records import record_of
 from tournament.services.organizing import cancel, start_now
@@ -29,7 +29,7 @@ def test_a_table_from_the_first_schema_keeps_its_seats_and_coaching_and_plays_to
             organizer=host,
             game_name="pact",
             rules_version=1,
-            options=SHORT,
+            options={"multipliers": [1, 2], "talk_windows": 1},
             seat_count=5,
             fee_cents=0,
             house="bots",

@@ -10,7 +10,7 @@ from arena.debrief import Finding, findings
 from arena.events import Event
 from arena.game import Terms
 from arena.games.pact import red_lines
-from arena.games.pact.events import Claimed, Offered, Play, Revealed, Scored, Sealed
+from arena.games.pact.events import Claimed, Held, Offered, Play, Replaced, Revealed, Scored, Sealed
 from arena.games.pact.lies import latest_lies, told_briefly
 from arena.games.pact.rules import SLOTS, PactOptions, partners
 from arena.games.pact.scoring import after_dawn, paid, rounds_in
@@ -29,7 +29,9 @@ def debrief(
     night = _Night(opening_state(terms.players, terms.own(PactOptions)), me, events, lines)
     return findings(
         ("Where it stands", night.standing()),
+        ("How its pacts formed", night.forming()),
         ("Its choices", night.choices()),
+        ("Changed promises", night.changes()),
         ("Its lies", night.own_lies()),
         ("Others' lies", night.lies_heard()),
         ("Red lines that bit", night.bites()),
@@ -51,6 +53,26 @@ class _Night:
         self.dawn = self.state.dawns[-1]
         self.pacts = [pact for pact in self.dawn.pacts if me in pact.trio]
         self.lies = latest_lies(events)
+
+    def forming(self) -> Iterator[str]:
+        """Only what didn't go simply by signature."""
+        tonight = self._tonight()
+        seals = {e.trio: e for e in tonight if type(e) is Sealed and self.me in e.trio}
+        for trio, held in {e.trio: e for e in tonight if type(e) is Held}.items():
+            short = f", with {listed(held.short)} left short" if held.short else ""
+            fate = "sealed later" if trio in seals else "never sealed"
+            yield (
+                f"Its pact with {listed(partners(trio, self.me))} was held: it would have left room"
+                f" for fewer pacts{short}. It {fate}."
+            )
+        if dealt := [trio for trio, sealed in seals.items() if sealed.at_last_call]:
+            pairs = (f"with {listed(partners(trio, self.me))}" for trio in dealt)
+            yield f"Last call placed it {'; '.join(pairs)}."
+
+    def changes(self) -> Iterator[str]:
+        for event in self._tonight():
+            if type(event) is Replaced and self.me in event.trio:
+                yield event.narrate(list)
 
     def choices(self) -> Iterator[str]:
         times = self.dawn.scored.multiplier

@@ -1,13 +1,13 @@
 """The story of a night, and how each score adds up. Both use public events alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import Final
 
 from arena.debrief import Finding, findings
 from arena.events import Event
-from arena.games.pact.events import Eliminated, Play, Revealed, Scored
+from arena.games.pact.events import Eliminated, Play, Replaced, Revealed, Scored
 from arena.games.pact.lies import Lie, latest_lies, told_briefly
 from arena.games.pact.rules import SLOTS, Choice, PactOptions, partners
 from arena.games.pact.scoring import rounds_in
@@ -28,6 +28,7 @@ def recap(events: Sequence[Event]) -> list[Finding]:
     told = findings(
         ("The worst betrayal", _worst_betrayal(rounds[-1], scored, cut)),
         ("Broken promises", _broken_promises(lies)),
+        ("Changed promises", _changed_promises(events, scored)),
         ("False reports", told_briefly(reports, MOST_REPORTS_TOLD)),
         ("The lone honorable", _lone_honorable(rounds[-1], scored)),
         ("Frozen out", _frozen_out(scored)),
@@ -99,6 +100,16 @@ def _broken_promises(lies: Sequence[Lie]) -> Iterator[str]:
         to = "everyone" if any(lie.in_public for lie in own) else heard
         fared = f"{'gained' if gain > 0 else 'lost'} {abs(gain):g}" if gain else "gained nothing"
         yield f"{liar} broke {counted(len(own), 'promise')} to {to}, and {fared} by it."
+
+
+def _changed_promises(events: Sequence[Event], scored: Scored) -> Iterator[str]:
+    taken_back = Counter(
+        (event.player, event.choice)
+        for event in events
+        if type(event) is Replaced and event.round == scored.round
+    )
+    for (player, choice), count in taken_back.most_common():
+        yield f"{player} changed {counted(count, 'promise')} from {choice} to {choice.opposite}."
 
 
 def _lone_honorable(pacts: Sequence[Revealed], scored: Scored) -> Iterator[str]:

@@ -78,7 +78,7 @@ def test_a_changed_choice_is_exit_1_and_is_located(recount, cover_up):
         "[" * 100_000,
         b"\xff\xfe\xfd",
         RECORD.replace('"format":1', '"format":2'),
-        RECORD.replace('"rules":1', '"rules":99'),
+        RECORD.replace('"rules":2', '"rules":99'),
         RECORD.replace('"pact"', '"chess"'),
         RECORD.replace('"seed":"1"', '"seed":"\\ud800"'),
     ],

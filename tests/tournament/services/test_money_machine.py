@@ -35,7 +35,7 @@ from tournament.services import bookkeeping, entering, holding, organizing
 AGENTS = ("Zoë", "Otto", "Pia", "Quill", "Rex")
 METHODS = ("play", "cash", "stripe")
 GRANT = 100_00
-ONE_NIGHT = {"multipliers": [1], "talk_windows": 1}
+ONE_NIGHT = {"multipliers": [1], "talk_windows": 1, "huddle_windows": 1}
 # No run lasts as long, so that no dusk falls unasked.
 DAYS_TO_DUSK = 7
 

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from django.utils import timezone
 
 from arena import codec
@@ -127,7 +128,7 @@ def test_a_classic_night_is_spread_out_and_dawn_comes_at_its_time(clock, organiz
     wait(clock, HOUR - SECOND)
 
     opened = [(window.opens_at - dusk_at) / HOUR for window in table.windows.all()]
-    assert opened == [0, 2, 4, 6, 8, 10][: len(opened)]
+    assert opened == pytest.approx([number * 12 / 7 for number in range(len(opened))])
     assert not open_jobs().exists()
     assert (fresh(table).phase, table.windows.last().events) == (Phase.NIGHT, [])
 

@@ -70,7 +70,7 @@ def test_ticks_at_once_bring_one_dusk(clock, organizer, coach):
 
 
 def test_moves_stored_at_once_and_twice_close_each_window_once_and_pay_once(organizer, coach):
-    table = dusk(started(organizer, coach, options={"multipliers": [1], "talk_windows": 1}))
+    table = dusk(started(organizer, coach, options=BRIEF))
 
     for _ in range(3):
         at_once(*[partial(make_decision, decision.pk) for decision in open_jobs()] * 2)

@@ -5,8 +5,8 @@ import pytest
 from tests.model_server import completion, failure, willing
 
 SIMULATE = (
-    "simulate --players 5 --multipliers 1 --talk-windows 1 --seats llm,llm,Saint,Saint,Saint"
-    " --seed 1"
+    "simulate --players 5 --multipliers 1 --talk-windows 1 --huddle-windows 1"
+    " --seats llm,llm,Saint,Saint,Saint --seed 1"
 )
 # At the prices below, and a model seat makes three.
 A_CALL = 2_000

@@ -66,6 +66,7 @@ def test_help_gives_each_flag_its_description_and_default():
 def test_the_flags_reach_the_record(run):
     ran = run(
         "simulate --matches 1 --players 6 --multipliers 1,2 --cuts 1,0 --missing-pact-points -2"
+        " --huddle-windows 3"
     )
 
     record = json.loads(ran.out)
@@ -75,4 +76,5 @@ def test_the_flags_reach_the_record(run):
         "cuts": [1, 0],
         "missing_pact_points": -2,
         "talk_windows": 4,
+        "huddle_windows": 3,
     }

@@ -44,7 +44,7 @@ def test_every_step_has_an_address_and_next_walks_them_all(table):
         page = as_(None).get(link["href"])
 
     assert titles == [
-        f"Night {n}, {w}" for n in (1, 2) for w in ("Talk 1 of 1", "Huddle", "Commit")
+        f"Night {n}, {w}" for n in (1, 2) for w in ("Talk 1 of 1", "Huddle 1 of 1", "Commit")
     ]
     assert {get(table, f"replay/{step}/").status_code for step in (0, 7, 10**30)} == {404}
 

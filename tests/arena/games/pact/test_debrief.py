@@ -10,12 +10,15 @@ from arena.match import Match
 from arena.red_lines import RedLine
 from tests.arena.games.pact.script import (
     PACT,
+    all_sign,
     bargain,
     commits,
     only,
     play_huddle,
     play_nights,
     ring,
+    signs,
+    skip_to,
     start,
 )
 
@@ -140,3 +143,16 @@ def test_a_forced_choice_is_not_called_a_choice_and_an_idle_line_did_not_bite():
 
 def test_an_agent_that_kept_silent_is_told_why_it_had_no_pact():
     assert "said and signed nothing" in debrief(play_nights(start(), "BCD"))["Its choices"][-1]
+
+
+def test_the_coach_is_told_of_holds_and_of_what_last_call_dealt():
+    match = start(5)
+    match.play(all_sign("ABC ABD ABE") | {"Ed": signs("ABE ACE")})
+    skip_to(match, "commit")
+    match.play({})
+
+    assert debrief(match)["How its pacts formed"] == [
+        "Its pact with Bo and Ed was held: it would have left room for fewer pacts, with Cy, Di and"
+        " Ed left short. It never sealed.",
+        "Last call placed it with Cy and Ed.",
+    ]
