@@ -116,7 +116,7 @@ def test_work_waits_in_the_queue_while_its_worker_is_stopped(site, organizer):
     worker.process.terminate()
     assert worker.process.wait(timeout=60) == 0
 
-    coach.press("Send", text="Are you there?")
+    coach.press("Send", text="Be careful.")
 
     assert metric(site.of("beat"), 'nightpact_queue_depth{queue="coaching"') == 2
     worker.start()

@@ -135,7 +135,7 @@ def test_the_spending_page_is_the_organizers_and_hides_names_before_the_start(
 ):
     table = launch(organizer, model="test-model")
     enter(coach, table, "Zoë")
-    say(coach, table, "Hello?")
+    say(coach, table, "Hello.")
 
     page = as_(organizer).post(url(table, "spending/"), {"cap": "$50"}, follow=True)
 
