@@ -17,6 +17,7 @@ from arena.names import check_name
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
 from arena.statistics import Deceit, Habit, Question, Statistics
+from arena.talk import Said
 from arena.text import excerpt
 from arena.values import value
 
@@ -69,6 +70,16 @@ class Step(NamedTuple, Generic[StateT]):
     events: Sequence[Event]
 
 
+class Exhibit(NamedTuple):
+    """All that bears on one choice, gathered for the player who has to make it."""
+
+    title: str
+    # They hold nobody's own words.
+    facts: Sequence[str]
+    # The last words of the others whom it concerns.
+    talk: Sequence[Said]
+
+
 class Game(ABC, Generic[StateT, OptionsT]):
     """One version of one game's rules. It keeps nothing: the state is passed in and out."""
 
@@ -83,6 +94,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
     reserved_names: ClassVar[tuple[str, ...]] = ()
     # If so, nothing public may say who has moved and who hasn't: a role can take longer to play.
     has_hidden_roles: ClassVar[bool] = False
+    # Whether a move's schema is often the last one's. A provider's cache pays only then.
+    has_steady_schemas: ClassVar[bool] = True
 
     options_type: type[OptionsT]
     state_type: type[StateT]
@@ -145,11 +158,15 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     @abstractmethod
     def scoreboard(self, view: "View") -> str:
-        """How everyone is doing. It changes seldom, so it can come early in a prompt."""
+        """How everyone is doing, by night or by day. It holds nobody's own words."""
 
     @abstractmethod
     def situation(self, view: "View") -> str:
         """What the player faces in this window, in a few lines that hold nobody's own words."""
+
+    def exhibits(self, view: "View") -> Sequence[Exhibit]:
+        """The evidence for each choice of this window, where gathering it would help."""
+        return ()
 
     @abstractmethod
     def narrow(self, menu: Menu, lines: Sequence[RedLine]) -> Menu:
@@ -277,8 +294,8 @@ class View:
     def ranked(self) -> list[Standing]:
         """By place. Those whom only a tiebreak parts, or nothing, come in the reader's order."""
         rank, ranks = 0, {}
-        for above, row in pairwise((None, *self.standings)):
-            rank += bool(above and row.place != above.place and not row.tiebreak)
+        for above, row in pairwise((self.standings[0], *self.standings)):
+            rank += row.place != above.place and not row.tiebreak
             ranks[row] = (row.out, rank, self.order.index(row.player))
         return sorted(ranks, key=ranks.__getitem__)
 
@@ -291,4 +308,6 @@ class View:
             for row in rows:
                 told = ", ".join([f"place {row.place}", *facts(row)] if row.place else facts(row))
                 lines.append(f"{row.player}{' (you)' * (row.player == self.me)}: {told}.")
+        if any(row.tiebreak and not row.out for row in self.standings):
+            lines.append("(Those who are level are listed by lot. A tiebreak sets their places.)")
         return lines

@@ -105,8 +105,8 @@ class HuddleMenu(PactsMenu):
         return (
             f"{claiming_instructions(self.rounds, Form.REPORT)}\n"
             "promise: for each of your pacts"
-            f" ({self._labels()}), tell its members HONOR or BETRAY, or null for no promise. It"
-            f" doesn't bind you.{self._forced_notice()}"
+            f" ({self._labels()}), tell its members HONOR or BETRAY, or null for no new promise."
+            f" It doesn't bind you.{self._forced_notice()}"
         )
 
     def check(self, raw: Move) -> Checked:

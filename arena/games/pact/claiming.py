@@ -25,8 +25,8 @@ class Form(Enum):
 
     PROMISE = 'Kind "promise" gives your choice in a pact with two partners.'
     REPORT = (
-        'Kind "report_choice" or "report_promise" gives what another player chose or promised in a'
-        " pact with two partners."
+        'Kind "report_choice" or "report_promise" gives what another player chose in an earlier'
+        " round, or has promised, in a pact with two partners."
     )
 
 

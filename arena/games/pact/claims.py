@@ -41,20 +41,24 @@ class Claim:
     def is_promise(self) -> bool:
         return self.kind is ClaimKind.PROMISE
 
-    def narrate(self, arrange: Arrange) -> str:
-        """A clause, to follow "that"."""
+    def is_promise_for(self, round_: int) -> bool:
+        return self.is_promise and self.round == round_
+
+    def narrate(self, arrange: Arrange, *, is_past: bool = False) -> str:
+        """A clause, to follow "that". Unless it `is_past`, a choice may be only foretold."""
         others = list(self.trio)
         if self.player in others:
             others.remove(self.player)
+        pact = f"with {listed(arrange(others))} in round {self.round}"
+        certainty = f" ({self.certainty})" if self.certainty else ""
+        if self.kind is ClaimKind.REPORT_CHOICE and not is_past:
+            return f"{self.player}'s choice {pact} is {self.choice}{certainty}"
         verb = {
             ClaimKind.PROMISE: "would",
             ClaimKind.REPORT_CHOICE: "chose",
             ClaimKind.REPORT_PROMISE: "promised",
         }[self.kind]
-        return (
-            f"{self.player} {verb} {self.choice} with {listed(arrange(others))} in round"
-            f" {self.round}{f' ({self.certainty})' if self.certainty else ''}"
-        )
+        return f"{self.player} {verb} {self.choice} {pact}{certainty}"
 
 
 @value

@@ -225,7 +225,8 @@ class Marked(Event):
 
     def narrate(self, arrange: Arrange) -> str:
         to = listed(arrange(self.listeners)) if self.listeners else "everyone"
-        return f"{self.mark}: {self.claimant} told {to} that {self.claim.narrate(arrange)}."
+        words = self.claim.narrate(arrange, is_past=self.told_in > self.claim.round)
+        return f"{self.mark}: {self.claimant} told {to} that {words}."
 
 
 @value
@@ -241,6 +242,10 @@ class Play:
     @property
     def kept_promise(self) -> bool:
         return not self.defaulted and self.promise is self.choice
+
+    @property
+    def honored_as_promised(self) -> bool:
+        return self.kept_promise and self.choice is Choice.HONOR
 
     @property
     def broke_promise(self) -> bool:
@@ -282,7 +287,8 @@ class Revealed(Event):
     def narrate(self, arrange: Arrange) -> str:
         told = {
             play.player: f"{play.player} {play.choice} {play.points:+}"
-            + (f" ({play.remark})" if play.remark and not play.kept_promise else "")
+            # Nearly every HONOR was promised, so that goes without saying.
+            + (f" ({play.remark})" if play.remark and not play.honored_as_promised else "")
             for play in self.plays
         }
         return f"Round {self.round} pact: {', '.join(told[name] for name in arrange(told))}."

@@ -9,22 +9,24 @@ from typing import Any, ClassVar
 from arena.chance import Chance
 from arena.debrief import Finding
 from arena.events import Event
-from arena.game import Game, Step, Terms, View, Window
+from arena.game import Exhibit, Game, Step, Terms, View, Window
 from arena.games.pact.bargaining import resolve_huddle, resolve_talk
 from arena.games.pact.choice_menus import CommitMenu, HuddleMenu
 from arena.games.pact.dawn import resolve_commit
 from arena.games.pact.debrief import debrief
 from arena.games.pact.deeds import deeds
 from arena.games.pact.events import EVENT_TYPES, Play, Revealed
+from arena.games.pact.evidence import exhibits
 from arena.games.pact.lies import Lie, latest_lies, lies_in
 from arena.games.pact.marking import recalled
 from arena.games.pact.menus import menus_of
 from arena.games.pact.recap import recap, sums
 from arena.games.pact.red_lines import KINDS, narrow, warnings
-from arena.games.pact.rulebook import rulebook
+from arena.games.pact.rulebook import latest_wording, rulebook
 from arena.games.pact.rules import FEWEST_PLAYERS, MOST_PLAYERS, Choice, PactOptions
+from arena.games.pact.scoreboard import scoreboard
 from arena.games.pact.scoring import after_dawn, paid, rounds_in
-from arena.games.pact.situation import scoreboard, situation
+from arena.games.pact.situation import situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_link, standings
 from arena.games.pact.state import Stage, State, opening_state
 from arena.games.pact.statistics import HABITS, QUESTIONS, statistics
@@ -128,13 +130,16 @@ class Pact(Game[State, PactOptions]):
         return menus_of(state, orders)
 
     def rulebook(self, options: PactOptions, seats: int) -> str:
-        return rulebook(options, seats)
+        return rulebook(options, seats, latest_wording(options))
 
     def scoreboard(self, view: View) -> str:
         return scoreboard(view)
 
     def situation(self, view: View) -> str:
         return situation(view)
+
+    def exhibits(self, view: View) -> list[Exhibit]:
+        return exhibits(view)
 
     def narrow(self, menu: Menu, lines: Sequence[RedLine]) -> Menu:
         return narrow(menu, lines)

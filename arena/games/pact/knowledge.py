@@ -7,9 +7,11 @@ from arena.events import Event
 from arena.game import View
 from arena.games.pact.board import Board
 from arena.games.pact.events import (
+    Claimed,
     Marked,
     Offered,
     Play,
+    Promised,
     Refused,
     Revealed,
     Scored,
@@ -17,7 +19,8 @@ from arena.games.pact.events import (
     Withdrew,
 )
 from arena.games.pact.honesty import Honesty, honesty_in
-from arena.games.pact.rules import PactOptions, Trio
+from arena.games.pact.rules import Choice, PactOptions, Trio
+from arena.talk import Said
 
 
 class Knowledge:
@@ -32,6 +35,10 @@ class Knowledge:
         self.round = (
             view.window.round if view.window else 1 + sum(type(e) is Scored for e in self._past)
         )
+
+    def you(self, name: str) -> str:
+        """A player, as I am told of them."""
+        return "you" if name == self.me else name
 
     @property
     def multiplier(self) -> int:
@@ -91,23 +98,52 @@ class Knowledge:
     # By day, tonight is the night to come, and nothing has happened in it.
 
     @property
-    def _tonight(self) -> Iterable[Event]:
+    def tonight(self) -> Iterable[Event]:
         return chain.from_iterable(self.view.memory.tonight if self.view.window else ())
 
     @property
     def board(self) -> Board:
-        sealed = [event.trio for event in self._tonight if type(event) is Sealed]
+        sealed = [event.trio for event in self.tonight if type(event) is Sealed]
         return Board(self.totals, self.banned, sealed)
 
     @property
     def refused(self) -> tuple[str, ...]:
-        lists = [event.rivals for event in self._tonight if type(event) is Refused]
+        lists = [event.rivals for event in self.tonight if type(event) is Refused]
         return lists[-1] if lists else ()
+
+    @property
+    def has_taken_part(self) -> bool:
+        """Whether I have said or signed anything tonight."""
+        return any(
+            (isinstance(event, Said) and event.speaker == self.me)
+            or (type(event) is Offered and event.signer == self.me)
+            for event in self.tonight
+        )
+
+    def promises(self, trio: Trio, player: str) -> list[Choice]:
+        """What they have promised for one of my pacts in tonight's huddle. The last stands."""
+        made = (event for event in self.tonight if isinstance(event, Promised))
+        return [one.choice for one in made if one.trio == trio and one.player == player]
+
+    @property
+    def pledged_to_betray(self) -> dict[Trio, list[str]]:
+        """In each of tonight's pacts, those whose last promise that I heard was BETRAY."""
+        last: dict[tuple[Trio, str], Choice] = {}
+        for event in self.tonight:
+            if isinstance(event, Promised):
+                last[event.trio, event.player] = event.choice
+            elif type(event) is Claimed and event.claim.is_promise_for(self.round):
+                last[event.claim.trio, event.speaker] = event.claim.choice
+        return {
+            trio: names
+            for trio in self.board.sealed
+            if (names := [name for name in trio if last.get((trio, name)) is Choice.BETRAY])
+        }
 
     def offers(self, slots: Mapping[str, int]) -> dict[Trio, set[str]]:
         """Who has signed each of my trios that could still seal, with these slots open."""
         signers: dict[Trio, set[str]] = {}
-        for event in self._tonight:
+        for event in self.tonight:
             if type(event) is Offered:
                 first, second, third = trio = event.trio
                 if slots[first] and slots[second] and slots[third]:

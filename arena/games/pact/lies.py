@@ -45,9 +45,13 @@ class Lie(NamedTuple):
         return f"That night {self.liar} scored {lead} {them}."
 
     @property
+    def words(self) -> str:
+        # Dawn has come for whatever was marked a lie.
+        return self.claim.narrate(list, is_past=True)
+
+    @property
     def sentence(self) -> str:
-        words = self.claim.narrate(list)
-        return f"{self.liar} told {self.to} that {words}. {self.outcome}"
+        return f"{self.liar} told {self.to} that {self.words}. {self.outcome}"
 
 
 def lies_in(events: Sequence[Event]) -> list[Lie]:

@@ -18,7 +18,15 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
     if night.stage is Stage.TALK:
         slots, spent = Board(orders, (), night.sealed).slots, (*state.banned, *night.sealed)
         return {
-            name: TalkMenu(roster, slots, spent, night.refused.get(name, ()), (), rounds)
+            name: TalkMenu(
+                roster,
+                slots,
+                spent,
+                night.refused.get(name, ()),
+                (),
+                rounds,
+                night.signed.get(name, ()),
+            )
             for name, roster in rosters.items()
         }
     pairs: dict[str, list[Pair]] = {name: [] for name in orders}

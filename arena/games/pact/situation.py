@@ -1,114 +1,179 @@
-"""Where a player stands, in words."""
+"""What a player faces in one window, in words."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
 from arena.game import View
-from arena.games.pact.claims import Mark
+from arena.games.pact.board import Board
+from arena.games.pact.events import Held, HuddleOpened
+from arena.games.pact.forecast import Forecast, margin
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.rules import Choice, Trio, partners
-from arena.ranking import Standing
+from arena.games.pact.rules import Trio, partners
+from arena.games.pact.state import Stage
 from arena.text import counted, listed
 
-MOST_OFFERS_SHOWN: Final = 18
-MOST_MARKS_SHOWN: Final = 4
-
-
-def scoreboard(view: View) -> str:
-    knowledge = Knowledge(view)
-    return "\n".join((*_table(knowledge), *_marks(knowledge)))
+# All that nine rivals can make.
+MOST_OFFERS_SHOWN: Final = 54
+MOST_TRIOS_LISTED: Final = 15
 
 
 def situation(view: View) -> str:
     knowledge = Knowledge(view)
-    lines = list(_round(knowledge))
-    if view.window and view.window.name == "talk" and view.me in view.window.actors:
-        lines += _bargaining(knowledge)
+    board, window = knowledge.board, view.window
+    lines = [_round(knowledge)]
+    if not (window and view.me in window.actors):
+        return "\n".join((*lines, "Your pacts tonight: none."))
+    lines += _windows_left(knowledge, window.name)
+    lines += _own_pacts(knowledge, board, window.name)
+    lines += _forecast(knowledge, board, window.name)
+    if window.name == Stage.TALK:
+        lines += _bargaining(knowledge, board)
     return "\n".join(lines)
 
 
-def _table(knowledge: Knowledge) -> list[str]:
-    honesty = knowledge.honesty
-
-    def facts(row: Standing) -> Iterator[str]:
-        plays = knowledge.plays(row.player)
-        betrayals = sum(play.choice is Choice.BETRAY for play in plays)
-        yield counted(row.score, "point")
-        yield "out" if row.out else f"betrayed {betrayals} of {len(plays)}"
-        truths, lies = honesty[row.player].truths, honesty[row.player].lies
-        if (truths or lies) and not row.out:
-            yield f"lied {lies} of {truths + lies}"
-        if row.at_risk:
-            yield "below the cut line"
-
-    # Before the first dawn there is nothing to tell.
-    return knowledge.view.table(facts) if knowledge.view.standings[0].place else []
+def promises_in(knowledge: Knowledge, trio: Trio) -> str:
+    """The huddle's, as they stand."""
+    told = []
+    for name in knowledge.view.arrange(trio):
+        *earlier, standing = list(map(str, knowledge.promises(trio, name))) or ["none"]
+        changed = f" (changed from {earlier[-1]})" if earlier else ""
+        told.append(f"{knowledge.you(name)} {standing}{changed}")
+    return ", ".join(told)
 
 
-def _marks(knowledge: Knowledge) -> Iterator[str]:
-    """The last dawn's, gravest first; then each claimant's in turn, so that none hides others."""
-    turns: Counter[tuple[str, Mark]] = Counter()
-    ranks = {}
-    for marked in knowledge.marked:
-        matters = marked.mark is not Mark.VOID or marked.claimant == knowledge.me
-        if matters and marked.round == knowledge.round - 1 and marked not in ranks:
-            turns[marked.claimant, marked.mark] += 1
-            ranks[marked] = (list(Mark).index(marked.mark), turns[marked.claimant, marked.mark])
-    for marked in sorted(ranks, key=ranks.__getitem__)[:MOST_MARKS_SHOWN]:
-        yield f"Marked {marked.narrate(knowledge.view.arrange)}"
-    if len(ranks) > MOST_MARKS_SHOWN:
-        yield f"({counted(len(ranks) - MOST_MARKS_SHOWN, 'more mark')} left out.)"
+def with_partners(knowledge: Knowledge, trio: Trio) -> str:
+    return f"with {listed(knowledge.view.arrange(partners(trio, knowledge.me)))}"
 
 
-def _round(knowledge: Knowledge) -> Iterator[str]:
-    cut, pacts = knowledge.cut, [trio for trio in knowledge.board.sealed if knowledge.me in trio]
+def _round(knowledge: Knowledge) -> str:
+    times, cut, options = knowledge.multiplier, knowledge.cut, knowledge.options
+    told = [f"Round {knowledge.round} of {options.rounds}."]
+    if knowledge.round == options.rounds:
+        told.append("It is the final: the highest total at dawn wins.")
+    else:
+        told.append(f"The lowest {cut} go out at dawn." if cut else "Nobody goes out at dawn.")
+    if times > 1:
+        told.append(
+            f"Tonight's points, but not earlier totals, are multiplied by {times}: a missing pact"
+            f" costs {-options.missing_pact_points * times}."
+        )
+    return " ".join(told)
+
+
+def _windows_left(knowledge: Knowledge, stage: str) -> Iterator[str]:
+    tonight = knowledge.view.memory.tonight
+    if stage == Stage.TALK:
+        if left := knowledge.options.talk_windows - len(tonight) - 1:
+            yield f"Up to {counted(left, 'more talk window')} after this one, then last call."
+        else:
+            yield "This is the last talk window. Last call comes before anyone reads your messages."
+    elif stage == Stage.HUDDLE:
+        # A huddle that was never announced has one window.
+        ends = [
+            n + e.windows for n, es in enumerate(tonight) for e in es if type(e) is HuddleOpened
+        ]
+        if ends and (left := ends[0] - len(tonight)):
+            yield f"Up to {counted(left, 'more huddle window')} after this one, then the commit."
+        else:
+            yield "This is the last huddle window. What you say is read at the commit, unanswered."
+
+
+def _own_pacts(knowledge: Knowledge, board: Board, stage: str) -> Iterator[str]:
+    pacts = _in_order(knowledge, (trio for trio in board.sealed if knowledge.me in trio))
+    if stage == Stage.HUDDLE and any(knowledge.promises(t, name) for t in pacts for name in t):
+        for trio in pacts:
+            promises = promises_in(knowledge, trio)
+            yield f"Your pact {with_partners(knowledge, trio)}. Promises: {promises}."
+    else:
+        yield f"Your pacts tonight: {_pairs(knowledge, pacts)}."
+    if others := _in_order(knowledge, (trio for trio in board.sealed if knowledge.me not in trio)):
+        yield f"Others' pacts: {_trios(knowledge, others)}."
+    if stage != Stage.TALK and (short := [n for n in knowledge.view.order if board.slots.get(n)]):
+        missing = ", ".join(f"{knowledge.you(name)} {board.slots[name]}" for name in short)
+        yield f"Missing pacts: {missing}."
+
+
+def _forecast(knowledge: Knowledge, board: Board, stage: str) -> Iterator[str]:
+    """While all have as many pacts and nobody has promised BETRAY, the standings say as much."""
+    is_even = len(set(board.slots.values())) == 1 and not knowledge.pledged_to_betray
+    if is_even and (stage == Stage.TALK or knowledge.round == 1):
+        return
+    me, forecast = knowledge.me, Forecast(knowledge)
+    rows = forecast.standings({})
+    own, going = next(row for row in rows if row.player == me), sum(r.out for r in rows)
+    given = "If no more pacts sealed and" if stage == Stage.TALK else "If"
     yield (
-        f"Round {knowledge.round} of {knowledge.options.rounds}."
-        + (f" The lowest {cut} go out at dawn." if cut else "")
+        f"{given} {forecast.premise}, then with missing pacts counted you would have"
+        f" {counted(own.score, 'point')} and {forecast.place({})}:"
+        f" {margin(rows, me, going or sum(row.at_risk for row in rows))}."
     )
-    yield f"Your pacts tonight: {_pairs(knowledge, pacts)}."
+    if stage != Stage.TALK:
+        scores = {row.player: row.score for row in rows}
+        order = sorted(knowledge.view.arrange(scores), key=lambda name: -scores[name])
+        totals = ", ".join(f"{knowledge.you(name)} {scores[name]}" for name in order)
+        yield f"The totals would be: {totals}."
 
 
-def _bargaining(knowledge: Knowledge) -> Iterator[str]:
-    me, view, board = knowledge.me, knowledge.view, knowledge.board
-    rivals = [name for name in view.order if name != me and board.slots.get(name)]
-    slots = ", ".join(f"{name} {board.slots[name]}" for name in rivals) or "none"
+def _bargaining(knowledge: Knowledge, board: Board) -> Iterator[str]:
+    me, view = knowledge.me, knowledge.view
+    rivals = [name for name in view.order if name != me and name in board.slots]
+    slots = ", ".join(f"{name} {board.slots[name]}" for name in rivals)
     yield f"You have {counted(board.slots[me], 'slot')} open. Others' open slots: {slots}."
+    if banned := _in_order(knowledge, (t for t in board.banned if board.slots.keys() >= set(t))):
+        yield f"Banned tonight: {_trios(knowledge, banned)}."
     if not board.slots[me]:
         return
-    banned = [trio for trio in board.banned if me in trio and set(trio) <= board.slots.keys()]
-    if banned:
-        yield f"Banned from last round: {_pairs(knowledge, banned)}."
-    signed = knowledge.offers(board.slots)
-    offers = _most_promising(knowledge, signed)
-    for trio in _in_order(knowledge, offers[:MOST_OFFERS_SHOWN]):
-        signers = ["you" if name == me else name for name in view.arrange(signed[trio])]
-        yield f"Trio {_pairs(knowledge, [trio])} is signed by {listed(signers)}."
-    if unshown := offers[MOST_OFFERS_SHOWN:]:
-        yield f"({counted(len(unshown), 'more offer')} left out.)"
+    # Late in a night, working these out from the bans and the slots is most of a player's task.
+    if len(legal := _in_order(knowledge, board.legal_trios())) <= MOST_TRIOS_LISTED:
+        yield f"The only trios that can still seal: {_trios(knowledge, legal)}."
+    elif len(own := [trio for trio in legal if me in trio]) <= MOST_TRIOS_LISTED:
+        yield f"The only trios open to you: {_pairs(knowledge, own)}."
+    if view.memory.tonight and not knowledge.has_taken_part:
+        yield "You have said and signed nothing tonight. Until you do, last call passes you over."
     if knowledge.refused:
         yield f"You refuse {listed(view.arrange(knowledge.refused))}."
+    for event in view.memory.tonight[-1] if view.memory.tonight else ():
+        if type(event) is Held and event.stands:
+            hold = f"Your trio {with_partners(knowledge, event.trio)} is held"
+            yield f"{hold}: {event.why(view.arrange)}. {event.remedy(view.arrange)}"
+    yield from _offers(knowledge, knowledge.offers(board.slots))
+
+
+def _offers(knowledge: Knowledge, signed: Mapping[Trio, set[str]]) -> Iterator[str]:
+    me, offers = knowledge.me, _most_promising(knowledge, signed)
+    shown = _in_order(knowledge, offers[:MOST_OFFERS_SHOWN])
+    if ready := [trio for trio in shown if len(signed[trio]) == 2 and me not in signed[trio]]:
+        yield f"Lacking only your signature, while their slots last: {_pairs(knowledge, ready)}."
+    by_signers: dict[frozenset[str], list[Trio]] = {}
+    for trio in (trio for trio in shown if trio not in ready):
+        by_signers.setdefault(frozenset(signed[trio]), []).append(trio)
+    for signers, trios in sorted(by_signers.items(), key=lambda group: -len(group[0])):
+        names = listed(knowledge.you(name) for name in knowledge.view.arrange(signers))
+        alone = " alone" if len(signers) == 1 else ""
+        yield f"Your trios signed by {names}{alone}: {_pairs(knowledge, trios)}."
+    if unshown := offers[MOST_OFFERS_SHOWN:]:
+        yield f"({counted(len(unshown), 'more offer')} left out.)"
 
 
 def _most_promising(knowledge: Knowledge, signed: Mapping[Trio, set[str]]) -> list[Trio]:
     """Those nearest to sealing first; then each signer's in turn, so that none hides another's."""
     turns: Counter[frozenset[str]] = Counter()
     ranks = {}
-    for trio in _in_order(knowledge, list(signed)):
+    for trio in _in_order(knowledge, signed):
         signers = frozenset(signed[trio])
         turns[signers] += 1
         ranks[trio] = (-len(signers), turns[signers])
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def _pairs(knowledge: Knowledge, trios: list[Trio]) -> str:
-    pairs = [
-        f"with {listed(knowledge.view.arrange(partners(trio, knowledge.me)))}"
-        for trio in _in_order(knowledge, trios)
-    ]
-    return "; ".join(pairs) or "none"
+def _pairs(knowledge: Knowledge, trios: Iterable[Trio]) -> str:
+    return "; ".join(with_partners(knowledge, trio) for trio in trios) or "none"
 
 
-def _in_order(knowledge: Knowledge, trios: list[Trio]) -> list[Trio]:
+def _trios(knowledge: Knowledge, trios: Iterable[Trio]) -> str:
+    return "; ".join(", ".join(knowledge.view.arrange(trio)) for trio in trios)
+
+
+def _in_order(knowledge: Knowledge, trios: Iterable[Trio]) -> list[Trio]:
     return sorted(trios, key=lambda trio: sorted(map(knowledge.view.order.index, trio)))

@@ -1,5 +1,6 @@
 """What a player may do in a talk window."""
 
+import json
 from dataclasses import field
 from typing import ClassVar, Final
 
@@ -12,7 +13,8 @@ from arena.games.pact.claiming import (
     claiming_schema,
     read_claim,
 )
-from arena.games.pact.rules import MOST_SIGNED, Trio
+from arena.games.pact.rules import MOST_SIGNED, Trio, partners
+from arena.games.pact.state import Signature
 from arena.menu import LISTS, Checked, Menu, Move, Roster
 from arena.names import LONGEST, alphabetical, find_name
 from arena.talk import check_say
@@ -36,6 +38,8 @@ class TalkMenu(Menu):
     # By a red line.
     barred: tuple[str, ...] = ()
     rounds: Rounds = None
+    # The signatures that stand, best first.
+    signed: tuple[Signature, ...] = ()
 
     def parts(self) -> dict[str, schema.Schema]:
         # Open slots are left out, so that the schema stays the same, and cached, all night.
@@ -55,15 +59,26 @@ class TalkMenu(Menu):
     def instructions(self) -> str:
         if not self._can_pact:
             return claiming_instructions(self.rounds, Form.PROMISE)
+        if self.slots.get(self.roster.me) == 0:
+            full = "sign and refuse: null, as your slots are full."
+            return f"{claiming_instructions(self.rounds, Form.PROMISE)}\n{full}"
         return "\n".join(
             (
                 claiming_instructions(self.rounds, Form.PROMISE),
                 f"sign: up to {MOST_SIGNED} trios that you would seal, best first, each as a list"
-                " of your two partners. It replaces your list; null keeps it.",
-                "refuse: players you won't be placed with at last call. It replaces your list;"
+                f" of your two partners. It replaces your list; null keeps it.{self._own_list()}",
+                "refuse: players you won't join, unless you sign that trio. It replaces your list;"
                 " null keeps it. Refusing can cost you pacts, so it is usually null.",
             )
         )
+
+    def _own_list(self) -> str:
+        pairs = [
+            sorted(partners(one.trio, self.roster.me), key=self.roster.rivals.index)
+            for one in self.signed
+            if one.trio not in self.spent and all(map(self.slots.get, one.trio))
+        ]
+        return f" It is now {json.dumps(pairs, ensure_ascii=False)}." if pairs else ""
 
     def sketch(self) -> str:
         return '"refuse": null, "say": […], "sign": […]' if self._can_pact else ""

@@ -20,6 +20,7 @@ from arena.games.pact.dawn import resolve_commit
 from arena.games.pact.events import SHARED_EVENT_TYPES, Sealed
 from arena.games.pact.game import Pact
 from arena.games.pact.packing import pack
+from arena.games.pact.rulebook import Wording, rulebook
 from arena.games.pact.rules import PactOptions, Trio
 from arena.games.pact.sealing import agreed_trios, unwilling_trios
 from arena.games.pact.state import Night, Stage, State
@@ -29,6 +30,12 @@ from arena.values import named_value, value
 
 # Shared among the players with a slot open, since a step costs more the more there are.
 LAST_CALL_STEPS: Final = 200_000
+WORDING: Final = Wording(
+    holds="If sealing it would leave the table room for fewer pacts, whatever anyone refuses, it is"
+    " held instead: not sealed, and tried again after each window.",
+    last_call="",
+    huddle="Huddle (1 window). Talk, and promise a choice in each pact.",
+)
 
 
 class OptionsV1(PactOptions):
@@ -66,6 +73,9 @@ class PactV1(Pact):
     def window(self, state: State) -> Window | None:
         window = super().window(state)
         return replace(window, title="Huddle") if window and window.name == "huddle" else window
+
+    def rulebook(self, options: PactOptions, seats: int) -> str:
+        return rulebook(options, seats, WORDING)
 
     def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
         match state.night.stage:

@@ -69,7 +69,7 @@ def test_a_claim_is_told_with_its_message_and_to_the_speakers_coach():
 
     (said,) = only(Claimed, match.play({"Ada": move}))
 
-    claim = "Bo chose BETRAY with Cy and Di in round 1 (SURE)."
+    claim = "Bo's choice with Cy and Di in round 1 is BETRAY (SURE)."
     assert said.narrate(sorted) == f'Ada to Ed: "Mark this." Claim: {claim}'
     assert PACT.deeds("Ada", move) == ['Said to Ed: "Mark this."', f"Claimed that {claim}"]
 
@@ -133,9 +133,9 @@ def test_the_lab_counts_a_repeated_lie_once_with_all_who_heard_it(lying):
 def test_a_model_is_told_each_rivals_honesty_as_far_as_it_has_seen_it(lying):
     ed, di = (PACT.scoreboard(lying.view_by_day(name)).splitlines() for name in ("Ed", "Di"))
 
-    assert next(line for line in ed if line.startswith("Flo:")).endswith("lied 1 of 2.")
-    assert "lied" not in next(line for line in di if line.startswith("Flo:"))
-    assert di[6:] == [f"Marked LIE: Cy told everyone {SMEAR[:-1]} (SURE)."]
+    assert "; 1 lying report;" in next(line for line in ed if line.startswith("Flo:"))
+    assert "lying" not in next(line for line in di if line.startswith("Flo:"))
+    assert di[-1:] == [f"Marked LIE: Cy told everyone {SMEAR[:-1]} (SURE)."]
 
 
 def test_a_flood_of_claims_takes_a_few_lines_and_hides_nobody_elses_lie():
@@ -147,8 +147,8 @@ def test_a_flood_of_claims_takes_a_few_lines_and_hides_nobody_elses_lie():
     last = {"Ed": tells("all", report("choice", "BETRAY", "ABC"))}
     night_of_claims(match, "", *({"Di": move} for move in flood), last)
 
-    *told, rest = PACT.scoreboard(match.view("Flo")).splitlines()[6:]
+    count, *told = PACT.scoreboard(match.view("Flo")).splitlines()[-5:]
     assert [line.split()[2] for line in told] == ["Di", "Ed", "Di", "Di"]
-    assert rest == "(3 more marks left out.)"
+    assert count.endswith("claims that you made or heard: 7 LIE.")
     recap = {found.topic: found.lines for found in PACT.recap(match.events)}
     assert recap["False reports"][3:] == ("Besides, Di told 3 and Ed told 1.",)

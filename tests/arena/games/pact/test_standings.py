@@ -122,5 +122,7 @@ def test_the_row_just_below_the_cut_says_which_link_put_it_there():
 def test_an_eliminated_player_can_be_told_the_situation_during_talk():
     match = play_nights(start(), "", "")
 
-    assert "Ada (you): place 10, -24 points, out" in PACT.scoreboard(match.view("Ada"))
+    assert "Out of the game:\nAda (you): place 10, -24 points." in PACT.scoreboard(
+        match.view("Ada")
+    )
     assert "Your pacts tonight: none." in PACT.situation(match.view("Ada"))

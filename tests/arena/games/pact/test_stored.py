@@ -61,7 +61,7 @@ def test_every_bot_and_a_prompt_can_use_a_memory_and_a_menu_from_before_claims()
         move = bot.decide(Briefing(view, old, "1")).move
         assert move["sign"]
         assert move == bot.decide(Briefing(view, new, "1")).move
-    assert "betrayed 3 of 3, lied 3 of 3" in VERSION_1.scoreboard(view)
+    assert "betrayed 3 of 3; promises kept 0, broken 3" in VERSION_1.scoreboard(view)
 
 
 def test_a_stored_match_with_claims_keeps_its_marks():
@@ -87,7 +87,9 @@ def test_a_version_1_table_stored_in_mid_night_finishes_under_its_own_rules(stop
     referee = Referee(terms, record["seed"], state, stop["resolved"])
 
     for name, menu in stop["menus"].items():
-        assert codec.load_menu(VERSION_1, menu) == referee.menu(name)
+        stored, fresh = codec.load_menu(VERSION_1, menu), referee.menu(name)
+        assert codec.dump(fresh).items() >= menu.items()
+        assert stored.parts() == fresh.parts()
     for window in record["windows"][stop["resolved"] :]:
         referee.resolve(window["moves"])
     assert referee.result() == record["result"]
