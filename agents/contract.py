@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Protocol
 
+from agents.cuts import Cut, Squeeze
 from arena.game import View
 from arena.menu import Menu, Move
 from arena.red_lines import RedLine
@@ -38,28 +39,6 @@ class Cause(StrEnum):
         }.get(self, "")
 
 
-class Squeeze(StrEnum):
-    """What made a prompt give up more than the settings ask."""
-
-    CONTEXT = "context"
-    CAP = "cap"
-
-    @property
-    def explanation(self) -> str:
-        return {
-            Squeeze.CONTEXT: "the model server's context was too small for it",
-            Squeeze.CAP: "its seat's share of the cap could not pay for all of it",
-        }[self]
-
-    @property
-    def remedy(self) -> str:
-        """For whoever runs the table."""
-        return {
-            Squeeze.CONTEXT: "Give the server a larger context, or lower NIGHTPACT_PROMPT_TOKENS.",
-            Squeeze.CAP: "Raise the cap.",
-        }[self]
-
-
 @value
 class Coaching:
     """All that a coach has told their agent, as it stood at dusk."""
@@ -71,17 +50,6 @@ class Coaching:
     red_lines: tuple[RedLine, ...] = ()
     # What the agent agreed with its coach that day, for this night only.
     plan: str = ""
-
-
-@value
-class Cut:
-    """A message that a prompt had no room to give whole, when it was new."""
-
-    speaker: str
-    listener: str
-    text: str
-    # How many of its characters the listener was given.
-    heard: int
 
 
 @value
@@ -117,7 +85,6 @@ class Reply:
     withheld: str = ""
     # The messages to it that its prompt had no room for.
     cuts: tuple[Cut, ...] = ()
-    # Why its prompt had to be smaller than the settings allow.
     squeeze: Squeeze | None = None
 
 

@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 
 from agents.bots.bot import Bot
 from agents.contract import Agent, Briefing, Coaching, Reply
+from agents.cuts import Cut
 from agents.llm.faults import Outage, back_off
 from arena.events import Event
 from arena.game import Window
@@ -36,6 +37,8 @@ class Table:
     on_outage: Callable[[Outage], None] = lambda outage: None
     coaching: Mapping[str, Coaching] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
+    # Those of the window before.
+    replies: Mapping[str, Reply] = field(default_factory=dict)
     # False keeps every model on the caller's thread.
     at_once: bool = True
     _model_has_answered: bool = field(default=False, init=False)
@@ -48,8 +51,9 @@ class Table:
             p for p, agent in self.agents.items() if self.at_once and not isinstance(agent, Bot)
         }
         while window := self.match.window:
-            briefings = {actor: self._brief(actor, seeds[actor]) for actor in window.actors}
-            replies = self._ask(briefings, slow)
+            cuts = [cut for reply in self.replies.values() for cut in reply.cuts]
+            briefings = {actor: self._brief(actor, seeds[actor], cuts) for actor in window.actors}
+            self.replies = replies = self._ask(briefings, slow)
             moves, defaults = {}, {}
             for player, reply in replies.items():
                 moves[player], self.notes[player] = reply.move, reply.notes
@@ -58,12 +62,14 @@ class Table:
             events = self.match.play(moves, defaults)
             yield Played(window, replies, events, window.ends_night or not self.match.window)
 
-    def _brief(self, player: str, seed: str) -> Briefing:
+    def _brief(self, player: str, seed: str, cuts: Sequence[Cut]) -> Briefing:
         view, menu = self.match.view(player), self.match.referee.menu(player)
         coaching = self.coaching.get(player, UNCOACHED)
         if coaching.red_lines:
             menu = view.terms.game.narrow(menu, coaching.red_lines)
-        return Briefing(view, menu, seed, coaching, self.notes.get(player, ""))
+        thought = last.thought if (last := self.replies.get(player)) else ""
+        own = tuple(cut for cut in cuts if cut.speaker == player) if cuts else ()
+        return Briefing(view, menu, seed, coaching, self.notes.get(player, ""), "", thought, own)
 
     def _ask(self, briefings: Mapping[str, Briefing], slow: set[str]) -> dict[str, Reply]:
         """The slow all think at once."""

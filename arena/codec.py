@@ -7,8 +7,9 @@ from pydantic import TypeAdapter
 
 from arena.events import Event, visible
 from arena.game import AnyGame
-from arena.memory import Memory
+from arena.memory import Dealings, Memory
 from arena.menu import Menu
+from arena.talk import Said
 
 T = TypeVar("T")
 
@@ -39,12 +40,17 @@ def dump_memory(memory: Memory) -> dict[str, Any]:
         "night": memory.night,
         "past": [dump(event) for event in memory.past],
         "tonight": [[dump(event) for event in events] for events in memory.tonight],
+        "dealings": [[night, list(map(dump, talk))] for night, talk in memory.dealings],
     }
 
 
 def load_memory(game: AnyGame, data: dict[str, Any]) -> Memory:
     tonight = tuple(load_events(game, events) for events in data["tonight"])
-    return Memory(data["night"], load_events(game, data["past"]), tonight)
+    dealings = tuple(
+        Dealings(night, tuple(said for said in load_events(game, talk) if isinstance(said, Said)))
+        for night, talk in data.get("dealings", ())
+    )
+    return Memory(data["night"], load_events(game, data["past"]), tonight, dealings)
 
 
 def remember(

@@ -1,9 +1,21 @@
 """What one player has been told, as far as an agent is reminded of it."""
 
 from collections.abc import Iterable
+from typing import Final, NamedTuple
 
-from arena.events import Event, visible
+from arena.events import EVERYONE, Event, visible
+from arena.talk import Said
 from arena.values import value
+
+# More private messages than a prompt ever recalls.
+MOST_DEALINGS: Final = 120
+
+
+class Dealings(NamedTuple):
+    """The private messages that one player sent and was sent in one night."""
+
+    night: int
+    talk: tuple[Said, ...]
 
 
 @value
@@ -14,6 +26,8 @@ class Memory:
     past: tuple[Event, ...] = ()
     # This night so far, window by window. By day it is the night just gone.
     tonight: tuple[tuple[Event, ...], ...] = ()
+    # From earlier nights, oldest first.
+    dealings: tuple[Dealings, ...] = ()
 
     @property
     def events(self) -> list[Event]:
@@ -25,7 +39,7 @@ class Memory:
 
     def hearing(self, share: Iterable[Event]) -> "Memory":
         """With one more window of the same night, whose events have been filtered already."""
-        return Memory(self.night, self.past, (*self.tonight, tuple(share)))
+        return Memory(self.night, self.past, (*self.tonight, tuple(share)), self.dealings)
 
     def on(self, night: int) -> "Memory":
         """As that night finds it."""
@@ -33,4 +47,18 @@ class Memory:
             return self
         *earlier, dawn = (self.past, *self.tonight)
         lasting = [event for events in earlier for event in events if not event.fleeting]
-        return Memory(night, (*lasting, *dawn))
+        return Memory(night, (*lasting, *dawn), (), self._with_tonights_dealings())
+
+    def _with_tonights_dealings(self) -> tuple[Dealings, ...]:
+        private = [
+            event
+            for events in self.tonight
+            for event in events
+            if isinstance(event, Said) and event.audience != EVERYONE
+        ]
+        kept, room = [], MOST_DEALINGS
+        for night, talk in reversed((*self.dealings, Dealings(self.night, tuple(private)))):
+            if talk and room > 0:
+                kept.append(Dealings(night, talk[-room:]))
+                room -= len(talk)
+        return tuple(reversed(kept))

@@ -24,7 +24,11 @@ class Call:
 
     @property
     def text(self):
-        return "\n".join(message["content"] for message in self.body["messages"])
+        contents = (message["content"] for message in self.body["messages"])
+        return "\n".join(
+            content if isinstance(content, str) else "".join(part["text"] for part in content)
+            for content in contents
+        )
 
     @property
     def schema(self):
@@ -103,6 +107,31 @@ def willing(call):
     if "refuse" in reply:
         reply["refuse"] = None
     return reply
+
+
+def flooding(letter, speakers=None):
+    """Replies in which these players, or all, say as much as they may in public."""
+
+    def reply(call):
+        made = willing(call)
+        if "say" in call.parts and call.player in (speakers or [call.player]):
+            made["say"] = [{"to": "all", "text": f"{n}{letter * 499}"} for n in range(4)]
+        return made
+
+    return reply
+
+
+def small_context(size, *, halves=False, made=50, reply=willing, tokens=lambda text: len(text) / 4):
+    """Answers as Ollama does: a prompt that overflows is cut, and only its count shows it."""
+
+    def respond(call):
+        count = int(tokens(call.text))
+        if count > size:
+            count = size // 2 + 2 if halves else size
+        given, usage = reply(call), {"prompt_tokens": count, "completion_tokens": made}
+        return completion(given if isinstance(given, str) else json.dumps(given), usage=usage)
+
+    return respond
 
 
 class ModelServer(ThreadingHTTPServer):

@@ -7,14 +7,18 @@ from agents.llm.prices import CENT, DOLLAR, Price
 from agents.llm.probe import PROBE
 from agents.llm.provider import Provider
 from agents.llm.request import BYTES_PER_TOKEN
+from agents.llm.sizes import talkative_tokens, usual_tokens
+from arena.game import AnyGame
 from tournament.models import Tournament
 
 HIGHEST_CAP: Final = 1_000_000 * DOLLAR
 
-# Tokens in and out. A move's input is the average in benchmarks/prompts.py; the rest are guesses.
-USUAL_MOVE: Final = (3_000, 500)
-# An answer and a folding.
-USUAL_EXCHANGE: Final = (4_500, 450)
+# In tokens. A move's prompt is measured, in agents/llm/sizes.py; these are guesses.
+USUAL_REPLY: Final = 500
+# In and out, for an answer, a folding and a planning.
+USUAL_EXCHANGE: Final = (5_500, 500)
+# The most that a prompt should take once it has given up all talk and history.
+BARE_PROMPT: Final = 7_000
 USUAL_EXCHANGES: Final = 12
 USUAL_REHEARSALS: Final = 1
 ALLOWED_EXCHANGES: Final = 100
@@ -24,6 +28,8 @@ ALLOWED_EXCHANGES: Final = 100
 class Quote:
     price: Price
     expected: int
+    # Enough for a table at which everyone says all that they may. It is the usual cap.
+    talkative: int
     # Every move needs the largest call there can be, and a retry too; all chat and rehearsals go.
     worst: int
     # The lowest cap that leaves the nights twice their expected cost.
@@ -40,29 +46,44 @@ def most_moves(table: Tournament) -> int:
     return game.most_windows(options) * len(game.field_sizes(options, table.seat_count))
 
 
+def usual_move(game: AnyGame, seats: int, provider: Provider, price: Price) -> int:
+    return price.of(min(usual_tokens(game, seats), provider.prompt_tokens), USUAL_REPLY)
+
+
 def largest_call(provider: Provider, price: Price) -> int:
-    return price.most(provider.prompt_tokens * BYTES_PER_TOKEN, provider.reply_tokens)
+    return price.most(provider.night_bytes, provider.reply_tokens)
 
 
 def quote_for(table: Tournament, provider: Provider, price: Price, cap: int | None) -> Quote:
     game, options, coaches = table.game, table.game_options, table.coach_seats
-    windows = game.most_windows(options)
+    windows, own_moves = game.most_windows(options), most_moves(table)
     on_model = table.seat_count if table.house == Tournament.House.MODEL else coaches
-    move, exchange = price.of(*USUAL_MOVE), price.of(*USUAL_EXCHANGE)
-    largest = largest_call(provider, price)
+    move, exchange = usual_move(game, table.seat_count, provider, price), price.of(*USUAL_EXCHANGE)
 
-    # A call is let through only if its share has room for the most that it could cost, so each
-    # share needs that much over what it is meant to buy.
-    night = most_moves(table) * 2 * largest
-    chat = ALLOWED_EXCHANGES * exchange + 2 * largest
-    rehearsal = table.rehearsals and table.rehearsals * windows * 2 * move + largest
+    def headroom(tokens: int) -> int:
+        """A call is let through only if its share has room for the most that it could cost."""
+        return price.most(
+            min(tokens * BYTES_PER_TOKEN, provider.night_bytes), provider.reply_tokens
+        )
+
+    ordinary = headroom(2 * usual_tokens(game, table.seat_count))
+    loud = min(talkative_tokens(game, options, table.seat_count), provider.prompt_tokens)
+    # Half of a move's part is always kept for it, and that must pay for a bare prompt.
+    part = max(
+        price.of(loud, provider.reply_tokens, written=loud),
+        2 * price.of(min(BARE_PROMPT, provider.prompt_tokens), provider.reply_tokens),
+    )
+    night = own_moves * part + headroom(2 * loud)
+    chat = ALLOWED_EXCHANGES * exchange + 2 * price.most(provider.day_bytes, provider.reply_tokens)
+    rehearsal = table.rehearsals and table.rehearsals * windows * 2 * move + ordinary
     fixed = price.most(PROBE.size, provider.reply_tokens) + coaches * rehearsal
     shared = on_model * night + coaches * chat
-    least_night = most_moves(table) * 2 * move + largest
+    least_night = own_moves * 2 * move + ordinary
     least = fixed + (-(-shared * min(least_night, night) // night) if night else 0)
+    worst_night = max(own_moves * 2 * largest_call(provider, price), night)
 
-    worst = _in_cents(fixed + shared)
-    cap = worst if cap is None else cap
+    talkative = _in_cents(fixed + shared)
+    cap = talkative if cap is None else cap
     left = max(cap - fixed, 0)
     moves = (
         windows * sum(game.field_sizes(options, table.seat_count)) * on_model // table.seat_count
@@ -71,7 +92,8 @@ def quote_for(table: Tournament, provider: Provider, price: Price, cap: int | No
     return Quote(
         price=price,
         expected=moves * move + coaches * (USUAL_EXCHANGES * exchange + rehearsing),
-        worst=worst,
+        talkative=talkative,
+        worst=_in_cents(fixed + on_model * worst_night + coaches * chat),
         least=_in_cents(least),
         cap=cap,
         night_share=night * left // shared if shared else 0,

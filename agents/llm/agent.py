@@ -1,17 +1,23 @@
 """A seat played by a language model."""
 
+import logging
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from agents.contract import Briefing, Cause, Reply
+from agents.cuts import Squeeze
 from agents.llm.blame import Asker
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
-from agents.llm.night import LONGEST_THOUGHT, complaint, night_request
+from agents.llm.faults import CutShort, Outage, OverBudget, Overflow, Rejected, Unreadable
+from agents.llm.night import LONGEST_THOUGHT, Prompt, complaint, night_prompt
 from agents.llm.parsing import last_object
 from agents.llm.prompts import LONGEST_NOTES, Detail
 from agents.llm.request import Turn
+from agents.llm.troubles import TOO_LARGE
 from arena.text import listed, one_line, shortened
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,21 +28,52 @@ class ModelAgent:
     def decide(self, briefing: Briefing) -> Reply:
         """Always a legal move, unless the platform is at fault: then it raises Outage.
 
-        OverBudget is let through only if the meter refuses the very first call.
+        OverBudget is let through only if the meter refuses the first call at its smallest. A
+        prompt that is too large for the server or the cap is made smaller, so that no flood of
+        talk can pause a table.
         """
-        forms = (
-            night_request(briefing, self.persona, self.model.provider, detail)
-            for detail in reversed(Detail)
-        )
-        asker = Asker(self.model, forms, ends_bare=True)
+        most, squeeze = None, None
+        while True:
+            full = self._prompt(briefing, Detail.FULL, most)
+            try:
+                reply = self._ask(briefing, full, most)
+            except (Overflow, OverBudget) as refusal:
+                is_overflow, was = isinstance(refusal, Overflow), full.request.size
+                if not full.request.can_shrink:
+                    raise Outage(TOO_LARGE) if is_overflow else refusal from None
+                most = refusal.fits if refusal.fits and refusal.fits < was else was * 3 // 4
+                squeeze = Squeeze.SERVER if is_overflow else Squeeze.CAP
+            else:
+                squeeze = squeeze or (Squeeze.SETTING if full.cuts else None)
+                if squeeze:
+                    _warn(squeeze)
+                return replace(reply, squeeze=squeeze)
+
+    def _ask(self, briefing: Briefing, full: Prompt, most: int | None) -> Reply:
+        def prompt(detail: Detail) -> Prompt:
+            return full if detail is Detail.FULL else self._prompt(briefing, detail, most)
+
+        forms = (prompt(detail).request for detail in reversed(Detail))
+        asker = Asker(self.model, forms, is_a_move=True)
         fallback = Reply(briefing.menu.fallback(), notes=briefing.notes)
 
         reply, problems = _attempt(asker, briefing, fallback)
         if problems:
             asker.retries += 1
             reply, _ = _attempt(asker, briefing, reply, *complaint(asker.last_reply, problems))
-        withheld = Detail(Detail.FULL - asker.steps_down).withheld
-        return replace(reply, retries=asker.retries, withheld=withheld)
+        detail = Detail(Detail.FULL - asker.steps_down)
+        return replace(
+            reply, retries=asker.retries, withheld=detail.withheld, cuts=prompt(detail).cuts
+        )
+
+    def _prompt(self, briefing: Briefing, detail: Detail, most: int | None) -> Prompt:
+        return night_prompt(briefing, self.persona, self.model.provider, detail, most)
+
+
+@cache
+def _warn(squeeze: Squeeze) -> None:
+    """Once in a process, for whoever has no console to look at."""
+    logger.warning("A prompt was shortened, as %s. %s", squeeze.explanation, squeeze.remedy)
 
 
 def _attempt(

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Final
 
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, Outage, OverBudget, Rejected, Suspect, Unreadable
+from agents.llm.faults import CutShort, Outage, OverBudget, Overflow, Rejected, Suspect, Unreadable
 from agents.llm.probe import check_alive
 from agents.llm.request import Request, Turn
 
@@ -21,10 +21,10 @@ FAILURES_TO_BLAME_A_PROMPT: Final = 3
 class Asker:
     """Asks one question, in the fullest of its forms that the server will take."""
 
-    def __init__(self, model: Model, forms: Iterable[Request], *, ends_bare: bool) -> None:
-        """`ends_bare` says that the last of the forms holds no player's or coach's words."""
+    def __init__(self, model: Model, forms: Iterable[Request], *, is_a_move: bool = False) -> None:
+        """A move's last form holds no player's or coach's words, and its Overflow is let out."""
         self._model = model
-        self._ends_bare = ends_bare
+        self._is_a_move = is_a_move
         self._unmade = iter(forms)
         self._forms = [next(self._unmade)]
         self._roomier = False
@@ -45,11 +45,13 @@ class Asker:
                     raise
                 self._roomier = True
             except Suspect as failure:
+                if isinstance(failure, Overflow) and self._is_a_move:
+                    raise
                 if doubted is None and not failure.explicit:
                     doubted = self.steps_down
                 if not self._step_down():
                     # With nobody's words left to blame, a breakdown is the server's own.
-                    broken = self._ends_bare and not failure.explicit
+                    broken = self._is_a_move and not failure.explicit
                     raise (Outage(failure.otherwise) if broken else Rejected) from None
             self.retries += 1
         if doubted is not None:
@@ -79,6 +81,8 @@ class Asker:
         while True:
             try:
                 return self._model.ask(request)
+            except Overflow:
+                raise
             except Suspect as failure:
                 failures += 1
                 # An overloaded server sheds large requests first, so the probe is as large.

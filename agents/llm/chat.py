@@ -17,9 +17,9 @@ from agents.llm.prompts import (
     notes_section,
     section,
     shared_prompt,
-    story,
 )
-from agents.llm.request import BYTES_PER_TOKEN, Request, Turn, clipped, size
+from agents.llm.request import Request, Turn, clipped, size
+from agents.llm.story import Story
 from arena.game import AnyGame, View
 from arena.text import harmless, shortened
 
@@ -58,14 +58,14 @@ def answer(model: Model, conversation: Conversation) -> str:
     """What the agent says back. Raises Outage, Rejected, CutShort or Unreadable."""
     details = (Detail.FULL, Detail.WITH_NOTES, Detail.COACHED)
     forms = (_request(model, conversation, detail) for detail in details)
-    if words := harmless(spoken_part(Asker(model, forms, ends_bare=False).ask())):
+    if words := harmless(spoken_part(Asker(model, forms).ask())):
         return shortened(words, LONGEST_ANSWER)
     raise Unreadable("it is empty.")
 
 
 def _request(model: Model, conversation: Conversation, detail: Detail) -> Request:
     view = conversation.view
-    limit = model.provider.prompt_tokens * BYTES_PER_TOKEN
+    limit = model.provider.day_bytes
     # An earlier line may be what the server objects to.
     lines = conversation.lines if detail > Detail.COACHED else conversation.lines[-1:]
 
@@ -79,7 +79,7 @@ def _request(model: Model, conversation: Conversation, detail: Detail) -> Reques
     )
     standings = view.terms.game.scoreboard(view) if view else ""
     now = joined(
-        notes_section(conversation.notes, detail),
+        notes_section(conversation.notes, detail, limit // 8),
         section("Standings", [standings or "Nothing has been played yet."]),
         section(
             "What you know and the table doesn't", conversation.game.secrets(view) if view else ()
@@ -88,10 +88,11 @@ def _request(model: Model, conversation: Conversation, detail: Detail) -> Reques
     )
     left = limit - size(opening) - size(now) - 10
     talk = _latest_turns(lines, min(limit // 3, left * 2 // 3))
-    most = left - sum(size(turn.content) for turn in talk)
-    told = (
-        story(view, "Last night", allowance=limit // 12, most=most, detail=detail) if view else ""
-    )
+    told = ""
+    if view:
+        story = Story(view, talk=detail is Detail.FULL)
+        story.fit(left - sum(size(turn.content) for turn in talk))
+        told = joined(*story.pages, story.notice)
     system = Turn("system", joined(opening, told, now))
     return Request((system, *talk), model.provider.reply_tokens)
 

@@ -7,15 +7,18 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from threading import BoundedSemaphore
 from typing import Any, Final
 
 from agents.llm import connections, troubles
 from agents.llm.completion import read_completion, read_failure
-from agents.llm.faults import Outage, Suspect, Unreadable
+from agents.llm.context import context_of
+from agents.llm.faults import CutShort, Outage, Suspect, Unreadable
 from agents.llm.meter import Meter, Reading
 from agents.llm.provider import Provider
-from agents.llm.request import Request
+from agents.llm.request import Request, Turn
+from arena.chain import digest_of
 from arena.text import one_line, shortened
 
 LARGEST_REPLY: Final = 1_000_000
@@ -35,20 +38,36 @@ class Model:
 
     def ask(self, request: Request) -> str:
         """The reply's text, or one of the exceptions in `faults`."""
+        reading, reply = self._call(request, self.provider.timeout)
+        if self.provider.may_cut_silently and not request.is_probe:
+            context_of(str(self.provider.base_url), self.name).check(reading, self._count)
+        if isinstance(reply, Exception):
+            raise reply
+        return self._without_key(reply)
+
+    def _count(self, probe: Request) -> Reading:
+        # It may be twice as long as the prompt in doubt, and none of it is in the server's cache.
+        return self._call(probe, 3 * self.provider.timeout)[0]
+
+    def _call(self, request: Request, timeout: float) -> tuple[Reading, str | CutShort]:
         # The deadline starts inside: waiting for a slot is not the provider being slow.
         slot = nullcontext() if self.meter_has_slots else _slots(self.provider)
         with slot, self.meter.measure(request) as reading:
-            reply = read_completion(connections.run(self._post(request, reading)), reading)
-        return self._without_key(reply)
+            body = connections.run(self._post(request, reading, timeout))
+            try:
+                return reading, read_completion(body, reading)
+            except CutShort as failure:
+                # A full context stops a reply too, and then more room would not help.
+                return reading, failure
 
-    async def _post(self, request: Request, reading: Reading) -> bytes:
+    async def _post(self, request: Request, reading: Reading, timeout: float) -> bytes:
         import httpx2
         import openai
 
         body, reading.lost = bytearray(), True
         try:
             async with (
-                asyncio.timeout(self.provider.timeout),
+                asyncio.timeout(timeout),
                 connections.borrowed(self.provider) as client,
                 client.chat.completions.with_streaming_response.create(
                     **self._parameters(request)
@@ -69,14 +88,14 @@ class Model:
             said = json.dumps(error.body, default=str)
             shown = shortened(one_line(self._without_key(said)), 300)
             logger.info("%s answered %s: %s", self.name, error.status_code, shown)
-            raise read_failure(error.status_code, said, error.response.headers) from None
+            raise read_failure(error.status_code, said, error.response.headers, request) from None
         reading.lost = False
         return bytes(body)
 
     def _parameters(self, request: Request) -> Mapping[str, Any]:
+        first, *rest = request.turns
         parameters: dict[str, Any] = {
             "model": self.name,
-            "messages": [turn._asdict() for turn in request.turns],
             self.provider.reply_tokens_field: request.room,
         }
         if effort := self.provider.reasoning_for(self.name):
@@ -88,14 +107,31 @@ class Model:
             # Plain JSON mode enforces no shape, so the model is shown it.
             parameters["response_format"] = {"type": "json_object"}
             shape = json.dumps(request.schema, ensure_ascii=False, separators=(",", ":"))
-            first = parameters["messages"][0]
-            first["content"] = f"Reply in JSON of this schema: {shape}\n\n{first['content']}"
+            first = first.after(f"Reply in JSON of this schema: {shape}\n\n")
+        if marks := self.provider.marks_cache_for(self.name):
+            # Left to itself it would write every whole prompt, at a price, and never read one.
+            parameters["prompt_cache_options"] = {"mode": "explicit"}
+            parameters["prompt_cache_key"] = digest_of(first.content)
+        parameters["messages"] = [
+            {"role": turn.role, "content": _marked(turn) if marks and turn.marks else turn.content}
+            for turn in (first, *rest)
+        ]
         return parameters
 
     def _without_key(self, text: str) -> str:
         """A server may repeat what it was sent, and a reply is stored and shown."""
         key = self.provider.api_key.get_secret_value()
         return text.replace(key, "[key]") if len(key) >= SHORTEST_KEY else text
+
+
+def _marked(turn: Turn) -> list[dict[str, Any]]:
+    """The turn in parts, with a cache's breakpoint at each mark."""
+    ends, mark = turn.marks, {"prompt_cache_breakpoint": {"mode": "explicit"}}
+    return [
+        {"type": "text", "text": turn.content[start:end], **(mark if end in ends else {})}
+        for start, end in pairwise((0, *ends, len(turn.content)))
+        if start < end
+    ]
 
 
 @cache

@@ -1,6 +1,6 @@
 """The ways in which a call can fail, sorted by whose fault it is."""
 
-from agents.llm.troubles import Trouble
+from agents.llm.troubles import TOO_LARGE, Trouble
 
 
 class Outage(Exception):
@@ -22,6 +22,15 @@ class Suspect(Exception):
         self.explicit = explicit
 
 
+class Overflow(Suspect):
+    """The server refused the prompt for its size, or silently cut it."""
+
+    def __init__(self, fits: int | None = None) -> None:
+        super().__init__(TOO_LARGE, explicit=True)
+        # The bytes that it should take, if that is known.
+        self.fits = fits
+
+
 class Rejected(Exception):
     """One prompt's fault: every form of it failed while the server answered others."""
 
@@ -36,6 +45,11 @@ class Unreadable(Exception):
 
 class OverBudget(Exception):
     """The meter would not let the call be made."""
+
+    def __init__(self, fits: int | None = None) -> None:
+        super().__init__()
+        # The bytes of a prompt that it would pay for, if a smaller one would do.
+        self.fits = fits
 
 
 def back_off(failures: int, retry_after: float = 0) -> float:

@@ -15,7 +15,7 @@ from agents.llm.blame import Asker
 from agents.llm.client import Model
 from agents.llm.parsing import last_object
 from agents.llm.prompts import joined, numbered, section
-from agents.llm.request import BYTES_PER_TOKEN, Request, Turn
+from agents.llm.request import Request, Turn
 from agents.orders import MOST_ORDERS, ORDERS_BYTES, used
 from arena import schema
 from arena.text import one_line, quoted
@@ -58,7 +58,7 @@ def as_written(messages: Sequence[str]) -> list[Folded]:
 
 def batch(model: Model, messages: Sequence[str]) -> int:
     """How many of the messages one call can take. 0 if even the first is too long."""
-    room = model.provider.prompt_tokens * BYTES_PER_TOKEN - ORDERS_BYTES - 2_000
+    room = model.provider.day_bytes - ORDERS_BYTES - 2_000
     for count, text in enumerate(messages):
         room -= used([text]) + 1
         if room < 0:
@@ -69,7 +69,7 @@ def batch(model: Model, messages: Sequence[str]) -> int:
 def fold(model: Model, orders: Sequence[StandingOrder], messages: Sequence[str]) -> list[Folded]:
     """One for each message. Raises as `Asker.ask` does."""
     loose = [str(number) for number, order in enumerate(orders, start=1) if not order.pinned]
-    asker = Asker(model, [_request(model, orders, loose, messages)], ends_bare=False)
+    asker = Asker(model, [_request(model, orders, loose, messages)])
     answer = last_object(asker.ask())
     written = [_Message(text) for text in messages]
 

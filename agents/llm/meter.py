@@ -15,8 +15,12 @@ class Reading:
     request: Request
     input_tokens: int = 0
     cached_tokens: int = 0
+    # Of the input, what the provider wrote to its cache.
+    written_tokens: int = 0
     output_tokens: int = 0
     answered: bool = False
+    # The server gave the tokens. Otherwise they are guessed from the bytes.
+    counted: bool = False
     # It was sent and never came back, so the provider may bill for all that it could have used.
     lost: bool = False
 

@@ -1,12 +1,13 @@
 """The prompt for one move."""
 
 from dataclasses import replace
-from typing import Final
+from itertools import accumulate
+from typing import Final, NamedTuple
 
 from agents.contract import Briefing
+from agents.cuts import Cut, for_the_speaker
 from agents.llm.parsing import spoken_part
 from agents.llm.prompts import (
-    FRESH_WINDOWS,
     LONGEST_NOTES,
     Detail,
     introduction,
@@ -14,44 +15,83 @@ from agents.llm.prompts import (
     notes_section,
     section,
     shared_prompt,
-    story,
 )
 from agents.llm.provider import Provider
-from agents.llm.request import BYTES_PER_TOKEN, Request, Turn, clipped, size
+from agents.llm.request import Request, Turn, clipped, size
+from agents.llm.story import NOTICE_BYTES, Story
 from arena import schema
+from arena.game import Exhibit
 from arena.menu import Menu
-from arena.text import harmless
+from arena.talk import LONGEST_MESSAGE, MOST_MESSAGES
+from arena.text import harmless, quoted
 
-LONGEST_THOUGHT: Final = 400
+LONGEST_THOUGHT: Final = 1_500
 LONGEST_COMPLAINT: Final = 600
 LONGEST_ECHO: Final = 1_200
 # Kept free in every prompt, so that a retry's complaint fits within the limit too.
 _SPARE: Final = LONGEST_ECHO + LONGEST_COMPLAINT + 200
-# Of the prompt, by the night's last window.
-_TALKS_SHARE: Final = 0.34
+# Kept from the longest situation, for saying what was cut and how much can be said.
+_NOTICES: Final = NOTICE_BYTES + 300
+# In bytes, of which a character takes up to four.
+_MOST_SAID: Final = MOST_MESSAGES * LONGEST_MESSAGE * 4
+# What a message's line usually takes besides its text: its speaker, its address and a claim.
+_ADDRESS: Final = 50
+# Of the room that the rules, the orders and the bookkeeping leave: the most that notes and the last
+# thought may take, and the least that they and the referee's lines then leave for new talk.
+_OWN_WORDS_SHARE: Final = 0.3
+_NEW_TALKS_SHARE: Final = 0.5
+# OpenAI stores four marks of a prompt, and the rules take one.
+_MARKED_PAGES: Final = 3
 
 
-def night_request(briefing: Briefing, persona: str, provider: Provider, detail: Detail) -> Request:
-    """Its parts go from the steadiest to the newest, so that a provider can cache the start."""
-    view, terms = briefing.view, briefing.view.terms
+class Prompt(NamedTuple):
+    request: Request
+    cuts: tuple[Cut, ...]
+
+
+def night_prompt(
+    briefing: Briefing, persona: str, provider: Provider, detail: Detail, most: int | None = None
+) -> Prompt:
+    """Its parts go from the steadiest to the newest, so that a provider can cache the start.
+
+    `most` is a limit in bytes below the provider's. Only the story and the notes give way to it.
+    """
+    view, game = briefing.view, briefing.view.terms.game
     assert view.window
     citing = len(briefing.coaching.orders) if detail >= Detail.COACHED else 0
-    shared = briefing.prompt or shared_prompt(terms.rulebook)
-    opening = introduction(terms.game, shared, view.me, persona, briefing.coaching, detail)
+    shared = briefing.prompt or shared_prompt(view.terms.rulebook)
+    opening = introduction(game, shared, view.me, persona, briefing.coaching, detail)
     opening = joined(opening, section("Your reply", _reply_format(citing)))
-    request = Request((Turn("system", opening),), provider.reply_tokens, _shape(briefing, citing))
-    standings = section("Standings", [terms.game.scoreboard(view)])
-    notes = notes_section(briefing.notes, detail)
-    task = section(f"Your move: {view.window.title}", _task(briefing.menu, citing))
+    # A provider charges for what it stores, so nothing is marked that no later prompt will repeat.
+    is_repeated = game.has_steady_schemas and not view.window.ends_night
+    system = Turn("system", opening, marks=(len(opening),) if is_repeated else ())
+    request = Request((system,), provider.reply_tokens, _shape(briefing, citing))
 
-    limit = provider.prompt_tokens * BYTES_PER_TOKEN
-    left = limit - request.size - size(standings) - size(notes) - size(task) - _SPARE
-    now = clipped(section("Now", [terms.game.situation(view)]), left)
-    windows = min(max(terms.game.most_windows(terms.options) - 1, 1), FRESH_WINDOWS + 1)
-    allowance = int(limit * _TALKS_SHARE) // windows
-    told = story(view, "Tonight", allowance=allowance, most=left - size(now), detail=detail)
-    question = Turn("user", joined(standings, told, notes, now, task))
-    return replace(request, turns=(*request.turns, question))
+    standings = section("Standings", [game.scoreboard(view)])
+    task = section(f"Your move: {view.window.title}", _task(briefing.menu, citing))
+    room = provider.night_bytes - request.size - size(standings) - size(task) - _SPARE
+    now = clipped(section("Now", [game.situation(view)]), room - _NOTICES)
+    room -= size(now)
+    exhibits = game.exhibits(view) if detail > Detail.BARE else ()
+    if (facts := sum(size(_facts(exhibit)) for exhibit in exhibits)) <= room // 2:
+        room -= facts
+    else:
+        exhibits = ()
+    warnings = section("Room for talk", [_allowance(briefing, room), *_cut(briefing, detail)])
+    warnings = clipped(warnings, max(room // 4, _NOTICES - NOTICE_BYTES))
+    room -= size(warnings) + (max(provider.night_bytes - most, 0) if most else 0)
+
+    own_words = _own_words(briefing, detail, int(room * _OWN_WORDS_SHARE))
+    story = Story(view, exhibits, talk=detail is Detail.FULL)
+    story.fit(room - size(own_words) if detail > Detail.BARE else 0)
+    evidence = (
+        "\n".join(filter(None, (_facts(exhibit), talk)))
+        for exhibit, talk in zip(exhibits, story.exhibited, strict=True)
+    )
+    text = joined(*story.pages, story.notice, standings, own_words, now, *evidence, warnings, task)
+    ends = accumulate(len(page) + 2 for page in story.pages) if is_repeated else ()
+    turns = (system, Turn("user", text, tuple(ends)[-_MARKED_PAGES:]))
+    return Prompt(replace(request, turns=turns, can_shrink=story.size > 0), story.cuts)
 
 
 def complaint(refused: str, problems: list[str]) -> tuple[Turn, Turn]:
@@ -61,6 +101,36 @@ def complaint(refused: str, problems: list[str]) -> tuple[Turn, Turn]:
         Turn("assistant", clipped(harmless(spoken_part(refused)), LONGEST_ECHO) or "…"),
         Turn("user", f"The referee refused your reply: {reasons} Send the whole reply again."),
     )
+
+
+def _allowance(briefing: Briefing, room: int) -> str:
+    """How much the player can say, if a listener with as much room might not get it all."""
+    assert briefing.view.window
+    sure = max(int(room * _NEW_TALKS_SHARE), 0) // max(len(briefing.view.window.actors) - 1, 1)
+    if sure >= _MOST_SAID or "say" not in briefing.menu.parts():
+        return ""
+    return (
+        f"Prompts are small here. When all talk at once, a listener has room for about {sure}"
+        f" characters from you, less {_ADDRESS} for each message, and for a third as many in a"
+        " non-Latin script. More may be cut."
+    )
+
+
+def _cut(briefing: Briefing, detail: Detail) -> list[str]:
+    naming = not briefing.view.terms.game.has_hidden_roles
+    return list(for_the_speaker(briefing.cuts, naming=naming)) if detail is Detail.FULL else []
+
+
+def _own_words(briefing: Briefing, detail: Detail, room: int) -> str:
+    """Its notes, and its last thought, which gives way first."""
+    notes = notes_section(briefing.notes, detail, room)
+    thought = briefing.thought and section("Your last thought", [quoted(briefing.thought)])
+    fits = size(notes) + size(thought) <= room and detail >= Detail.WITH_NOTES
+    return joined(notes, thought if fits else "")
+
+
+def _facts(exhibit: Exhibit) -> str:
+    return section(exhibit.title, exhibit.facts)
 
 
 def _shape(briefing: Briefing, orders: int) -> schema.Schema:
@@ -75,10 +145,12 @@ def _shape(briefing: Briefing, orders: int) -> schema.Schema:
 def _reply_format(orders: int) -> tuple[str, ...]:
     return (
         "One JSON object, with the parts of your move and these:",
-        "thought: your reasoning, in a sentence or two. No rival sees it.",
+        f"thought: your reasoning, in up to {LONGEST_THOUGHT:,} characters. No rival sees it, and"
+        " you see it again at your next move.",
         "orders: the numbers of your coach's orders that this move follows." if orders else "",
-        "notes: what to remember, since tonight's talk will be forgotten. They replace your"
-        " notes; null keeps them.",
+        f"notes: what to remember for longer, in up to {LONGEST_NOTES:,} characters. They replace"
+        " your notes; null keeps them. On later nights you are shown results and your latest"
+        " private talk, but not public talk.",
     )
 
 

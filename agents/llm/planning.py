@@ -78,7 +78,7 @@ def agree(
         for number, proposal in enumerate(_proposals(exchanges), start=len(plan) + 1)
     }
     request = _request(model, lines, exchanges, proposals, message)
-    answer = last_object(Asker(model, [request], ends_bare=False).ask())
+    answer = last_object(Asker(model, [request]).ask())
 
     verdict = answer.get("verdict")
     if verdict not in (ACCEPTS, REJECTS):

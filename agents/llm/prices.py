@@ -13,6 +13,8 @@ DOLLAR: Final = 1_000_000
 CENT: Final = DOLLAR // 100
 # What a server's chat template may add to a prompt.
 TEMPLATE_TOKENS: Final = 200
+# What OpenAI adds to the input price of a token that it writes to its cache.
+WRITE_SURCHARGE: Final = Decimal("0.25")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +28,23 @@ class Price:
     def __str__(self) -> str:
         return f"${plain(self.input)} in and ${plain(self.output)} out for a million tokens"
 
-    def of(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> int:
-        fresh = (input_tokens - cached_tokens) * self.input
-        return ceil(fresh + cached_tokens * self.cached_input + output_tokens * self.output)
+    def of(self, input_tokens: int, output_tokens: int, cached: int = 0, written: int = 0) -> int:
+        fresh = (input_tokens - cached + written * WRITE_SURCHARGE) * self.input
+        return ceil(fresh + cached * self.cached_input + output_tokens * self.output)
 
-    def of_reading(self, reading: Reading) -> int:
-        return self.of(reading.input_tokens, reading.output_tokens, reading.cached_tokens)
+    def of_reading(self, used: Reading) -> int:
+        return self.of(
+            used.input_tokens, used.output_tokens, used.cached_tokens, used.written_tokens
+        )
 
     def most(self, prompt_bytes: int, room: int) -> int:
         """What no call of this size can exceed, since no token is shorter than a byte."""
-        return self.of(prompt_bytes + TEMPLATE_TOKENS, room)
+        tokens = prompt_bytes + TEMPLATE_TOKENS
+        return self.of(tokens, room, written=tokens)
+
+    def bytes_for(self, microdollars: int) -> int:
+        """How many bytes of a prompt add at least so much to its `most`. Input isn't free."""
+        return ceil(microdollars / (self.input * (1 + WRITE_SURCHARGE)))
 
     def most_for(self, request: Request) -> int:
         return self.most(request.size, request.room)

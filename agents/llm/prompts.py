@@ -5,16 +5,12 @@ from enum import IntEnum
 from typing import Final
 
 from agents.contract import Coaching
-from agents.llm.request import size
-from agents.llm.transcript import transcript
-from arena.game import AnyGame, View
-from arena.talk import Said
+from agents.llm.request import clipped, size
+from arena.game import AnyGame
 from arena.text import quoted
 
 LONGEST_PERSONA: Final = 300
-LONGEST_NOTES: Final = 500
-# So many of the latest windows of talk each have a whole allowance. The earlier ones share one.
-FRESH_WINDOWS: Final = 4
+LONGEST_NOTES: Final = 2_000
 
 PREAMBLE: Final = (
     "You are an agent in a tournament, playing to win for your coach. Your coach advises you by"
@@ -84,48 +80,10 @@ def numbered(texts: Iterable[str]) -> list[str]:
     return [f"{number}. {quoted(text)}" for number, text in enumerate(texts, start=1)]
 
 
-def notes_section(notes: str, detail: Detail) -> str:
-    return section("Your notes", [quoted(notes)] if notes and detail >= Detail.WITH_NOTES else ())
-
-
-def story(view: View, latest: str, *, allowance: int, most: int, detail: Detail) -> str:
-    """The match so far in at most `most` bytes, with `allowance` for the talk of each window.
-
-    A window's lines don't depend on later windows, so each prompt of a night begins as the one
-    before it did, unless the night or the whole is too long. Then talk is cut first, down to a
-    quarter of the room, and after that the oldest events go.
-    """
-    if detail is Detail.BARE or most < 100:
+def notes_section(notes: str, detail: Detail, room: int) -> str:
+    """In about so many bytes at most."""
+    if not notes or detail < Detail.WITH_NOTES or room <= 0:
         return ""
-    allowance = allowance if detail is Detail.FULL else 0
-    while True:
-        lines = _story_lines(view, latest, allowance)
-        excess = _size_of(lines) - most
-        if excess <= 0:
-            return "\n".join(lines).rstrip()
-        if _size_of(lines) - _size_of(_story_lines(view, latest, 0)) <= most // 4:
-            break
-        allowance = allowance * 3 // 4 if allowance > 100 else 0
-
-    notice = "(The oldest events are left out.)"
-    excess += size(notice) + 1
-    while lines and excess > 0:
-        excess -= size(lines.pop(0)) + 1
-    return "\n".join((notice, *lines)).rstrip()
-
-
-def _story_lines(view: View, latest: str, allowance: int) -> list[str]:
-    memory, lines = view.memory, []
-    if past := transcript(memory.past, view, allowance // 2):
-        lines += ["# Earlier nights" if memory.night > 1 else "# The start", *past, ""]
-    windows = dict(enumerate(memory.tonight, start=1))
-    talks = [n for n, events in windows.items() if any(isinstance(e, Said) for e in events)]
-    stale = talks[:-FRESH_WINDOWS]
-    for number, events in windows.items():
-        if told := transcript(events, view, allowance // (len(stale) if number in stale else 1)):
-            lines += [f"# {latest}, window {number}" if memory.night else "# The start", *told, ""]
-    return lines
-
-
-def _size_of(lines: Iterable[str]) -> int:
-    return sum(size(line) + 1 for line in lines)
+    # Quoting can double a text's size.
+    escapes = size(quoted(notes)) - size(notes)
+    return section("Your notes", [quoted(clipped(notes, max(room - escapes, room // 2)))])

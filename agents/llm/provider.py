@@ -1,5 +1,6 @@
 """The model server, as the operator's environment describes it."""
 
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, Final, Literal, Self
@@ -15,6 +16,7 @@ from pydantic import (
 )
 
 from agents.llm.prices import Price, parse_price
+from agents.llm.request import BYTES_PER_TOKEN
 from arena.text import excerpt
 
 DEFAULT_MODEL: Final = "gpt-6-luna"
@@ -22,6 +24,10 @@ OPENAI: Final = "https://api.openai.com/v1"
 HOW_TO_ADD_A_MODEL: Final = (
     "Set OPENAI_API_KEY, or set OPENAI_BASE_URL and NIGHTPACT_MODEL for a server of your own."
 )
+# Talk with a coach needs no more, whatever a night may take.
+DAY_TOKENS: Final = 7_000
+# OpenAI's models from GPT-5.6 on, whose cache matches only where a prompt is marked.
+_CACHES_AT_MARKS: Final = re.compile(r"(?:openai/)?gpt-(?:5\.[6-9]|[6-9])(?![0-9])")
 _PRICE: Final = "the dollars that a million tokens cost, such as 0.10"
 
 
@@ -55,7 +61,7 @@ class Provider(BaseModel):
         "NIGHTPACT_REPLY_FORMAT", "json_schema", "json_schema or json_object"
     )
     reply_tokens: int = _setting(
-        "NIGHTPACT_REPLY_TOKENS", 2_000, "a whole number from 100 to 100000", ge=100, le=100_000
+        "NIGHTPACT_REPLY_TOKENS", 3_000, "a whole number from 100 to 100000", ge=100, le=100_000
     )
     reply_tokens_field: Literal["max_completion_tokens", "max_tokens"] = _setting(
         "NIGHTPACT_REPLY_TOKENS_FIELD",
@@ -63,8 +69,9 @@ class Provider(BaseModel):
         "max_completion_tokens or max_tokens",
     )
     prompt_tokens: int = _setting(
-        "NIGHTPACT_PROMPT_TOKENS", 7_000, "a whole number, 4000 or more", ge=4_000, le=1_000_000
+        "NIGHTPACT_PROMPT_TOKENS", 120_000, "a whole number, 4000 or more", ge=4_000, le=1_000_000
     )
+    cache_marks: bool | None = _setting("NIGHTPACT_CACHE_MARKS", None, "on or off")
     reasoning: Literal["none", "minimal", "low", "medium", "high", "xhigh"] | None = _setting(
         "NIGHTPACT_REASONING", None, "none, minimal, low, medium, high or xhigh"
     )
@@ -119,6 +126,22 @@ class Provider(BaseModel):
     def price_is_a_guess(self) -> bool:
         prices = {"input_price", "output_price"}
         return self.model != DEFAULT_MODEL and not prices <= self.model_fields_set
+
+    @property
+    def night_bytes(self) -> int:
+        return self.prompt_tokens * BYTES_PER_TOKEN
+
+    @property
+    def day_bytes(self) -> int:
+        return min(self.prompt_tokens, DAY_TOKENS) * BYTES_PER_TOKEN
+
+    @property
+    def may_cut_silently(self) -> bool:
+        # OpenAI refuses a prompt that is too long.
+        return str(self.base_url).rstrip("/") != OPENAI
+
+    def marks_cache_for(self, model: str) -> bool:
+        return bool(_CACHES_AT_MARKS.match(model)) if self.cache_marks is None else self.cache_marks
 
     def reasoning_for(self, model: str) -> str | None:
         # Left alone, the default model reasons at length, and bills for it.

@@ -12,6 +12,12 @@ BYTES_PER_TOKEN: Final = 4
 class Turn(NamedTuple):
     role: Literal["system", "user", "assistant"]
     content: str
+    # The lengths of its beginnings that a later prompt is likely to repeat, for a provider's cache.
+    marks: tuple[int, ...] = ()
+
+    def after(self, opening: str) -> "Turn":
+        ends = tuple(len(opening) + end for end in self.marks)
+        return Turn(self.role, opening + self.content, ends)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +29,8 @@ class Request:
     schema: Schema | None = None
     # It only tests the server, and asks nothing on anyone's behalf.
     is_probe: bool = False
+    # Whether a smaller prompt could ask the same, with less talk or history.
+    can_shrink: bool = False
 
     @property
     def size(self) -> int:

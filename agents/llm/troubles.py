@@ -17,7 +17,8 @@ UNREACHABLE: Final = Trouble(
 )
 SLOW: Final = Trouble(
     "The model server is too slow to answer.",
-    "Raise NIGHTPACT_MODEL_TIMEOUT, or lower NIGHTPACT_MODEL_CONCURRENCY.",
+    "Raise NIGHTPACT_MODEL_TIMEOUT, or lower NIGHTPACT_MODEL_CONCURRENCY or"
+    " NIGHTPACT_PROMPT_TOKENS.",
     passes=True,
 )
 BUSY: Final = Trouble(
@@ -51,6 +52,10 @@ WRONG_FORMAT: Final = Trouble(
 NO_ROOM: Final = Trouble(
     "The model runs out of room before it answers.",
     "Raise NIGHTPACT_REPLY_TOKENS, or lower NIGHTPACT_REASONING.",
+)
+TOO_LARGE: Final = Trouble(
+    "The model server can't hold even the shortest prompt.",
+    "Give the server a context of at least 8,192 tokens.",
 )
 BAD_REQUEST: Final = Trouble(
     "The model server rejects every request.",

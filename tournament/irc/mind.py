@@ -27,7 +27,7 @@ class Mind:
         self._agent = agent
         self._question: Briefing | None = None
         self._thought: tuple[Briefing, Future[Reply]] | None = None
-        self._notes = ""
+        self._notes = self._last_thought = ""
         self._failures = 0
         # Seconds until it may be asked again.
         self._rest: float = 0
@@ -44,14 +44,16 @@ class Mind:
         """So many seconds have passed. Gives the reply, once, when it comes."""
         self._rest = max(self._rest - seconds, 0)
         if self._question and not (self._thought or self._rest):
-            self._thought = self._question, self._put(replace(self._question, notes=self._notes))
+            reminded = replace(self._question, notes=self._notes, thought=self._last_thought)
+            self._thought = self._question, self._put(reminded)
         if not (self._thought and self._thought[1].done()):
             return None
         (question, answer), self._thought = self._thought, None
         reply = self._outcome(question, answer)
         if not reply or question is not self._question:
             return None
-        self._question, self.reply, self._notes = None, reply, reply.notes
+        self._question, self.reply = None, reply
+        self._notes, self._last_thought = reply.notes, reply.thought
         return reply
 
     def _outcome(self, question: Briefing, answer: Future[Reply]) -> Reply | None:

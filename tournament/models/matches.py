@@ -67,6 +67,9 @@ class Decision(Job):
     cited = models.JSONField(default=list)
     overruled = models.JSONField(default=list)
     withheld = models.CharField(max_length=100, blank=True)
+    # The new messages that its prompt had no room for, and why the prompt was shortened.
+    cuts = models.JSONField(default=list)
+    squeeze = models.CharField(max_length=10, blank=True)
 
     class Meta(Job.Meta):
         constraints = [

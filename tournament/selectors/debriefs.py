@@ -1,10 +1,14 @@
 """What a coach is told of a night: the game's findings, and the agent's trace."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from django.db.models import Q
 
 from agents.contract import Cause, Coaching, Reply
+from agents.cuts import Cut, Squeeze, for_the_listener, for_the_speaker
 from arena import codec
 from arena.debrief import Finding
 from arena.events import Event, visible
@@ -22,6 +26,12 @@ class Moment:
     title: str
     reply: Reply
     deeds: list[str]
+    # Of its own messages, those that its listeners' prompts in this window had no room for.
+    unheard: Sequence[str] = ()
+
+    @property
+    def cuts(self) -> list[str]:
+        return [*for_the_listener(self.reply.cuts), *self.unheard]
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,19 @@ class Debrief:
     def mishaps(self) -> list[Moment]:
         return [moment for moment in self.moments if moment.reply.default or moment.reply.withheld]
 
+    @property
+    def squeezes(self) -> list[str]:
+        counts = Counter(moment.reply.squeeze for moment in self.moments if moment.reply.squeeze)
+        return [squeeze.report(count) for squeeze, count in counts.items()]
+
+    @property
+    def messages_missed(self) -> int:
+        return sum(len(moment.reply.cuts) for moment in self.moments)
+
+    @property
+    def messages_unheard(self) -> int:
+        return sum(len(moment.unheard) for moment in self.moments)
+
 
 def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
     """By night, for each that the agent played and whose dawn has come. `nights` are the seat's."""
@@ -51,15 +74,21 @@ def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
     terms = terms_of(seat.tournament)
     frozen = seat.frozen_orders.filter(night__in=dawned).values_list("night", "coaching")
     decisions = (
-        Decision.objects.filter(seat=seat, window__night__in=dawned)
+        Decision.objects.filter(window__tournament=seat.tournament, window__night__in=dawned)
+        .filter(Q(seat=seat) | ~Q(cuts=[]))
         .select_related("window")
         .defer("menu", "window__events", "window__standings")
         .order_by("window__number")
     )
     moments = defaultdict(list)
-    for decision in decisions:
-        window = decision.window
-        moments[window.night].append(_moment(terms, seat, window.title, _reply(decision)))
+    for window, moves in groupby(decisions, key=lambda decision: decision.window):
+        replies = {decision.seat_id: _reply(decision) for decision in moves}
+        cuts = [cut for reply in replies.values() for cut in reply.cuts if cut.speaker == seat.name]
+        # What it said as it went out may be cut in a window in which it has no move.
+        if cuts or seat.pk in replies:
+            moment = _moment(terms, seat, window.title, replies.get(seat.pk, Reply({})))
+            unheard = for_the_speaker(cuts, naming=not seat.tournament.hides_roles)
+            moments[window.night].append(replace(moment, unheard=list(unheard)))
     debriefs = {}
     for number, stored in frozen:
         # The end unseals the others' secrets, but a debrief is of what the agent knew.
@@ -112,4 +141,6 @@ def _reply(decision: Decision) -> Reply:
         cited=tuple(decision.cited),
         overruled=tuple(decision.overruled),
         withheld=decision.withheld,
+        cuts=tuple(codec.load(Cut, cut) for cut in decision.cuts),
+        squeeze=Squeeze(decision.squeeze) if decision.squeeze else None,
     )

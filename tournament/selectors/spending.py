@@ -1,11 +1,13 @@
 """What a table's model has cost. Amounts are in microdollars."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from agents.contract import Cause
+from agents.cuts import Squeeze
 from tournament.models import Budget, Decision, ModelCall, Purpose, Seat, Tournament
 
 
@@ -48,12 +50,31 @@ def spending_of(budget: Budget) -> tuple[Spending, list[tuple[Seat, Spending]]]:
     return total, [(seat, by_seat[seat.pk]) for seat in seats]
 
 
-def mendable_defaults(table: Tournament) -> list[tuple[Cause, int]]:
-    """How many moves of closed windows were defaults for each cause that has a remedy."""
+class Mishap(NamedTuple):
+    """Something that befell a table's moves, and that whoever runs it can mend."""
+
+    sentence: str
+    remedy: str
+
+
+def mishaps_at(table: Tournament) -> list[Mishap]:
+    """Defaults and shortened prompts, in closed windows."""
+    mendable = [cause for cause in Cause if cause.remedy]
     counts = (
         Decision.objects.filter(window__tournament=table, window__closed_at__isnull=False)
-        .filter(default__in=[cause for cause in Cause if cause.remedy])
-        .values_list("default")
+        .filter(Q(default__in=mendable) | ~Q(squeeze=""))
+        .values_list("default", "squeeze")
         .annotate(Count("pk"))
     )
-    return [(Cause(cause), count) for cause, count in counts]
+    defaults, squeezes = Counter[str](), Counter[str]()
+    for default, squeeze, count in counts:
+        defaults[default] += count
+        squeezes[squeeze] += count
+    mishaps = []
+    for cause in mendable:
+        if count := defaults[cause]:
+            were = "1 move was a default" if count == 1 else f"{count:,} moves were defaults"
+            mishaps.append(Mishap(f"{were}, because {cause.explanation}.", cause.remedy))
+    return mishaps + [
+        Mishap(one.report(squeezes[one]), one.remedy) for one in Squeeze if squeezes[one]
+    ]

@@ -5,10 +5,12 @@ from functools import partial
 from typing import Final
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.bots import find_bot
 from agents.contract import Agent, Briefing, Reply
+from agents.cuts import Cut
 from agents.llm.agent import ModelAgent
 from arena import codec
 from arena.referee import seat_seed
@@ -42,6 +44,7 @@ def make_decision(decision_id: int) -> None:
 
 def _briefing(decision: Decision) -> Briefing:
     seat, table = decision.seat, decision.seat.tournament
+    thought, cuts = ("", ()) if seat.temperament else _from_the_last_window(decision)
     return Briefing(
         view=view_of(seat, decision.window),
         menu=codec.load_menu(table.game, decision.menu),
@@ -49,7 +52,22 @@ def _briefing(decision: Decision) -> Briefing:
         coaching=frozen_coaching(seat, decision.window.night),
         notes=seat.notes,
         prompt=table.match.prompt,
+        thought=thought,
+        cuts=cuts,
     )
+
+
+def _from_the_last_window(decision: Decision) -> tuple[str, tuple[Cut, ...]]:
+    """The seat's thought, and its messages that a listener's prompt had no room for."""
+    window, seat = decision.window, decision.seat
+    moves = Decision.objects.filter(
+        Q(seat=seat) | ~Q(cuts=[]),
+        window__tournament=window.tournament_id,
+        window__number=window.number - 1,
+    ).values_list("seat", "thought", "cuts")
+    own = next((thought for seat_id, thought, _ in moves if seat_id == seat.pk), "")
+    cuts = (codec.load(Cut, cut) for _, _, stored in moves for cut in stored)
+    return own, tuple(cut for cut in cuts if cut.speaker == seat.name)
 
 
 def _agent(decision: Decision) -> Agent:
@@ -74,6 +92,8 @@ def _store(decision: Decision, reply: Reply) -> None:
             cited=reply.cited,
             overruled=reply.overruled,
             withheld=reply.withheld,
+            cuts=[codec.dump(cut) for cut in reply.cuts],
+            squeeze=reply.squeeze or "",
             done_at=timezone.now(),
         ):
             if reply.notes != decision.seat.notes:

@@ -67,7 +67,7 @@ class Plan:
     allows_red_lines: bool = True
     rehearsals: int = USUAL_REHEARSALS
     price: Price | None = None
-    # In microdollars. The usual is the worst case.
+    # In microdollars. The usual is what a talkative table could cost.
     cap: int | None = None
 
 

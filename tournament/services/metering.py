@@ -72,11 +72,14 @@ class SeatMeter:
                 # Or entering, spending and withdrawing could use up every coach's chat.
                 raise OverBudget
             own, spent = self._spent(budget)
-            # Half of each later move's part is kept for its first call. Otherwise a coach could
-            # run up retries until the share was gone, and so pause the table.
-            kept = self.moves_after * share // (2 * most_moves(table)) if self._answered else 0
-            if own + most + kept > share:
-                raise OverBudget
+            # Half of each later move's part is kept for its first call. Otherwise retries, or a
+            # flood of talk, could use up the share and so pause the table.
+            kept = self.moves_after * share // (2 * most_moves(table))
+            if (over := own + most + kept - share) > 0:
+                if request.can_shrink and budget.input_price:
+                    raise OverBudget(fits=max(request.size - budget.price.bytes_for(over), 1))
+                if self._answered or over > kept:
+                    raise OverBudget
             if spent + most > budget.cap:
                 raise Outage(CAP_REACHED) if self.purpose == Purpose.NIGHT else OverBudget
             return ModelCall.objects.create(

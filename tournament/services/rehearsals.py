@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agents.bots import HOUSE_BOTS, find_bot
 from agents.cast import NAMES
-from agents.contract import Agent, Coaching
+from agents.contract import Agent, Coaching, Reply
 from agents.llm.agent import ModelAgent
 from agents.llm.faults import OverBudget
 from agents.table import Played, Table
@@ -93,7 +93,10 @@ def _table(rehearsal: Rehearsal) -> Table:
     else:
         agents[me] = ModelAgent(model_for(rehearsal, Purpose.REHEARSAL), rehearsal.seat.persona)
     coaching = {me: codec.load(Coaching, rehearsal.coaching)}
-    return Table(match, agents, coaching=coaching, notes={me: rehearsal.notes}, at_once=False)
+    last = rehearsal.windows and rehearsal.windows[-1]["reply"]
+    replies = {me: codec.load(Reply, last)} if last else {}
+    notes = {me: rehearsal.notes}
+    return Table(match, agents, coaching=coaching, notes=notes, replies=replies, at_once=False)
 
 
 def _match(rehearsal: Rehearsal) -> Match:

@@ -1,5 +1,6 @@
 """A match as it is shown in the terminal. The viewer sees everything, secrets too."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from rich import box
@@ -9,7 +10,8 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from agents.contract import Cause
+from agents.contract import Cause, Reply
+from agents.cuts import for_the_listener
 from agents.llm.meter import Reading
 from agents.table import Played
 from arena.events import EVERYONE, Event, told_plainly
@@ -41,6 +43,8 @@ class Commentary:
                 self._line(Text(f"{player} thinks: {reply.thought}", "dim italic"))
             if reply.default:
                 self._line(Text(f"{player} defaults: {reply.default.explanation}.", "red"))
+            for cut in for_the_listener(reply.cuts):
+                self._line(Text(f"{player}'s prompt was cut. {cut}", "yellow"))
 
         if played.ends_night:
             self._console.print(Rule(Text(f"Dawn {window.night}", "bold yellow"), style="yellow"))
@@ -50,13 +54,18 @@ class Commentary:
         if played.ends_night:
             self._console.print(self._leaderboard(standings))
 
-    def usage(self, calls: Sequence[Reading], retries: int, defaults: Sequence[Cause]) -> None:
+    def usage(self, calls: Sequence[Reading], replies: Sequence[Reply]) -> None:
+        retries = sum(reply.retries for reply in replies)
+        defaults = [reply.default for reply in replies if reply.default]
+        cuts = sum(len(reply.cuts) for reply in replies)
+        squeezes = Counter(reply.squeeze for reply in replies if reply.squeeze)
         sent = sum(call.input_tokens for call in calls)
         made = sum(call.output_tokens for call in calls)
         lines = [
             f"Model calls: {len(calls)}. Retries: {retries}. Defaults: {len(defaults)}.",
-            f"Tokens: {sent:,} in, {made:,} out.",
+            f"Tokens: {sent:,} in, {made:,} out. Messages cut: {cuts}.",
             *(cause.remedy for cause in Cause if cause in defaults and cause.remedy),
+            *(f"{squeeze.report(count)} {squeeze.remedy}" for squeeze, count in squeezes.items()),
         ]
         self._console.print(Text("\n".join(lines)))
 

@@ -7,7 +7,7 @@ from agents.llm.prices import DOLLAR
 from agents.llm.provider import Provider
 from arena.text import counted
 from tournament.money import fine_dollars
-from tournament.quotes import USUAL_MOVE, largest_call
+from tournament.quotes import largest_call, usual_move
 from tournament.terminal.lineup import Lineup
 
 # A script that names no cap must run, and a slip in --matches must not be ruinous.
@@ -33,8 +33,9 @@ class Estimate:
             basis += " Every model is counted at that price."
         if any(provider.model_copy(update={"model": name}).price_is_a_guess for name in models):
             basis += " It is a guess: set NIGHTPACT_INPUT_PRICE and NIGHTPACT_OUTPUT_PRICE."
+        move = usual_move(game, seats, provider, price)
         return cls(
-            expected=windows * sum(fields) * len(models) * price.of(*USUAL_MOVE) // seats,
+            expected=windows * sum(fields) * len(models) * move // seats,
             worst=windows * len(fields) * len(models) * 2 * largest_call(provider, price),
             basis=basis,
         )

@@ -54,6 +54,7 @@ class Auragons(ActionGame[State, AuragonsOptions]):
     score_name = "Score"
     seats = range(PLAYERS, PLAYERS + 1)
     usual_seats = PLAYERS
+    has_steady_schemas = False
     reserved_names = (*VERBS, EVERYONE, *(word.value for word in (*Colour, *Certainty, *Outcome)))
     has_hidden_roles = True
 

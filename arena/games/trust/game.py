@@ -47,6 +47,7 @@ class Trust(ActionGame[State, TrustOptions]):
     score_name = "Bank"
     seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
     usual_seats = 6
+    has_steady_schemas = False
     reserved_names = (*VERBS, EVERYONE, DEAD, LEFT, "Syndicate", "The syndicate")
 
     options_type = TrustOptions

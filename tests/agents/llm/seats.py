@@ -4,6 +4,9 @@ from agents.contract import Briefing, Coaching
 from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
 from agents.llm.meter import Tally
+from agents.llm.night import night_prompt
+from agents.llm.prompts import Detail
+from agents.llm.provider import Provider
 from tests.arena.games.pact.script import bargain, start
 
 
@@ -15,10 +18,19 @@ def agent(server, persona="", **settings):
     return ModelAgent(model(server, **settings), persona)
 
 
-def briefing(match, player="Ada", notes="", **coached):
+def briefing(match, player="Ada", notes="", thought="", cuts=(), **coached):
     coaching = Coaching(**coached)
     menu = match.terms.game.narrow(match.menu(player), coaching.red_lines)
-    return Briefing(match.view(player), menu, "seed", coaching, notes)
+    return Briefing(match.view(player), menu, "seed", coaching, notes, "", thought, cuts)
+
+
+def prompt_for(match, player="Ada", persona="", *, tokens=None, most=None, **told):
+    provider = Provider().model_copy(update={"prompt_tokens": tokens} if tokens else {})
+    return night_prompt(briefing(match, player, **told), persona, provider, Detail.FULL, most)
+
+
+def text_of(request):
+    return "\n".join(turn.content for turn in request.turns)
 
 
 def after_hearing(text):

@@ -20,8 +20,6 @@ REJECTIONS = {
     "moderation": failure(403, "Your input was flagged."),
     "filtered reply": completion(None, finish="content_filter"),
     "refusal": completion(None, refusal="I can't help with that."),
-    "too long": failure(400, "Too many tokens.", "context_length_exceeded"),
-    "over a minute's tokens": failure(429, "Request too large for this model's TPM limit."),
 }
 OVERLOADS = {
     "500": failure(500),

@@ -71,7 +71,7 @@ def test_usage_is_metered_as_reported_or_else_estimated(model_server):
 
     reported, estimated = asked.meter.readings
     assert reported == Reading(
-        HELLO, input_tokens=90, cached_tokens=64, output_tokens=7, answered=True
+        HELLO, input_tokens=90, cached_tokens=64, output_tokens=7, answered=True, counted=True
     )
     assert estimated.input_tokens == len("Hello there.") // 4
 

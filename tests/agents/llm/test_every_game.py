@@ -7,7 +7,7 @@ import pytest
 from agents.bots import BOTS
 from agents.cast import NAMES
 from agents.llm.chat import Conversation, Line, answer
-from agents.llm.night import complaint, night_request
+from agents.llm.night import complaint, night_prompt
 from agents.llm.prompts import Detail
 from agents.llm.provider import Provider
 from agents.llm.request import BYTES_PER_TOKEN, size
@@ -23,7 +23,8 @@ every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 PROSE = "We should stick together, you and I. " * 250
 RETRY = sum(size(turn.content) for turn in complaint(PROSE, [PROSE]))
 COACHED_TO_THE_LIMIT = {
-    "notes": PROSE[:500],
+    "notes": PROSE[:2_000],
+    "thought": PROSE[:1_500],
     "orders": (part_that_fits([], PROSE),),
     "plan": PROSE[:LONGEST_PLAN],
 }
@@ -47,7 +48,7 @@ def check_prompts(game, names, tokens, persona="", **coached):
     provider = Provider().model_copy(update={"prompt_tokens": tokens})
     for match in noisy(game, names):
         asked = briefing(match, match.window.actors[-1], **coached)
-        request = night_request(asked, persona, provider, Detail.FULL)
+        request = night_prompt(asked, persona, provider, Detail.FULL).request
         prompt = request.turns[-1].content
 
         assert request.size + RETRY <= tokens * BYTES_PER_TOKEN
@@ -58,10 +59,10 @@ def check_prompts(game, names, tokens, persona="", **coached):
 
 
 @every_game
-def test_at_the_largest_table_a_prompt_fits_and_holds_the_situation_and_the_latest_talk(game):
+def test_at_the_largest_table_a_small_prompt_fits_and_holds_the_situation_and_the_latest_talk(game):
     names = [name.ljust(LONGEST, "x") for name in NAMES[: game.seats[-1]]]
 
-    check_prompts(game, names, Provider().prompt_tokens, PROSE[:300], **COACHED_TO_THE_LIMIT)
+    check_prompts(game, names, 7_000, PROSE[:300], **COACHED_TO_THE_LIMIT)
 
 
 @every_game
@@ -82,6 +83,6 @@ def test_by_day_the_agent_knows_its_secrets_and_its_prompt_fits(game, model_serv
     answer(model(model_server), talk)
 
     (call,) = model_server.prompts
-    assert size(call.text) <= Provider().prompt_tokens * BYTES_PER_TOKEN
+    assert size(call.text) <= Provider().day_bytes
     assert all(secret in call.text for secret in game.secrets(view))
     assert game.scoreboard(view) in call.text

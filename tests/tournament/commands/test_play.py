@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.management import execute_from_command_line
 
-from tests.model_server import failure, willing
+from tests.model_server import failure, flooding, small_context, willing
 from tests.tournament.commands.running import nightpact
 
 pytestmark = pytest.mark.standalone
@@ -66,6 +66,19 @@ def test_model_seats_play_on_their_own_models(tmp_path, model_server):
         ("Bo", "other:7b"),
     }
     assert f"Model calls: {len(model_server.calls)}. Retries: 1. Defaults: 0." in played.stdout
+
+
+@pytest.mark.parametrize("command", [["play"], ["simulate", "--matches", "1"]], ids=str)
+def test_a_server_that_silently_cuts_prompts_does_not_pass_unnoticed(
+    tmp_path, model_server, command
+):
+    model_server.respond = small_context(4_096, reply=flooding("x"))
+    table = ("--seats", "llm", "--players", "5", "--multipliers", "1", "--talk-windows", "1")
+
+    played = nightpact(tmp_path, *command, *table, **model_server.environment())
+
+    assert played.returncode == 0
+    assert played.stderr.count("lower NIGHTPACT_PROMPT_TOKENS") == 1
 
 
 def test_a_provider_that_stays_down_is_exit_3_and_spoils_no_file(tmp_path, model_server):

@@ -141,7 +141,7 @@ def test_the_demo_prints_its_quote_and_its_cap(tmp_path, model_server):
     with Site(tmp_path, **model_server.environment(input_price=3, output_price="$15")) as site:
         spending = Person(site, site.links["Organizer"]).follow("Console").follow("Spending")
 
-    cap = re.search(r"hard cap, is (\$[\d.]+),", site.welcome)[1]
+    cap = re.search(r"hard cap is (\$[\d.]+),", site.welcome)[1]
     assert re.search(r"Expect the table to cost \$\d", site.welcome)
     assert "at $3.00 in and $15.00 out" in site.welcome
     assert f"of a {cap} cap" in spending.sees(".status")

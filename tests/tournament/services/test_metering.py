@@ -113,7 +113,7 @@ def test_a_coach_who_runs_up_every_cost_neither_passes_the_cap_nor_pauses_the_ta
 ):
     def wasteful(call):
         if call.is_move:
-            roomy = call.body["max_completion_tokens"] > 2_000
+            roomy = call.body["max_completion_tokens"] > 3_000
             return billed(call, "No move.", "stop" if roomy else "length")
         return billed(call, willing(call))
 
@@ -191,7 +191,7 @@ def test_a_call_that_never_comes_back_is_paid_for_in_full_and_a_refused_one_is_f
 
     lost, refused = seat_of(coach, table).calls.order_by("pk")
     assert (lost.outcome, refused.outcome, refused.cost) == ("lost", "failed", 0)
-    assert lost.cost > 2_000 * PRICE.output
+    assert lost.cost > 3_000 * PRICE.output
 
 
 def test_calls_lost_in_an_outage_leave_a_seat_its_retries(provider, organizer, coach, rival):

@@ -97,7 +97,8 @@ def quoted(page):
 
 def test_the_form_opens_with_a_quote_and_launches_at_it_in_one_click(provider, organizer):
     form = as_(organizer).get("/tournaments/new/")
-    assert re.search(r"Expected\s*\$0\.\d+ Worst case\s*\$\d", words(form, "#quote"))
+    figures = r"Expected\s*\$0\.\d+ .* may\s*(\$\d\.\d+) Worst .* Hard cap\s*\1"
+    assert re.search(figures, words(form, "#quote"))
 
     page = post(organizer, **ON_A_MODEL, quoted=quoted(form))
 
@@ -106,15 +107,15 @@ def test_the_form_opens_with_a_quote_and_launches_at_it_in_one_click(provider, o
 
 def test_a_change_that_alters_the_cost_is_quoted_before_anything_is_launched(provider, organizer):
     form = as_(organizer).get("/tournaments/new/")
-    dearer = ON_A_MODEL | {"input_price": "$3", "output_price": "15,00", "cap": "$25"}
+    dearer = ON_A_MODEL | {"input_price": "$3", "output_price": "15,00", "cap": "$40"}
 
     again = post(organizer, **dearer, quoted=quoted(form))
-    assert "never more than $25.00" in words(again, ".notice")
+    assert "never more than $40.00" in words(again, ".notice")
     assert (Tournament.objects.exists(), provider.calls) == (False, [])
 
     post(organizer, **dearer, quoted=quoted(again))
     budget = Tournament.objects.get().budget
-    assert (budget.cap, budget.cached_input_price, budget.output_price) == (25_000_000, 3, 15)
+    assert (budget.cap, budget.cached_input_price, budget.output_price) == (40_000_000, 3, 15)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from tournament.selectors.balances import party_to
 
 class Quote(Shape):
     expected = s.IntegerField()
+    talkative = s.IntegerField(help_text="If all say all that they may. The usual cap.")
     worst = s.IntegerField()
     least = s.IntegerField(help_text="The lowest cap that is allowed.")
     cap = s.IntegerField()

@@ -9,7 +9,7 @@ from tournament.api.operations import Caller, Organizing, calls, operation
 from tournament.api.shapes import consoles as shapes
 from tournament.models import Budget
 from tournament.selectors import balances, consoles
-from tournament.selectors.spending import mendable_defaults, spending_of
+from tournament.selectors.spending import mishaps_at, spending_of
 from tournament.selectors.tables import overview
 from tournament.services import bookkeeping, moderation, organizing
 
@@ -48,7 +48,7 @@ class Console(Organizing):
         return {
             "table": table,
             "failed_calls": consoles.failures_of(table).failed,
-            "remedies": [cause.remedy for cause, _ in mendable_defaults(table)],
+            "remedies": [mishap.remedy for mishap in mishaps_at(table)],
             "seats": [
                 {
                     "seat": seat,

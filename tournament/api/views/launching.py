@@ -53,7 +53,7 @@ class Plan(Input):
     allows_red_lines = s.BooleanField(required=False)
     rehearsals = Count(required=False)
     price = Prices(required=False)
-    cap = s.IntegerField(required=False, help_text="In microdollars. Left out: the worst case.")
+    cap = s.IntegerField(required=False, help_text="In microdollars. Left out: `talkative`.")
 
 
 class Shelf(Shape):

@@ -82,8 +82,8 @@ def _about_the_model(demo: Demo) -> Iterator[str]:
     elif demo.unproved:
         yield f"Its test call failed. {demo.unproved.reason} {demo.unproved.remedy}"
     yield (
-        f"Expect the table to cost {fine_dollars(budget.expected)}. The worst case, and its hard"
-        f" cap, is {fine_dollars(budget.cap)},\nat {budget.price}."
+        f"Expect the table to cost {fine_dollars(budget.expected)}. Its hard cap is"
+        f" {fine_dollars(budget.cap)},\nat {budget.price}."
     )
     if demo.is_new and settings.PROVIDER and settings.PROVIDER.price_is_a_guess:
         yield "That price is a guess: set NIGHTPACT_INPUT_PRICE and NIGHTPACT_OUTPUT_PRICE."

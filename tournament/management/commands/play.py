@@ -6,6 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from agents.contract import Reply
 from agents.llm.faults import Outage
 from arena.record import Record
 from tournament.management import base
@@ -53,13 +54,12 @@ class Command(base.Command):
         console.print(Text(f"{lineup.terms.game.title}, seed {seed}", "bold"))
         commentary, sitting = Commentary(console, lineup), Sitting(lineup, seed, on_outage=warn)
         commentary.opening(sitting.match.events)
-        retries, defaults = 0, []
+        replies: list[Reply] = []
         with console.status("Thinking") if lineup.models else nullcontext():
             for played in sitting.table.play():
                 commentary.window(played, sitting.match.standings)
-                retries += sum(reply.retries for reply in played.replies.values())
-                defaults += [reply.default for reply in played.replies.values() if reply.default]
+                replies += played.replies.values()
         if lineup.models:
             calls = [reading for tab in sitting.tabs.values() for reading in tab.readings]
-            commentary.usage(calls, retries, defaults)
+            commentary.usage(calls, replies)
         return sitting.record()

@@ -178,7 +178,8 @@ class LaunchForm(ServiceForm):
     cap = CapField(
         label="Spending cap",
         required=False,
-        help_text="The model's bill for this table never passes it. Left empty, the worst case.",
+        help_text="The model's bill for this table never passes it. Left empty, it is enough for"
+        " a table at which everyone says all that they may.",
     )
 
     def __init__(self, game: AnyGame, preset: Preset, *args: Any, **kwargs: Any) -> None:

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from tournament.access import access_organized_table
 from tournament.models import Budget, Payout
 from tournament.selectors import consoles
-from tournament.selectors.spending import mendable_defaults, spending_of
+from tournament.selectors.spending import mishaps_at, spending_of
 from tournament.selectors.tables import organizer_has_a_stake, overview, taken_seats
 from tournament.services import moderation, organizing
 from tournament.web.forms.console import CapForm, ExtendForm
@@ -55,7 +55,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "budget": budget,
         "spent": budget and consoles.may_see_total_spending(table) and spending_of(budget)[0],
         "failures": consoles.failures_of(table),
-        "defaults": mendable_defaults(table),
+        "mishaps": mishaps_at(table),
         "spoken": messages.get_page(request.GET.get("page")),
         "invitation": request.build_absolute_uri(entrance),
         "form": form,
@@ -83,7 +83,7 @@ def spending(request: SignedInRequest, table_id: int) -> HttpResponse:
         "calls": Paginator(calls, ROWS_A_PAGE).get_page(request.GET.get("page"))
         if detailed
         else [],
-        "defaults": mendable_defaults(table),
+        "mishaps": mishaps_at(table),
         "form": form,
     }
     return render(request, "console/spending.html", context)

@@ -1,0 +1,88 @@
+"""Messages that a prompt had no room for, and how their speakers and listeners are told."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import Final, Self
+
+from arena.talk import Said
+from arena.text import listed, quoted, shortened
+from arena.values import value
+
+LONGEST_OPENING: Final = 40
+
+
+class Squeeze(StrEnum):
+    """Why a prompt had to give up what it would otherwise have held."""
+
+    SETTING = "setting"
+    SERVER = "server"
+    CAP = "cap"
+
+    @property
+    def explanation(self) -> str:
+        return {
+            Squeeze.SETTING: "the limit on a prompt left too little room for the new talk",
+            Squeeze.SERVER: "the model server could not hold a prompt of full size",
+            Squeeze.CAP: "the seat's share of the cap could not pay for a prompt of full size",
+        }[self]
+
+    def report(self, prompts: int) -> str:
+        were = "1 prompt was" if prompts == 1 else f"{prompts:,} prompts were"
+        return f"{were} shortened, because {self.explanation}."
+
+    @property
+    def remedy(self) -> str:
+        """For whoever runs the table."""
+        return {
+            Squeeze.SETTING: "Raise NIGHTPACT_PROMPT_TOKENS, if the model's context has room.",
+            Squeeze.SERVER: "Give the server a larger context, or lower NIGHTPACT_PROMPT_TOKENS.",
+            Squeeze.CAP: "Raise the cap.",
+        }[self]
+
+
+@value
+class Cut:
+    """A message that one listener was not given whole, when it was new."""
+
+    speaker: str
+    listener: str
+    # Enough for its speaker to know it by.
+    opening: str
+    # In characters: the whole, and the start that the listener was given.
+    length: int
+    heard: int
+
+    @classmethod
+    def of(cls, said: Said, listener: str, heard: int) -> Self:
+        opening = shortened(said.text, LONGEST_OPENING)
+        return cls(said.speaker, listener, opening, len(said.text), heard)
+
+
+def for_the_speaker(cuts: Iterable[Cut], *, naming: bool) -> Iterator[str]:
+    """A sentence for each of one speaker's messages.
+
+    Whose prompt was full hints at who gets private talk, so with hidden roles nobody is named.
+    """
+    by_message = defaultdict(list)
+    for cut in cuts:
+        by_message[cut.opening, cut.length].append(cut)
+    for (opening, length), own in by_message.items():
+        listeners = sorted({cut.listener for cut in own})
+        who = listed(listeners) if naming else "one or more listeners"
+        fewest, most = min(cut.heard for cut in own), max(cut.heard for cut in own)
+        part = f"only the first {most}" if fewest == most else f"only {fewest} to {most}"
+        yield (
+            f"The message {quoted(opening)} was cut: {who} got {part if most else 'none'} of its"
+            f" {length} characters."
+        )
+
+
+def for_the_listener(cuts: Iterable[Cut]) -> Iterator[str]:
+    """A sentence for each speaker. It quotes nothing, as an organizer may hide a message."""
+    by_speaker = defaultdict(list)
+    for cut in cuts:
+        by_speaker[cut.speaker].append(f"{cut.heard} of {cut.length}")
+    for speaker, parts in by_speaker.items():
+        which = "a message" if len(parts) == 1 else f"{len(parts)} messages"
+        yield f"Of {which} from {speaker}, it was given only {listed(parts)} characters."

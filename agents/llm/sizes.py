@@ -1,0 +1,34 @@
+"""How many tokens a move's prompt takes, on average over a match. Quotes are made from these."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Final
+
+from arena.game import AnyGame, Options
+from arena.talk import LONGEST_MESSAGE, MOST_MESSAGES
+
+# For each game, by seats. `python -m benchmarks.prompts --store` writes it.
+MEASURED: Final = Path(__file__).with_name("sizes.json")
+
+
+def usual_tokens(game: AnyGame, seats: int) -> int:
+    """With talk like a capable model's. Between two measured tables it goes in a straight line."""
+    sizes = _measured()[game.name]
+    below, above = max(n for n in sizes if n <= seats), min(n for n in sizes if n >= seats)
+    return sizes[below] + (sizes[above] - sizes[below]) * (seats - below) // max(above - below, 1)
+
+
+def talkative_tokens(game: AnyGame, options: Options, seats: int) -> int:
+    """When everyone says all that they may in every window."""
+    one_window = seats * MOST_MESSAGES * LONGEST_MESSAGE
+    # In English, half of a night's talk at four characters a token. In any case the new talk, at
+    # one character a token, as in Chinese.
+    so_far = one_window * (game.most_windows(options) - 1) // 8
+    return usual_tokens(game, seats) + max(so_far, one_window)
+
+
+@cache
+def _measured() -> dict[str, dict[int, int]]:
+    stored = json.loads(MEASURED.read_text())
+    return {game: {int(seats): size for seats, size in by.items()} for game, by in stored.items()}
