@@ -1,13 +1,16 @@
 """JSON schemas, in the subset that providers accept for strict replies."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Final
 
 Schema = dict[str, Any]
 
+# llama.cpp drops the whole schema if a text in it may be longer than this.
+LONGEST_TEXT: Final = 1_999
+
 
 def text(longest: int) -> Schema:
-    return {"type": "string", "maxLength": longest}
+    return {"type": "string", "maxLength": min(longest, LONGEST_TEXT)}
 
 
 def whole(least: int, most: int) -> Schema:

@@ -161,6 +161,8 @@ def test_the_agent_is_told_its_limits_and_sees_its_last_thought_and_all_its_note
     assert f'# Your notes\n"{"n" * 2_000}"' in text_of(asked)
     assert re.search(r"thought: .* 1,500 characters.*\nnotes: .* 2,000 char", text_of(asked))
     assert parts["thought"]["maxLength"] == 1_500
+    # With 2,000, llama.cpp can't make a grammar of the schema.
+    assert parts["notes"]["anyOf"][1]["maxLength"] == 1_999
 
 
 def whisper(match, text, to="Ada"):
