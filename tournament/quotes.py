@@ -17,8 +17,6 @@ HIGHEST_CAP: Final = 1_000_000 * DOLLAR
 USUAL_REPLY: Final = 500
 # In and out, for an answer, a folding and a planning.
 USUAL_EXCHANGE: Final = (5_500, 500)
-# The most that a prompt should take once it has given up all talk and history.
-BARE_PROMPT: Final = 7_000
 USUAL_EXCHANGES: Final = 12
 USUAL_REHEARSALS: Final = 1
 ALLOWED_EXCHANGES: Final = 100
@@ -59,28 +57,22 @@ def quote_for(table: Tournament, provider: Provider, price: Price, cap: int | No
     windows, own_moves = game.most_windows(options), most_moves(table)
     on_model = table.seat_count if table.house == Tournament.House.MODEL else coaches
     move, exchange = usual_move(game, table.seat_count, provider, price), price.of(*USUAL_EXCHANGE)
+    # A call is let through only if its share has room for the most that it could cost, so each
+    # share needs that much over what it is meant to buy.
+    largest = largest_call(provider, price)
+    twice_the_usual = 2 * usual_tokens(game, table.seat_count) * BYTES_PER_TOKEN
+    ordinary = price.most(min(twice_the_usual, provider.night_bytes), provider.reply_tokens)
 
-    def headroom(tokens: int) -> int:
-        """A call is let through only if its share has room for the most that it could cost."""
-        return price.most(
-            min(tokens * BYTES_PER_TOKEN, provider.night_bytes), provider.reply_tokens
-        )
-
-    ordinary = headroom(2 * usual_tokens(game, table.seat_count))
     loud = min(talkative_tokens(game, options, table.seat_count), provider.prompt_tokens)
-    # Half of a move's part is always kept for it, and that must pay for a bare prompt.
-    part = max(
-        price.of(loud, provider.reply_tokens, written=loud),
-        2 * price.of(min(BARE_PROMPT, provider.prompt_tokens), provider.reply_tokens),
-    )
-    night = own_moves * part + headroom(2 * loud)
+    # Half of a move's part is always kept for it, and that half must pay for all the new talk.
+    night = own_moves * 2 * price.of(loud, provider.reply_tokens) + largest
     chat = ALLOWED_EXCHANGES * exchange + 2 * price.most(provider.day_bytes, provider.reply_tokens)
     rehearsal = table.rehearsals and table.rehearsals * windows * 2 * move + ordinary
     fixed = price.most(PROBE.size, provider.reply_tokens) + coaches * rehearsal
     shared = on_model * night + coaches * chat
     least_night = own_moves * 2 * move + ordinary
     least = fixed + (-(-shared * min(least_night, night) // night) if night else 0)
-    worst_night = max(own_moves * 2 * largest_call(provider, price), night)
+    worst_night = max(own_moves * 2 * largest, night)
 
     talkative = _in_cents(fixed + shared)
     cap = talkative if cap is None else cap

@@ -94,14 +94,16 @@ def test_a_server_too_small_for_any_prompt_pauses_the_table(clock, provider, org
 
 
 @pytest.mark.parametrize(
-    ("letter", "tokens", "is_squeezed"), [("x", 0.25, False), ("𞤀", 4, True)], ids=["x", "Adlam"]
+    ("letter", "tokens", "is_squeezed"),
+    [("x", 0.25, False), ("雷", 1, False), ("𞤀", 4, True)],
+    ids=["English", "Chinese", "a token a byte"],
 )
 def test_talk_at_its_limits_never_reaches_the_usual_cap_and_no_flood_pauses_a_table(
     provider, organizer, coach, letter, tokens, is_squeezed
 ):
     def billed(call):
         count = len(call.text) // 4 + int(call.text.count(letter) * (tokens - 0.25))
-        usage = {"prompt_tokens": count, "completion_tokens": 1_500}
+        usage = {"prompt_tokens": count, "completion_tokens": 1_000}
         return completion(json.dumps(flooding(letter)(call)), usage=usage)
 
     table = on_model(organizer, coach, options={"multipliers": [1]}, house="model")
