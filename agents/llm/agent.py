@@ -9,12 +9,11 @@ from agents.contract import Briefing, Cause, Reply
 from agents.cuts import Squeeze
 from agents.llm.blame import Asker
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, Outage, OverBudget, Overflow, Rejected, Unreadable
+from agents.llm.faults import CutShort, OverBudget, Overflow, Rejected, Unreadable
 from agents.llm.night import LONGEST_THOUGHT, Prompt, complaint, night_prompt
 from agents.llm.parsing import last_object
 from agents.llm.prompts import LONGEST_NOTES, Detail
 from agents.llm.request import Turn
-from agents.llm.troubles import TOO_LARGE
 from arena.text import listed, one_line, shortened
 
 logger = logging.getLogger(__name__)
@@ -40,7 +39,9 @@ class ModelAgent:
             except (Overflow, OverBudget) as refusal:
                 is_overflow, was = isinstance(refusal, Overflow), full.request.size
                 if not full.request.can_shrink:
-                    raise Outage(TOO_LARGE) if is_overflow else refusal from None
+                    raise (
+                        refusal.as_outage() if isinstance(refusal, Overflow) else refusal
+                    ) from None
                 most = refusal.fits if refusal.fits and refusal.fits < was else was * 3 // 4
                 squeeze = Squeeze.SERVER if is_overflow else Squeeze.CAP
             else:

@@ -52,7 +52,7 @@ class Asker:
                 if not self._step_down():
                     # With nobody's words left to blame, a breakdown is the server's own.
                     broken = self._is_a_move and not failure.explicit
-                    raise (Outage(failure.otherwise) if broken else Rejected) from None
+                    raise (failure.as_outage() if broken else Rejected) from None
             self.retries += 1
         if doubted is not None:
             # The plainer form may have worked only because a burst of errors had passed.

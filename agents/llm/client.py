@@ -12,8 +12,9 @@ from threading import BoundedSemaphore
 from typing import Any, Final
 
 from agents.llm import connections, troubles
-from agents.llm.completion import read_completion, read_failure
+from agents.llm.completion import read_completion
 from agents.llm.context import context_of
+from agents.llm.failures import read_failure
 from agents.llm.faults import CutShort, Outage, Suspect, Unreadable
 from agents.llm.meter import Meter, Reading
 from agents.llm.provider import Provider
@@ -53,9 +54,9 @@ class Model:
         # The deadline starts inside: waiting for a slot is not the provider being slow.
         slot = nullcontext() if self.meter_has_slots else _slots(self.provider)
         with slot, self.meter.measure(request) as reading:
-            body = connections.run(self._post(request, reading, timeout))
             try:
-                return reading, read_completion(body, reading)
+                body = connections.run(self._post(request, reading, timeout))
+                return reading, read_completion(body, reading, self._without_key)
             except CutShort as failure:
                 # A full context stops a reply too, and then more room would not help.
                 return reading, failure
@@ -88,7 +89,9 @@ class Model:
             said = json.dumps(error.body, default=str)
             shown = shortened(one_line(self._without_key(said)), 300)
             logger.info("%s answered %s: %s", self.name, error.status_code, shown)
-            raise read_failure(error.status_code, said, error.response.headers, request) from None
+            raise read_failure(
+                error.status_code, error.body, error.response.headers, request, self._without_key
+            ) from None
         reading.lost = False
         return bytes(body)
 

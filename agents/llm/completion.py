@@ -1,93 +1,129 @@
-"""Reading what a server sent back. The SDK checks none of it."""
+"""Reading what a server sent back under HTTP 200. The SDK checks none of it."""
 
 import json
 import re
-from collections.abc import Mapping
 from typing import Any, Final
 
 from agents.llm import troubles
-from agents.llm.faults import CutShort, Outage, Overflow, Suspect
+from agents.llm.failures import Redact, read_failure
+from agents.llm.faults import CutShort, Suspect
 from agents.llm.meter import Reading
-from agents.llm.request import BYTES_PER_TOKEN, Request
+from agents.llm.parsing import ends_with_object, spoken_part
+from agents.llm.request import BYTES_PER_TOKEN
 
-_ABOUT_THE_FORMAT: Final = re.compile(r"json_schema|response_format|structured.output", re.I)
-_ABOUT_THE_SIZE: Final = re.compile(
-    r"context[ _](?:length|size|window)|prompt is too long|input token count|too large", re.I
+# Finish reasons, in each provider's words.
+_STOPPED: Final = re.compile(r"stop|stop_sequence|end_turn|eos|eos_token|completed?")
+_OUT_OF_ROOM: Final = re.compile(r"length|max_\w*tokens|token_limit|context_window")
+_FILTERED: Final = re.compile(
+    r"filter|safety|refusal|recitation|prohibited|blocklist|spii|sensitive|guardrail"
+)
+_BROKE_DOWN: Final = re.compile(r"error|abort|cancel|time_?out|insufficient_system_resource")
+
+# Where providers count the prompt's tokens that were read from a cache, or written to one.
+_CACHE_READS: Final = (
+    "cached_tokens",
+    "cache_read_input_tokens",
+    "prompt_cache_hit_tokens",
+    "num_cached_tokens",
+)
+_CACHE_WRITES: Final = (
+    "cache_write_tokens",
+    "cache_creation_input_tokens",
+    "cache_creation_tokens",
 )
 _CREDIBLE_TOKENS: Final = 100_000_000
-_SETTINGS_AT_FAULT: Final = {401: troubles.KEY, 402: troubles.QUOTA, 404: troubles.NO_SUCH_MODEL}
 
 
-def read_completion(body: bytes, reading: Reading) -> str:
+def read_completion(body: bytes, reading: Reading, redact: Redact) -> str:
+    """The text of a reply that the model really wrote and finished. Anything else is raised."""
     try:
         completion = json.loads(body.decode(errors="replace"))
     except (ValueError, RecursionError):
-        completion = None
+        completion = body.decode(errors="replace")
     match completion:
-        case {"choices": [{"message": {**message}} as choice, *_]}:
-            finish = choice.get("finish_reason")
+        case {"choices": [{"message": dict()} | {"finish_reason": str()} as choice, *_]}:
+            message = choice["message"] if isinstance(choice.get("message"), dict) else {}
         case _:
-            raise Suspect(troubles.FAILING)
+            raise read_failure(200, completion, {}, reading.request, redact)
 
     _note_usage(completion.get("usage"), len(body), reading)
-    if finish == "error":
-        raise Suspect(troubles.FAILING)
-    if finish == "content_filter" or message.get("refusal"):
-        raise Suspect(troubles.BAD_REQUEST, explicit=True)
-    # Reasoning that comes in a field of its own is never read, so it can never be said aloud.
+    if error := choice.get("error"):
+        raise read_failure(200, error, {}, reading.request, redact)
+    finish = str(choice.get("finish_reason")).lower()
+    said = redact(f"finish_reason: {choice.get('finish_reason')}")
+    if refusal := message.get("refusal") or _parts(message.get("content"), "refusal"):
+        raise Suspect(troubles.FILTERED, explicit=True, said=redact(str(refusal)))
+    if _FILTERED.search(finish):
+        raise Suspect(troubles.FILTERED, explicit=True, said=said)
+    if _BROKE_DOWN.search(finish):
+        raise Suspect(troubles.FAILING, said=said)
+
+    # Reasoning that comes in a field or a part of its own is never read.
     content = message.get("content")
-    text = content if isinstance(content, str) else ""
+    text = content if isinstance(content, str) else _parts(content, "text")
     # Prose that stops short is still worth having; half an object is not.
-    if finish == "length" and (reading.request.schema or not text.strip()):
+    if ends_with_object(text) if reading.request.schema else spoken_part(text):
+        return text
+    # Some servers report a normal stop when the room has run out.
+    filled_its_room = reading.counted and reading.output_tokens == reading.request.room
+    if _OUT_OF_ROOM.search(finish) or filled_its_room:
         raise CutShort
+    if not spoken_part(text):
+        raise Suspect(troubles.EMPTY, said=said)
+    if not _STOPPED.fullmatch(finish):
+        raise Suspect(troubles.BROKEN_OFF, said=said)
     return text
 
 
-def read_failure(
-    status: int, said: str, headers: Mapping[str, str], request: Request
-) -> Outage | Suspect:
-    if status in _SETTINGS_AT_FAULT:
-        return Outage(_SETTINGS_AT_FAULT[status])
-    # A 429 says so of one request that is over a whole minute's allowance: no wait would help.
-    if status == 413 or (status < 500 and _is_about_the_size(said, request)):
-        return Overflow()
-    if status == 429:
-        if "insufficient_quota" in said:
-            return Outage(troubles.QUOTA)
-        wait = headers.get("retry-after", "")
-        return Outage(troubles.BUSY, retry_after=float(wait) if wait.isdecimal() else 0)
-    # Servers echo the prompt in their errors, so its words only choose the advice. Whose fault
-    # it is, the probe decides.
-    about_the_format = _ABOUT_THE_FORMAT.search(said)
-    if status in (408, 409) or status >= 500:
-        trouble = troubles.NO_SCHEMAS if about_the_format else troubles.FAILING
-        return Suspect(trouble)
-    if about_the_format:
-        return Suspect(troubles.NO_SCHEMAS, explicit=True)
-    return Suspect(troubles.KEY if status == 403 else troubles.BAD_REQUEST, explicit=True)
+def _parts(content: object, kind: str) -> str:
+    """The parts of one kind, joined, of content that comes as a list."""
+    found = []
+    for part in content if isinstance(content, list) else [content]:
+        if isinstance(part, str) and kind == "text":
+            found.append(part)
+        # Gemini marks its reasoning as text that is a thought.
+        elif isinstance(part, dict) and not part.get("thought"):
+            is_wanted = part.get("type", kind) in (kind, f"output_{kind}")
+            if is_wanted and isinstance(words := part.get(kind), str):
+                found.append(words)
+    return "".join(found)
 
 
-def _is_about_the_size(said: str, request: Request) -> bool:
-    """Words that the server may only be echoing from the prompt don't count."""
-    return any(
-        all(words not in turn.content for turn in request.turns)
-        for words in _ABOUT_THE_SIZE.findall(said)
-    )
-
-
-def _note_usage(usage: Any, reply_size: int, reading: Reading) -> None:
+def _note_usage(usage: object, reply_size: int, reading: Reading) -> None:
     reading.answered = True
-    match usage:
-        case {"prompt_tokens": int(sent), "completion_tokens": int(made)} if (
-            0 < sent < _CREDIBLE_TOKENS and 0 <= made < _CREDIBLE_TOKENS
-        ):
-            reading.input_tokens, reading.output_tokens, reading.counted = sent, made, True
-        case _:
-            reading.input_tokens = reading.request.size // BYTES_PER_TOKEN
-            reading.output_tokens = min(reply_size // BYTES_PER_TOKEN, reading.request.room)
-    match usage:
-        case {"prompt_tokens_details": {"cached_tokens": int(cached)}}:
-            reading.cached_tokens = max(0, min(cached, reading.input_tokens))
-    match usage:
-        case {"prompt_tokens_details": {"cache_write_tokens": int(written)}}:
-            reading.written_tokens = max(0, min(written, reading.input_tokens))
+    counts = _counts(usage)
+    sent = counts.get("prompt_tokens", counts.get("input_tokens"))
+    made = counts.get("completion_tokens", counts.get("output_tokens"))
+    total = counts.get("total_tokens", 0)
+    cached = max(counts.get(name, 0) for name in _CACHE_READS)
+    written = max(counts.get(name, 0) for name in _CACHE_WRITES)
+
+    if sent and (made is not None or total >= sent):
+        made = made or 0
+        # Under Anthropic's names, the cache's tokens may be counted beside the prompt's.
+        apart = sum(counts.get(f"cache_{use}_input_tokens", 0) for use in ("read", "creation"))
+        if apart > sent or total == sent + made + apart or "prompt_tokens" not in counts:
+            sent += apart
+        # Hidden thinking is billed as output, though it may show only in the total.
+        thinking = counts.get("reasoning_tokens", 0)
+        made = max(made + thinking if thinking > made else made, total - sent)
+        reading.input_tokens, reading.output_tokens, reading.counted = sent, made, True
+    else:
+        reading.input_tokens = reading.request.size // BYTES_PER_TOKEN
+        reading.output_tokens = min(reply_size // BYTES_PER_TOKEN, reading.request.room)
+    reading.cached_tokens = min(cached, reading.input_tokens)
+    reading.written_tokens = min(written, reading.input_tokens - reading.cached_tokens)
+
+
+def _counts(usage: object) -> dict[str, int]:
+    """Every credible number in the usage and its details, by name."""
+    if not isinstance(usage, dict):
+        return {}
+    groups: list[Any] = [value for name, value in usage.items() if name.endswith("_details")]
+    return {
+        name: count
+        for group in (*groups, usage)
+        if isinstance(group, dict)
+        for name, count in group.items()
+        if type(count) is int and 0 <= count < _CREDIBLE_TOKENS
+    }

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import Final
 
-from agents.llm.faults import Outage, Overflow, Suspect
+from agents.llm.faults import Overflow, Suspect
 from agents.llm.meter import Reading
 from agents.llm.request import Request, Turn
 
@@ -81,7 +81,7 @@ class Context:
             self.holds = max(self.holds, counted)
         except Suspect as failure:
             if not failure.explicit:
-                raise Outage(failure.otherwise) from None
+                raise failure.as_outage() from None
             self.is_beyond_testing = True
 
 

@@ -1,32 +1,56 @@
 """The ways in which a call can fail, sorted by whose fault it is."""
 
+from typing import Final
+
 from agents.llm.troubles import TOO_LARGE, Trouble
+from arena.text import one_line, quoted, shortened
+
+LONGEST_SAID: Final = 400
 
 
 class Outage(Exception):
-    """The platform's fault. Wait and ask again; never default anyone for it."""
+    """The platform's fault. Wait and ask again; never default anyone for it.
 
-    def __init__(self, trouble: Trouble, *, retry_after: float = 0) -> None:
-        super().__init__(f"{trouble.reason} {trouble.remedy}")
+    `said` is the provider's own words, which its message includes. They are for the operator
+    alone: a server may echo a prompt, and a prompt holds a seat's secrets.
+    """
+
+    def __init__(self, trouble: Trouble, *, retry_after: float = 0, said: str = "") -> None:
         self.trouble = trouble
         self.retry_after = retry_after
+        self.said = shortened(one_line(said), LONGEST_SAID)
+        super().__init__(
+            f"{self.advice} The server said: {quoted(self.said)}" if self.said else self.advice
+        )
+
+    @property
+    def advice(self) -> str:
+        """The cause and its remedy, without the provider's words."""
+        return f"{self.trouble.reason} {self.trouble.remedy}"
 
 
 class Suspect(Exception):
     """A failure that the prompt's text may have caused. A neutral probe has to tell."""
 
-    def __init__(self, otherwise: Trouble, *, explicit: bool = False) -> None:
+    def __init__(self, otherwise: Trouble, *, explicit: bool = False, said: str = "") -> None:
         super().__init__(otherwise.reason)
         self.otherwise = otherwise
         # The server said no to this request. Otherwise it just broke down, as it might on any.
         self.explicit = explicit
+        self.said = shortened(one_line(said), LONGEST_SAID)
+
+    def as_outage(self) -> Outage:
+        """What it is once the prompt has been cleared."""
+        return Outage(self.otherwise, said=self.said)
 
 
 class Overflow(Suspect):
     """The server refused the prompt for its size, or silently cut it."""
 
-    def __init__(self, fits: int | None = None) -> None:
-        super().__init__(TOO_LARGE, explicit=True)
+    def __init__(
+        self, fits: int | None = None, *, otherwise: Trouble = TOO_LARGE, said: str = ""
+    ) -> None:
+        super().__init__(otherwise, explicit=True, said=said)
         # The bytes that it should take, if that is known.
         self.fits = fits
 

@@ -2,51 +2,125 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any, Final
 
 from agents.llm.faults import Unreadable
 
-# Each false start costs a pass over the text, so their number is bounded.
+# Each false start or trailing comma costs a pass over the text, so their number is bounded.
 MOST_FALSE_STARTS: Final = 100
 
-_TAG: Final = "think|thinking|reasoning"
-_LANDMARK: Final = re.compile(rf'(?P<object>\{{\s*["}}])|<(?P<closing>/)?(?:{_TAG})>', re.I)
-_CLOSING_TAG: Final = re.compile(rf"</(?:{_TAG})>", re.I)
-_OPENING_TAG: Final = re.compile(rf"<(?:{_TAG})>", re.I)
+_TAG_NAMES: Final = (
+    "think(?:ing)?",
+    "thoughts?",
+    "reason(?:ing)?",
+    "reflection",
+    "analysis",
+    "scratch_?pad",
+    "(?:inner|internal)_(?:monologue|thoughts?)",
+)
+# What opens reasoning, and what closes it.
+_REASONING: Final = (
+    *((rf"<(?:\w+:)?{name}(?: [^<>]{{0,80}})?>", rf"</(?:\w+:)?{name} ?>") for name in _TAG_NAMES),
+    (r"\[THINK\]", r"\[/THINK\]"),  # Magistral
+    ("◁think▷", "◁/think▷"),  # Kimi
+    (r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),  # Command
+    (r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),  # OpenThinker
+    (r"<\|channel>thought", r"<channel\|>"),  # Gemma
+    # gpt-oss, with its special tokens and without them.
+    (r"<\|channel\|>analysis", r"<\|channel\|>final(?: ?<\|constrain\|>\w+)?<\|message\|>"),
+    (r"\Aanalysis(?-i:(?=[A-Z]))", "assistantfinal"),
+)
+_OPENINGS: Final = [re.compile(opening, re.I) for opening, _ in _REASONING]
+_CLOSINGS: Final = [re.compile(closing, re.I) for _, closing in _REASONING]
+_TAG: Final = re.compile(
+    "(?P<opening>{})|{}".format(*("|".join(tags) for tags in zip(*_REASONING, strict=True))), re.I
+)
+# Some of the same models wrap the answer too.
+_WRAPPER: Final = re.compile(
+    r"</?(?:answer|response|final)>|<\|(?:(?:START|END)_RESPONSE|\w+_of_solution|return|end)\|>"
+)
+# An attempt at an object need not be JSON: its first key may be bare, or in the wrong quotes.
+_ATTEMPT: Final = r"""\{\s*+(?:["'“}]|\\"|\w++\s*+:|/[/*]|\Z)"""
+_LANDMARK: Final = re.compile(f"(?P<object>{_ATTEMPT})|{_TAG.pattern}", re.I)
+_CLOSER: Final = re.compile(r"\s*+[\]}]")
+_MORE_OF_AN_OBJECT: Final = re.compile(r"\s*+[,\]}]")
 # Not strict: small models write raw newlines inside strings.
 _DECODER: Final = json.JSONDecoder(strict=False)
 
 
 def last_object(text: str) -> dict[str, Any]:
-    """The last complete JSON object that isn't part of the model's reasoning."""
-    found: dict[str, Any] | None = None
-    thinking = False
-    position = false_starts = 0
-    while landmark := _LANDMARK.search(text, position):
-        position = landmark.end()
-        if landmark["object"]:
-            try:
-                candidate, position = _DECODER.raw_decode(text, landmark.start())
-            except json.JSONDecodeError as error:
-                position, false_starts = max(error.pos, landmark.start() + 1), false_starts + 1
-                if false_starts > MOST_FALSE_STARTS:
-                    raise Unreadable("it holds too many broken objects.") from None
-            except (ValueError, RecursionError):
-                raise Unreadable("it is nested too deeply, or a number is too long.") from None
-            else:
-                # A stray {} in closing remarks doesn't replace an answer.
-                if not thinking and (candidate or found is None):
-                    found = candidate
-        elif landmark["closing"] and not thinking:
-            # Some chat templates open the tag themselves: all so far was reasoning.
-            found = None
-        else:
-            thinking = not landmark["closing"]
-    if found is None:
-        raise Unreadable("it holds no complete JSON object.")
-    return found
+    """The last JSON object outside the model's reasoning. If it is broken, no draft stands in."""
+    return _last_attempt(text)[0]
+
+
+def ends_with_object(text: str) -> bool:
+    """Whether the reply is whole even if it was stopped: nothing after its object takes it back."""
+    with suppress(Unreadable):
+        return not _WRAPPER.sub("", text[_last_attempt(text)[1] :]).replace("`", "").strip()
+    return False
 
 
 def spoken_part(text: str) -> str:
     """Prose without the reasoning around it."""
-    return _OPENING_TAG.split(_CLOSING_TAG.split(text)[-1])[0].strip()
+    spoken, position = [], 0
+    while tag := _TAG.search(text, position):
+        if tag["opening"]:
+            spoken.append(text[position : tag.start()])
+            position = _end_of_reasoning(text, tag)
+        else:
+            spoken, position = [], tag.end()
+    return _WRAPPER.sub("", "".join(spoken) + text[position:]).strip()
+
+
+def _last_attempt(text: str) -> tuple[dict[str, Any], int]:
+    """The object, and where it ends."""
+    found: tuple[dict[str, Any], int] | None = None
+    is_broken = False
+    position = false_starts = 0
+    while landmark := _LANDMARK.search(text, position):
+        if landmark["opening"]:
+            position = _end_of_reasoning(text, landmark)
+            continue
+        if not landmark["object"]:
+            # Some chat templates open the tag themselves: all so far was reasoning.
+            found, is_broken, position = None, False, landmark.end()
+            continue
+        try:
+            candidate, position = _DECODER.raw_decode(text, landmark.start())
+        except json.JSONDecodeError as error:
+            false_starts += 1
+            if false_starts > MOST_FALSE_STARTS:
+                raise Unreadable("it holds too many broken objects.") from None
+            if mended := _without_trailing_comma(text, error.pos):
+                text, position = mended, landmark.start()
+            else:
+                found, is_broken, position = None, True, max(error.pos, landmark.start() + 1)
+        except (ValueError, RecursionError):
+            raise Unreadable("it is nested too deeply, or a number is too long.") from None
+        else:
+            is_a_piece = is_broken and _MORE_OF_AN_OBJECT.match(text, position)
+            # A stray {} in closing remarks doesn't replace an answer.
+            if not is_a_piece and (candidate or not (found or is_broken)):
+                found, is_broken = (candidate, position), False
+    if found is None:
+        raise Unreadable(
+            "its last JSON object is broken." if is_broken else "it holds no complete JSON object."
+        )
+    return found
+
+
+def _end_of_reasoning(text: str, tag: re.Match[str]) -> int:
+    """Only its own closing tag ends it. Without one, it runs to the end of the text."""
+    kind = next(n for n, opening in enumerate(_OPENINGS) if opening.match(text, tag.start()))
+    closing = _CLOSINGS[kind].search(text, tag.end())
+    return closing.end() if closing else len(text)
+
+
+def _without_trailing_comma(text: str, failed_at: int) -> str | None:
+    """Python points at such a comma or at the bracket after it, depending on its version."""
+    comma = text.rfind(",", 0, failed_at + 1)
+    closer = _CLOSER.match(text, comma + 1)
+    if comma < 0 or not closer or closer.end() <= failed_at:
+        return None
+    return f"{text[:comma]} {text[comma + 1 :]}"

@@ -52,4 +52,4 @@ def _ask(model: Model, request: Request) -> str:
     try:
         return model.ask(request)
     except Suspect as failure:
-        raise Outage(failure.otherwise) from None
+        raise failure.as_outage() from None

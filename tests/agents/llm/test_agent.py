@@ -93,7 +93,6 @@ def test_a_choice_left_out_is_asked_for_again(model_server):
         'I would never BETRAY them. {"choice": "LOYAL"}',
         "BETRAY",
         '{"move": {"choices": {"Bo, Cy": "BETRAY", "Di, Ed": "BETRAY"}}}',
-        "",
     ],
 )
 def test_no_choice_is_guessed_from_prose(model_server, text):

@@ -17,7 +17,6 @@ from agents.llm.parsing import last_object, spoken_part
         '{"a": 1}<think>Or {"a": 0}</think>',
         '{"a": 1} <THINK>Or {"a": 0}',
         '{"a": 0, oops} {"a": 1}',
-        '{"a": 1} and {"a": ',
         '{"a": 1} (I could also have sent {})',
         'Sets look like {this}. {"a": 1}',
     ],
@@ -38,6 +37,7 @@ def test_a_raw_newline_inside_a_string_is_forgiven():
     "text",
     [
         "HONOR",
+        '{"a": 1} and {"a": ',
         '<think>{"a": 0}',
         'Perhaps {"a": 0}?</think> I give up.',
         '{"say": [{"to": "all", "text": "Half of a reply"}], "sign": [',
