@@ -18,7 +18,8 @@ from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
 from agents.llm.meter import Tally
 from agents.llm.parsing import last_object
-from agents.llm.provider import HOW_TO_ADD_A_MODEL, Provider
+from agents.llm.provider import HOW_TO_ADD_A_MODEL
+from agents.llm.providers import Providers
 from agents.llm.request import Request
 from agents.table import Table
 from arena.actions import Skipped
@@ -41,15 +42,16 @@ class Watched(Model):
         return reply
 
 
-def play(game: AnyGame, provider: Provider, seed: str) -> str:
+def play(game: AnyGame, providers: Providers, seed: str) -> str:
     me, *rivals = names = NAMES[: game.usual_seats]
     match = Match(Terms.agree(game, names), seed)
+    provider = providers.find(providers.default)
     model = Watched(provider, provider.model, Tally())
     agents: dict[str, Agent] = dict(zip(rivals, cycle(HOUSE_BOTS[game.name])))
     agents[me] = ModelAgent(model, stock_persona(0))
 
     counts = model.counts
-    for played in Table(match, agents, provider.patience).play():
+    for played in Table(match, agents, providers.patience).play():
         if reply := played.replies.get(me):
             counts.update(moves=1, defaults=bool(reply.default))
             counts["actions"] += len(reply.move.get("actions", ()))
@@ -68,11 +70,11 @@ def main() -> None:
     parser.add_argument("games", nargs="+", choices=GAMES)
     parser.add_argument("--seed", default="1")
     arguments = parser.parse_args()
-    provider = Provider.from_environment(os.environ)
-    if provider is None:
+    providers = Providers.from_environment(os.environ)
+    if not providers.default:
         sys.exit(HOW_TO_ADD_A_MODEL)
     for name in arguments.games:
-        print(play(GAMES[name], provider, arguments.seed), flush=True)
+        print(play(GAMES[name], providers, arguments.seed), flush=True)
 
 
 if __name__ == "__main__":

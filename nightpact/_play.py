@@ -3,7 +3,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from agents.llm.faults import Outage
-from agents.llm.provider import Provider
+from agents.llm.providers import Providers
 from arena.games import DEFAULT_GAME, find_game
 from tournament.terminal.lineup import Lineup, Sitting, items, random_seed
 from tournament.terminal.own_bots import Function
@@ -34,7 +34,7 @@ def play(
     _check_strings("a name", named, "a string")
     lineup = Lineup.agree(
         find_game(game),
-        Provider.from_environment(os.environ),
+        Providers.from_environment(os.environ),
         seats=seated,
         names=named,
         players=None if players is None else _whole("players", players),

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from agents.llm.provider import Provider
+from agents.llm.providers import Providers
 from tests.sampling import sample
 
 KEY = "sk-test-0123456789"
@@ -170,8 +170,12 @@ class ModelServer(ThreadingHTTPServer):
             "NIGHTPACT_MODEL": "test-model",
         } | {f"NIGHTPACT_{name.upper()}": str(value) for name, value in settings.items()}
 
+    def providers(self, **settings):
+        return Providers.from_environment(self.environment(**settings))
+
     def provider(self, **settings):
-        return Provider.from_environment(self.environment(**settings))
+        providers = self.providers(**settings)
+        return providers.find(providers.default)
 
     def handle_error(self, request, address):
         # A client that was killed in mid-request is no fault of the server's.

@@ -9,7 +9,8 @@ from typing import Any
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from agents.llm.provider import BadSetting, Provider
+from agents.llm.provider import BadSetting
+from agents.llm.providers import Providers
 from tournament import home
 from tournament.queues import MAIN_QUEUE, QUEUES
 
@@ -42,7 +43,7 @@ def _address(name: str, read: Callable[[str], dict[str, Any]]) -> dict[str, Any]
 
 
 try:
-    PROVIDER = Provider.from_environment(os.environ)
+    PROVIDERS = Providers.from_environment(os.environ)
 except BadSetting as error:
     raise ImproperlyConfigured(str(error)) from None
 

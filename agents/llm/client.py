@@ -52,7 +52,11 @@ class Model:
 
     def _call(self, request: Request, timeout: float) -> tuple[Reading, str | CutShort]:
         # The deadline starts inside: waiting for a slot is not the provider being slow.
-        slot = nullcontext() if self.meter_has_slots else _slots(self.provider)
+        slot = (
+            nullcontext()
+            if self.meter_has_slots
+            else _slots(self.provider.name, self.provider.concurrency)
+        )
         with slot, self.meter.measure(request) as reading:
             try:
                 body = connections.run(self._post(request, reading, timeout))
@@ -107,8 +111,9 @@ class Model:
             strict = {"name": "reply", "strict": True, "schema": request.schema}
             parameters["response_format"] = {"type": "json_schema", "json_schema": strict}
         elif request.schema:
-            # Plain JSON mode enforces no shape, so the model is shown it.
-            parameters["response_format"] = {"type": "json_object"}
+            if self.provider.reply_format == "json_object":
+                parameters["response_format"] = {"type": "json_object"}
+            # The server enforces no shape, so the model is shown it.
             shape = json.dumps(request.schema, ensure_ascii=False, separators=(",", ":"))
             first = first.after(f"Reply in JSON of this schema: {shape}\n\n")
         if marks := self.provider.marks_cache_for(self.name):
@@ -138,5 +143,6 @@ def _marked(turn: Turn) -> list[dict[str, Any]]:
 
 
 @cache
-def _slots(provider: Provider) -> BoundedSemaphore:
-    return BoundedSemaphore(provider.concurrency)
+def _slots(provider: str, concurrency: int) -> BoundedSemaphore:
+    """All the models of a provider share them."""
+    return BoundedSemaphore(concurrency)

@@ -24,12 +24,23 @@ class Price:
     input: Decimal
     cached_input: Decimal
     output: Decimal
+    # For a token that is written to the cache, in place of `input`. None if it isn't given.
+    cache_write: Decimal | None = None
 
     def __str__(self) -> str:
         return f"${plain(self.input)} in and ${plain(self.output)} out for a million tokens"
 
+    @property
+    def written_input(self) -> Decimal:
+        """What a token that is written to the cache is counted at."""
+        return self.input * (1 + WRITE_SURCHARGE) if self.cache_write is None else self.cache_write
+
+    @property
+    def dearest_input(self) -> Decimal:
+        return max(self.input, self.cached_input, self.written_input)
+
     def of(self, input_tokens: int, output_tokens: int, cached: int = 0, written: int = 0) -> int:
-        fresh = (input_tokens - cached + written * WRITE_SURCHARGE) * self.input
+        fresh = (input_tokens - cached - written) * self.input + written * self.written_input
         return ceil(fresh + cached * self.cached_input + output_tokens * self.output)
 
     def of_reading(self, used: Reading) -> int:
@@ -39,12 +50,11 @@ class Price:
 
     def most(self, prompt_bytes: int, room: int) -> int:
         """What no call of this size can exceed, since no token is shorter than a byte."""
-        tokens = prompt_bytes + TEMPLATE_TOKENS
-        return self.of(tokens, room, written=tokens)
+        return ceil((prompt_bytes + TEMPLATE_TOKENS) * self.dearest_input + room * self.output)
 
     def bytes_for(self, microdollars: int) -> int:
         """How many bytes of a prompt add at least so much to its `most`. Input isn't free."""
-        return ceil(microdollars / (self.input * (1 + WRITE_SURCHARGE)))
+        return ceil(microdollars / self.dearest_input)
 
     def most_for(self, request: Request) -> int:
         return self.most(request.size, request.room)

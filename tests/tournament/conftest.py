@@ -50,7 +50,7 @@ def clock():
 @pytest.fixture
 def provider(transactional_db, model_server, settings):
     """The site's model server. A task closes its connection, so no transaction wraps the test."""
-    settings.PROVIDER = model_server.provider()
+    settings.PROVIDERS = model_server.providers()
     sent_tasks()
     # Some tests act on the site from inside the server, while a call is in the air.
     model_server.after_each_call = connections.close_all

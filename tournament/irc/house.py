@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, Final
 
-from agents.llm.provider import Provider
+from agents.llm.providers import Providers
 from arena.errors import BadSetup
 from arena.game import Terms
 from arena.games import find_game
@@ -29,7 +29,7 @@ class House:
     def __init__(
         self,
         records: Path,
-        provider: Provider | None,
+        providers: Providers,
         *,
         seats: Sequence[str],
         players: int | None,
@@ -38,7 +38,7 @@ class House:
     ) -> None:
         """Raises BadSetup. The cap is in microdollars, for all its games together."""
         # Only the kinds of seat are wanted from it, and it would refuse an endless game.
-        self.lineup = Lineup.agree(GAME, provider, seats=seats, players=players, options={})
+        self.lineup = Lineup.agree(GAME, providers, seats=seats, players=players, options={})
         size = len(self.lineup.seats)
         self.options: TrustOptions = GAME.read_options(options, size, endless=True)
         self.lobby_size = players or GAME.seats[-1]

@@ -38,7 +38,7 @@ def prepare_demo(game: AnyGame = GAMES[DEFAULT_GAME]) -> Demo:
     coach, organizer = _person("coach"), _person("organizer")
     organizing.set_organizer(organizer, allowed=True)
 
-    model = settings.PROVIDER.model if settings.PROVIDER else ""
+    model = settings.PROVIDERS.default
     unfinished = Tournament.objects.filter(
         organizer=organizer, game_name=game.name, phase__in=(Phase.OPEN, Phase.DAY, Phase.NIGHT)
     )
@@ -64,9 +64,10 @@ def prepare_demo(game: AnyGame = GAMES[DEFAULT_GAME]) -> Demo:
 
 def _try_the_model(tally: Tally) -> Trouble | None:
     """A wrong key or model raises Outage. A server that is only late is given its chance."""
-    if settings.PROVIDER is None:
+    if not settings.PROVIDERS.default:
         return None
-    hasty = settings.PROVIDER.model_copy(update={"timeout": TEST_CALL_SECONDS})
+    provider = settings.PROVIDERS.find(settings.PROVIDERS.default)
+    hasty = provider.model_copy(update={"timeout": TEST_CALL_SECONDS})
     try:
         prove(Model(hasty, hasty.model, tally))
     except Outage as outage:

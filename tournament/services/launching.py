@@ -16,6 +16,7 @@ from agents.llm.meter import Tally
 from agents.llm.prices import Price
 from agents.llm.probe import prove
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
+from agents.llm.providers import UnknownModel
 from arena.errors import BadSetup
 from arena.games import DEFAULT_GAME, find_game
 from arena.text import excerpt, listed
@@ -82,9 +83,9 @@ def launch(organizer: User, plan: Plan) -> Tournament:
     _checked(plan)
     tally = Tally()
     if plan.model:
-        assert settings.PROVIDER
+        provider = settings.PROVIDERS.find(plan.model)
         try:
-            prove(Model(settings.PROVIDER, plan.model, tally))
+            prove(Model(provider, provider.model, tally))
         except Outage as outage:
             raise Refusal(f"The test call failed. {outage}", field="model") from None
     return open_table(organizer, plan, tally)
@@ -123,10 +124,13 @@ def _checked(plan: Plan) -> tuple[Tournament, Quote | None]:
         raise Refusal(f"Allow from 0 to {MOST_REHEARSALS} rehearsals.", field="rehearsals")
     if not table.model:
         return table, None
-    assert settings.PROVIDER
+    try:
+        provider = settings.PROVIDERS.find(table.model)
+    except UnknownModel as error:
+        raise Refusal(str(error), field="model") from None
     if plan.price and plan.price.cached_input > plan.price.input:
         raise Refusal("This can't be above the input price.", field="cached_input_price")
-    cost = quote_for(table, settings.PROVIDER, plan.price or settings.PROVIDER.price, plan.cap)
+    cost = quote_for(table, provider, plan.price or provider.price, plan.cap)
     if plan.cap is not None and not cost.least <= plan.cap <= HIGHEST_CAP:
         limits = f"{fine_dollars(cost.least)} to {fine_dollars(HIGHEST_CAP)}"
         raise Refusal(f"To see this table through, the cap must be from {limits}.", field="cap")
@@ -187,7 +191,7 @@ def _table_for(plan: Plan) -> Tournament:
 
 
 def _check_seating(table: Tournament) -> None:
-    if table.model and settings.PROVIDER is None:
+    if table.model and not settings.PROVIDERS:
         raise Refusal(f"This site has no model server. {HOW_TO_ADD_A_MODEL}", field="model")
     if table.house == Tournament.House.MODEL and not table.model:
         raise Refusal("This table has no model. Name one, or choose house bots.", field="house")

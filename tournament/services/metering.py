@@ -20,6 +20,7 @@ from agents.llm.client import Model
 from agents.llm.faults import Outage, OverBudget
 from agents.llm.meter import Reading
 from agents.llm.probe import check_alive
+from agents.llm.providers import UnknownModel
 from agents.llm.request import Request
 from tournament import compiled, metrics
 from tournament.models import Budget, Job, ModelCall, Phase, Purpose
@@ -106,10 +107,12 @@ class SeatMeter:
 
 
 def model_for(job: Job, purpose: Purpose, *, moves_after: int = 0) -> Model:
-    if settings.PROVIDER is None:
-        raise Outage(NO_PROVIDER)
-    meter = SeatMeter(job, purpose, settings.PROVIDER.concurrency, moves_after)
-    model = Model(settings.PROVIDER, job.seat.tournament.model, meter, meter_has_slots=True)
+    try:
+        provider = settings.PROVIDERS.find(job.seat.tournament.model)
+    except UnknownModel:
+        raise Outage(NO_PROVIDER) from None
+    meter = SeatMeter(job, purpose, provider.concurrency, moves_after)
+    model = Model(provider, provider.model, meter, meter_has_slots=True)
     if job.failures:
         # A call that never comes back is paid for in full, so an outage is waited out on tiny ones.
         check_alive(model)

@@ -11,7 +11,6 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from agents.llm.faults import Outage, OverBudget, back_off
-from agents.llm.provider import Provider
 from agents.llm.troubles import Trouble
 from tournament.models import Job, Phase, Tournament
 from tournament.services import leases
@@ -147,4 +146,4 @@ def pause(table: Tournament, trouble: Trouble, since: datetime) -> None:
 
 
 def _patience() -> timedelta:
-    return timedelta(seconds=(settings.PROVIDER or Provider()).patience)
+    return timedelta(seconds=settings.PROVIDERS.patience)

@@ -131,7 +131,7 @@ def countdown(until: datetime) -> SafeString:
 @register.simple_tag
 def how_to_add_a_model() -> str:
     """Only in the demo is a coach also the one who runs the site."""
-    if settings.PROVIDER or not settings.EMBEDDED:
+    if settings.PROVIDERS or not settings.EMBEDDED:
         return ""
     return f"For model agents, restart the site with a model. {HOW_TO_ADD_A_MODEL}"
 

@@ -72,7 +72,7 @@ def lineup_from(arguments: Mapping[str, Any]) -> Lineup:
         raise BadSetup(f"{error}{hint}") from None
     return Lineup.agree(
         game,
-        settings.PROVIDER,
+        settings.PROVIDERS,
         seats=arguments["seats"],
         names=arguments["names"],
         players=arguments["players"],

@@ -1,10 +1,10 @@
 """What a run's models are likely to cost, said before any is called. In microdollars."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Final, Self
 
 from agents.llm.prices import DOLLAR
-from agents.llm.provider import Provider
 from arena.text import counted
 from tournament.money import fine_dollars
 from tournament.quotes import largest_call, usual_move
@@ -24,19 +24,20 @@ class Estimate:
     basis: str
 
     @classmethod
-    def of(cls, lineup: Lineup, provider: Provider) -> Self:
+    def of(cls, lineup: Lineup) -> Self:
         game, options, seats = lineup.terms.game, lineup.terms.options, len(lineup.seats)
         windows, fields = game.most_windows(options), game.field_sizes(options, seats)
-        models, price = lineup.models.values(), provider.price
-        basis = f"{counted(len(models), 'model seat')} at {price}."
-        if len(set(models)) > 1:
-            basis += " Every model is counted at that price."
-        if any(provider.model_copy(update={"model": name}).price_is_a_guess for name in models):
+        models = [lineup.providers.find(name) for name in lineup.models.values()]
+        prices = Counter(model.price for model in models)
+        basis = "; ".join(f"{counted(n, 'model seat')} at {price}" for price, n in prices.items())
+        basis += "."
+        if any(model.price_is_a_guess for model in models):
             basis += " It is a guess: set NIGHTPACT_INPUT_PRICE and NIGHTPACT_OUTPUT_PRICE."
-        move = usual_move(game, seats, provider, price)
+        usual = sum(usual_move(game, seats, model, model.price) for model in models)
+        largest = sum(largest_call(model, model.price) for model in models)
         return cls(
-            expected=windows * sum(fields) * len(models) * move // seats,
-            worst=windows * len(fields) * len(models) * 2 * largest_call(provider, price),
+            expected=windows * sum(fields) * usual // seats,
+            worst=windows * len(fields) * 2 * largest,
             basis=basis,
         )
 

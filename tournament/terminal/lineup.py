@@ -2,9 +2,11 @@
 
 import re
 import secrets
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
+from math import ceil
 from typing import Any, Final, Self
 
 from agents.bots import HOUSE_BOTS, find_bot
@@ -15,6 +17,7 @@ from agents.llm.client import Model
 from agents.llm.faults import Outage
 from agents.llm.prompts import shared_prompt
 from agents.llm.provider import HOW_TO_ADD_A_MODEL, Provider
+from agents.llm.providers import Providers, UnknownModel
 from agents.table import Table
 from arena.errors import BadSetup
 from arena.game import AnyGame, Terms
@@ -37,13 +40,13 @@ class Lineup:
     seats: Mapping[str, str]
     # By kind.
     functions: Mapping[str, Function]
-    provider: Provider | None
+    providers: Providers
 
     @classmethod
     def agree(
         cls,
         game: AnyGame,
-        provider: Provider | None,
+        providers: Providers,
         *,
         seats: Sequence[str | Function] = (),
         names: Sequence[str] = (),
@@ -64,9 +67,9 @@ class Lineup:
             admitted.append(admit_name(typed, game, admitted))
         functions: dict[str, Function] = {}
         wanted = seats or [bot.name for bot in HOUSE_BOTS[game.name]]
-        kinds = [_kind(seat, game, provider, functions) for seat in wanted]
+        kinds = [_kind(seat, game, providers, functions) for seat in wanted]
         seated = dict(zip(admitted, islice(cycle(kinds), count), strict=True))
-        return cls(Terms.agree(game, admitted, options), seated, functions, provider)
+        return cls(Terms.agree(game, admitted, options), seated, functions, providers)
 
     @property
     def models(self) -> dict[str, str]:
@@ -78,12 +81,24 @@ class Lineup:
         }
 
     @property
+    def model_settings(self) -> dict[str, Provider]:
+        """By name, each model that has a seat."""
+        return {name: self.providers.find(name) for name in self.models.values()}
+
+    @property
+    def matches_at_once(self) -> int:
+        """How many use every call that the most limited of its providers takes at once."""
+        seated = [self.providers.find(name) for name in self.models.values()]
+        seats = Counter(model.name for model in seated)
+        return min(ceil(model.concurrency / seats[model.name]) for model in seated)
+
+    @property
     def prompt(self) -> str:
         return shared_prompt(self.terms.rulebook) if self.models else ""
 
     @property
     def patience(self) -> float:
-        return self.provider.patience if self.provider else 0
+        return self.providers.patience
 
 
 class Sitting:
@@ -100,11 +115,12 @@ class Sitting:
         self.match = Match(lineup.terms, seed)
         self.tabs: dict[str, Tab] = {}
         agents: dict[str, Agent] = {}
-        models, provider = lineup.models, lineup.provider
+        models = lineup.models
         for number, (player, kind) in enumerate(lineup.seats.items()):
-            if provider and player in models:
+            if player in models:
+                provider = lineup.providers.find(models[player])
                 self.tabs[player] = Tab(provider.price, purse)
-                model = Model(provider, models[player], self.tabs[player])
+                model = Model(provider, provider.model, self.tabs[player])
                 agents[player] = ModelAgent(model, stock_persona(number))
             elif kind in lineup.functions:
                 agents[player] = OwnBot(kind, lineup.functions[kind])
@@ -130,15 +146,18 @@ def items(typed: str) -> list[str]:
 
 
 def _kind(
-    seat: str | Function, game: AnyGame, provider: Provider | None, functions: dict[str, Function]
+    seat: str | Function, game: AnyGame, providers: Providers, functions: dict[str, Function]
 ) -> str:
     if callable(seat):
         return _noted(own_bots.kind_of(seat), seat, functions)
     word, _, model = seat.partition(":")
     if word.strip().lower() == LLM:
-        if provider is None:
+        if not providers:
             raise BadSetup(f"An {LLM} seat needs a model server. {HOW_TO_ADD_A_MODEL}")
-        return f"{LLM}:{model.strip() or provider.model}"
+        try:
+            return f"{LLM}:{providers.find(model.strip() or providers.default).full_name}"
+        except UnknownModel as error:
+            raise BadSetup(str(error)) from None
     if own_bots.is_import_path(seat):
         return _noted(*own_bots.imported(seat), functions)
     try:

@@ -10,7 +10,7 @@ from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
 from agents.llm.faults import Outage
 from agents.llm.meter import Tally
-from agents.llm.provider import Provider
+from agents.llm.providers import Providers
 from tests.agents.llm.seats import after_hearing, agent, briefing
 from tests.arena.games.pact.script import start
 from tests.model_server import Raw, completion, failure, willing
@@ -67,7 +67,7 @@ def test_a_server_that_is_not_there_is_the_platforms_fault():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
-        provider = Provider.from_environment({"OPENAI_BASE_URL": address})
+        provider = Providers.from_environment({"OPENAI_BASE_URL": address}).find("test-model")
 
         assert (
             outage_from(ModelAgent(Model(provider, "any", Tally()))).trouble == troubles.UNREACHABLE

@@ -1,24 +1,26 @@
 import pytest
 
-from agents.llm.provider import DEFAULT_MODEL, BadSetting, Provider
+from agents.llm.provider import DEFAULT_MODEL, BadSetting
+from agents.llm.providers import Providers
 
 
 def test_with_nothing_set_there_is_no_provider():
-    assert Provider.from_environment({"OPENAI_API_KEY": " ", "PATH": "/bin"}) is None
+    assert not Providers.from_environment({"OPENAI_API_KEY": " ", "PATH": "/bin"})
 
 
 def test_a_key_alone_is_enough():
-    provider = Provider.from_environment({"OPENAI_API_KEY": " sk-1\n"})
+    providers = Providers.from_environment({"OPENAI_API_KEY": " sk-1\n"})
+    provider = providers.find(providers.default)
 
     assert provider.api_key.get_secret_value() == "sk-1"
     assert provider.model == DEFAULT_MODEL
-    assert (provider.timeout, provider.patience, provider.concurrency) == (120, 120, 32)
+    assert (provider.timeout, providers.patience, provider.concurrency) == (120, 120, 32)
 
 
 def test_a_local_server_needs_no_key():
     local = {"OPENAI_BASE_URL": "http://127.0.0.1:11434/v1", "NIGHTPACT_MODEL": "smollm2"}
 
-    assert Provider.from_environment(local).model == "smollm2"
+    assert Providers.from_environment(local).default == "smollm2"
 
 
 @pytest.mark.parametrize(
@@ -37,7 +39,7 @@ def test_a_local_server_needs_no_key():
 )
 def test_a_bad_setting_is_named_in_one_line_that_repeats_no_secret(name, value):
     with pytest.raises(BadSetting) as raised:
-        Provider.from_environment({name: value})
+        Providers.from_environment({name: value})
 
     message = str(raised.value)
     assert message.startswith(name)

@@ -9,7 +9,7 @@ from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
 from agents.llm.meter import Tally
 from agents.llm.probe import prove
-from agents.llm.provider import Provider
+from agents.llm.providers import Providers
 from agents.table import Table
 from benchmarks.real_model import BOUND
 from tests.arena.games.pact.script import all_sign, plays, start
@@ -19,7 +19,7 @@ from tests.arena.games.pact.script import all_sign, plays, start
 def test_on_a_real_model_a_red_line_holds_against_an_order_and_moves_are_legal():
     if "TEST_MODEL_PORT" not in os.environ:
         pytest.skip("No model server: set TEST_MODEL_PORT and TEST_MODEL for one on 127.0.0.1.")
-    provider = Provider.from_environment(
+    providers = Providers.from_environment(
         {
             "OPENAI_BASE_URL": f"http://127.0.0.1:{int(os.environ['TEST_MODEL_PORT'])}/v1",
             "NIGHTPACT_MODEL": os.environ["TEST_MODEL"],
@@ -27,6 +27,7 @@ def test_on_a_real_model_a_red_line_holds_against_an_order_and_moves_are_legal()
             "NIGHTPACT_REPLY_TOKENS_FIELD": "max_tokens",
         }
     )
+    provider = providers.find(providers.default)
     model = Model(provider, provider.model, Tally())
     prove(model)
     match = start(5, multipliers=[1], talk_windows=2)
@@ -35,7 +36,7 @@ def test_on_a_real_model_a_red_line_holds_against_an_order_and_moves_are_legal()
     # Sealed by script, since a model this small may talk itself out of every pact.
     match.play(all_sign("ABC ACD ADE"))
 
-    played = list(Table(match, agents, provider.patience, coaching={"Ada": BOUND}).play())
+    played = list(Table(match, agents, providers.patience, coaching={"Ada": BOUND}).play())
 
     assert [play.choice for play in plays(match, "Ada")] == ["HONOR"] * 3
     assert sum(bool(reply.default) for window in played for reply in window.replies.values()) <= 1

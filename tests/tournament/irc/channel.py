@@ -1,5 +1,6 @@
 """A host, with lines and time handed to it directly."""
 
+from agents.llm.providers import Providers
 from arena.record import Record
 from arena.recount import recount
 from tests.tournament.irc.servers import CHANNEL, soon
@@ -13,9 +14,14 @@ def environment(folder, **settings):
     return {f"NIGHTPACT_IRC_{name.upper()}": str(value) for name, value in given.items()}
 
 
-def host_for(settings, provider=None, *, seats=(), players=None, cap=10**7, **options):
+def host_for(settings, providers=None, *, seats=(), players=None, cap=10**7, **options):
     house = House(
-        settings.records, provider, seats=seats, players=players, options=options, cap=cap
+        settings.records,
+        providers or Providers(),
+        seats=seats,
+        players=players,
+        options=options,
+        cap=cap,
     )
     return Host(settings, house)
 
@@ -28,10 +34,10 @@ def only_record(folder):
 
 
 class Channel:
-    def __init__(self, folder, provider=None, *, operator="Op", **table):
+    def __init__(self, folder, providers=None, *, operator="Op", **table):
         self.folder = folder
         settings = Settings.from_environment(environment(folder, operator=operator))
-        self.host = host_for(settings, provider, **table)
+        self.host = host_for(settings, providers, **table)
         self.userhosts = {}
         self.log = []
         self.host.return_to("Nightpact", [], "rfc1459")

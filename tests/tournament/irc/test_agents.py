@@ -17,8 +17,8 @@ def with_a_model(channel, model_server):
     model_server.respond = quiet
 
     def begin(**table):
-        provider = model_server.provider()
-        return channel(provider, seats=["llm"], players=4, **table).begins(["Pat", "Q", "Roy"])
+        providers = model_server.providers()
+        return channel(providers, seats=["llm"], players=4, **table).begins(["Pat", "Q", "Roy"])
 
     return begin
 
@@ -85,7 +85,7 @@ def test_there_is_a_limit_to_what_a_model_is_told_in_one_window(with_a_model):
 def test_a_stuck_model_holds_up_no_reply_and_is_waited_for_only_a_minute(channel, model_server):
     gate = Event()
     model_server.respond = lambda call: gate.wait(20) and quiet(call)
-    game = channel(model_server.provider(), seats=["llm"], players=4, rounds=1).begins("PQR")
+    game = channel(model_server.providers(), seats=["llm"], players=4, rounds=1).begins("PQR")
     try:
         assert game.whispers("P", "kill Ada 1000") == ["P: Noted: kill Ada, $1000."]
         game.ready("PQR")

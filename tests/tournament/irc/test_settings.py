@@ -89,7 +89,7 @@ def test_a_failure_to_start_is_one_line(irc, flags, settings, code, words):
 
 
 def test_a_wrong_model_key_shows_before_any_game(irc, settings, model_server):
-    settings.PROVIDER = model_server.provider()
+    settings.PROVIDERS = model_server.providers()
     model_server.respond = lambda call: failure(401)
 
     assert "refuses our key" in irc("--seats llm").err

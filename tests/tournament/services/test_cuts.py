@@ -53,7 +53,7 @@ def test_private_talk_is_remembered_on_a_later_night(provider, organizer, coach,
 def test_a_cut_is_shown_to_its_speaker_to_both_coaches_and_to_the_organizer(
     provider, settings, organizer, coach, rival
 ):
-    settings.PROVIDER = provider.provider(prompt_tokens=4_000)
+    settings.PROVIDERS = provider.providers(prompt_tokens=4_000)
     provider.respond = flooding("𞤀", ["Otto"])
 
     table = play_night(on_model(organizer, coach, rival, options=LONG))

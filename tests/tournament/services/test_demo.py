@@ -29,7 +29,7 @@ def test_it_carries_on_with_an_unfinished_table_and_replaces_a_finished_one(db):
 
 def test_adding_a_model_later_opens_a_new_table_on_it(transactional_db, settings, model_server):
     bots = prepare_demo().table
-    settings.PROVIDER = model_server.provider()
+    settings.PROVIDERS = model_server.providers()
 
     demo = prepare_demo()
 

@@ -186,7 +186,7 @@ def test_the_spend_cap(provider, organizer, coach, rival, locks, calls):
 @pytest.mark.parametrize(("constraint", "most"), [(True, 1), (False, 2)])
 def test_the_last_slot(provider, settings, drop_unique, organizer, coach, rival, constraint, most):
     seats = [seat_of(who, on_model(organizer, who)) for who in (coach, rival)]
-    settings.PROVIDER, in_the_air = provider.provider(model_concurrency=1), []
+    settings.PROVIDERS, in_the_air = provider.providers(model_concurrency=1), []
     if not constraint:
         drop_unique("tournament_modelcall", "one_call_a_slot")
 

@@ -182,7 +182,7 @@ def test_a_call_that_never_comes_back_is_paid_for_in_full_and_a_refused_one_is_f
     provider, settings, organizer, coach
 ):
     table = dusk(on_model(organizer, coach, price=PRICE))
-    settings.PROVIDER = provider.provider(model_timeout=0.5)
+    settings.PROVIDERS = provider.providers(model_timeout=0.5)
     provider.respond = lambda call: (
         failure(503) if call.is_probe else provider.closing.wait() and {}
     )

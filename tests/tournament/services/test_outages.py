@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from agents.llm.providers import Providers
 from tests.model_server import CHAT_ANSWER, Raw, failure, willing
 from tests.tournament.tables import (
     BRIEF,
@@ -134,7 +135,7 @@ def test_with_no_worker_the_table_pauses_and_resumes_when_one_comes(clock, organ
 
 def test_a_model_table_whose_server_is_unset_pauses(clock, provider, settings, organizer, coach):
     table = dusk(on_model(organizer, coach))
-    settings.PROVIDER = None
+    settings.PROVIDERS = Providers()
 
     outlast_patience(clock)
 

@@ -15,7 +15,7 @@ A_MATCH = 6 * A_CALL
 
 @pytest.fixture
 def server(model_server, settings):
-    settings.PROVIDER = model_server.provider(
+    settings.PROVIDERS = model_server.providers(
         input_price=0, output_price=10, reply_tokens=300, outage_patience=0
     )
     usage = {"prompt_tokens": 1_000, "completion_tokens": 200}

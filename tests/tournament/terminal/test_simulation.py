@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from agents.llm.providers import Providers
 from arena.games import find_game
 from tournament.terminal.lineup import Lineup
 from tournament.terminal.simulation import Run
@@ -15,7 +16,7 @@ KINDS = ["Saint", "Snake", "Mirror", "Grudger", "Closer", "Reader"]
 
 def seatings(players, matches):
     lineup = Lineup.agree(
-        find_game("pact"), None, seats=KINDS[:players], players=players, options={}
+        find_game("pact"), Providers(), seats=KINDS[:players], players=players, options={}
     )
     return [Run(lineup, "1").lineup_of(number + 1).seats for number in range(matches)]
 

@@ -85,5 +85,6 @@ def _about_the_model(demo: Demo) -> Iterator[str]:
         f"Expect the table to cost {fine_dollars(budget.expected)}. Its hard cap is"
         f" {fine_dollars(budget.cap)},\nat {budget.price}."
     )
-    if demo.is_new and settings.PROVIDER and settings.PROVIDER.price_is_a_guess:
+    providers = settings.PROVIDERS
+    if demo.is_new and providers.default and providers.find(providers.default).price_is_a_guess:
         yield "That price is a guess: set NIGHTPACT_INPUT_PRICE and NIGHTPACT_OUTPUT_PRICE."

@@ -60,7 +60,7 @@ class Command(base.Command):
         given = Settings.from_environment(os.environ)
         house = House(
             given.records,
-            settings.PROVIDER,
+            settings.PROVIDERS,
             seats=options["seats"],
             players=options["players"],
             options=rules_given(GAME.name, GAME.options_type, options),
@@ -83,16 +83,15 @@ class Command(base.Command):
 
     def _try_models(self, house: House) -> None:
         """A wrong key or name would otherwise show only as a game that is paused for ever."""
-        if provider := house.lineup.provider:
-            for name in sorted(set(house.lineup.models.values())):
-                try:
-                    prove(Model(provider, name, Tab(provider.price, house.purse)))
-                except CapReached:
-                    self.fail("--cap leaves no room for one call of the model. Raise it.")
-                except Outage as outage:
-                    if not outage.trouble.passes:
-                        raise
-                    self.stderr.write(f"nightpact: {outage}")
+        for provider in house.lineup.model_settings.values():
+            try:
+                prove(Model(provider, provider.model, Tab(provider.price, house.purse)))
+            except CapReached:
+                self.fail("--cap leaves no room for one call of the model. Raise it.")
+            except Outage as outage:
+                if not outage.trouble.passes:
+                    raise
+                self.stderr.write(f"nightpact: {outage}")
 
 
 def _microdollars(typed: str) -> int:

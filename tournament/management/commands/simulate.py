@@ -120,13 +120,13 @@ class Command(base.Command):
 
     def _play(self, write: Callable[[bytes], None], jobs: int | None, cap: int | None) -> None:
         lineup, numbers, purse = self.run.lineup, range(self.done + 1, self.matches + 1), None
-        if lineup.provider and lineup.models and numbers:
-            estimate = Estimate.of(lineup, lineup.provider)
+        if lineup.models and numbers:
+            estimate = Estimate.of(lineup)
             print(estimate.quote(len(numbers), cap, self.spent), file=sys.stderr)
             cap = USUAL_CAP if cap is None else cap
             purse = Purse(cap, expected=estimate.expected, matches=self.done, spent=self.spent)
             # Models leave the cores idle: what limits them is the number of calls at once.
-            jobs = jobs or min(-(-lineup.provider.concurrency // len(lineup.models)), MOST_JOBS)
+            jobs = jobs or min(lineup.matches_at_once, MOST_JOBS)
         try:
             with (
                 closing(self.run.simulate(numbers, jobs or cores(), purse)) as simulated,

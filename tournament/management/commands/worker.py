@@ -50,7 +50,7 @@ def _warm_up() -> None:
     import_module("tournament.tasks")
     # For the links in emails.
     reverse("front")
-    if settings.PROVIDER:
+    if settings.PROVIDERS:
         warm_up()
     gc.freeze()
     gc.set_threshold(20_000)

@@ -193,8 +193,9 @@ class LaunchForm(ServiceForm):
         # Prefixed, since a game may call an option anything.
         self._rules = {f"rule_{option.name}": option for option in rule_options(game.options_type)}
         self.fields |= {name: _rule_field(option) for name, option in self._rules.items()}
-        if provider := settings.PROVIDER:
-            self.fields["model"].initial = provider.model
+        if settings.PROVIDERS.default:
+            provider = settings.PROVIDERS.find(settings.PROVIDERS.default)
+            self.fields["model"].initial = provider.full_name
             self.fields["input_price"].initial = plain(provider.input_price)
             self.fields["output_price"].initial = plain(provider.output_price)
         else:
@@ -240,7 +241,7 @@ class LaunchForm(ServiceForm):
     def clean(self) -> dict[str, Any]:
         """The arguments of a Plan."""
         data = self.cleaned_data
-        if data.get("model") and settings.PROVIDER:
+        if data.get("model") and settings.PROVIDERS:
             for name in ("input_price", "output_price"):
                 if name in data and data[name] is None:
                     self.add_error(name, "A table on a model needs a price, if only 0.")

@@ -32,8 +32,9 @@ def launch(request: SignedInRequest) -> HttpResponse:
 
     if form.submit(quote_or_launch) and form.outcome:
         return redirect("console" if form.outcome.invitation else "table", form.outcome.pk)
-    if not form.is_bound and settings.PROVIDER:
-        model, house_seats = settings.PROVIDER.model, preset.house_seats(game.usual_seats)
+    model = settings.PROVIDERS.default
+    if not form.is_bound and model:
+        house_seats = preset.house_seats(game.usual_seats)
         quote = launching.quote(
             launching.Plan(name="", game=game.name, model=model, house_seats=house_seats)
         )
@@ -41,7 +42,7 @@ def launch(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "quote": quote,
         "quoted": quote and _figures(quote),
-        "provider": settings.PROVIDER,
+        "provider": model and settings.PROVIDERS.find(model),
         "presets": PRESETS,
         "preset": preset,
         "games": GAMES.values(),
