@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
@@ -15,11 +15,12 @@ from agents.llm import connections, troubles
 from agents.llm.completion import read_completion
 from agents.llm.context import context_of
 from agents.llm.failures import read_failure
-from agents.llm.faults import CutShort, Outage, Suspect, Unreadable
+from agents.llm.faults import CutShort, Outage, Suspect, Unreadable, faults_of
 from agents.llm.meter import Meter, Reading
 from agents.llm.provider import Provider
 from agents.llm.request import Request, Turn
 from arena.chain import digest_of
+from arena.schema import Schema
 from arena.text import one_line, shortened
 
 LARGEST_REPLY: Final = 1_000_000
@@ -39,9 +40,10 @@ class Model:
 
     def ask(self, request: Request) -> str:
         """The reply's text, or one of the exceptions in `faults`."""
-        reading, reply = self._call(request, self.provider.timeout)
-        if self.provider.may_cut_silently and not request.is_probe:
-            context_of(str(self.provider.base_url), self.name).check(reading, self._count)
+        with faults_of(self.provider):
+            reading, reply = self._call(request, self.provider.timeout)
+            if self.provider.may_cut_silently and not request.is_probe:
+                context_of(str(self.provider.base_url), self.name).check(reading, self._count)
         if isinstance(reply, Exception):
             raise reply
         return self._without_key(reply)
@@ -104,11 +106,13 @@ class Model:
         parameters: dict[str, Any] = {
             "model": self.name,
             self.provider.reply_tokens_field: request.room,
+            "extra_body": self.provider.extra_body,
         }
-        if effort := self.provider.reasoning_for(self.name):
-            parameters["reasoning_effort"] = effort
+        if self.provider.reasoning != "default":
+            parameters["reasoning_effort"] = self.provider.reasoning
         if request.schema and self.provider.reply_format == "json_schema":
-            strict = {"name": "reply", "strict": True, "schema": request.schema}
+            schema = _without(request.schema, self.provider.omit_keywords)
+            strict = {"name": "reply", "strict": True, "schema": schema}
             parameters["response_format"] = {"type": "json_schema", "json_schema": strict}
         elif request.schema:
             if self.provider.reply_format == "json_object":
@@ -116,7 +120,7 @@ class Model:
             # The server enforces no shape, so the model is shown it.
             shape = json.dumps(request.schema, ensure_ascii=False, separators=(",", ":"))
             first = first.after(f"Reply in JSON of this schema: {shape}\n\n")
-        if marks := self.provider.marks_cache_for(self.name):
+        if marks := self.provider.cache_marks:
             # Left to itself it would write every whole prompt, at a price, and never read one.
             parameters["prompt_cache_options"] = {"mode": "explicit"}
             parameters["prompt_cache_key"] = digest_of(first.content)
@@ -130,6 +134,24 @@ class Model:
         """A server may repeat what it was sent, and a reply is stored and shown."""
         key = self.provider.api_key.get_secret_value()
         return text.replace(key, "[key]") if len(key) >= SHORTEST_KEY else text
+
+
+def _without(schema: Schema, keywords: Collection[str]) -> Schema:
+    """A limit that the server would refuse becomes a description, so the model still sees it."""
+    if not keywords:
+        return schema
+    kept = {key: value for key, value in schema.items() if key not in keywords}
+    if limits := [f"{key} {schema[key]}" for key in keywords if key in schema]:
+        kept["description"] = ", ".join(limits)
+    if "items" in kept:
+        kept["items"] = _without(kept["items"], keywords)
+    if "anyOf" in kept:
+        kept["anyOf"] = [_without(one, keywords) for one in kept["anyOf"]]
+    if "properties" in kept:
+        kept["properties"] = {
+            name: _without(one, keywords) for name, one in kept["properties"].items()
+        }
+    return kept
 
 
 def _marked(turn: Turn) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ import asyncio
 import os
 import ssl
 from collections import defaultdict
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, Hashable
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
@@ -33,7 +33,7 @@ def run(call: Coroutine[Any, Any, T]) -> T:
 
 @asynccontextmanager
 async def borrowed(provider: Provider) -> AsyncIterator["AsyncOpenAI"]:
-    idle = _idle(os.getpid())[provider]
+    idle = _idle(os.getpid())[provider.name, provider.base_url, provider.api_key]
     client = idle.pop() if idle else _client(provider)
     try:
         yield client
@@ -57,7 +57,7 @@ def _loop(pid: int) -> asyncio.AbstractEventLoop:
 
 
 @cache
-def _idle(pid: int) -> dict[Provider, list["AsyncOpenAI"]]:
+def _idle(pid: int) -> dict[Hashable, list["AsyncOpenAI"]]:
     return defaultdict(list)
 
 
@@ -69,6 +69,7 @@ def _client(provider: Provider) -> "AsyncOpenAI":
     return openai.AsyncOpenAI(
         base_url=str(provider.base_url),
         api_key=provider.api_key.get_secret_value(),
+        default_headers=_own_headers(provider) if provider.name else None,
         max_retries=0,
         # The SDK's timeout is for each read, so a trickle would never trip it.
         timeout=httpx2.Timeout(None, connect=10),
@@ -77,6 +78,17 @@ def _client(provider: Provider) -> "AsyncOpenAI":
             verify=_tls(), limits=httpx2.Limits(keepalive_expiry=2)
         ),
     )
+
+
+def _own_headers(provider: Provider) -> dict[str, Any]:
+    """The SDK adds headers from OPENAI_ variables, and those are the unnamed provider's alone."""
+    import openai
+
+    lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+    custom = [line.partition(":")[0].strip() for line in lines if ":" in line]
+    names = ["OpenAI-Organization", "OpenAI-Project", *custom]
+    omitted = {name: openai.omit for name in names if name.lower() != "authorization"}
+    return omitted | {"Authorization": f"Bearer {provider.api_key.get_secret_value()}"}
 
 
 @cache

@@ -1,7 +1,10 @@
 """The ways in which a call can fail, sorted by whose fault it is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final
 
+from agents.llm.provider import Provider
 from agents.llm.troubles import TOO_LARGE, Trouble
 from arena.text import one_line, quoted, shortened
 
@@ -19,14 +22,23 @@ class Outage(Exception):
         self.trouble = trouble
         self.retry_after = retry_after
         self.said = shortened(one_line(said), LONGEST_SAID)
-        super().__init__(
-            f"{self.advice} The server said: {quoted(self.said)}" if self.said else self.advice
-        )
+        # The model that failed. `faults_of` sets it.
+        self.provider: Provider | None = None
+        super().__init__(trouble.reason)
+
+    def __str__(self) -> str:
+        return f"{self.advice} The server said: {quoted(self.said)}" if self.said else self.advice
+
+    @property
+    def remedy(self) -> str:
+        """It names the settings of the provider that failed."""
+        return self.provider.reworded(self.trouble.remedy) if self.provider else self.trouble.remedy
 
     @property
     def advice(self) -> str:
         """The cause and its remedy, without the provider's words."""
-        return f"{self.trouble.reason} {self.trouble.remedy}"
+        which = f"{self.provider.full_name}: " if self.provider and self.provider.name else ""
+        return f"{which}{self.trouble.reason} {self.remedy}"
 
 
 class Suspect(Exception):
@@ -38,10 +50,13 @@ class Suspect(Exception):
         # The server said no to this request. Otherwise it just broke down, as it might on any.
         self.explicit = explicit
         self.said = shortened(one_line(said), LONGEST_SAID)
+        self.provider: Provider | None = None
 
     def as_outage(self) -> Outage:
         """What it is once the prompt has been cleared."""
-        return Outage(self.otherwise, said=self.said)
+        outage = Outage(self.otherwise, said=self.said)
+        outage.provider = self.provider
+        return outage
 
 
 class Overflow(Suspect):
@@ -74,6 +89,16 @@ class OverBudget(Exception):
         super().__init__()
         # The bytes of a prompt that it would pay for, if a smaller one would do.
         self.fits = fits
+
+
+@contextmanager
+def faults_of(provider: Provider) -> Iterator[None]:
+    """An outage that is raised inside will name this model, and its settings."""
+    try:
+        yield
+    except (Outage, Suspect) as failure:
+        failure.provider = provider
+        raise
 
 
 def back_off(failures: int, retry_after: float = 0) -> float:

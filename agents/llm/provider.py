@@ -2,33 +2,51 @@
 
 import re
 from decimal import Decimal
+from math import ceil
 from typing import Any, Final, Literal
 
-from pydantic import AnyHttpUrl, BaseModel, ConfigDict, Field, SecretStr, field_validator
+from pydantic import (
+    AnyHttpUrl,
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    SecretStr,
+    ValidationInfo,
+    field_validator,
+)
 
+from agents.llm.presets import KINDS, OTHER, kind_named
 from agents.llm.prices import Price, parse_price
 from agents.llm.request import BYTES_PER_TOKEN
+from arena.text import listed, quoted, ungrouped
 
 DEFAULT_MODEL: Final = "gpt-6-luna"
-OPENAI: Final = "https://api.openai.com/v1"
 HOW_TO_ADD_A_MODEL: Final = (
     "Set OPENAI_API_KEY, or set OPENAI_BASE_URL and NIGHTPACT_MODEL for a server of your own."
 )
 # Talk with a coach needs no more, whatever a night may take.
 DAY_TOKENS: Final = 7_000
-# OpenAI's models from GPT-5.6 on, whose cache matches only where a prompt is marked.
-_CACHES_AT_MARKS: Final = re.compile(r"(?:openai/)?gpt-(?:5\.[6-9]|[6-9])(?![0-9])")
+SMALLEST_PROMPT: Final = 4_000
+# Of what a context has left beside the reply. Four bytes to a token is only an average.
+PROMPT_SHARE: Final = 0.8
+LONGEST_NAME: Final = 200
+# The deadline and the cap rest on these fields of a request.
+_OUR_FIELDS: Final = ("model", "messages", "max_tokens", "max_completion_tokens", "n", "stream")
+_IN_THE_FILE: Final = " in the providers file"
 _PRICE: Final = "the dollars that a million tokens cost, such as 0.10"
 
 # For each setting that has one, the variable that sets it for the unnamed provider.
 VARIABLES: Final = {
     "base_url": "OPENAI_BASE_URL",
     "api_key": "OPENAI_API_KEY",
+    "kind": "NIGHTPACT_PROVIDER_KIND",
     "timeout": "NIGHTPACT_MODEL_TIMEOUT",
     "concurrency": "NIGHTPACT_MODEL_CONCURRENCY",
     "reply_format": "NIGHTPACT_REPLY_FORMAT",
     "reply_tokens": "NIGHTPACT_REPLY_TOKENS",
     "reply_tokens_field": "NIGHTPACT_REPLY_TOKENS_FIELD",
+    "context": "NIGHTPACT_CONTEXT",
     "prompt_tokens": "NIGHTPACT_PROMPT_TOKENS",
     "cache_marks": "NIGHTPACT_CACHE_MARKS",
     "reasoning": "NIGHTPACT_REASONING",
@@ -37,6 +55,12 @@ VARIABLES: Final = {
     "cached_input_price": "NIGHTPACT_CACHED_INPUT_PRICE",
     "cache_write_price": "NIGHTPACT_CACHE_WRITE_PRICE",
 }
+SETTINGS: Final = frozenset({*VARIABLES, "omit_keywords", "extra_body", "may_cut_silently"})
+_KEYS: Final = {variable: key for key, variable in VARIABLES.items()}
+_A_VARIABLE: Final = re.compile(rf"\b({'|'.join(_KEYS)})\b(=?)")
+
+Keyword = Literal["maxLength", "minimum", "maximum", "minItems", "maxItems"]
+Effort = Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
 class BadSetting(ValueError):
@@ -56,7 +80,14 @@ class Provider(BaseModel):
     name: str = ""
     # What the server calls the model.
     model: str = DEFAULT_MODEL
-    base_url: AnyHttpUrl = _setting(OPENAI, "an address such as http://127.0.0.1:11434/v1")
+    # What the file sets for this model alone.
+    own_keys: frozenset[str] = frozenset()
+    key_variable: str = ""
+
+    kind: str = _setting(OTHER, listed(sorted(KINDS), "or"))
+    base_url: AnyHttpUrl = _setting(
+        KINDS["openai"]["base_url"], "an address such as http://127.0.0.1:11434/v1"
+    )
     # The SDK insists on a key, though a local server ignores it.
     api_key: SecretStr = _setting("no-key", "the key alone, on one line")
     timeout: float = _setting(120, "a number of seconds above 0", gt=0, le=86_400)
@@ -65,14 +96,25 @@ class Provider(BaseModel):
     reply_format: Literal["json_schema", "json_object", "none"] = _setting(
         "json_schema", "json_schema, json_object or none"
     )
+    omit_keywords: tuple[Keyword, ...] = _setting(
+        (), 'a list of any of "maxLength", "minimum", "maximum", "minItems" and "maxItems"'
+    )
     reply_tokens: int = _setting(3_000, "a whole number from 100 to 100000", ge=100, le=100_000)
     reply_tokens_field: Literal["max_completion_tokens", "max_tokens"] = _setting(
         "max_completion_tokens", "max_completion_tokens or max_tokens"
     )
-    prompt_tokens: int = _setting(120_000, "a whole number, 4000 or more", ge=4_000, le=1_000_000)
-    cache_marks: bool | None = _setting(None, "on or off")
-    reasoning: Literal["none", "minimal", "low", "medium", "high", "xhigh"] | None = _setting(
-        None, "none, minimal, low, medium, high or xhigh"
+    # The tokens that the server holds for one call. It lowers `prompt_tokens` to fit.
+    context: int | None = _setting(None, "a whole number of tokens, such as 32768", gt=0, le=10**9)
+    prompt_tokens: int = _setting(
+        120_000, "a whole number, 4000 or more", ge=SMALLEST_PROMPT, le=1_000_000
+    )
+    may_cut_silently: bool = _setting(True, "true or false")
+    cache_marks: bool = _setting(False, "on or off")
+    reasoning: Effort = _setting(
+        "default", "none, minimal, low, medium, high, xhigh or max, or to default to send none"
+    )
+    extra_body: dict[str, JsonValue] = _setting(
+        {}, f"a table of more fields for each request, other than {listed(_OUR_FIELDS)}"
     )
 
     # Dollars for a million tokens. Unless they are set, they are the default model's.
@@ -82,6 +124,8 @@ class Provider(BaseModel):
     cache_write_price: Decimal | None = _setting(None, _PRICE)
     # Otherwise the prices above are only a guess.
     price_is_known: bool = True
+    # They are those that the variables give for NIGHTPACT_MODEL, which is another model.
+    price_is_borrowed: bool = False
 
     @field_validator(
         "input_price", "output_price", "cached_input_price", "cache_write_price", mode="before"
@@ -94,6 +138,31 @@ class Provider(BaseModel):
     @classmethod
     def _any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
+
+    @field_validator("context", "prompt_tokens", "reply_tokens", mode="before")
+    @classmethod
+    def _any_grouping(cls, value: object) -> object:
+        return ungrouped(value) if isinstance(value, str) else value
+
+    @field_validator("kind")
+    @classmethod
+    def _a_preset(cls, typed: str) -> str:
+        if not (kind := kind_named(typed)):
+            raise ValueError("no such kind")
+        return kind
+
+    @field_validator("prompt_tokens")
+    @classmethod
+    def _fits_the_context(cls, tokens: int, so_far: ValidationInfo) -> int:
+        context, reply = so_far.data.get("context"), so_far.data.get("reply_tokens", 0)
+        return min(tokens, int((context - reply) * PROMPT_SHARE)) if context else tokens
+
+    @field_validator("extra_body")
+    @classmethod
+    def _only_adds(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if body.keys() & _OUR_FIELDS:
+            raise ValueError("a field of our own")
+        return body
 
     @field_validator("api_key")
     @classmethod
@@ -125,20 +194,33 @@ class Provider(BaseModel):
         return min(self.prompt_tokens, DAY_TOKENS) * BYTES_PER_TOKEN
 
     @property
-    def may_cut_silently(self) -> bool:
-        # OpenAI refuses a prompt that is too long.
-        return str(self.base_url).rstrip("/") != OPENAI
-
-    def marks_cache_for(self, model: str) -> bool:
-        return bool(_CACHES_AT_MARKS.match(model)) if self.cache_marks is None else self.cache_marks
-
-    def reasoning_for(self, model: str) -> str | None:
-        # Left alone, the default model reasons at length, and bills for it.
-        return self.reasoning or ("low" if model == DEFAULT_MODEL else None)
+    def smallest_context(self) -> int:
+        return ceil(SMALLEST_PROMPT / PROMPT_SHARE) + self.reply_tokens
 
     def setting(self, key: str) -> str:
         """Where the operator changes this setting, for a message: a variable, or in the file."""
         if not self.name:
             return VARIABLES[key]
-        key = "key_variable" if key == "api_key" else key
-        return f"{key} under [{self.name}] in the providers file"
+        if key == "api_key":
+            return f"{self.key_variable or 'a variable'} (named by {self.setting('key_variable')})"
+        is_own = key in self.own_keys or key == "context" or key.endswith("_price")
+        table = table_of(self.name, self.model if is_own else "")
+        return f"{key} under {table}{_IN_THE_FILE}"
+
+    def reworded(self, remedy: str) -> str:
+        """A remedy names variables. For a provider of the file, this names its settings."""
+
+        def setting(found: re.Match[str]) -> str:
+            return self.setting(_KEYS[found[1]]) + (" to " if found[2] else "")
+
+        if not self.name:
+            return remedy
+        # Once is enough to say which file.
+        said = _A_VARIABLE.sub(setting, remedy)
+        return said.replace(_IN_THE_FILE, "", max(said.count(_IN_THE_FILE) - 1, 0))
+
+
+def table_of(provider: str, model: str = "") -> str:
+    """The heading of a provider's table in the file, or of one of its models."""
+    name = quoted(provider) if "." in provider else provider
+    return f"[{name}.models.{quoted(model)}]" if model else f"[{name}]"

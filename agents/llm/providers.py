@@ -1,18 +1,28 @@
 """Every provider and model that the operator has set up, by variables and by a file."""
 
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Annotated, Any, Final, Self
+from typing import Annotated, Final, Self
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, SecretStr, TypeAdapter, ValidationError
 
-from agents.llm.provider import DEFAULT_MODEL, HOW_TO_ADD_A_MODEL, VARIABLES, BadSetting, Provider
+from agents.llm.presets import KINDS, Settings, kind_at, merged, preset_for
+from agents.llm.provider import (
+    DEFAULT_MODEL,
+    HOW_TO_ADD_A_MODEL,
+    LONGEST_NAME,
+    SMALLEST_PROMPT,
+    VARIABLES,
+    BadSetting,
+    Provider,
+    table_of,
+)
+from agents.llm.provider_file import Listing, read_providers
 from arena.text import excerpt
 
-LONGEST_NAME: Final = 200
 _PRICES: Final = {"input_price", "output_price"}
+# An address may hold a password, and a body anything, so their values are not repeated.
+_UNREPEATED: Final = {"base_url", "api_key", "extra_body"}
 _PATIENCE: Final = TypeAdapter[float](Annotated[float, Field(ge=0, le=31_536_000)])
 
 
@@ -30,80 +40,145 @@ class Providers:
     models: tuple[str, ...] = ()
     # Seconds of failed calls before a table pauses, or a command gives up.
     patience: float = 120
-    _listed: Mapping[str, Provider] = field(default_factory=dict)
-    # By a provider's name, the settings for a model that it doesn't list.
-    _unlisted: Mapping[str, Provider] = field(default_factory=dict)
+    # By a provider's name, which is "" for the one that the variables describe.
+    _listings: Mapping[str, Listing] = field(default_factory=dict)
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str]) -> Self:
         """Raises BadSetting."""
         environ = {name: value.strip() for name, value in environ.items() if value.strip()}
-        given = {key: environ[name] for key, name in VARIABLES.items() if name in environ}
-        unnamed = _from_variables(given)
+        listings = _from_file(environ)
         default = environ.get("NIGHTPACT_MODEL", "")
-        listed, unlisted = {}, {}
-        if path := environ.get("NIGHTPACT_PROVIDERS"):
-            for name, table in tomllib.loads(Path(path).read_text(encoding="utf-8-sig")).items():
-                models, shared = table.pop("models", {}), {"name": name}
-                table.pop("kind", None)
-                if variable := table.pop("key_variable", None):
-                    shared["api_key"] = environ[variable]
-                unlisted[name] = _priced(table | shared)
-                for model, own in models.items():
-                    listed[f"{model}@{name}"] = _priced(table | own | shared | {"model": model})
-        if given.keys() & {"api_key", "base_url"}:
+        if (settings := _from_variables(environ, listings)) is not None:
             default = default or DEFAULT_MODEL
-            is_known = default == DEFAULT_MODEL or given.keys() >= _PRICES
-            unlisted[""] = unnamed.model_copy(update={"price_is_known": False})
-            if default.rpartition("@")[2] not in unlisted or "@" not in default:
-                own = {"model": default, "price_is_known": is_known}
-                listed[default] = unnamed.model_copy(update=own)
-        default = default or next(iter(listed), "")
-        models = tuple(dict.fromkeys([default, *listed])) if default else ()
-        providers = cls(default, models, _patience(environ), listed, unlisted)
-        if default:
-            try:
-                providers.find(default)
-            except UnknownModel as error:
-                raise BadSetting(f"NIGHTPACT_MODEL can't be used. {error}") from None
-        return providers
+            is_in_the_file = _split(default, listings)[1]
+            listings[""] = Listing(settings, {} if is_in_the_file else {default: {}})
+        found = cls(_listings=listings)
+        listed = [
+            found.find(f"{model}@{name}").full_name
+            for name, listing in listings.items()
+            for model in listing.models
+            if name
+        ]
+        try:
+            first = [found.find(default).full_name] if default else []
+        except UnknownModel as error:
+            raise BadSetting(f"NIGHTPACT_MODEL can't be used. {error}") from None
+        models = tuple(dict.fromkeys([*first, *listed]))
+        return cls(models[0] if models else "", models, _patience(environ), listings)
 
     def __bool__(self) -> bool:
-        return bool(self._unlisted)
+        return bool(self._listings)
 
     def find(self, name: str) -> Provider:
         """The settings for MODEL@PROVIDER, or for a model of the unnamed provider.
 
-        Raises UnknownModel. A model that its provider doesn't list is found, with no known price.
+        Raises UnknownModel. A model that its provider doesn't list is found too.
         """
-        if name in self._listed:
-            return self._listed[name]
-        model, at, provider = name.rpartition("@")
-        if not (at and provider and provider in self._unlisted):
-            model, provider = name, ""
         if not self:
             raise UnknownModel(f"There is no server for {excerpt(name)}. {HOW_TO_ADD_A_MODEL}")
-        if provider not in self._unlisted or not model or len(name) > LONGEST_NAME:
+        model, provider = _split(name, self._listings)
+        if provider not in self._listings or not model or len(name) > LONGEST_NAME:
+            names = self.models or [f"MODEL@{known}" for known in self._listings if known]
             raise UnknownModel(
                 f"No provider has a model named {excerpt(name)}. Name one as MODEL@PROVIDER:"
-                f" {', '.join(self.models)}."
+                f" {', '.join(names)}."
             )
-        return self._unlisted[provider].model_copy(update={"model": model})
+        listing = self._listings[provider]
+        if provider:
+            model = _as_listed(model, listing.models) or model
+        return _resolved(provider, listing, model)
 
 
-def _priced(settings: dict[str, Any]) -> Provider:
-    return Provider(**settings, price_is_known=settings.keys() >= _PRICES)
+def _split(name: str, providers: Iterable[str]) -> tuple[str, str]:
+    """A model's own name may have an @ in it."""
+    model, at, typed = name.rpartition("@")
+    provider = _as_listed(typed.strip(), providers) if at else ""
+    return (model.strip(), provider) if provider else (name, "")
 
 
-def _from_variables(given: Mapping[str, str]) -> Provider:
+def _as_listed(typed: str, names: Iterable[str]) -> str:
+    alike = [name for name in names if name.casefold() == typed.casefold()]
+    return typed if typed in alike else next(iter(alike), "")
+
+
+def _from_file(environ: Mapping[str, str]) -> dict[str, Listing]:
+    if not (path := environ.get("NIGHTPACT_PROVIDERS")):
+        return {}
     try:
-        return Provider.model_validate(given)
+        listings = read_providers(path, environ)
+        for name, listing in listings.items():
+            for model in ("", *listing.models):
+                _resolved(name, listing, model)
+    except BadSetting as error:
+        raise BadSetting(f"NIGHTPACT_PROVIDERS names {excerpt(path, 200)}. {error}") from None
+    return listings
+
+
+def _from_variables(environ: Mapping[str, str], named: Mapping[str, Listing]) -> Settings | None:
+    """None unless they describe a provider. They are checked either way."""
+    settings: dict[str, object] = {
+        key: SecretStr(environ[name]) if key == "api_key" else environ[name]
+        for key, name in VARIABLES.items()
+        if name in environ
+    }
+    address = _resolved("", Listing(settings, {}), "").base_url
+    if settings.keys() & {"base_url", "kind"}:
+        return settings
+    # A key that the file gives to another server must not go to OpenAI by default.
+    is_anothers = any(
+        listing.settings.get("key_variable") == VARIABLES["api_key"]
+        and _resolved(name, listing, "").base_url.host != address.host
+        for name, listing in named.items()
+    )
+    return settings if "api_key" in settings and not is_anothers else None
+
+
+def _resolved(name: str, listing: Listing, model: str) -> Provider:
+    """The presets, then the provider's settings, then the model's. Raises BadSetting."""
+    own = listing.models.get(model, {})
+    given = merged(listing.settings, own)
+
+    def place(key: str) -> str:
+        table = table_of(name, model if key in own else "")
+        return f"{key} under {table}" if name else VARIABLES[key]
+
+    try:
+        bare = Provider(**given)
     except ValidationError as error:
         key = str(error.errors()[0]["loc"][0])
-        # An address may hold a password, so neither it nor the key is repeated.
-        value = "not usable" if key in {"base_url", "api_key"} else excerpt(given[key])
+        value = "not usable" if key in _UNREPEATED else excerpt(str(given[key]))
+        where = given.get("key_variable") if name and key == "api_key" else place(key)
         advice = Provider.model_fields[key].description
-        raise BadSetting(f"{VARIABLES[key]} is {value}. Set it to {advice}.") from None
+        raise BadSetting(f"{where} is {value}. Set it to {advice}.") from None
+
+    kind = bare.kind if "kind" in given else kind_at(bare.base_url)
+    if "base_url" not in given.keys() | KINDS[kind].keys() or (
+        name and not given.keys() & {"base_url", "kind"}
+    ):
+        raise BadSetting(f"{place('base_url')} is missing. Set it to the server's address.")
+    settings = merged(preset_for(kind, model), given)
+    if name and model and len(missing := _PRICES - settings.keys()) == 1:
+        raise BadSetting(f"{table_of(name, model)} has one price. Set {missing.pop()} too.")
+
+    has_price = settings.keys() >= _PRICES
+    # The variables give the price of NIGHTPACT_MODEL, which another model only borrows.
+    is_borrowed = not name and model not in listing.models and bool(given.keys() & _PRICES)
+    provider = Provider(
+        **settings | {"kind": kind},
+        name=name,
+        model=model,
+        own_keys=frozenset(own),
+        price_is_known=has_price and not is_borrowed,
+        price_is_borrowed=has_price and is_borrowed,
+    )
+    if provider.prompt_tokens < SMALLEST_PROMPT:
+        raise BadSetting(
+            f"{place('context')} is {provider.context}, which is too small for a prompt and a reply"
+            f" of {provider.reply_tokens} tokens. Set it, and the server's, to at least"
+            f" {provider.smallest_context}."
+        )
+    return provider
 
 
 def _patience(environ: Mapping[str, str]) -> float:

@@ -1,4 +1,7 @@
-"""The platform's faults: what anyone may be told, and what the operator should do about it."""
+"""The platform's faults: what anyone may be told, and what the operator should do about it.
+
+A remedy names variables. Show `Outage.remedy`, which has the file's settings for a named provider.
+"""
 
 from typing import Final, NamedTuple
 
@@ -64,16 +67,16 @@ NO_SUCH_MODEL: Final = Trouble(
 )
 NO_SCHEMAS: Final = Trouble(
     "The model server doesn't accept our reply format.",
-    "Set NIGHTPACT_REPLY_FORMAT=json_object for plain JSON mode.",
+    "Set NIGHTPACT_REPLY_FORMAT=json_object for plain JSON mode, or none to ask for no format.",
 )
 SCHEMA_KEYWORD: Final = Trouble(
     "The model server doesn't accept part of our reply's schema.",
-    "Use its provider's preset, which leaves such keywords out, or set"
+    "Set NIGHTPACT_PROVIDER_KIND to a preset that leaves such keywords out, or set"
     " NIGHTPACT_REPLY_FORMAT=json_object.",
 )
 WRONG_FORMAT: Final = Trouble(
     "The model doesn't answer in the reply format.",
-    "Use a model and server that keep to a JSON schema, or try the other NIGHTPACT_REPLY_FORMAT.",
+    "Use a model and server that keep to a JSON schema, or try another NIGHTPACT_REPLY_FORMAT.",
 )
 NO_ROOM: Final = Trouble(
     "The model runs out of room before it answers.",
@@ -89,7 +92,7 @@ ROOM_FIELD: Final = Trouble(
 )
 NO_REASONING: Final = Trouble(
     "The model doesn't accept our reasoning effort.",
-    "Set NIGHTPACT_REASONING to a level that the model has, or leave it unset.",
+    "Set NIGHTPACT_REASONING to a level that the model has, or to default.",
 )
 FILTERED: Final = Trouble(
     "The model server's filter rejects our prompts.",

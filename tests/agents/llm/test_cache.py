@@ -13,7 +13,8 @@ from tests.arena.games.pact.script import start
 
 
 def sent(server, match, model="gpt-6-luna", **settings):
-    ModelAgent(Model(server.provider(**settings), model, Tally())).decide(briefing(match))
+    provider = server.provider(model=model, **settings)
+    ModelAgent(Model(provider, model, Tally())).decide(briefing(match))
     return server.calls[-1]
 
 

@@ -30,7 +30,7 @@ def test_a_night_call_asks_for_a_strict_schema_made_from_the_menu_and_gives_no_t
 
 
 def test_only_the_default_model_is_told_to_reason_less_unless_it_is_set(model_server):
-    Model(model_server.provider(), DEFAULT_MODEL, Tally()).ask(HELLO)
+    Model(model_server.provider(model=DEFAULT_MODEL), DEFAULT_MODEL, Tally()).ask(HELLO)
     model(model_server).ask(HELLO)
     model(model_server, reasoning="High").ask(HELLO)
 
