@@ -42,11 +42,11 @@ class Call:
 
     @property
     def is_probe(self):
-        return "status" in self.parts
+        return "This is a test of the connection." in self.text
 
     @property
     def is_move(self):
-        return "thought" in self.parts
+        return "thought" in self.parts and not self.is_probe
 
     @property
     def is_folding(self):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from agents.llm.prices import CENT, DOLLAR, Price
-from agents.llm.probe import PROBE
+from agents.llm.probe import proving_requests
 from agents.llm.provider import Provider
 from agents.llm.request import BYTES_PER_TOKEN
 from agents.llm.sizes import talkative_tokens, usual_tokens
@@ -52,6 +52,11 @@ def largest_call(provider: Provider, price: Price) -> int:
     return price.most(provider.night_bytes, provider.reply_tokens)
 
 
+def most_for_test_calls(game: AnyGame, provider: Provider, price: Price) -> int:
+    requests = proving_requests(game, provider.reply_tokens)
+    return sum(price.most_for(request) + price.most_for(request.roomier()) for request in requests)
+
+
 def quote_for(table: Tournament, provider: Provider, price: Price, cap: int | None) -> Quote:
     game, options, coaches = table.game, table.game_options, table.coach_seats
     windows, own_moves = game.most_windows(options), most_moves(table)
@@ -68,7 +73,7 @@ def quote_for(table: Tournament, provider: Provider, price: Price, cap: int | No
     night = own_moves * 2 * price.of(loud, provider.reply_tokens) + largest
     chat = ALLOWED_EXCHANGES * exchange + 2 * price.most(provider.day_bytes, provider.reply_tokens)
     rehearsal = table.rehearsals and table.rehearsals * windows * 2 * move + ordinary
-    fixed = price.most(PROBE.size, provider.reply_tokens) + coaches * rehearsal
+    fixed = most_for_test_calls(game, provider, price) + coaches * rehearsal
     shared = on_model * night + coaches * chat
     least_night = own_moves * 2 * move + ordinary
     least = fixed + (-(-shared * min(least_night, night) // night) if night else 0)

@@ -38,10 +38,10 @@ class Model:
     # Whether the meter keeps the limit on calls at once. Otherwise this process keeps it.
     meter_has_slots: bool = False
 
-    def ask(self, request: Request) -> str:
+    def ask(self, request: Request, timeout: float | None = None) -> str:
         """The reply's text, or one of the exceptions in `faults`."""
         with faults_of(self.provider):
-            reading, reply = self._call(request, self.provider.timeout)
+            reading, reply = self._call(request, timeout or self.provider.timeout)
             if self.provider.may_cut_silently and not request.is_probe:
                 context_of(str(self.provider.base_url), self.name).check(reading, self._count)
         if isinstance(reply, Exception):

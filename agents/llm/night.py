@@ -65,7 +65,7 @@ def night_prompt(
     # A provider charges for what it stores, so nothing is marked that no later prompt will repeat.
     is_repeated = game.has_steady_schemas and not view.window.ends_night
     system = Turn("system", opening, marks=(len(opening),) if is_repeated else ())
-    request = Request((system,), provider.reply_tokens, _shape(briefing, citing))
+    request = Request((system,), provider.reply_tokens, reply_schema(briefing, citing))
 
     standings = section("Standings", [game.scoreboard(view)])
     task = section(f"Your move: {view.window.title}", _task(briefing.menu, citing))
@@ -133,7 +133,7 @@ def _facts(exhibit: Exhibit) -> str:
     return section(exhibit.title, exhibit.facts)
 
 
-def _shape(briefing: Briefing, orders: int) -> schema.Schema:
+def reply_schema(briefing: Briefing, orders: int) -> schema.Schema:
     parts = {"thought": schema.text(LONGEST_THOUGHT)}
     if orders:
         numbers = schema.one_of(str(number) for number in range(1, orders + 1))

@@ -1,24 +1,29 @@
 """Calls that test the server itself. They hold nobody's words."""
 
+import json
+import time
+from collections import deque
 from contextlib import suppress
 from dataclasses import replace
-from typing import Final
+from threading import Thread
+from typing import Any, Final
 
-from agents.llm import troubles
+from agents.llm import connections, troubles
 from agents.llm.client import Model
 from agents.llm.faults import CutShort, Outage, Suspect, Unreadable
+from agents.llm.night import reply_schema
 from agents.llm.parsing import last_object
 from agents.llm.request import Request, Turn
+from agents.llm.samples import every_kind_of_schema
 from arena import schema
+from arena.game import AnyGame
 
 FILLER: Final = " This sentence only takes up room."
+OPENING: Final = Turn("system", "This is a test of the connection.")
 
-# Uses each kind of schema that a move does. Any answer shows life, so it needs almost no room.
+# Any answer shows life, so it needs almost no room.
 PROBE: Final = Request(
-    turns=(
-        Turn("system", "This is a test of the connection."),
-        Turn("user", 'Reply with this JSON: {"status": ["ready"], "remark": null}'),
-    ),
+    turns=(OPENING, Turn("user", 'Reply with this JSON: {"status": ["ready"], "remark": null}')),
     room=16,
     schema=schema.fields(
         {
@@ -34,22 +39,114 @@ def check_alive(model: Model, size: int = 0) -> None:
     """Raise Outage unless the server answers, however poorly, a request of about this size."""
     system, question = PROBE.turns
     padded = system.content + FILLER * (max(size - PROBE.size, 0) // len(FILLER))
-    with suppress(CutShort, Unreadable):
-        _ask(model, replace(PROBE, turns=(Turn("system", padded), question)))
-
-
-def prove(model: Model) -> None:
-    """Raise Outage unless one real call shows that the model, key and reply format all work."""
+    request = replace(PROBE, turns=(Turn("system", padded), question))
     try:
-        last_object(_ask(model, replace(PROBE, room=model.provider.reply_tokens)))
-    except CutShort:
-        raise Outage(troubles.NO_ROOM) from None
-    except Unreadable:
-        raise Outage(troubles.WRONG_FORMAT) from None
-
-
-def _ask(model: Model, request: Request) -> str:
-    try:
-        return model.ask(request)
+        _hear_anything(model, request)
     except Suspect as failure:
         raise failure.as_outage() from None
+
+
+def prove(model: Model, game: AnyGame, *, seconds: float | None = None) -> None:
+    """Raise Outage unless the server takes the game's schemas, and the replies can be read.
+
+    It takes no longer than `seconds`. A server that has answered only some of the calls by then
+    passes, since a slow one is not a wrong one.
+    """
+    waiting = deque(proving_requests(game, model.provider.reply_tokens))
+    proved: list[Request] = []
+    failures: list[Exception] = []
+    connections.warm_up()
+    deadline = None if seconds is None else time.monotonic() + seconds
+
+    def work() -> None:
+        # Another thread may have taken the last request.
+        with suppress(IndexError):
+            while not failures:
+                request = waiting.popleft()
+                try:
+                    _prove_one(model, request, deadline)
+                    proved.append(request)
+                except Exception as failure:
+                    failures.append(failure)
+
+    # An executor's threads would hold up Ctrl-C until every call had ended.
+    at_once = min(model.provider.concurrency, len(waiting))
+    threads = [Thread(target=work, daemon=True) for _ in range(at_once)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+
+    if proved and deadline and time.monotonic() >= deadline:
+        failures = [failure for failure in failures if not _is_slow(failure)]
+    if failures:
+        # A fault that won't pass is the one to hear of.
+        raise min(failures, key=lambda error: isinstance(error, Outage) and error.trouble.passes)
+
+
+def proving_requests(game: AnyGame, room: int) -> list[Request]:
+    """What `prove` sends. It may send each a second time, with twice the room."""
+    requests = []
+    for briefing in every_kind_of_schema(game):
+        shape = reply_schema(briefing, len(briefing.coaching.orders))
+        task = Turn("user", f"Reply with this JSON: {json.dumps(_smallest_value(shape))}")
+        requests.append(Request((OPENING, task), room, shape, is_probe=True))
+    return requests
+
+
+def _hear_anything(model: Model, request: Request) -> None:
+    with suppress(CutShort, Unreadable):
+        try:
+            model.ask(request)
+        except Suspect as failure:
+            if not failure.explicit and failure.otherwise != troubles.EMPTY:
+                raise
+            # A reasoning model may refuse so little room, or think it all away and say nothing.
+            model.ask(replace(request, room=model.provider.reply_tokens))
+
+
+def _prove_one(model: Model, request: Request, deadline: float | None) -> None:
+    """A second try, as a move would get."""
+    try:
+        _read_reply(model, request, deadline)
+    except (CutShort, Unreadable) as first:
+        try:
+            again = request.roomier() if isinstance(first, CutShort) else request
+            _read_reply(model, again, deadline)
+        except CutShort:
+            raise Outage(troubles.NO_ROOM) from None
+        except Unreadable:
+            raise Outage(troubles.WRONG_FORMAT) from None
+
+
+def _read_reply(model: Model, request: Request, deadline: float | None) -> None:
+    assert request.schema
+    timeout = model.provider.timeout
+    if deadline and (timeout := min(timeout, deadline - time.monotonic())) <= 0:
+        raise Outage(troubles.SLOW)
+    try:
+        reply = model.ask(request, timeout)
+    except Suspect as failure:
+        raise failure.as_outage() from None
+    if not last_object(reply).keys() & request.schema["properties"].keys():
+        raise Unreadable("it has none of the keys of a move.")
+
+
+def _is_slow(failure: Exception) -> bool:
+    return isinstance(failure, Outage) and failure.trouble == troubles.SLOW
+
+
+def _smallest_value(part: schema.Schema) -> Any:
+    """A reply that fits the schema, and that a slow model can copy in few tokens."""
+    match part:
+        case {"anyOf": [first, *_]}:
+            return _smallest_value(first)
+        case {"enum": [first, *_]} | {"minimum": first}:
+            return first
+        case {"properties": fields}:
+            return {key: _smallest_value(inner) for key, inner in fields.items()}
+        case {"items": item}:
+            return [_smallest_value(item)] * part.get("minItems", 0)
+        case {"type": "string"}:
+            return "Ready."
+    return None

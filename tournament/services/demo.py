@@ -54,7 +54,7 @@ def prepare_demo(game: AnyGame = GAMES[DEFAULT_GAME]) -> Demo:
         house_seats=game.usual_seats - 1,
     )
     test_call = Tally()
-    unproved = _try_the_model(test_call)
+    unproved = _try_the_model(game, test_call)
     if wallet_balance(coach) < plan.fee_cents:
         ledger.top_up(coach)
     table = launching.open_table(organizer, plan, test_call)
@@ -62,14 +62,14 @@ def prepare_demo(game: AnyGame = GAMES[DEFAULT_GAME]) -> Demo:
     return Demo(coach, organizer, table, is_new=True, earlier=earlier, unproved=unproved)
 
 
-def _try_the_model(tally: Tally) -> Trouble | None:
+def _try_the_model(game: AnyGame, tally: Tally) -> Trouble | None:
     """A wrong key or model raises Outage. A server that is only late is given its chance."""
     if not settings.PROVIDERS.default:
         return None
     provider = settings.PROVIDERS.find(settings.PROVIDERS.default)
-    hasty = provider.model_copy(update={"timeout": TEST_CALL_SECONDS})
+    model = Model(provider, provider.model, tally)
     try:
-        prove(Model(hasty, hasty.model, tally))
+        prove(model, game, seconds=TEST_CALL_SECONDS)
     except Outage as outage:
         if not outage.trouble.passes:
             raise

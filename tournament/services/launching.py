@@ -39,6 +39,8 @@ LONGEST_PHASE: Final = timedelta(days=7)
 FURTHEST_START: Final = timedelta(days=365)
 USUAL_REHEARSALS: Final = 4
 MOST_REHEARSALS: Final = 100
+# For all the test calls. A web request waits for them, and nginx gives it 150.
+TEST_SECONDS: Final = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,14 +80,14 @@ def quote(plan: Plan) -> Quote | None:
 
 
 def launch(organizer: User, plan: Plan) -> Tournament:
-    """Makes one real call first, so that no coach pays for a table that can't be played."""
+    """Tries the model first, so that no coach pays for a table that can't be played."""
     require_organizer(organizer)
-    _checked(plan)
+    table, _ = _checked(plan)
     tally = Tally()
     if plan.model:
         provider = settings.PROVIDERS.find(plan.model)
         try:
-            prove(Model(provider, provider.model, tally))
+            prove(Model(provider, provider.model, tally), table.game, seconds=TEST_SECONDS)
         except Outage as outage:
             raise Refusal(f"The test call failed. {outage}", field="model") from None
     return open_table(organizer, plan, tally)

@@ -60,7 +60,7 @@ def test_each_call_seat_and_table_is_metered_at_the_organizers_price(
         ("Zoë", 3, 690),
         ("Otto", 3, 690),
     ]
-    assert (total.calls, total.input_tokens, total.cost) == (7, 700, 7 * 230)
+    assert (total.calls, total.input_tokens, total.cost) == (9, 900, 9 * 230)
 
 
 @pytest.mark.parametrize(
@@ -73,13 +73,13 @@ def test_each_call_seat_and_table_is_metered_at_the_organizers_price(
         (completion(None, finish="length"), "NIGHTPACT_REPLY_TOKENS"),
     ],
 )
-def test_a_table_whose_one_test_call_fails_is_not_launched(provider, organizer, reply, advice):
+def test_a_table_whose_test_call_fails_is_not_launched(provider, organizer, reply, advice):
     provider.respond = lambda call: reply
 
     with pytest.raises(Refusal, match=advice):
         launch(organizer, model="another-model")
 
-    assert [call.body["model"] for call in provider.calls] == ["another-model"]
+    assert {call.body["model"] for call in provider.calls} == {"another-model"}
     assert not Tournament.objects.exists()
 
 
@@ -94,7 +94,8 @@ def test_all_the_shares_together_are_within_the_cap(provider, plan, level):
     coaches = seats - plan.get("house_seats", 0)
     shared = seats * cost.night_share + coaches * (cost.chat_share + cost.rehearsal_share)
     assert cost.expected < cost.least <= cost.cap <= cost.worst
-    assert 0.98 * cap < shared < cap
+    # The rest is kept for the test calls.
+    assert 0.96 * cap < shared < cap
 
 
 def test_a_cap_that_cannot_see_the_table_through_is_refused(provider):

@@ -140,6 +140,6 @@ def test_the_spending_page_is_the_organizers_and_hides_names_before_the_start(
 
     page = as_(organizer).post(url(table, "spending/"), {"cap": "$50"}, follow=True)
 
-    assert "of a $50.00 cap 3 calls" in words(page, ".status")
+    assert "of a $50.00 cap 5 calls" in words(page, ".status")
     assert "Zoë" not in page.text
     assert as_(coach).get(url(table, "spending/")).status_code == 404

@@ -85,7 +85,7 @@ class Command(base.Command):
         """A wrong key or name would otherwise show only as a game that is paused for ever."""
         for provider in house.lineup.model_settings.values():
             try:
-                prove(Model(provider, provider.model, Tab(provider.price, house.purse)))
+                prove(Model(provider, provider.model, Tab(provider.price, house.purse)), GAME)
             except CapReached:
                 self.fail("--cap leaves no room for one call of the model. Raise it.")
             except Outage as outage:
