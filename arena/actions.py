@@ -3,17 +3,18 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 from typing import ClassVar
 
 from arena import schema
 from arena.events import Arrange, Event
 from arena.game import Game, OptionsT, StateT
+from arena.keyed_actions import families, unkeyed
 from arena.menu import Checked, Menu, Move, Roster
 from arena.red_lines import RedLine
 from arena.talk import check_say, say_instructions, say_schema, spoken_deeds
 from arena.values import named_value, value
-from arena.verbs import Action, Ban, Verb, outline, read_action, spelled
+from arena.verbs import Action, Ban, Verb, read_action, spelled
 
 
 @value
@@ -34,21 +35,22 @@ class ActionMenu(Menu):
         return [verb for verb in verbs if verb.offered and verb.is_possible]
 
     def parts(self) -> dict[str, schema.Schema]:
+        return self._parts([verb.shape() for verb in self.offered])
+
+    def parts_for_a_model(self) -> dict[str, schema.Schema]:
+        return self._parts([one for family in families(self.offered) for one in family.shapes()])
+
+    def _parts(self, forms: Sequence[schema.Schema]) -> dict[str, schema.Schema]:
         parts = {"say": say_schema(self.roster, public=self.public)} if self.roster.rivals else {}
-        if offered := self.offered:
-            forms = schema.either(*(verb.shape() for verb in offered))
-            parts["actions"] = schema.array(forms, most=self.most)
+        if forms:
+            parts["actions"] = schema.array(schema.either(*forms), most=self.most)
         return parts
 
     def instructions(self) -> str:
         lines = [say_instructions(public=self.public) if self.roster.rivals else "No talk now."]
         if offered := self.offered:
-            alike: dict[tuple[str, ...], list[Verb]] = {}
-            for verb in filter(lambda verb: verb.advice, offered):
-                key = (verb.name, verb.advice, *(argument.name for argument in verb.arguments))
-                alike.setdefault(key, []).append(verb)
             lines.append(f"actions: up to {self.most} of these, or none.")
-            lines += (f"{outline(forms)} {forms[0].advice}" for forms in alike.values())
+            lines += (family.instruction() for family in families(offered))
         return "\n".join(lines)
 
     def sketch(self) -> str:
@@ -65,9 +67,8 @@ class ActionMenu(Menu):
                 checked.problems.append("actions: this window is only for talk.")
             return checked
 
-        read = partial(read_action, self.verbs, self.roster)
         allowed = []
-        for action in checked.read_list(raw, "actions", self.most, read) or ():
+        for action in checked.read_list(raw, "actions", self.most, self._read) or ():
             if any(ban.covers(action) for ban in self.bans):
                 checked.overruled.append(f"It tried to {spelled(action)}.")
             else:
@@ -75,6 +76,9 @@ class ActionMenu(Menu):
         if allowed:
             checked.move["actions"] = allowed
         return checked
+
+    def _read(self, raw: object) -> Action:
+        return read_action(self.verbs, self.roster, unkeyed(self.verbs, raw))
 
 
 @named_value

@@ -99,6 +99,10 @@ class Menu(ABC):
     def parts(self) -> dict[str, Schema]:
         """The JSON schema of each part of a move."""
 
+    def parts_for_a_model(self) -> dict[str, Schema]:
+        """The same moves, spelled so that any provider takes the schema. `check` reads both."""
+        return self.parts()
+
     @abstractmethod
     def instructions(self) -> str:
         """What the player is asked to do now."""

@@ -1,7 +1,7 @@
 """The grammar of actions: {"do": "kill", "player": "Bo", "amount": 1000}."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Final
 
@@ -9,13 +9,12 @@ from arena import schema
 from arena.errors import IllegalMove
 from arena.menu import Roster
 from arena.names import LONGEST, find_name
-from arena.text import excerpt, listed, quoted
+from arena.text import excerpt, listed
 from arena.values import value
 
 Action = Mapping[str, Any]
 
 LARGEST_NUMBER: Final = 10**9
-_BLANK: Final = "…"
 _TYPED_NUMBER: Final = re.compile(r"\$?\s*([0-9]{1,10}|[0-9]{1,3}(,[0-9]{3}){1,3})")
 
 
@@ -28,9 +27,6 @@ class Word:
 
     def shape(self) -> schema.Schema:
         return schema.one_of(self.among)
-
-    def outline(self) -> str:
-        return quoted(self.among[0]) if len(self.among) == 1 else _BLANK
 
     def read(self, typed: object, roster: Roster) -> str:
         if not isinstance(typed, str):
@@ -61,9 +57,6 @@ class Number:
     def shape(self) -> schema.Schema:
         return schema.whole(self.least, self.most)
 
-    def outline(self) -> str:
-        return str(self.least) if self.least == self.most else _BLANK
-
     def read(self, typed: object, roster: Roster) -> int:
         if typed is None:
             typed = self.default
@@ -82,7 +75,7 @@ class Verb:
     """One form of an action. Several may share a name; the first that fits is taken."""
 
     name: str
-    # For the player. Of several forms, one may speak for all and the rest leave it empty.
+    # For the player.
     advice: str
     arguments: tuple[Word | Number, ...] = ()
     aliases: tuple[str, ...] = ()
@@ -99,15 +92,6 @@ class Verb:
     def shape(self) -> schema.Schema:
         arguments = {argument.name: argument.shape() for argument in self.arguments}
         return schema.fields({"do": schema.one_of([self.name]), **arguments})
-
-
-def outline(forms: Sequence[Verb]) -> str:
-    """Forms with the same name and arguments, as JSON with a blank wherever there is a choice."""
-    fields = [f'"do": {quoted(forms[0].name)}']
-    for arguments in zip(*(form.arguments for form in forms), strict=True):
-        first, *others = {argument.outline() for argument in arguments}
-        fields.append(f"{quoted(arguments[0].name)}: {_BLANK if others else first}")
-    return f"{{{', '.join(fields)}}}"
 
 
 @value

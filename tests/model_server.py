@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from agents.llm.providers import Providers
 from tests.sampling import sample
+from tests.strict_schemas import objections
 
 KEY = "sk-test-0123456789"
 CHAT_ANSWER = "Understood, coach."
@@ -143,6 +144,8 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", port), Handler)
         self.calls = []
         self.respond = willing
+        # Refuse any strict schema that a real provider is known to refuse.
+        self.is_strict = True
         self.after_each_call = lambda: None
         self.closing = threading.Event()
         self._script = deque()
@@ -184,6 +187,9 @@ class ModelServer(ThreadingHTTPServer):
 
     def reply_to(self, call):
         self.calls.append(call)
+        enforced = call.body.get("response_format", {}).get("json_schema")
+        if self.is_strict and enforced and (found := objections(enforced["schema"])):
+            return failure(400, f"Invalid schema for response_format 'reply': {found[0]}")
         reply = self._script.popleft() if self._script and not call.is_probe else self.respond(call)
         self.after_each_call()
         if isinstance(reply, Raw):

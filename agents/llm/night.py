@@ -139,7 +139,7 @@ def reply_schema(briefing: Briefing, orders: int) -> schema.Schema:
         numbers = schema.one_of(str(number) for number in range(1, orders + 1))
         parts["orders"] = schema.array(numbers, most=orders)
     notes = {"notes": schema.optional(schema.text(LONGEST_NOTES))}
-    return schema.fields(parts | briefing.menu.parts() | notes)
+    return schema.fields(parts | briefing.menu.parts_for_a_model() | notes)
 
 
 def _reply_format(orders: int) -> tuple[str, ...]:

@@ -5,8 +5,9 @@ import pytest
 from arena import schema
 from arena.actions import ActionMenu
 from arena.menu import Roster
-from arena.verbs import Ban, Number, Verb, Word
+from arena.verbs import Ban, Number, Verb, Word, spelled
 from tests.sampling import sample
+from tests.strict_schemas import objections
 
 ROSTER = Roster("Ada", ("Bo", "Zoë"), out=("Di",))
 GOODS = Word("goods", ("food", "hunger"))
@@ -66,10 +67,55 @@ def test_the_instructions_give_like_forms_one_line_and_fill_in_what_leaves_no_ch
 
     assert menu.instructions().splitlines()[1:] == [
         "actions: up to 3 of these, or none.",
-        '{"do": "tell", "to": …, "amount": 0} Tells.',
-        '{"do": "give", "to": "tribe", "goods": …} Spends it.',
-        '{"do": "give", "to": …, "goods": …, "times": …} Offers it.',
+        '{"tell <to>": {"amount": 0}} Tells.',
+        '{"give": {"to": "tribe", "goods": …}} Spends it.',
+        '{"give_2": {"to": …, "goods": …, "times": …}} Offers it.',
     ]
+
+
+@pytest.mark.parametrize(
+    ("keyed", "action"),
+    [
+        ({"pay": {"to": "Zoë", "amount": 1000}}, PAY),
+        ({"pay_2": {"to": "Zoë", "amount": 1000}}, PAY),
+        ({"Pay zoe": {"amount": 1000}}, PAY),
+        ({"pay Zoë": {"to": "zoe", "amount": 1000}}, PAY),
+        *(({"leave": nothing}, {"do": "leave"}) for nothing in ("yes", True, {})),
+    ],
+)
+def test_an_action_under_its_own_key_is_stored_with_its_do(keyed, action):
+    checked = MENU.check({"actions": [keyed]})
+
+    assert (checked.move, checked.problems) == ({"actions": [action]}, [])
+
+
+@pytest.mark.parametrize(
+    "keyed",
+    [
+        *({"leave": no} for no in ("no", False, None)),
+        {"leave never": "yes"},
+        {"pay Bo": {"to": "Zoë", "amount": 1000}},
+        {"steal": {"do": "leave"}},
+    ],
+)
+def test_a_keyed_action_that_leaves_a_doubt_is_refused(keyed):
+    checked = MENU.check({"actions": [keyed]})
+
+    assert (checked.move, len(checked.problems)) == ({}, 1)
+
+
+def test_a_model_is_offered_the_same_actions_in_a_schema_that_providers_take():
+    waves = (Verb("wave", "Waves.", (Word("to", (name,)),)) for name in ROSTER.rivals)
+    bids = (Verb("bid", "Bids.", (Number("amount", n, n + 1),)) for n in (1, 5))
+    menu, rng = ActionMenu(ROSTER, (*VERBS[1:], *waves, *bids), most=3), Random(1)
+
+    def offered(parts):
+        moves = (menu.check(sample(schema.fields(parts), rng)).move for _ in range(600))
+        return {spelled(action) for move in moves for action in move.get("actions", ())}
+
+    assert offered(menu.parts_for_a_model()) == offered(menu.parts())
+    assert objections(schema.fields(menu.parts_for_a_model())) == []
+    assert objections(schema.fields(menu.parts()))
 
 
 def test_a_ban_takes_from_the_schema_what_it_covers_and_nothing_else():

@@ -27,12 +27,8 @@ from arena.rehearsal import rehearsal_of
 from tests.arena import golden
 from tests.arena.playouts import NAMES, new_match, random_match, random_moves, replay, seeded
 from tests.sampling import sample
+from tests.strict_schemas import objections
 from tournament.selectors.veils import PROSE_FIELDS
-
-STRICT_KEYWORDS = {
-    *("type", "enum", "anyOf", "maxLength", "items", "minItems", "maxItems", "minimum", "maximum"),
-    *("properties", "required", "additionalProperties"),
-}
 
 
 @pytest.fixture(scope="module", params=VERSIONS, ids=golden.label)
@@ -71,17 +67,6 @@ def everything_told(match, player):
         told += [view.terms.game.situation(view), repr(menu), menu.instructions()]
         told += [repr(menu.parts()), view.terms.game.scoreboard(view)]
     return "\n".join(told)
-
-
-def assert_strict(shape):
-    assert shape.keys() <= STRICT_KEYWORDS
-    assert shape.get("enum") != []
-    if shape.get("type") == "object":
-        assert shape["required"] == list(shape["properties"])
-        assert shape["additionalProperties"] is False
-    inner = [*shape.get("properties", {}).values(), *shape.get("anyOf", ())]
-    for part in [*inner, shape["items"]] if "items" in shape else inner:
-        assert_strict(part)
 
 
 def test_random_play_ends_with_every_player_placed_once(finished):
@@ -249,11 +234,16 @@ def test_every_event_is_of_a_listed_type_and_is_narrated_in_one_line(game, finis
         assert len(event.narrate(sorted).splitlines()) == 1
 
 
-def test_every_menus_schema_is_within_the_strict_subset(menus):
+def test_no_provider_is_known_to_refuse_the_schema_of_any_window_at_any_size_of_table(finished):
+    for match, moves in replay(finished):
+        menu = match.menu(next(iter(moves)))
+
+        assert objections(schema.fields(menu.parts_for_a_model())) == [], match.window.title
+
+
+def test_every_menus_schema_is_a_valid_one(menus):
     shapes = [schema.fields(menu.parts()) for menu in menus]
 
-    for shape in shapes:
-        assert_strict(shape)
     # The metaschema is slow, so it sees one menu for each set of parts.
     for shape in {tuple(shape["properties"]): shape for shape in shapes}.values():
         Draft202012Validator.check_schema(shape)
@@ -262,8 +252,7 @@ def test_every_menus_schema_is_within_the_strict_subset(menus):
 def test_a_move_that_fits_the_schema_is_accepted_and_leaves_nothing_to_default(menus):
     rng = Random(1)
     for menu in menus:
-        shape = schema.fields(menu.parts())
-        for _ in range(4):
+        for shape in map(schema.fields, [menu.parts(), menu.parts_for_a_model()] * 2):
             move = sample(shape, rng)
             Draft202012Validator(shape).validate(move)
             checked = menu.check(move)
@@ -296,7 +285,8 @@ def spoiled(value, junk, rng):
 @given(junk=st.lists(JSON, min_size=1, max_size=4), rng=st.randoms(use_true_random=True))
 def test_checking_any_json_never_raises_and_gives_a_move_that_checks_unchanged(menus, junk, rng):
     for menu in rng.choices(menus, k=12):
-        raw = {part: spoiled(sample(shape, rng), junk, rng) for part, shape in menu.parts().items()}
+        parts = rng.choice([menu.parts, menu.parts_for_a_model])()
+        raw = {part: spoiled(sample(shape, rng), junk, rng) for part, shape in parts.items()}
 
         checked = menu.check(raw)
 
@@ -359,8 +349,8 @@ def test_a_narrowed_menu_allows_only_moves_that_the_referee_and_the_red_lines_al
         for actor in list(moves)[:3]:
             whole = match.menu(actor)
             narrowed = game.narrow(whole, some_lines(game, match, actor, rng))
-            shape = schema.fields(narrowed.parts())
-            assert_strict(shape)
+            shape = schema.fields(narrowed.parts_for_a_model())
+            assert objections(shape) == []
             assert codec.load_menu(game, stored(codec.dump(narrowed))) == narrowed
             assert game.narrow(whole, []) == whole
             assert not narrowed.check(sample(shape, rng)).overruled
