@@ -43,6 +43,10 @@ def read_completion(body: bytes, reading: Reading, redact: Redact) -> str:
     match completion:
         case {"choices": [{"message": dict()} | {"finish_reason": str()} as choice, *_]}:
             message = choice["message"] if isinstance(choice.get("message"), dict) else {}
+        case {"choices": [] | None, "usage": dict(usage)} if not completion.get("error"):
+            # The prompt was read, and is billed.
+            _note_usage(usage, 0, reading)
+            raise Suspect(troubles.EMPTY, said="no choices")
         case _:
             raise read_failure(200, completion, {}, reading.request, redact)
 

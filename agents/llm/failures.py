@@ -39,10 +39,14 @@ _OUT_OF_ROOM: Final = _any_of(
     f"{_ROOM} must be (?:greater than|at least)|{_ROOM}: integer below minimum",
 )
 _BAD_OUTPUT: Final = _any_of("json validate failed|failed to (?:generate|validate) json")
-_OVER_THE_CONTEXT: Final = _any_of("maximum context length|exceeds? context limit")
+_OVER_THE_CONTEXT: Final = _any_of(
+    "maximum context length|exceeds? context limit|exceeds the available context size",
+    # vLLM gives a reply what the prompt leaves of the context, even if that is less than nothing.
+    f"{_ROOM} must be at least 1, got",
+)
 _TOO_MUCH_ROOM: Final = _any_of(
     f"{_ROOM} (?:is too large|must be less than)|(?:valid )?range of {_ROOM}",
-    "maximum allowed number of output tokens",
+    "maximum allowed number of output tokens|cannot be greater than max model len",
 )
 _TOO_LARGE: Final = _any_of(
     "context (?:length|size|window)|maximum prompt length|input token count",
@@ -85,6 +89,12 @@ _SETTINGS: Final = {
     ),
 }
 _ABOUT_THE_FORMAT: Final = _any_of("json schema|response format|structured output|invalid schema")
+# An error may repeat the whole request, and then the request's own fields say nothing either.
+_A_WHOLE_REQUEST: Final = _any_of("role: ?(?:system|user)|type: ?object")
+_FIELDS: Final = (
+    "maxitems minitems maxlength anyof additionalproperties",
+    "reasoning effort, response format, json schema",
+)
 _BY_STATUS: Final = {401: troubles.KEY, 402: troubles.QUOTA, 404: troubles.NO_SUCH_MODEL}
 
 
@@ -96,7 +106,9 @@ def read_failure(
     said = f"HTTP {status}: {words}" if words else f"HTTP {status}"
     status = _status_within(body) if status == 200 else status
     told = _plain(words)
-    sent = _plain(" ".join([*(turn.content for turn in request.turns), *_names(request.schema)]))
+    fields = _FIELDS if _A_WHOLE_REQUEST.search(told) else ()
+    prompt = (turn.content for turn in request.turns)
+    sent = _plain(" ".join([*prompt, *_names(request.schema), *fields]))
 
     def says(wordings: re.Pattern[str]) -> bool:
         return any(found not in sent for found in wordings.findall(told))
@@ -113,22 +125,25 @@ def read_failure(
     if (status == 413 and says(_RATE_LIMIT)) or (status == 429 and says(_TOO_LARGE)):
         return Overflow(otherwise=troubles.OVER_ALLOWANCE, said=said)
     if status == 429:
-        wait = headers.get("retry-after", "")
-        return Outage(troubles.BUSY, retry_after=float(wait) if wait.isdecimal() else 0, said=said)
+        wait = re.fullmatch(r"[0-9]+(\.[0-9]+)?", headers.get("retry-after", ""))
+        return Outage(troubles.BUSY, retry_after=float(wait[0]) if wait else 0, said=said)
 
+    # A gateway may pass this on as its own failure.
+    if says(_OVER_THE_CONTEXT):
+        return Overflow(said=said)
     if says(_OUT_OF_ROOM) or _ran_out_in_json_mode(body):
         return CutShort()
-    about_the_format = _ABOUT_THE_FORMAT.search(told)
+    about_the_format = says(_ABOUT_THE_FORMAT)
     if status in (408, 409, 424, 498, 499) or status >= 500:
         return Suspect(troubles.NO_SCHEMAS if about_the_format else troubles.FAILING, said=said)
     if says(_BAD_OUTPUT):
-        return Suspect(troubles.WRONG_FORMAT, said=said)
-    if says(_TOO_MUCH_ROOM) and not says(_OVER_THE_CONTEXT):
+        return Suspect(troubles.WRONG_FORMAT, explicit=True, said=said)
+    if says(_TOO_MUCH_ROOM):
         return Outage(troubles.TOO_MUCH_ROOM, said=said)
     for trouble, wordings in _SETTINGS.items():
         if says(wordings):
             return Outage(trouble, said=said)
-    if status == 413 or says(_OVER_THE_CONTEXT) or says(_TOO_LARGE):
+    if status == 413 or says(_TOO_LARGE):
         return Overflow(said=said)
     # The rest only chooses the advice. Whose fault it is, the probe decides.
     otherwise = troubles.KEY if status == 403 else troubles.BAD_REQUEST

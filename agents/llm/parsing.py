@@ -73,6 +73,16 @@ def spoken_part(text: str) -> str:
     return _WRAPPER.sub("", "".join(spoken) + text[position:]).strip()
 
 
+def without_opening_reasoning(text: str) -> str:
+    """For a text within an object, where a model that is held to a schema may do its reasoning.
+
+    A tag anywhere else may be a quotation, or a player's name.
+    """
+    text = text.lstrip()
+    tag = _TAG.match(text)
+    return spoken_part(text) if tag and tag["opening"] else text
+
+
 def _last_attempt(text: str) -> tuple[dict[str, Any], int]:
     """The object, and where it ends."""
     found: tuple[dict[str, Any], int] | None = None

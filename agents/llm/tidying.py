@@ -7,6 +7,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from agents.llm.parsing import without_opening_reasoning
 from arena.schema import Schema
 from arena.text import one_line, shortened
 
@@ -24,7 +25,7 @@ class Tidied(NamedTuple):
 
 
 def tidied(answer: Mapping[str, Any], parts: Mapping[str, Schema]) -> Tidied:
-    """With each list or object that came inside a string unpacked, and each long text cut."""
+    """With what came inside a string unpacked, and each text rid of reasoning and cut to fit."""
     overlong: list[Overlong] = []
     return Tidied(_fields(answer, parts, overlong), overlong)
 
@@ -39,10 +40,10 @@ def _fields(
 
 
 def _value(value: object, schema: Schema, overlong: list[Overlong]) -> object:
-    forms = {form["type"]: form for form in schema.get("anyOf", [schema])}
+    forms = {form.get("type"): form for form in schema.get("anyOf", [schema])}
     if isinstance(value, str):
         if longest := forms.get("string", {}).get("maxLength"):
-            return _cut(value, longest, overlong)
+            return _cut(without_opening_reasoning(value), longest, overlong)
         value = _unpacked(value, forms)
     if isinstance(value, list) and "array" in forms:
         return [_value(item, forms["array"]["items"], overlong) for item in value]

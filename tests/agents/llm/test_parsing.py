@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agents.llm.faults import Unreadable
-from agents.llm.parsing import last_object, spoken_part
+from agents.llm.parsing import ends_with_object, last_object, spoken_part
 
 
 @pytest.mark.parametrize(
@@ -71,3 +71,91 @@ def test_any_text_gives_an_object_or_a_reason(pieces):
 )
 def test_reasoning_is_never_said_aloud(text):
     assert spoken_part(text) == "Hello."
+
+
+DRAFT, FINAL = '{"choices": {"Bo, Cy": "HONOR"}}', {"choices": {"Bo, Cy": "BETRAY"}}
+
+
+@pytest.mark.parametrize(
+    "final",
+    [
+        '{"choices": {"Bo, Cy": "BETRAY"},}',
+        '{"choices": {"Bo, Cy": "BETRAY",},\n}',
+        '```json\n{"choices": {"Bo, Cy": "BETRAY" , }}\n```',
+    ],
+)
+def test_a_trailing_comma_does_not_bring_back_a_withdrawn_draft(final):
+    assert last_object(f"{DRAFT} No. Final answer: {final}") == FINAL
+
+
+def test_a_comma_before_a_bracket_within_a_string_is_kept():
+    assert last_object('{"say": ["a,]", "b, }",],}') == {"say": ["a,]", "b, }"]}
+
+
+@pytest.mark.parametrize(
+    "final",
+    [
+        "{'choices': {'Bo, Cy': 'BETRAY'}}",
+        '{choices: {"Bo, Cy": "BETRAY"}}',
+        "{“choices”: {“Bo, Cy”: “BETRAY”}}",
+        '{"choices": {"Bo, Cy": BETRAY}}',
+        '{"thought": "He said "no".", "choices": {"Bo, Cy": "BETRAY"}}',
+        '{ // at last\n"choices": {"Bo, Cy": "BETRAY"}}',
+        r'"{\"choices\": {\"Bo, Cy\": \"BETRAY\"}}"',
+        '{"choices": {"Bo, Cy": "BETRAY"}',
+        "{",
+    ],
+)
+def test_if_the_last_attempt_is_broken_neither_a_draft_nor_a_piece_of_it_is_read(final):
+    with pytest.raises(Unreadable, match="last JSON object is broken"):
+        last_object(f"{DRAFT} No. Final answer: {final}")
+
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        *(
+            f"<{tag}>%s</{tag}>"
+            for tag in ("think", "Thinking", "thought", "reasoning", "scratchpad", "seed:think")
+        ),
+        '<thinking mode="deep">%s</thinking>',
+        "<think>First. <reflection>Second.</reflection> %s</think>",
+        "[THINK]%s[/THINK]",
+        "◁think▷%s◁/think▷",
+        "<|START_THINKING|>%s<|END_THINKING|><|START_RESPONSE|>",
+        "<|begin_of_thought|>%s<|end_of_thought|><|begin_of_solution|>",
+        "<|channel>thought\n%s<channel|>",
+        "<|channel|>analysis<|message|>%s<|end|><|start|>assistant<|channel|>final<|message|>",
+        "analysis%sassistantfinal",
+        "%s</thought>",
+    ],
+)
+def test_under_any_models_tags_reasoning_is_neither_read_nor_shown(reasoning):
+    thought = reasoning % f"Perhaps {DRAFT}. No."
+
+    assert spoken_part(f"{thought}I will honor.") == "I will honor."
+    assert last_object(thought + '{"a": 1}') == {"a": 1}
+    with pytest.raises(Unreadable):
+        last_object(f"{thought}I will honor.")
+
+
+@pytest.mark.parametrize("prose", ["I think 3 < 4 > 2.", "analysis shows that Bo lies.", "<Bo>"])
+def test_prose_that_only_looks_like_a_tag_is_kept(prose):
+    assert spoken_part(prose) == prose
+
+
+# Work that grew with the square of any of these would take from minutes to hours.
+@pytest.mark.parametrize(
+    ("opening", "unit", "is_read"),
+    [
+        *(("", unit, True) for unit in ("{}", "<", "</think>", "<think></think>", "{a", "<|a")),
+        *((opening, unit, True) for opening in ("{x", "<", "<|", "<think ") for unit in "a "),
+        *(("", unit, False) for unit in ("<think>", '{"a":1,}', '{"', "{a:")),
+        ('{"a": [', "[1,],", False),
+    ],
+)
+def test_a_long_reply_is_read_in_few_passes(opening, unit, is_read):
+    text = opening + unit * (200_000 // len(unit)) + '. {"a": 1}'
+
+    assert ends_with_object(text) is is_read
+    assert spoken_part(text).endswith('{"a": 1}') is (unit != "<think>")
