@@ -20,8 +20,8 @@ def play(
 ) -> dict[str, Any]:
     """Play one match, and return its record as `json.loads` would.
 
-    A seat is a stock bot's name, "llm", "llm:MODEL", an import path, or a function that takes a
-    `Turn` and returns a move. A short list repeats.
+    A seat is a stock bot's name, "llm", "llm:MODEL", "llm:MODEL@PROVIDER", an import path, or a
+    function that takes a `Turn` and returns a move. A short list repeats.
 
     Raises ValueError if no match can be made of the arguments, BotError if a function fails or
     makes an illegal move, and ConnectionError if a model's server stays down.

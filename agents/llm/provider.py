@@ -33,7 +33,6 @@ PROMPT_SHARE: Final = 0.8
 LONGEST_NAME: Final = 200
 # The deadline and the cap rest on these fields of a request.
 _OUR_FIELDS: Final = ("model", "messages", "max_tokens", "max_completion_tokens", "n", "stream")
-_IN_THE_FILE: Final = " in the providers file"
 _PRICE: Final = "the dollars that a million tokens cost, such as 0.10"
 
 # For each setting that has one, the variable that sets it for the unnamed provider.
@@ -58,6 +57,7 @@ VARIABLES: Final = {
 SETTINGS: Final = frozenset({*VARIABLES, "omit_keywords", "extra_body", "may_cut_silently"})
 _KEYS: Final = {variable: key for key, variable in VARIABLES.items()}
 _A_VARIABLE: Final = re.compile(rf"\b({'|'.join(_KEYS)})\b(=?)")
+_SAME_PLACE: Final = re.compile(r"( under \[[^]]*] in the providers file)(?=[^()]*\1)")
 
 Keyword = Literal["maxLength", "minimum", "maximum", "minItems", "maxItems"]
 Effort = Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
@@ -186,6 +186,18 @@ class Provider(BaseModel):
         return not self.price_is_known
 
     @property
+    def has_a_price(self) -> bool:
+        """Its own or a borrowed one: either is a figure that the operator chose."""
+        return self.price_is_known or self.price_is_borrowed
+
+    @property
+    def how_to_price(self) -> str:
+        return self.reworded(
+            f"{self.full_name} has no known price. Set NIGHTPACT_INPUT_PRICE and"
+            " NIGHTPACT_OUTPUT_PRICE, to 0 if it is free."
+        )
+
+    @property
     def night_bytes(self) -> int:
         return self.prompt_tokens * BYTES_PER_TOKEN
 
@@ -205,7 +217,7 @@ class Provider(BaseModel):
             return f"{self.key_variable or 'a variable'} (named by {self.setting('key_variable')})"
         is_own = key in self.own_keys or key == "context" or key.endswith("_price")
         table = table_of(self.name, self.model if is_own else "")
-        return f"{key} under {table}{_IN_THE_FILE}"
+        return f"{key} under {table} in the providers file"
 
     def reworded(self, remedy: str) -> str:
         """A remedy names variables. For a provider of the file, this names its settings."""
@@ -215,9 +227,8 @@ class Provider(BaseModel):
 
         if not self.name:
             return remedy
-        # Once is enough to say which file.
-        said = _A_VARIABLE.sub(setting, remedy)
-        return said.replace(_IN_THE_FILE, "", max(said.count(_IN_THE_FILE) - 1, 0))
+        # Of several settings in one table, only the last says where that is.
+        return _SAME_PLACE.sub("", _A_VARIABLE.sub(setting, remedy))
 
 
 def table_of(provider: str, model: str = "") -> str:

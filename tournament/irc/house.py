@@ -15,6 +15,7 @@ from arena.game import Terms
 from arena.games import find_game
 from arena.games.trust.rules import TrustOptions
 from tournament.irc.seats import Seats
+from tournament.terminal.estimate import cap_for
 from tournament.terminal.lineup import Lineup, Sitting
 from tournament.terminal.purse import Purse
 
@@ -34,7 +35,7 @@ class House:
         seats: Sequence[str],
         players: int | None,
         options: Mapping[str, Any],
-        cap: int,
+        cap: int | None,
     ) -> None:
         """Raises BadSetup. The cap is in microdollars, for all its games together."""
         # Only the kinds of seat are wanted from it, and it would refuse an endless game.
@@ -43,7 +44,7 @@ class House:
         self.options: TrustOptions = GAME.read_options(options, size, endless=True)
         self.lobby_size = players or GAME.seats[-1]
         self._kinds = list(self.lineup.seats.values()) if seats else []
-        self.purse = Purse(cap, expected=0)
+        self.purse = Purse(cap_for(self.lineup, cap), expected=0)
         self._records = records
         try:
             records.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -96,7 +96,7 @@ class Outcome(NamedTuple):
                 place=places[player],
                 habits=tuple(conduct[player][habit.name] for habit in game.habits),
                 defaults=Rate(defaults[player], moves[player]),
-                microdollars=record.microdollars.get(player, 0 if player in record.seats else None),
+                microdollars=_cost(record, player),
             )
             for player in players
         )
@@ -184,3 +184,9 @@ def _is_torn(text: bytes) -> bool:
     except ValueError as error:
         return str(error).startswith("EOF")
     return False
+
+
+def _cost(record: Record, player: str) -> int | None:
+    """A bot costs nothing. None if the seat's kind, or its model's price, is not known."""
+    is_free = player in record.seats and not record.seats[player].startswith("llm:")
+    return record.microdollars.get(player, 0 if is_free else None)

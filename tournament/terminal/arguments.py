@@ -41,8 +41,8 @@ def add_lineup_arguments(parser: ArgumentParser) -> None:
         type=items,
         default=(),
         metavar="A,B,…",
-        help=f"each one of the game's bots, {LLM}, {LLM}:MODEL, or the import path of a bot of"
-        " your own; a short list repeats",
+        help=f"each one of the game's bots, {LLM}, {LLM}:MODEL, {LLM}:MODEL@PROVIDER, or the"
+        " import path of a bot of your own; a short list repeats",
     )
     parser.add_argument(
         "--names",

@@ -10,14 +10,14 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from agents.contract import Cause, Reply
+from agents.contract import Reply
 from agents.cuts import for_the_listener
-from agents.llm.meter import Reading
 from agents.table import Played
 from arena.events import EVERYONE, Event, told_plainly
 from arena.ranking import Standing
 from arena.talk import Said
-from tournament.terminal.lineup import Lineup
+from tournament.terminal.estimate import costs
+from tournament.terminal.lineup import Lineup, Sitting
 
 
 class Commentary:
@@ -54,18 +54,28 @@ class Commentary:
         if played.ends_night:
             self._console.print(self._leaderboard(standings))
 
-    def usage(self, calls: Sequence[Reading], replies: Sequence[Reply]) -> None:
-        retries = sum(reply.retries for reply in replies)
-        defaults = [reply.default for reply in replies if reply.default]
-        cuts = sum(len(reply.cuts) for reply in replies)
-        squeezes = Counter(reply.squeeze for reply in replies if reply.squeeze)
+    def usage(self, sitting: Sitting, replies: Sequence[tuple[str, Reply]]) -> None:
+        """`replies` are the whole match's, each with its player."""
+        tabs = sitting.tabs
+        calls = [reading for tab in tabs.values() for reading in tab.readings]
+        retries = sum(reply.retries for _, reply in replies)
+        defaults = [reply.default for _, reply in replies if reply.default]
+        cuts = sum(len(reply.cuts) for _, reply in replies)
+        of_models = [(tabs[player].provider, reply) for player, reply in replies if player in tabs]
+        remedies = {m.reworded(reply.default.remedy) for m, reply in of_models if reply.default}
+        squeezes = Counter(
+            (reply.squeeze, model.reworded(reply.squeeze.remedy))
+            for model, reply in of_models
+            if reply.squeeze
+        )
         sent = sum(call.input_tokens for call in calls)
         made = sum(call.output_tokens for call in calls)
         lines = [
             f"Model calls: {len(calls)}. Retries: {retries}. Defaults: {len(defaults)}.",
             f"Tokens: {sent:,} in, {made:,} out. Messages cut: {cuts}.",
-            *(cause.remedy for cause in Cause if cause in defaults and cause.remedy),
-            *(f"{squeeze.report(count)} {squeeze.remedy}" for squeeze, count in squeezes.items()),
+            *costs(self._lineup, sitting.spent),
+            *sorted(remedies - {""}),
+            *(f"{squeeze.report(n)} {remedy}" for (squeeze, remedy), n in squeezes.items()),
         ]
         self._console.print(Text("\n".join(lines)))
 

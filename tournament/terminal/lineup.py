@@ -86,6 +86,10 @@ class Lineup:
         return {name: self.providers.find(name) for name in self.models.values()}
 
     @property
+    def unpriced(self) -> list[Provider]:
+        return [model for model in self.model_settings.values() if not model.has_a_price]
+
+    @property
     def matches_at_once(self) -> int:
         """How many use every call that the most limited of its providers takes at once."""
         seated = [self.providers.find(name) for name in self.models.values()]
@@ -119,7 +123,7 @@ class Sitting:
         for number, (player, kind) in enumerate(lineup.seats.items()):
             if player in models:
                 provider = lineup.providers.find(models[player])
-                self.tabs[player] = Tab(provider.price, purse)
+                self.tabs[player] = Tab(provider, purse)
                 model = Model(provider, provider.model, self.tabs[player])
                 agents[player] = ModelAgent(model, stock_persona(number))
             elif kind in lineup.functions:
@@ -128,11 +132,19 @@ class Sitting:
                 agents[player] = find_bot(lineup.terms.game.name, kind, in_lab=True)
         self.table = Table(self.match, agents, lineup.patience, on_outage)
 
+    @property
+    def spent(self) -> Counter[str]:
+        """By each model's name, in microdollars."""
+        spent: Counter[str] = Counter()
+        for tab in self.tabs.values():
+            spent[tab.provider.full_name] += tab.microdollars
+        return spent
+
     def record(self) -> Record:
         """Whatever is left of the match is played first."""
         for _ in self.table.play():
             pass
-        costs = {player: tab.microdollars for player, tab in self.tabs.items()}
+        costs = {p: tab.microdollars for p, tab in self.tabs.items() if tab.provider.has_a_price}
         record = self.match.record(prompt=self.lineup.prompt)
         return record.model_copy(update={"seats": dict(self.lineup.seats), "microdollars": costs})
 

@@ -1,11 +1,12 @@
 """What a run's models cost, and the cap on it. In microdollars."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition
 
 from agents.llm.meter import Reading
-from agents.llm.prices import Price
+from agents.llm.provider import Provider
 from agents.llm.request import Request
 
 
@@ -20,6 +21,8 @@ class Purse:
         """`expected` is for one match. `matches` have been played already, and cost `spent`."""
         self.cap = cap
         self.spent = spent
+        # What this run has spent, by each model's name.
+        self.by_model: Counter[str] = Counter()
         self._expected = expected
         self._set_aside = 0
         self._begun = self._finished = matches
@@ -56,10 +59,11 @@ class Purse:
             self._refuse_unless(fits())
             self._set_aside += most
 
-    def settle(self, most: int, cost: int) -> None:
+    def settle(self, most: int, cost: int, model: str) -> None:
         with self._changed:
             self._set_aside -= most
             self.spent += cost
+            self.by_model[model] += cost
             self._changed.notify_all()
 
     def close(self) -> None:
@@ -87,10 +91,11 @@ class Purse:
 class Tab:
     """The meter of one seat in one match."""
 
-    def __init__(self, price: Price, purse: Purse | None) -> None:
+    def __init__(self, provider: Provider, purse: Purse | None) -> None:
         self.readings: list[Reading] = []
         self.microdollars = 0
-        self._price = price
+        self.provider = provider
+        self._price = provider.price
         self._purse = purse
 
     @contextmanager
@@ -105,4 +110,4 @@ class Tab:
             self.readings.append(reading)
             self.microdollars += cost
             if self._purse:
-                self._purse.settle(most, cost)
+                self._purse.settle(most, cost, self.provider.full_name)

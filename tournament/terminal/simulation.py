@@ -67,7 +67,7 @@ class Run:
             advice = f"To watch it, give `play` --seed {self.seed} --match {number}."
             raise BotError(f"{error} {advice}") from None
         if purse:
-            purse.finish(sum(record.microdollars.values()))
+            purse.finish(sitting.spent.total())
         return Simulated(record.model_dump_json().encode(), Outcome.of(sitting.match, record))
 
     def simulate(

@@ -14,7 +14,7 @@ def environment(folder, **settings):
     return {f"NIGHTPACT_IRC_{name.upper()}": str(value) for name, value in given.items()}
 
 
-def host_for(settings, providers=None, *, seats=(), players=None, cap=10**7, **options):
+def host_for(settings, providers=None, *, seats=(), players=None, cap=None, **options):
     house = House(
         settings.records,
         providers or Providers(),

@@ -17,7 +17,7 @@ def with_a_model(channel, model_server):
     model_server.respond = quiet
 
     def begin(**table):
-        providers = model_server.providers()
+        providers = model_server.providers(input_price=1, output_price=1)
         return channel(providers, seats=["llm"], players=4, **table).begins(["Pat", "Q", "Roy"])
 
     return begin

@@ -15,7 +15,7 @@ from tournament.irc.link import Dropped, Link, Refused
 from tournament.irc.settings import Settings
 from tournament.management import base
 from tournament.money import fine_dollars, parse_cents
-from tournament.terminal.estimate import USUAL_CAP
+from tournament.terminal.estimate import USUAL_CAP, costs, without_a_price
 from tournament.terminal.lineup import LLM, items
 from tournament.terminal.purse import CapReached, Tab
 from tournament.terminal.rule_flags import add_rule_flags, rules_given, rules_help
@@ -48,7 +48,6 @@ class Command(base.Command):
         parser.add_argument(
             "--cap",
             type=_microdollars,
-            default=USUAL_CAP,
             metavar="DOLLARS",
             help=f"the most that this run spends on models; {fine_dollars(USUAL_CAP)} by default",
         )
@@ -66,6 +65,8 @@ class Command(base.Command):
             options=rules_given(GAME.name, GAME.options_type, options),
             cap=options["cap"],
         )
+        if house.lineup.unpriced:
+            self.stderr.write(f"nightpact: {without_a_price(house.lineup)}")
         self._try_models(house)
 
         def joined(nick: str) -> None:
@@ -80,12 +81,14 @@ class Command(base.Command):
             self.fail(str(cause), base.BAD_ARGUMENTS if isinstance(cause, Refused) else SERVER_DOWN)
         finally:
             signal.signal(signal.SIGTERM, before)
+            for line in costs(house.lineup, house.purse.by_model):
+                self.stdout.write(line)
 
     def _try_models(self, house: House) -> None:
         """A wrong key or name would otherwise show only as a game that is paused for ever."""
         for provider in house.lineup.model_settings.values():
             try:
-                prove(Model(provider, provider.model, Tab(provider.price, house.purse)), GAME)
+                prove(Model(provider, provider.model, Tab(provider, house.purse)), GAME)
             except CapReached:
                 self.fail("--cap leaves no room for one call of the model. Raise it.")
             except Outage as outage:

@@ -46,20 +46,19 @@ class Command(base.Command):
         console, warned = Console(), set()
 
         def warn(outage: Outage) -> None:
-            if outage.trouble not in warned:
-                warned.add(outage.trouble)
+            if outage.advice not in warned:
+                warned.add(outage.advice)
                 patience = f"Trying again for up to {lineup.patience:g} s."
-                console.print(Text(f"{outage.trouble.reason} {patience}", "yellow"))
+                console.print(Text(f"{outage} {patience}", "yellow"))
 
         console.print(Text(f"{lineup.terms.game.title}, seed {seed}", "bold"))
         commentary, sitting = Commentary(console, lineup), Sitting(lineup, seed, on_outage=warn)
         commentary.opening(sitting.match.events)
-        replies: list[Reply] = []
+        replies: list[tuple[str, Reply]] = []
         with console.status("Thinking") if lineup.models else nullcontext():
             for played in sitting.table.play():
                 commentary.window(played, sitting.match.standings)
-                replies += played.replies.values()
+                replies += played.replies.items()
         if lineup.models:
-            calls = [reading for tab in sitting.tabs.values() for reading in tab.readings]
-            commentary.usage(calls, replies)
+            commentary.usage(sitting, replies)
         return sitting.record()

@@ -18,7 +18,14 @@ from tournament.lab.report import Report
 from tournament.management import base
 from tournament.money import fine_dollars, parse_cents
 from tournament.terminal import arguments, run_file
-from tournament.terminal.estimate import USUAL_CAP, Estimate
+from tournament.terminal.estimate import (
+    TOKEN_LIMIT,
+    USUAL_CAP,
+    Estimate,
+    cap_for,
+    costs,
+    without_a_price,
+)
 from tournament.terminal.lineup import random_seed
 from tournament.terminal.parallel import WorkerLost, cores
 from tournament.terminal.progress import with_a_bar
@@ -121,10 +128,10 @@ class Command(base.Command):
     def _play(self, write: Callable[[bytes], None], jobs: int | None, cap: int | None) -> None:
         lineup, numbers, purse = self.run.lineup, range(self.done + 1, self.matches + 1), None
         if lineup.models and numbers:
-            estimate = Estimate.of(lineup)
-            print(estimate.quote(len(numbers), cap, self.spent), file=sys.stderr)
-            cap = USUAL_CAP if cap is None else cap
-            purse = Purse(cap, expected=estimate.expected, matches=self.done, spent=self.spent)
+            estimate, most = Estimate.of(lineup), cap_for(lineup, cap)
+            quote = estimate.quote(len(numbers), cap, self.spent)
+            print(without_a_price(lineup) if lineup.unpriced else quote, file=sys.stderr)
+            purse = Purse(most, expected=estimate.expected, matches=self.done, spent=self.spent)
             # Models leave the cores idle: what limits them is the number of calls at once.
             jobs = jobs or min(lineup.matches_at_once, MOST_JOBS)
         try:
@@ -138,10 +145,13 @@ class Command(base.Command):
                     self._count(outcome)
         except CapReached:
             assert purse
+            if lineup.unpriced:
+                raise CapReached(f"With no price, a run may use only {TOKEN_LIMIT}.") from None
             raise CapReached(_at_the_cap(purse, self.spent)) from None
         finally:
             if purse:
                 purse.close()
+                print(*costs(lineup, purse.by_model), sep="\n", file=sys.stderr)
 
     def _count(self, outcome: Outcome) -> None:
         self.report.add(outcome)
