@@ -4,7 +4,7 @@ from itertools import combinations
 
 KEYWORDS = {
     *("type", "enum", "anyOf", "maxLength", "items", "minItems", "maxItems", "minimum", "maximum"),
-    *("properties", "required", "additionalProperties"),
+    *("properties", "required", "additionalProperties", "description"),
 }
 AZURES_LEVELS = 5
 OPENAIS_ENUM_VALUES = 1_000

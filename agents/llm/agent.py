@@ -47,7 +47,7 @@ class ModelAgent:
             else:
                 squeeze = squeeze or (Squeeze.SETTING if full.cuts else None)
                 if squeeze:
-                    _warn(squeeze)
+                    _warn(squeeze, self.model.provider.reworded(squeeze.remedy))
                 return replace(reply, squeeze=squeeze)
 
     def _ask(self, briefing: Briefing, full: Prompt, most: int | None) -> Reply:
@@ -72,9 +72,9 @@ class ModelAgent:
 
 
 @cache
-def _warn(squeeze: Squeeze) -> None:
+def _warn(squeeze: Squeeze, remedy: str) -> None:
     """Once in a process, for whoever has no console to look at."""
-    logger.warning("A prompt was shortened, as %s. %s", squeeze.explanation, squeeze.remedy)
+    logger.warning("A prompt was shortened, as %s. %s", squeeze.explanation, remedy)
 
 
 def _attempt(

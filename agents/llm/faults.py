@@ -35,6 +35,11 @@ class Outage(Exception):
         return self.provider.reworded(self.trouble.remedy) if self.provider else self.trouble.remedy
 
     @property
+    def reworded(self) -> Trouble:
+        """The trouble with that remedy, to be stored or shown."""
+        return self.trouble._replace(remedy=self.remedy)
+
+    @property
     def advice(self) -> str:
         """The cause and its remedy, without the provider's words."""
         which = f"{self.provider.full_name}: " if self.provider and self.provider.name else ""

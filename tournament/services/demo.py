@@ -73,7 +73,7 @@ def _try_the_model(game: AnyGame, tally: Tally) -> Trouble | None:
     except Outage as outage:
         if not outage.trouble.passes:
             raise
-        return outage.trouble
+        return outage.reworded
     return None
 
 

@@ -127,7 +127,7 @@ def _try_later(job: Job, outage: Outage) -> None:
             send_at=now + wait,
             sends=0,
         ):
-            _pause_if_overdue(table, job, since, outage.trouble)
+            _pause_if_overdue(table, job, since, outage.reworded)
 
 
 def _pause_if_overdue(table: Tournament, job: Job, since: datetime, trouble: Trouble) -> None:
