@@ -7,6 +7,7 @@ from agents.llm.providers import Providers
 from arena.games import DEFAULT_GAME, find_game
 from tournament.terminal.lineup import Lineup, Sitting, items, random_seed
 from tournament.terminal.own_bots import Function
+from tournament.terminal.proving import prove_models
 
 
 def play(
@@ -24,7 +25,8 @@ def play(
     function that takes a `Turn` and returns a move. A short list repeats.
 
     Raises ValueError if no match can be made of the arguments, BotError if a function fails or
-    makes an illegal move, and ConnectionError if a model's server stays down.
+    makes an illegal move, and ConnectionError if a model fails its test calls or its server
+    stays down.
     """
     seated, named = _several(seats), _several(names)
     _check_strings("the game", [game], "a string")
@@ -42,6 +44,7 @@ def play(
     )
     sitting = Sitting(lineup, str(random_seed() if seed is None else _whole("seed", seed)))
     try:
+        prove_models(lineup)
         return sitting.record().model_dump(mode="json")
     except Outage as outage:
         raise ConnectionError(str(outage)) from None

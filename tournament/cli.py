@@ -17,21 +17,22 @@ from tournament import home
 USAGE: Final = """\
 usage: nightpact COMMAND [--help]
 
-  demo       serve a tournament on this machine, with a seat for you
-  play       play one match in the terminal
-  simulate   play many matches, and write one record a line
-  report     sum up a file of records: who wins, and whether the table is fair
-  recount    check a record's chain, and that its moves give its result
-  irc        host Trust in an IRC channel
-  organizer  let an account launch tournaments
-  audit      check that the books balance
-  cancel     cancel a tournament, with full refunds
-  worker     in production: make moves and answer coaches
-  beat       in production: keep the clock
+  demo         serve a tournament on this machine, with a seat for you
+  check-model  try a model as the games will use it
+  play         play one match in the terminal
+  simulate     play many matches, and write one record a line
+  report       sum up a file of records: who wins, and whether the table is fair
+  recount      check a record's chain, and that its moves give its result
+  irc          host Trust in an IRC channel
+  organizer    let an account launch tournaments
+  audit        check that the books balance
+  cancel       cancel a tournament, with full refunds
+  worker       in production: make moves and answer coaches
+  beat         in production: keep the clock
 
 Django's own commands work too; `nightpact help` lists them."""
 
-NEEDS_NO_DATABASE: Final = ("play", "simulate", "report", "recount", "irc", "help")
+NEEDS_NO_DATABASE: Final = ("check-model", "play", "simulate", "report", "recount", "irc", "help")
 
 
 def main() -> None:

@@ -3,20 +3,25 @@
 import json
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from threading import Thread
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from agents.llm import connections, troubles
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, Outage, Suspect, Unreadable
+from agents.llm.faults import CutShort, Outage, Suspect, Unreadable, back_off, faults_of
 from agents.llm.night import reply_schema
 from agents.llm.parsing import last_object
 from agents.llm.request import Request, Turn
 from agents.llm.samples import every_kind_of_schema
 from arena import schema
 from arena.game import AnyGame
+
+T = TypeVar("T")
+OnOutage = Callable[[Outage], None]
 
 FILLER: Final = " This sentence only takes up room."
 OPENING: Final = Turn("system", "This is a test of the connection.")
@@ -46,7 +51,14 @@ def check_alive(model: Model, size: int = 0) -> None:
         raise failure.as_outage() from None
 
 
-def prove(model: Model, game: AnyGame, *, seconds: float | None = None) -> None:
+def prove(
+    model: Model,
+    game: AnyGame,
+    *,
+    seconds: float | None = None,
+    patience: float = 0,
+    on_outage: OnOutage = lambda outage: None,
+) -> None:
     """Raise Outage unless the server takes the game's schemas, and the replies can be read.
 
     It takes no longer than `seconds`. A server that has answered only some of the calls by then
@@ -64,7 +76,10 @@ def prove(model: Model, game: AnyGame, *, seconds: float | None = None) -> None:
             while not failures:
                 request = waiting.popleft()
                 try:
-                    _prove_one(model, request, deadline)
+                    with faults_of(model.provider):
+                        patiently(
+                            partial(_prove_one, model, request, deadline), patience, on_outage
+                        )
                     proved.append(request)
                 except Exception as failure:
                     failures.append(failure)
@@ -82,6 +97,24 @@ def prove(model: Model, game: AnyGame, *, seconds: float | None = None) -> None:
     if failures:
         # A fault that won't pass is the one to hear of.
         raise min(failures, key=lambda error: isinstance(error, Outage) and error.trouble.passes)
+
+
+def patiently(attempt: Callable[[], T], patience: float, on_outage: OnOutage) -> T:
+    """Try again through a trouble that may pass, for so many seconds after it first shows.
+
+    One stray error gets a second try even with no patience. A timeout would take as long again.
+    """
+    failures, give_up_at = 0, None
+    while True:
+        try:
+            return attempt()
+        except Outage as outage:
+            failures, give_up_at = failures + 1, give_up_at or time.monotonic() + patience
+            left = max(give_up_at - time.monotonic(), 0)
+            if not outage.trouble.passes or (not left and (failures > 1 or _is_slow(outage))):
+                raise
+            on_outage(outage)
+            time.sleep(min(back_off(failures, outage.retry_after), left))
 
 
 def proving_requests(game: AnyGame, room: int) -> list[Request]:
@@ -115,8 +148,8 @@ def _prove_one(model: Model, request: Request, deadline: float | None) -> None:
             _read_reply(model, again, deadline)
         except CutShort:
             raise Outage(troubles.NO_ROOM) from None
-        except Unreadable:
-            raise Outage(troubles.WRONG_FORMAT) from None
+        except Unreadable as second:
+            raise Outage(troubles.WRONG_FORMAT, said=str(second)) from None
 
 
 def _read_reply(model: Model, request: Request, deadline: float | None) -> None:
@@ -128,8 +161,11 @@ def _read_reply(model: Model, request: Request, deadline: float | None) -> None:
         reply = model.ask(request, timeout)
     except Suspect as failure:
         raise failure.as_outage() from None
-    if not last_object(reply).keys() & request.schema["properties"].keys():
-        raise Unreadable("it has none of the keys of a move.")
+    with suppress(Unreadable):
+        if last_object(reply).keys() & request.schema["properties"].keys():
+            return
+    # The reply itself tells the operator more than the reason would.
+    raise Unreadable(reply)
 
 
 def _is_slow(failure: Exception) -> bool:

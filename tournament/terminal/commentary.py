@@ -18,6 +18,7 @@ from arena.ranking import Standing
 from arena.talk import Said
 from tournament.terminal.estimate import costs
 from tournament.terminal.lineup import Lineup, Sitting
+from tournament.terminal.purse import Tab
 
 
 class Commentary:
@@ -54,10 +55,13 @@ class Commentary:
         if played.ends_night:
             self._console.print(self._leaderboard(standings))
 
-    def usage(self, sitting: Sitting, replies: Sequence[tuple[str, Reply]]) -> None:
-        """`replies` are the whole match's, each with its player."""
+    def usage(
+        self, sitting: Sitting, replies: Sequence[tuple[str, Reply]], tests: Sequence[Tab]
+    ) -> None:
+        """`replies` are the whole match's, each with its player. `tests` hold the test calls."""
         tabs = sitting.tabs
-        calls = [reading for tab in tabs.values() for reading in tab.readings]
+        calls = [reading for tab in (*tabs.values(), *tests) for reading in tab.readings]
+        spent = sitting.spent + Counter({tab.provider.full_name: tab.microdollars for tab in tests})
         retries = sum(reply.retries for _, reply in replies)
         defaults = [reply.default for _, reply in replies if reply.default]
         cuts = sum(len(reply.cuts) for _, reply in replies)
@@ -73,7 +77,7 @@ class Commentary:
         lines = [
             f"Model calls: {len(calls)}. Retries: {retries}. Defaults: {len(defaults)}.",
             f"Tokens: {sent:,} in, {made:,} out. Messages cut: {cuts}.",
-            *costs(self._lineup, sitting.spent),
+            *costs(self._lineup, spent),
             *sorted(remedies - {""}),
             *(f"{squeeze.report(n)} {remedy}" for (squeeze, remedy), n in squeezes.items()),
         ]

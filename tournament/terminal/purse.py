@@ -21,6 +21,8 @@ class Purse:
         """`expected` is for one match. `matches` have been played already, and cost `spent`."""
         self.cap = cap
         self.spent = spent
+        # Of that, what went on test calls.
+        self.on_tests = 0
         # What this run has spent, by each model's name.
         self.by_model: Counter[str] = Counter()
         self._expected = expected
@@ -29,6 +31,17 @@ class Purse:
         self._cost_of_finished = spent
         self._changed = Condition()
         self._closed = False
+
+    @contextmanager
+    def testing(self) -> Iterator[None]:
+        """For the test calls, before any match. They are not made unless a match could follow."""
+        with self._changed:
+            self._refuse_unless(self._has_room_for_a_match() or not self._finished)
+        before = self.spent
+        try:
+            yield
+        finally:
+            self.on_tests += self.spent - before
 
     def begin(self, number: int) -> None:
         """Wait until it is this match's turn, and the cap should see it through.
@@ -80,7 +93,7 @@ class Purse:
         usual = self._cost_of_finished // self._finished if self._finished else self._expected
         # A match that has company gets twice the room, in case they all run dear.
         unfinished = 2 * (self._begun - self._finished) + 1
-        return self._cost_of_finished + unfinished * usual <= self.cap
+        return self.on_tests + self._cost_of_finished + unfinished * usual <= self.cap
 
     def _refuse_unless(self, allowed: bool) -> None:
         if self._closed or not allowed:

@@ -70,6 +70,22 @@ def test_a_reply_gets_a_second_try_as_a_move_would(model_server, slip):
     assert len(model_server.calls) == 4
 
 
+@pytest.mark.parametrize("stray", [failure(500), completion("")], ids=["500", "empty"])
+def test_one_stray_failure_gets_a_second_try_even_with_no_patience(model_server, stray):
+    model_server.respond = lambda call: willing(call) if model_server.calls[1:] else stray
+
+    prove(model_on(model_server, model_concurrency=1), PACT)
+
+    assert model_server.calls[0].body == model_server.calls[1].body
+
+
+def test_a_server_that_wakes_only_to_talk_nonsense_is_found_out(model_server):
+    model_server.respond = lambda call: "Hello!" if model_server.calls[1:] else failure(503)
+
+    with pytest.raises(Outage, match="reply format"):
+        prove(model_on(model_server, model_concurrency=1), PACT, patience=0.01)
+
+
 def test_the_calls_are_made_at_once_where_the_provider_allows(model_server):
     together = threading.Barrier(3, timeout=20)
     model_server.respond = lambda call: (together.wait(), willing(call))[1]

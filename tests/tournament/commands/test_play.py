@@ -61,7 +61,7 @@ def test_model_seats_play_on_their_own_models(tmp_path, model_server):
     )
 
     assert played.returncode == 0
-    assert {(call.player, call.body["model"]) for call in model_server.calls} == {
+    assert {(call.player, call.body["model"]) for call in model_server.prompts} == {
         ("Ann", "test-model"),
         ("Bo", "other:7b"),
     }

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from agents.llm.providers import Providers
-from tests.model_server import CHAT_ANSWER, Raw, failure, willing
+from tests.model_server import CHAT_ANSWER, Raw, completion, failure, willing
 from tests.tournament.tables import (
     BRIEF,
     balances,
@@ -64,6 +64,25 @@ def test_an_outage_pauses_the_table_which_resumes_by_itself_with_nobody_defaulte
     assert fresh(table).paused_at is None
     assert play_out(table).phase == Phase.FINISHED
     assert not Decision.objects.exclude(default="").exists()
+
+
+@pytest.mark.parametrize("content", ["", None], ids=str)
+def test_a_paused_table_does_not_take_an_empty_reply_for_recovery(
+    clock, provider, organizer, coach, content
+):
+    table = dusk(on_model(organizer, coach, options=BRIEF))
+    provider.respond = lambda call: failure(503)
+    outlast_patience(clock)
+    paused_at = fresh(table).paused_at
+    provider.respond = lambda call: completion(content)
+    provider.calls.clear()
+
+    wait(clock, HALF_A_MINUTE)
+
+    assert paused_at
+    assert fresh(table).paused_at == paused_at
+    assert provider.calls
+    assert not provider.prompts
 
 
 def test_retries_back_off_and_the_table_pauses_only_when_patience_runs_out(

@@ -80,8 +80,9 @@ def test_one_match_has_seats_on_two_providers_at_once_each_at_its_own_cost(run, 
     record = json.loads((tmp_path / "match.json").read_text())
     assert overlapped == [True] * 6
     assert costs_in(record) == {"llm:big@dear": 3 * DEAR, "llm:small@cheap": 3 * CHEAP}
-    assert "big@dear cost $0.0375, at $10.00 in and $50.00 out" in ran.out
-    assert "small@cheap cost $0.0038, at $1.00 in and $2.00 out" in ran.out
+    # With three test calls each.
+    assert "big@dear cost $0.0750, at $10.00 in and $50.00 out" in ran.out
+    assert "small@cheap cost $0.0075, at $1.00 in and $2.00 out" in ran.out
     assert {call.body["model"] for call in dear.calls} == {"big"}
     assert {call.headers["Authorization"] for call in cheap.calls} == {"Bearer no-key"}
 

@@ -11,6 +11,7 @@ SIMULATE = (
 # At the prices below, and a model seat makes three.
 A_CALL = 2_000
 A_MATCH = 6 * A_CALL
+TEST_CALLS = 3
 
 
 @pytest.fixture
@@ -39,11 +40,11 @@ def test_the_cap_stops_a_run_between_matches_and_counts_what_its_file_has_spent(
     command, file = f"{SIMULATE} --matches 5 --jobs 5 --out all.jsonl", tmp_path / "all.jsonl"
 
     for _ in range(2):
-        stopped = run(f"{command} --cap $0,04")
+        stopped = run(f"{command} --cap $0,05")
         assert stopped.code == 4
         assert "all.jsonl has 3 of 5 matches. Run the same command with a higher" in stopped.err
         assert "3 matches of 5 players" in stopped.out
-        assert len(server.calls) * A_CALL == 3 * A_MATCH
+        assert len(server.prompts) * A_CALL == 3 * A_MATCH
 
     assert run(f"{command} --cap 1").code == 0
     assert file.read_text() == run(f"{SIMULATE} --matches 5 --jobs 1").out
@@ -52,21 +53,22 @@ def test_the_cap_stops_a_run_between_matches_and_counts_what_its_file_has_spent(
 def test_calls_made_together_cannot_pass_the_cap_and_nobody_is_defaulted_for_it(
     run, server, tmp_path
 ):
-    server.respond = lambda call: completion(
-        "Not a move.", usage={"prompt_tokens": 1, "completion_tokens": 300}
+    answer, usage = server.respond, {"prompt_tokens": 1, "completion_tokens": 299}
+    server.respond = lambda call: (
+        answer(call) if call.is_probe else completion("Not a move.", usage=usage)
     )
 
     stopped = run(f"{SIMULATE} --seats llm --matches 5 --cap 0.02 --out all.jsonl")
 
     assert stopped.code == 4
-    assert len(server.calls) == 20_000 // 3_000
-    assert "$0.0180 went on matches that it cut short" in stopped.err
+    assert len(server.prompts) == (20_000 - TEST_CALLS * A_CALL) // 3_000
+    assert "Spent: $0.0180, of which $0.0120 went on matches that it cut short" in stopped.err
     assert not (tmp_path / "all.jsonl").exists()
 
 
 def test_an_outage_is_exit_3_and_keeps_the_whole_records(run, server, tmp_path):
     answer = server.respond
-    server.respond = lambda call: failure(401) if server.calls[6:] else answer(call)
+    server.respond = lambda call: failure(401) if server.prompts[6:] else answer(call)
 
     stopped = run(f"{SIMULATE} --matches 3 --jobs 1 --out all.jsonl")
 

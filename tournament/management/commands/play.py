@@ -13,6 +13,7 @@ from tournament.management import base
 from tournament.terminal import arguments, files
 from tournament.terminal.commentary import Commentary
 from tournament.terminal.lineup import Lineup, Sitting, random_seed
+from tournament.terminal.proving import prove_models
 from tournament.terminal.simulation import MOST_MATCHES, Run
 
 
@@ -51,6 +52,8 @@ class Command(base.Command):
                 patience = f"Trying again for up to {lineup.patience:g} s."
                 console.print(Text(f"{outage} {patience}", "yellow"))
 
+        with console.status("Trying the model") if lineup.models else nullcontext():
+            tests = prove_models(lineup, on_outage=warn)
         console.print(Text(f"{lineup.terms.game.title}, seed {seed}", "bold"))
         commentary, sitting = Commentary(console, lineup), Sitting(lineup, seed, on_outage=warn)
         commentary.opening(sitting.match.events)
@@ -60,5 +63,5 @@ class Command(base.Command):
                 commentary.window(played, sitting.match.standings)
                 replies += played.replies.items()
         if lineup.models:
-            commentary.usage(sitting, replies)
+            commentary.usage(sitting, replies, tests)
         return sitting.record()

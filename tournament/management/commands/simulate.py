@@ -29,6 +29,7 @@ from tournament.terminal.estimate import (
 from tournament.terminal.lineup import random_seed
 from tournament.terminal.parallel import WorkerLost, cores
 from tournament.terminal.progress import with_a_bar
+from tournament.terminal.proving import prove_models
 from tournament.terminal.purse import CapReached, Purse
 from tournament.terminal.run_file import RunFile
 from tournament.terminal.simulation import MOST_MATCHES, Run
@@ -135,6 +136,9 @@ class Command(base.Command):
             # Models leave the cores idle: what limits them is the number of calls at once.
             jobs = jobs or min(lineup.matches_at_once, MOST_JOBS)
         try:
+            if purse:
+                with purse.testing():
+                    prove_models(lineup, purse)
             with (
                 closing(self.run.simulate(numbers, jobs or cores(), purse)) as simulated,
                 closing(with_a_bar(simulated, "Playing", self.done, self.matches)) as shown,
@@ -169,7 +173,7 @@ class Command(base.Command):
 
 def _at_the_cap(purse: Purse, recorded: int) -> str:
     spent = fine_dollars(purse.spent)
-    if lost := purse.spent - recorded:
+    if lost := purse.spent - purse.on_tests - recorded:
         spent += f", of which {fine_dollars(lost)} went on matches that it cut short"
     return f"The cap of {fine_dollars(purse.cap)} allows no more. Spent: {spent}."
 
