@@ -1,7 +1,9 @@
 """An agent keeps nothing between moves: all it knows is in the briefing."""
 
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from agents.cuts import Cut, Squeeze
 from arena.game import View
@@ -9,15 +11,18 @@ from arena.menu import Menu, Move
 from arena.red_lines import RedLine
 from arena.values import value
 
+K = TypeVar("K")
+
 
 class Cause(StrEnum):
     """Why a fallback stands in for some or all of a move. An outage is never one."""
 
     ILLEGAL = "illegal"
     UNREADABLE = "unreadable"
+    NO_RETRY = "no_retry"
+    # Only in stored matches: both are now the platform's fault.
     CUT_SHORT = "cut_short"
     REJECTED = "rejected"
-    NO_RETRY = "no_retry"
 
     @property
     def explanation(self) -> str:
@@ -32,11 +37,7 @@ class Cause(StrEnum):
     @property
     def remedy(self) -> str:
         """For whoever runs the table, when there is something that they can do."""
-        return {
-            Cause.CUT_SHORT: "Raise NIGHTPACT_REPLY_TOKENS, or lower NIGHTPACT_REASONING.",
-            Cause.REJECTED: "Check that the model's context holds NIGHTPACT_PROMPT_TOKENS.",
-            Cause.NO_RETRY: "Raise the cap.",
-        }.get(self, "")
+        return "Raise the cap." if self is Cause.NO_RETRY else ""
 
 
 @value
@@ -67,6 +68,9 @@ class Briefing:
     thought: str = ""
     # Its own messages that were cut in its listeners' last prompts.
     cuts: tuple[Cut, ...] = ()
+    # Most seats lost their whole move, so this time a reply with no move in it is not the agent's
+    # fault.
+    is_asked_again: bool = False
 
 
 @value
@@ -81,11 +85,25 @@ class Reply:
     cited: tuple[int, ...] = ()
     # What it wanted and a red line changed.
     overruled: tuple[str, ...] = ()
-    # What was kept out of its prompt because the provider would not take it.
+    # What of its own was kept out of its prompt because the provider would not take it.
     withheld: str = ""
-    # The messages to it that its prompt had no room for.
+    # The messages to it that its prompt didn't hold whole, and its own that were too long.
     cuts: tuple[Cut, ...] = ()
     squeeze: Squeeze | None = None
+
+
+def to_ask_again(models: Mapping[K, Hashable], lost: Collection[K]) -> list[K]:
+    """Those who lost their whole move along with most of the window's seats on their model.
+
+    `models` has the model of each seat that has one.
+    """
+    seats, losses = Counter(models.values()), Counter(models[seat] for seat in lost)
+    return [seat for seat in lost if losses[models[seat]] > max(seats[models[seat]] / 2, 1)]
+
+
+def is_lost(move: Move, default: str | None, menu: Menu) -> bool:
+    """Whether a model's two tries gave nothing that could be played."""
+    return default in (Cause.UNREADABLE, Cause.ILLEGAL) and move == menu.fallback()
 
 
 class Agent(Protocol):

@@ -1,4 +1,4 @@
-"""Messages that a prompt had no room for, and how their speakers and listeners are told."""
+"""Messages that were not heard whole, and how their speakers and listeners are told."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -41,48 +41,68 @@ class Squeeze(StrEnum):
         }[self]
 
 
+class CutBy(StrEnum):
+    ROOM = "room"
+    FILTER = "filter"
+    # It was longer than the rules allow, so it was cut for everyone as it was sent.
+    LENGTH = "length"
+
+
 @value
 class Cut:
     """A message that one listener was not given whole, when it was new."""
 
     speaker: str
+    # Empty if it was cut for its length.
     listener: str
     # Enough for its speaker to know it by.
     opening: str
     # In characters: the whole, and the start that the listener was given.
     length: int
     heard: int
+    by: CutBy = CutBy.ROOM
 
     @classmethod
-    def of(cls, said: Said, listener: str, heard: int) -> Self:
+    def of(cls, said: Said, listener: str, heard: int, by: CutBy = CutBy.ROOM) -> Self:
         opening = shortened(said.text, LONGEST_OPENING)
-        return cls(said.speaker, listener, opening, len(said.text), heard)
+        return cls(said.speaker, listener, opening, len(said.text), heard, by)
+
+    @classmethod
+    def to_length(cls, speaker: str, sent: str, length: int) -> Self:
+        """`sent` ends in …"""
+        opening = shortened(sent, LONGEST_OPENING)
+        return cls(speaker, "", opening, length, len(sent) - 1, CutBy.LENGTH)
 
 
-def for_the_speaker(cuts: Iterable[Cut], *, naming: bool) -> Iterator[str]:
+def for_the_speaker(cuts: Iterable[Cut], *, naming: bool, quoting: bool = True) -> Iterator[str]:
     """A sentence for each of one speaker's messages.
 
     Whose prompt was full hints at who gets private talk, so with hidden roles nobody is named.
     """
     by_message = defaultdict(list)
     for cut in cuts:
-        by_message[cut.opening, cut.length].append(cut)
-    for (opening, length), own in by_message.items():
-        listeners = sorted({cut.listener for cut in own})
-        who = listed(listeners) if naming else "one or more listeners"
+        by_message[cut.opening, cut.length, cut.by].append(cut)
+    for (opening, length, by), own in by_message.items():
+        message = f"The message {quoted(opening)}" if quoting else "A message of yours"
+        who = listed(sorted({cut.listener for cut in own})) if naming else "one or more listeners"
         fewest, most = min(cut.heard for cut in own), max(cut.heard for cut in own)
         part = f"only the first {most}" if fewest == most else f"only {fewest} to {most}"
-        yield (
-            f"The message {quoted(opening)} was cut: {who} got {part if most else 'none'} of its"
-            f" {length} characters."
-        )
+        yield {
+            CutBy.ROOM: f"{message} was cut: {who} got {part if most else 'none'} of its {length}"
+            " characters.",
+            CutBy.FILTER: f"{message} was withheld from {who}: the provider rejects its words.",
+            CutBy.LENGTH: f"{message} was too long: {part} of its {length} characters were sent.",
+        }[by]
 
 
 def for_the_listener(cuts: Iterable[Cut]) -> Iterator[str]:
     """A sentence for each speaker. It quotes nothing, as an organizer may hide a message."""
     by_speaker = defaultdict(list)
     for cut in cuts:
-        by_speaker[cut.speaker].append(f"{cut.heard} of {cut.length}")
+        if cut.by is CutBy.FILTER:
+            yield f"A message from {cut.speaker} was withheld: the provider rejects its words."
+        elif cut.by is CutBy.ROOM:
+            by_speaker[cut.speaker].append(f"{cut.heard} of {cut.length}")
     for speaker, parts in by_speaker.items():
         which = "a message" if len(parts) == 1 else f"{len(parts)} messages"
         yield f"Of {which} from {speaker}, it was given only {listed(parts)} characters."

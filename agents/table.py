@@ -3,14 +3,15 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from threading import Thread
 from typing import Final, NamedTuple
 
 from agents.bots.bot import Bot
-from agents.contract import Agent, Briefing, Coaching, Reply
+from agents.contract import Agent, Briefing, Coaching, Reply, is_lost, to_ask_again
 from agents.cuts import Cut
+from agents.llm.agent import ModelAgent
 from agents.llm.faults import Outage, back_off
 from arena.events import Event
 from arena.game import Window
@@ -54,6 +55,8 @@ class Table:
             cuts = [cut for reply in self.replies.values() for cut in reply.cuts]
             briefings = {actor: self._brief(actor, seeds[actor], cuts) for actor in window.actors}
             self.replies = replies = self._ask(briefings, slow)
+            if any(reply.default for reply in replies.values()):
+                replies |= self._ask(self._failed_alike(briefings), slow)
             moves, defaults = {}, {}
             for player, reply in replies.items():
                 moves[player], self.notes[player] = reply.move, reply.notes
@@ -70,6 +73,15 @@ class Table:
         thought = last.thought if (last := self.replies.get(player)) else ""
         own = tuple(cut for cut in cuts if cut.speaker == player) if cuts else ()
         return Briefing(view, menu, seed, coaching, self.notes.get(player, ""), "", thought, own)
+
+    def _failed_alike(self, briefings: Mapping[str, Briefing]) -> dict[str, Briefing]:
+        models, lost = {}, []
+        for player, reply in self.replies.items():
+            if isinstance(agent := self.agents[player], ModelAgent):
+                models[player] = agent.model.provider.name, agent.model.name
+                if is_lost(reply.move, reply.default, briefings[player].menu):
+                    lost.append(player)
+        return {p: replace(briefings[p], is_asked_again=True) for p in to_ask_again(models, lost)}
 
     def _ask(self, briefings: Mapping[str, Briefing], slow: set[str]) -> dict[str, Reply]:
         """The slow all think at once."""

@@ -19,7 +19,6 @@ from agents.cast import NAMES, stock_persona
 from agents.contract import Briefing, Coaching, Reply
 from agents.llm.night import Prompt, night_prompt
 from agents.llm.prices import WRITE_SURCHARGE
-from agents.llm.prompts import Detail
 from agents.llm.provider import Provider
 from agents.llm.request import BYTES_PER_TOKEN, Request, size
 from agents.llm.sizes import MEASURED
@@ -105,7 +104,7 @@ class Talker:
 
     def decide(self, briefing: Briefing) -> Reply:
         scenario = self._scenario
-        prompt = night_prompt(briefing, stock_persona(self._seat), self._provider, Detail.FULL)
+        prompt = night_prompt(briefing, stock_persona(self._seat), self._provider)
         self.prompts.append((briefing, prompt))
         move = self._bot.decide(briefing).move
         if "say" in briefing.menu.parts():

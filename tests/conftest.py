@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 
+from agents.llm import context, screening
 from tests.model_server import ModelServer
 from tests.production.servers import Postgres
 
@@ -43,3 +44,6 @@ def django_db_modify_db_settings(request):
 def model_server():
     with ModelServer() as server:
         yield server
+    # A later server may get the same port.
+    context._contexts.clear()
+    screening._verdicts.clear()

@@ -1,19 +1,22 @@
 """A seat played by a language model."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from agents.contract import Briefing, Cause, Reply
-from agents.cuts import Squeeze
+from agents.cuts import Cut, CutBy, Squeeze
 from agents.llm.blame import Asker
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, OverBudget, Overflow, Rejected, Unreadable
+from agents.llm.faults import OverBudget, Overflow, Unreadable
 from agents.llm.night import LONGEST_THOUGHT, Prompt, complaint, night_prompt
 from agents.llm.parsing import last_object
-from agents.llm.prompts import LONGEST_NOTES, Detail
+from agents.llm.prompts import LONGEST_NOTES, own_words_among, words_in
 from agents.llm.request import Turn
+from agents.llm.tidying import tidied
+from arena.menu import Menu
 from arena.text import listed, one_line, shortened
 
 logger = logging.getLogger(__name__)
@@ -33,42 +36,46 @@ class ModelAgent:
         """
         most, squeeze = None, None
         while True:
-            full = self._prompt(briefing, Detail.FULL, most)
+            prompt = cache(partial(night_prompt, briefing, self.persona, self.model.provider, most))
             try:
-                reply = self._ask(briefing, full, most)
+                reply = self._ask(briefing, prompt)
+                break
             except (Overflow, OverBudget) as refusal:
-                is_overflow, was = isinstance(refusal, Overflow), full.request.size
-                if not full.request.can_shrink:
-                    raise (
-                        refusal.as_outage() if isinstance(refusal, Overflow) else refusal
-                    ) from None
-                most = refusal.fits if refusal.fits and refusal.fits < was else was * 3 // 4
-                squeeze = Squeeze.SERVER if is_overflow else Squeeze.CAP
-            else:
-                squeeze = squeeze or (Squeeze.SETTING if full.cuts else None)
-                if squeeze:
-                    _warn(squeeze, self.model.provider.reworded(squeeze.remedy))
-                return replace(reply, squeeze=squeeze)
+                refused = prompt(frozenset()).request
+                if not refused.can_shrink:
+                    if isinstance(refusal, Overflow):
+                        raise refusal.as_outage() from None
+                    raise
+                fits = refusal.fits or refused.size
+                most = fits if fits < refused.size else refused.size * 3 // 4
+                squeeze = Squeeze.SERVER if isinstance(refusal, Overflow) else Squeeze.CAP
+        if not squeeze and any(cut.by is CutBy.ROOM for cut in reply.cuts):
+            squeeze = Squeeze.SETTING
+        if squeeze:
+            _warn(squeeze, self.model.provider.reworded(squeeze.remedy))
+        return replace(reply, squeeze=squeeze)
 
-    def _ask(self, briefing: Briefing, full: Prompt, most: int | None) -> Reply:
-        def prompt(detail: Detail) -> Prompt:
-            return full if detail is Detail.FULL else self._prompt(briefing, detail, most)
-
-        forms = (prompt(detail).request for detail in reversed(Detail))
-        asker = Asker(self.model, forms, is_a_move=True)
+    def _ask(self, briefing: Briefing, prompt: Callable[[frozenset[str]], Prompt]) -> Reply:
+        view, coaching = briefing.view, briefing.coaching
+        own = (self.persona, coaching, briefing.notes, briefing.thought)
+        asker = Asker(
+            self.model,
+            words_in(view, *own),
+            lambda withheld: prompt(withheld).request,
+            partial(_holds_a_move, briefing.menu) if briefing.is_asked_again else None,
+        )
         fallback = Reply(briefing.menu.fallback(), notes=briefing.notes)
 
         reply, problems = _attempt(asker, briefing, fallback)
         if problems:
             asker.retries += 1
             reply, _ = _attempt(asker, briefing, reply, *complaint(asker.last_reply, problems))
-        detail = Detail(Detail.FULL - asker.steps_down)
         return replace(
-            reply, retries=asker.retries, withheld=detail.withheld, cuts=prompt(detail).cuts
+            reply,
+            retries=asker.retries,
+            withheld=own_words_among(asker.withheld, view.me, *own),
+            cuts=(*prompt(asker.withheld).cuts, *reply.cuts),
         )
-
-    def _prompt(self, briefing: Briefing, detail: Detail, most: int | None) -> Prompt:
-        return night_prompt(briefing, self.persona, self.model.provider, detail, most)
 
 
 @cache
@@ -81,23 +88,17 @@ def _attempt(
     asker: Asker, briefing: Briefing, so_far: Reply, *more: Turn
 ) -> tuple[Reply, list[str]]:
     """The reply that stands if this attempt is the last, and what a retry could put right."""
-    parts = briefing.menu.parts()
+    menu = briefing.menu
     try:
-        answer = last_object(asker.ask(*more))
-        if answer and not answer.keys() & parts:
-            raise Unreadable(f"it has none of the keys of a move: {listed(parts)}.")
+        answer, overlong = tidied(_answer_in(asker.ask(*more), menu), menu.parts())
     except Unreadable as reason:
         return replace(so_far, default=Cause.UNREADABLE), [f"it can't be read, as {reason}"]
-    except CutShort:
-        return replace(so_far, default=Cause.CUT_SHORT), []
-    except Rejected:
-        return replace(so_far, default=Cause.REJECTED), []
     except OverBudget:
         if not asker.retries:
             raise
         return replace(so_far, default=Cause.NO_RETRY), []
 
-    checked = briefing.menu.check(answer)
+    checked = menu.check(answer)
     problems = checked.problems + checked.omissions
     reply = Reply(
         checked.move,
@@ -106,8 +107,24 @@ def _attempt(
         default=Cause.ILLEGAL if problems else None,
         cited=_cited(answer.get("orders"), len(briefing.coaching.orders)),
         overruled=tuple(checked.overruled),
+        cuts=tuple(Cut.to_length(briefing.view.me, text, length) for text, length in overlong),
     )
     return reply, problems
+
+
+def _answer_in(text: str, menu: Menu) -> dict[str, Any]:
+    answer, parts = last_object(text), menu.parts()
+    if answer and not answer.keys() & parts:
+        raise Unreadable(f"it has none of the keys of a move: {listed(parts)}.")
+    return answer
+
+
+def _holds_a_move(menu: Menu, text: str) -> bool:
+    try:
+        checked = menu.check(tidied(_answer_in(text, menu), menu.parts()).answer)
+    except Unreadable:
+        return False
+    return not (checked.problems or checked.omissions) or checked.move != menu.fallback()
 
 
 def _words(answer: dict[str, Any], key: str, longest: int) -> str:

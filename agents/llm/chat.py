@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import Final, NamedTuple
 
 from agents.contract import Coaching
 from agents.llm.blame import Asker
 from agents.llm.client import Model
-from agents.llm.faults import Unreadable
+from agents.llm.faults import Rejected, Unreadable
 from agents.llm.parsing import spoken_part
 from agents.llm.prompts import (
-    Detail,
     introduction,
     joined,
     notes_section,
     section,
     shared_prompt,
+    words_in,
 )
 from agents.llm.request import Request, Turn, clipped, size
 from agents.llm.story import Story
@@ -55,19 +56,24 @@ class Conversation:
 
 
 def answer(model: Model, conversation: Conversation) -> str:
-    """What the agent says back. Raises Outage, Rejected, CutShort or Unreadable."""
-    details = (Detail.FULL, Detail.WITH_NOTES, Detail.COACHED)
-    forms = (_request(model, conversation, detail) for detail in details)
-    if words := harmless(spoken_part(Asker(model, forms).ask())):
-        return shortened(words, LONGEST_ANSWER)
+    """What the agent says back. Raises as `Asker.ask_or_give_up` does."""
+    said = [line.text for line in reversed(conversation.lines)]
+    own = (conversation.persona, conversation.coaching, conversation.notes, *said)
+    words = words_in(conversation.view, *own)
+    # Before the start it knows no other names.
+    words = words._replace(names=words.names or [conversation.name])
+    reply = Asker(model, words, partial(_request, model, conversation)).ask_or_give_up()
+    if spoken := harmless(spoken_part(reply)):
+        return shortened(spoken, LONGEST_ANSWER)
     raise Unreadable("it is empty.")
 
 
-def _request(model: Model, conversation: Conversation, detail: Detail) -> Request:
+def _request(model: Model, conversation: Conversation, withheld: frozenset[str]) -> Request:
+    if conversation.lines[-1].text in withheld:
+        raise Rejected
     view = conversation.view
     limit = model.provider.day_bytes
-    # An earlier line may be what the server objects to.
-    lines = conversation.lines if detail > Detail.COACHED else conversation.lines[-1:]
+    lines = [line for line in conversation.lines if line.text not in withheld]
 
     opening = introduction(
         conversation.game,
@@ -75,11 +81,11 @@ def _request(model: Model, conversation: Conversation, detail: Detail) -> Reques
         conversation.name,
         conversation.persona,
         conversation.coaching,
-        detail,
+        withheld,
     )
     standings = view.terms.game.scoreboard(view) if view else ""
     now = joined(
-        notes_section(conversation.notes, detail, limit // 8),
+        notes_section(conversation.notes, withheld, limit // 8),
         section("Standings", [standings or "Nothing has been played yet."]),
         section(
             "What you know and the table doesn't", conversation.game.secrets(view) if view else ()
@@ -90,7 +96,7 @@ def _request(model: Model, conversation: Conversation, detail: Detail) -> Reques
     talk = _latest_turns(lines, min(limit // 3, left * 2 // 3))
     told = ""
     if view:
-        story = Story(view, talk=detail is Detail.FULL)
+        story = Story(view, withheld=withheld)
         story.fit(left - sum(size(turn.content) for turn in talk))
         told = joined(*story.pages, story.notice)
     system = Turn("system", joined(opening, told, now))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
 from agents import sentences
-from agents.llm.blame import Asker
+from agents.llm.blame import ask_as_it_is
 from agents.llm.client import Model
 from agents.llm.parsing import last_object
 from agents.llm.prompts import joined, numbered, section
@@ -67,10 +67,9 @@ def batch(model: Model, messages: Sequence[str]) -> int:
 
 
 def fold(model: Model, orders: Sequence[StandingOrder], messages: Sequence[str]) -> list[Folded]:
-    """One for each message. Raises as `Asker.ask` does."""
+    """One for each message. Raises as `ask_as_it_is` does."""
     loose = [str(number) for number, order in enumerate(orders, start=1) if not order.pinned]
-    asker = Asker(model, [_request(model, orders, loose, messages)])
-    answer = last_object(asker.ask())
+    answer = last_object(ask_as_it_is(model, _request(model, orders, loose, messages)))
     written = [_Message(text) for text in messages]
 
     found = [_passage(item, written) for item in _items(answer, "add")]

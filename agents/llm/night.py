@@ -5,11 +5,10 @@ from itertools import accumulate
 from typing import Final, NamedTuple
 
 from agents.contract import Briefing
-from agents.cuts import Cut, for_the_speaker
+from agents.cuts import Cut, CutBy, for_the_speaker
 from agents.llm.parsing import spoken_part
 from agents.llm.prompts import (
     LONGEST_NOTES,
-    Detail,
     introduction,
     joined,
     notes_section,
@@ -50,7 +49,11 @@ class Prompt(NamedTuple):
 
 
 def night_prompt(
-    briefing: Briefing, persona: str, provider: Provider, detail: Detail, most: int | None = None
+    briefing: Briefing,
+    persona: str,
+    provider: Provider,
+    most: int | None = None,
+    withheld: frozenset[str] = frozenset(),
 ) -> Prompt:
     """Its parts go from the steadiest to the newest, so that a provider can cache the start.
 
@@ -58,9 +61,9 @@ def night_prompt(
     """
     view, game = briefing.view, briefing.view.terms.game
     assert view.window
-    citing = len(briefing.coaching.orders) if detail >= Detail.COACHED else 0
+    citing = len(briefing.coaching.orders)
     shared = briefing.prompt or shared_prompt(view.terms.rulebook)
-    opening = introduction(game, shared, view.me, persona, briefing.coaching, detail)
+    opening = introduction(game, shared, view.me, persona, briefing.coaching, withheld)
     opening = joined(opening, section("Your reply", _reply_format(citing)))
     # A provider charges for what it stores, so nothing is marked that no later prompt will repeat.
     is_repeated = game.has_steady_schemas and not view.window.ends_night
@@ -72,18 +75,18 @@ def night_prompt(
     room = provider.night_bytes - request.size - size(standings) - size(task) - _SPARE
     now = clipped(section("Now", [game.situation(view)]), room - _NOTICES)
     room -= size(now)
-    exhibits = game.exhibits(view) if detail > Detail.BARE else ()
+    exhibits = game.exhibits(view)
     if (facts := sum(size(_facts(exhibit)) for exhibit in exhibits)) <= room // 2:
         room -= facts
     else:
         exhibits = ()
-    warnings = section("Room for talk", [_allowance(briefing, room), *_cut(briefing, detail)])
+    warnings = section("Your messages", [_allowance(briefing, room), *_cut(briefing, withheld)])
     warnings = clipped(warnings, max(room // 4, _NOTICES - NOTICE_BYTES))
     room -= size(warnings) + (max(provider.night_bytes - most, 0) if most else 0)
 
-    own_words = _own_words(briefing, detail, int(room * _OWN_WORDS_SHARE))
-    story = Story(view, exhibits, talk=detail is Detail.FULL)
-    story.fit(room - size(own_words) if detail > Detail.BARE else 0)
+    own_words = _own_words(briefing, withheld, int(room * _OWN_WORDS_SHARE))
+    story = Story(view, exhibits, withheld)
+    story.fit(room - size(own_words))
     evidence = (
         "\n".join(filter(None, (_facts(exhibit), talk)))
         for exhibit, talk in zip(exhibits, story.exhibited, strict=True)
@@ -116,16 +119,18 @@ def _allowance(briefing: Briefing, room: int) -> str:
     )
 
 
-def _cut(briefing: Briefing, detail: Detail) -> list[str]:
+def _cut(briefing: Briefing, withheld: frozenset[str]) -> list[str]:
     naming = not briefing.view.terms.game.has_hidden_roles
-    return list(for_the_speaker(briefing.cuts, naming=naming)) if detail is Detail.FULL else []
+    # A message's opening may hold the very word that the provider rejects.
+    quoting = not withheld and all(cut.by is not CutBy.FILTER for cut in briefing.cuts)
+    return list(for_the_speaker(briefing.cuts, naming=naming, quoting=quoting))
 
 
-def _own_words(briefing: Briefing, detail: Detail, room: int) -> str:
+def _own_words(briefing: Briefing, withheld: frozenset[str], room: int) -> str:
     """Its notes, and its last thought, which gives way first."""
-    notes = notes_section(briefing.notes, detail, room)
+    notes = notes_section(briefing.notes, withheld, room)
     thought = briefing.thought and section("Your last thought", [quoted(briefing.thought)])
-    fits = size(notes) + size(thought) <= room and detail >= Detail.WITH_NOTES
+    fits = size(notes) + size(thought) <= room and briefing.thought not in withheld
     return joined(notes, thought if fits else "")
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from agents import sentences
-from agents.llm.blame import Asker
+from agents.llm.blame import ask_as_it_is
 from agents.llm.client import Model
 from agents.llm.parsing import last_object
 from agents.llm.prompts import joined, section
@@ -71,14 +71,14 @@ class Agreement:
 def agree(
     model: Model, plan: Sequence[str], exchanges: Sequence[Exchange], message: str
 ) -> Agreement:
-    """The exchanges come oldest first. Raises as `Asker.ask` does."""
+    """The exchanges come oldest first. Raises as `ask_as_it_is` does."""
     lines = {str(number): line for number, line in enumerate(plan, start=1)}
     proposals = {
         str(number): proposal
         for number, proposal in enumerate(_proposals(exchanges), start=len(plan) + 1)
     }
     request = _request(model, lines, exchanges, proposals, message)
-    answer = last_object(Asker(model, [request]).ask())
+    answer = last_object(ask_as_it_is(model, request))
 
     verdict = answer.get("verdict")
     if verdict not in (ACCEPTS, REJECTS):

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import accumulate
 from typing import Final, TypeVar
 
-from agents.cuts import Cut
+from agents.cuts import Cut, CutBy
 from agents.llm.request import clipped, size
 from arena.events import Event
 from arena.game import Exhibit, View
@@ -27,6 +27,7 @@ SHORTEST_EXCERPT: Final = 24
 LEAST_SHARE: Final = 100
 # Kept free for the notice of what was left out.
 NOTICE_BYTES: Final = 160
+WITHHELD: Final = "[withheld: the provider rejects these words]"
 
 
 class Worth(IntEnum):
@@ -68,9 +69,12 @@ class Page:
 class Story:
     """A page never depends on later windows, so while all fits, a prompt begins as the last did."""
 
-    def __init__(self, view: View, exhibits: Sequence[Exhibit] = (), *, talk: bool = True) -> None:
-        """Without `talk`, it holds nobody's own words."""
+    def __init__(
+        self, view: View, exhibits: Sequence[Exhibit] = (), withheld: frozenset[str] = frozenset()
+    ) -> None:
         self._view = view
+        self._withheld = withheld
+        self._filtered: list[Cut] = []
         self._pages = [page for page in self._told() if page.lines]
         self._exhibits = [
             Page("Their last words:", [self._line(said, Worth.REPEATED_TALK) for said in one.talk])
@@ -81,9 +85,6 @@ class Story:
         self._heard: dict[Line, int] = {}
         _keep_newest(self._of(Worth.OLD_EVENT), OLD_EVENTS_BYTES)
         self._forget_old_talk()
-        if not talk:
-            self._share_out(0)
-            _keep_newest([line for line in self._lines if line.said], 0)
 
     @property
     def pages(self) -> list[str]:
@@ -100,11 +101,8 @@ class Story:
 
     @property
     def cuts(self) -> tuple[Cut, ...]:
-        return tuple(
-            Cut.of(line.said, self._view.me, heard)
-            for line, heard in self._heard.items()
-            if line.said
-        )
+        me, heard = self._view.me, self._heard.items()
+        return (*self._filtered, *(Cut.of(one.said, me, part) for one, part in heard if one.said))
 
     @property
     def notice(self) -> str:
@@ -188,7 +186,7 @@ class Story:
         for night, talk in memory.dealings:
             # Whatever a game adds to a message, such as a claim, has been settled by now.
             lines = [
-                Line(Said.narrate(said, self._view.arrange), Worth.OLD_TALK, said)
+                Line(Said.narrate(self._shown(said), self._view.arrange), Worth.OLD_TALK, said)
                 for said in talk
                 if said not in last_words
             ]
@@ -217,8 +215,15 @@ class Story:
         return self._line(event, read)
 
     def _line(self, event: Event, worth: Worth) -> Line:
-        said = event if isinstance(event, Said) else None
-        return Line(event.narrate(self._view.arrange), worth, said)
+        if not isinstance(event, Said):
+            return Line(event.narrate(self._view.arrange), worth)
+        if worth is Worth.NEW_TALK and event.text in self._withheld:
+            self._filtered.append(Cut.of(event, self._view.me, 0, CutBy.FILTER))
+        said = self._shown(event)
+        return Line(said.narrate(self._view.arrange), worth, said)
+
+    def _shown(self, said: Said) -> Said:
+        return replace(said, text=WITHHELD) if said.text in self._withheld else said
 
 
 def even_shares(needs: Mapping[K, int], total: int) -> dict[K, int]:

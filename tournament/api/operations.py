@@ -99,8 +99,12 @@ def operation(
     paged: bool = False,
     created: bool = False,
     idempotent: bool = False,
+    first: Handler | None = None,
 ) -> Callable[[Handler], Handler]:
-    """The handler gets the route's ids and the checked fields, and returns what `gives` reads."""
+    """The handler gets the route's ids and the checked fields, and returns what `gives` reads.
+
+    `first` is a service that may refuse, and is too slow for an Idempotency-Key's transaction.
+    """
     status = HTTPStatus.CREATED if created else HTTPStatus.OK if gives else HTTPStatus.NO_CONTENT
 
     def decorate(handler: Handler) -> Handler:
@@ -108,6 +112,8 @@ def operation(
         def serve(view: Public, request: Caller, **ids: Any) -> Response:
             fields = _checked(takes, request.data) if takes else {}
             fields |= _checked(query, request.query_params) if query else {}
+            if first:
+                first(request.user, **ids, **fields)
 
             def act() -> Any:
                 outcome = handler(view, request, **ids, **fields)

@@ -66,10 +66,12 @@ class Decision(Job):
     # The numbers of the night's frozen orders that it says it followed.
     cited = models.JSONField(default=list)
     overruled = models.JSONField(default=list)
-    withheld = models.CharField(max_length=100, blank=True)
-    # The new messages that its prompt had no room for, and why the prompt was shortened.
+    withheld = models.TextField(blank=True)
+    # The messages that were not heard whole, and why its prompt was shortened.
     cuts = models.JSONField(default=list)
     squeeze = models.CharField(max_length=10, blank=True)
+    # Its first answer was set aside, since most of the window's seats failed as it did.
+    is_asked_again = models.BooleanField(default=False)
 
     class Meta(Job.Meta):
         constraints = [

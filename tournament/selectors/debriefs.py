@@ -50,7 +50,12 @@ class Debrief:
 
     @property
     def mishaps(self) -> list[Moment]:
-        return [moment for moment in self.moments if moment.reply.default or moment.reply.withheld]
+        return [moment for moment in self.moments if moment.reply.default]
+
+    @property
+    def withheld(self) -> list[tuple[str, int]]:
+        """What of its own the provider would not take, and in how many moves."""
+        return list(Counter(filter(None, (one.reply.withheld for one in self.moments))).items())
 
     @property
     def squeezes(self) -> list[str]:
@@ -59,7 +64,7 @@ class Debrief:
 
     @property
     def messages_missed(self) -> int:
-        return sum(len(moment.reply.cuts) for moment in self.moments)
+        return sum(bool(cut.listener) for moment in self.moments for cut in moment.reply.cuts)
 
     @property
     def messages_unheard(self) -> int:

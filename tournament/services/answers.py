@@ -5,7 +5,7 @@ from typing import Final
 from django.utils import timezone
 
 from agents.llm import chat
-from agents.llm.blame import FAILURES_TO_BLAME_A_PROMPT
+from agents.llm.blame import TRIES
 from agents.llm.faults import CutShort, Outage, OverBudget, Rejected, Unreadable
 from tournament.models import Answer, Message, Purpose
 from tournament.selectors.chats import conversation_of, pending_answer
@@ -43,7 +43,7 @@ def _ask(answer: Answer, latest: Message) -> str:
     except Outage:
         # A job that has failed begins with a probe, so the server is up. No message, however
         # long, may hold the day still.
-        if answer.failures >= FAILURES_TO_BLAME_A_PROMPT:
+        if answer.failures >= TRIES:
             raise Rejected from None
         raise
 

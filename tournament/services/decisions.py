@@ -54,6 +54,7 @@ def _briefing(decision: Decision) -> Briefing:
         prompt=table.match.prompt,
         thought=thought,
         cuts=cuts,
+        is_asked_again=decision.is_asked_again,
     )
 
 

@@ -1,5 +1,7 @@
 """Taking a seat, and giving it up."""
 
+from collections.abc import Collection
+
 from django.shortcuts import get_object_or_404
 
 from agents.bots import BOTS, find_bot
@@ -7,13 +9,14 @@ from agents.cast import stock_persona
 from agents.llm.prompts import LONGEST_PERSONA
 from arena.errors import BadSetup
 from arena.text import listed
-from tournament.access import has_verified_email, is_invited
+from tournament.access import access_table, has_verified_email, is_invited
 from tournament.errors import Refusal
 from tournament.models import Seat, Tournament, User
 from tournament.names import admit_name
 from tournament.selectors.tables import taken_seats, was_removed
 from tournament.services import holding, ledger, phases, sequels, settling
 from tournament.services.locking import locked_table
+from tournament.services.screening import rejected_on_entering
 
 
 def enter(
@@ -35,12 +38,7 @@ def enter(
             return seat
         taken = list(taken_seats(table).values_list("name", flat=True))
         _check_the_door(coach, table, invitation, taken=len(taken))
-        try:
-            name = admit_name(name, table.game, taken)
-        except BadSetup as error:
-            raise Refusal(str(error), field="name") from None
-        if len(persona) > LONGEST_PERSONA:
-            raise Refusal(f"A persona has at most {LONGEST_PERSONA} characters.", field="persona")
+        name = _admitted(table, name, persona, taken)
 
         seat = Seat(tournament=table, coach=coach, name=name, shares_thoughts=shares_thoughts)
         if table.model:
@@ -54,6 +52,29 @@ def enter(
             # It may have been the last, and started the match.
             seat.refresh_from_db(fields=["memory"])
         return seat
+
+
+def screen(
+    coach: User, table_id: int, *, name: str, persona: str = "", invitation: str = "", **_: object
+) -> None:
+    """Before `enter`, and outside any transaction: refuse words that the model's filter rejects.
+
+    If it can't tell, they are let in, and dealt with at night.
+    """
+    table = access_table(table_id)
+    taken = dict(taken_seats(table).values_list("name", "coach"))
+    if not table.model or coach.pk in taken.values():
+        return
+    _check_the_door(coach, table, invitation, taken=len(taken))
+    words = {"name": _admitted(table, name, persona, taken), "persona": persona}
+    rejected = rejected_on_entering(table, [text for text in words.values() if text])
+    for field, text in words.items():
+        if text in rejected:
+            raise Refusal(
+                f"The provider of this table's model rejects that {field}. Choose another."
+                " You have not been charged.",
+                field=field,
+            )
 
 
 def seat_down(table: Tournament, seat: Seat) -> None:
@@ -84,6 +105,16 @@ def read_temperament(table: Tournament, typed: str) -> str:
         return find_bot(table.game_name, typed).name
     except BadSetup as error:
         raise Refusal(str(error), field="temperament") from None
+
+
+def _admitted(table: Tournament, name: str, persona: str, taken: Collection[str]) -> str:
+    try:
+        name = admit_name(name, table.game, taken)
+    except BadSetup as error:
+        raise Refusal(str(error), field="name") from None
+    if len(persona) > LONGEST_PERSONA:
+        raise Refusal(f"A persona has at most {LONGEST_PERSONA} characters.", field="persona")
+    return name
 
 
 def _check_the_door(coach: User, table: Tournament, invitation: str, *, taken: int) -> None:

@@ -83,10 +83,12 @@ class SeatMeter:
                     raise OverBudget
             if spent + most > budget.cap:
                 raise Outage(CAP_REACHED) if self.purpose == Purpose.NIGHT else OverBudget
+            # A seat doesn't pay for the search that a rival's message sets off.
+            is_the_tables = request.is_probe and self.purpose == Purpose.NIGHT
             return ModelCall.objects.create(
                 budget=budget,
                 seat=seat,
-                purpose=self.purpose,
+                purpose=Purpose.TEST if is_the_tables else self.purpose,
                 cost=most,
                 slot=slot,
                 token=self.job.token,
@@ -100,7 +102,7 @@ class SeatMeter:
             spent += cost
             # An outage's cost is the table's, and must not leave a seat without a retry. It makes
             # one call at a time at night, so any that is still waiting is a dead worker's.
-            is_excused = purpose == Purpose.NIGHT and outcome in (Outcome.LOST, Outcome.WAITING)
+            is_excused = purpose == Purpose.NIGHT and outcome != Outcome.ANSWERED
             if (seat_id, purpose) == (self.job.seat_id, self.purpose) and not is_excused:
                 own += cost
         return own, spent

@@ -11,8 +11,8 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from agents.llm.faults import Outage, OverBudget, back_off
-from agents.llm.troubles import Trouble
-from tournament.models import Job, Phase, Tournament
+from agents.llm.troubles import NO_ROOM, WRONG_FORMAT, Trouble
+from tournament.models import Job, ModelCall, Phase, Tournament
 from tournament.services import leases
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
@@ -31,6 +31,8 @@ CAP_REACHED: Final = Trouble(
 BROKEN: Final = Trouble(
     "The site has hit a fault of its own.", "The worker's log has the details. Please report it."
 )
+# A model that answers, but uselessly, would otherwise spend the cap during the pause.
+AFTER_A_BILLED_FAILURE: Final = timedelta(minutes=10)
 
 logger = logging.getLogger(__name__)
 
@@ -119,6 +121,12 @@ def _try_later(job: Job, outage: Outage) -> None:
         # Come back as patience runs out, so that the pause isn't shown late.
         if now < (limit := since + _patience()) and not outage.retry_after:
             wait = min(wait, limit - now)
+        elif outage.trouble in (NO_ROOM, WRONG_FORMAT):
+            wait = AFTER_A_BILLED_FAILURE
+        # Nothing came of this try, so its calls are the table's cost, and not the seat's.
+        ModelCall.objects.filter(
+            budget=table.pk, token=job.token, outcome=ModelCall.Outcome.ANSWERED
+        ).update(outcome=ModelCall.Outcome.FAILED)
         if leases.release(
             job,
             failures=failures,

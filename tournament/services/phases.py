@@ -92,7 +92,10 @@ def _close_coaching(table: Tournament) -> None:
 def _close_if_due(table: Tournament) -> bool:
     window = current_window(table)
     assert window, "A night always has one window open."
-    if window.decisions.filter(done_at=None).exists():
+    outcomes = list(window.decisions.values_list("done_at", "default"))
+    if not all(done_at for done_at, _ in outcomes):
+        return False
+    if any(default for _, default in outcomes) and windows.ask_again(table, window):
         return False
     if window.ends_night and table.deadline and not is_past_deadline(table):
         return False

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from agents.contract import is_lost, to_ask_again
 from arena import codec
 from arena.events import Event
 from arena.referee import Referee
@@ -40,6 +41,24 @@ def open_window(table: Tournament, referee: Referee) -> None:
         for seat in table.seats.filter(name__in=due.actors).only("tournament", "name", "red_lines")
     ]
     queue.start(*decisions, at=window.opens_at if window.opens_at > timezone.now() else None)
+
+
+def ask_again(table: Tournament, window: Window) -> bool:
+    """Reopen the moves that most seats lost alike, once: the server may be at fault."""
+    decisions = list(window.decisions.filter(seat__temperament="").select_related("seat"))
+    if any(decision.is_asked_again for decision in decisions):
+        return False
+    lost = [
+        one
+        for one in decisions
+        if is_lost(one.move, one.default, codec.load_menu(table.game, one.menu))
+    ]
+    again = to_ask_again(dict.fromkeys(decisions, table.model), lost)
+    window.decisions.filter(pk__in=[one.pk for one in again]).update(
+        is_asked_again=True, move=None, default="", done_at=None, held_until=timezone.now()
+    )
+    queue.send(again)
+    return bool(again)
 
 
 def close_window(table: Tournament, window: Window) -> Referee:

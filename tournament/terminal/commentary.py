@@ -44,8 +44,11 @@ class Commentary:
                 self._line(Text(f"{player} thinks: {reply.thought}", "dim italic"))
             if reply.default:
                 self._line(Text(f"{player} defaults: {reply.default.explanation}.", "red"))
+            if reply.withheld:
+                without = f"{player} moves without {reply.withheld}, which the provider rejects."
+                self._line(Text(without, "yellow"))
             for cut in for_the_listener(reply.cuts):
-                self._line(Text(f"{player}'s prompt was cut. {cut}", "yellow"))
+                self._line(Text(f"{player} didn't hear all. {cut}", "yellow"))
 
         if played.ends_night:
             self._console.print(Rule(Text(f"Dawn {window.night}", "bold yellow"), style="yellow"))

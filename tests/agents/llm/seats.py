@@ -5,7 +5,6 @@ from agents.llm.agent import ModelAgent
 from agents.llm.client import Model
 from agents.llm.meter import Tally
 from agents.llm.night import night_prompt
-from agents.llm.prompts import Detail
 from agents.llm.provider import Provider
 from tests.arena.games.pact.script import bargain, start
 
@@ -26,7 +25,7 @@ def briefing(match, player="Ada", notes="", thought="", cuts=(), **coached):
 
 def prompt_for(match, player="Ada", persona="", *, tokens=None, most=None, **told):
     provider = Provider().model_copy(update={"prompt_tokens": tokens} if tokens else {})
-    return night_prompt(briefing(match, player, **told), persona, provider, Detail.FULL, most)
+    return night_prompt(briefing(match, player, **told), persona, provider, most)
 
 
 def text_of(request):

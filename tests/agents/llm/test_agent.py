@@ -123,12 +123,19 @@ def test_a_reply_cut_short_is_asked_for_again_with_more_room(model_server, conte
     assert (reply.move, reply.default) == (choosing("BETRAY"), None)
 
 
-def test_a_reply_cut_short_twice_is_a_marked_default(model_server):
-    model_server.respond = lambda call: completion(None, finish="length")
+def test_a_message_that_is_too_long_is_cut_with_no_retry_and_its_speaker_is_told(model_server):
+    model_server.script({"say": [{"to": "all", "text": "Listen. " * 69 + "The end."}]})
+    match = start()
 
-    reply = agent(model_server).decide(briefing(at_the_commit()))
+    reply = agent(model_server).decide(briefing(match))
+    match.play({"Ada": reply.move})
+    agent(model_server).decide(briefing(match, cuts=reply.cuts))
 
-    assert (reply.move, reply.default, len(model_server.calls)) == ({}, Cause.CUT_SHORT, 2)
+    (said,) = reply.move["say"]
+    assert said["text"].startswith("Listen. " * 60)
+    assert said["text"].endswith("…")
+    assert (reply.default, reply.retries) == (None, 0)
+    assert "of its 560 characters were sent" in model_server.prompts[1].text
 
 
 def test_a_reply_over_a_megabyte_is_dropped_unread_and_the_limit_is_named(model_server):

@@ -144,7 +144,7 @@ def test_whoever_keeps_to_what_they_were_told_is_heard_whole_through_a_flood(tok
 
 
 def test_at_the_default_size_nobody_is_warned():
-    assert "Room for talk" not in text_of(prompt_for(start(20)).request)
+    assert "# Your messages" not in text_of(prompt_for(start(20)).request)
 
 
 def test_old_history_gives_way_first_then_public_talk_that_was_read_then_private():

@@ -8,7 +8,6 @@ from agents.bots import BOTS
 from agents.cast import NAMES
 from agents.llm.chat import Conversation, Line, answer
 from agents.llm.night import complaint, night_prompt
-from agents.llm.prompts import Detail
 from agents.llm.provider import Provider
 from agents.llm.request import BYTES_PER_TOKEN, size
 from agents.orders import LONGEST_PLAN, part_that_fits
@@ -48,7 +47,7 @@ def check_prompts(game, names, tokens, persona="", **coached):
     provider = Provider().model_copy(update={"prompt_tokens": tokens})
     for match in noisy(game, names):
         asked = briefing(match, match.window.actors[-1], **coached)
-        request = night_prompt(asked, persona, provider, Detail.FULL).request
+        request = night_prompt(asked, persona, provider).request
         prompt = request.turns[-1].content
 
         assert request.size + RETRY <= tokens * BYTES_PER_TOKEN

@@ -53,6 +53,7 @@ class Seat(Coaching):
         gives=seats.SeatDetail,
         created=True,
         idempotent=True,
+        first=entering.screen,
     )
     delete = calls(entering.withdraw, "Withdraw before the start")
 

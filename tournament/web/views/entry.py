@@ -1,6 +1,6 @@
 """Taking a seat, paying for it, and giving it up."""
 
-from functools import partial
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
@@ -23,7 +23,12 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
         return redirect("seat", table_id)
     form = EntryForm(table, posted(request))
     invitation = request.GET.get("invitation", "")
-    is_in = form.submit(partial(entering.enter, request.user, table_id, invitation=invitation))
+
+    def screen_and_enter(**fields: Any) -> None:
+        entering.screen(request.user, table_id, invitation=invitation, **fields)
+        entering.enter(request.user, table_id, invitation=invitation, **fields)
+
+    is_in = form.submit(screen_and_enter)
     if seat := taken_seats(table).filter(coach=request.user).first():
         preferences.learn_time_zone(request.user, request.POST.get("browser_zone", ""))
         if is_in and seat.state == Seat.State.HELD:

@@ -1,0 +1,39 @@
+"""Showing an entrant's name and persona to the table's model, in case its filter rejects them."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from django.conf import settings
+from django.db import connection
+
+from agents.llm import screening
+from agents.llm.client import Model
+from agents.llm.faults import Outage
+from agents.llm.meter import Tally
+from agents.llm.providers import UnknownModel
+from tournament.models import Purpose, Tournament
+from tournament.services.metering import note_test_calls
+
+# For each call. A coach is waiting, and a filter answers at once.
+SECONDS: Final = 2
+# Answered calls are paid for, so nobody may spend the cap by entering again and again.
+PAID_CALLS_A_SEAT: Final = 5
+
+
+def rejected_on_entering(table: Tournament, texts: Sequence[str]) -> list[str]:
+    paid = table.budget.calls.filter(purpose=Purpose.TEST, cost__gt=0).count()
+    if paid >= PAID_CALLS_A_SEAT * table.seat_count:
+        return []
+    if not connection.in_atomic_block:
+        # Give the database connection back before the slow model call.
+        connection.close()
+    tally = Tally()
+    try:
+        provider = settings.PROVIDERS.find(table.model).model_copy(update={"timeout": SECONDS})
+        # It must not queue behind the nights of other tables.
+        model = Model(provider, provider.model, tally, meter_has_slots=True)
+        return list(screening.failing(model, texts))
+    except (Outage, UnknownModel):
+        return []
+    finally:
+        note_test_calls(table.budget, tally.readings)
