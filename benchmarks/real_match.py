@@ -33,9 +33,9 @@ from arena.recount import recount
 class Watched(Model):
     counts: Counter[str] = field(default_factory=Counter)
 
-    def ask(self, request: Request) -> str:
+    def ask(self, request: Request, timeout: float | None = None) -> str:
         self.counts["calls"] += 1
-        reply = Model.ask(self, request)
+        reply = Model.ask(self, request, timeout)
         # Either raises if the reply is cut short or holds no object, and the agent asks again.
         last_object(reply)
         self.counts["readable"] += 1

@@ -17,7 +17,7 @@ from agents.llm.provider import Provider
 from agents.llm.request import BYTES_PER_TOKEN
 from agents.llm.samples import every_kind_of_window
 from agents.llm.sizes import usual_tokens
-from agents.llm.troubles import Trouble
+from agents.llm.troubles import SLOW, Trouble
 from arena.game import AnyGame
 from arena.text import counted
 
@@ -95,7 +95,13 @@ class Checkup:
             calls = [call for call in self.tally.readings[before:] if not call.request.is_probe]
             return TimedMove(time.monotonic() - began, calls, reply.default)
 
-        move, made = patiently(attempt, self._patience, self._on_outage), self.moves[game.name]
+        def unless_slow(outage: Outage) -> None:
+            # The model is warm by now, so another try would only take as long again.
+            if outage.trouble == SLOW:
+                raise outage
+            self._on_outage(outage)
+
+        move, made = patiently(attempt, self._patience, unless_slow), self.moves[game.name]
         made.append(move)
         if 2 * sum(bool(one.default) for one in made) > len(every_kind_of_window(game)):
             raise Outage(MOSTLY_DEFAULTS)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import re
 from collections.abc import Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -24,8 +25,8 @@ from arena.schema import Schema
 from arena.text import one_line, shortened
 
 LARGEST_REPLY: Final = 1_000_000
-# A shorter one is a placeholder, such as "ollama", and may be an ordinary word.
-SHORTEST_KEY: Final = 12
+# A key such as "ollama" or "1" is a placeholder, and may be an ordinary word in a reply.
+_PLACEHOLDER: Final = re.compile(r"[A-Za-z]{1,11}|.{0,5}")
 
 logger = logging.getLogger(__name__)
 
@@ -133,7 +134,7 @@ class Model:
     def _without_key(self, text: str) -> str:
         """A server may repeat what it was sent, and a reply is stored and shown."""
         key = self.provider.api_key.get_secret_value()
-        return text.replace(key, "[key]") if len(key) >= SHORTEST_KEY else text
+        return text if _PLACEHOLDER.fullmatch(key) else text.replace(key, "[key]")
 
 
 def _without(schema: Schema, keywords: Collection[str]) -> Schema:

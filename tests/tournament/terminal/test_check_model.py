@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from agents.llm.providers import Providers
 from arena.games import GAMES
 from tests.model_server import KEY, completion, failure, small_context, willing
 from tests.tournament.commands.running import nightpact
@@ -146,6 +147,25 @@ def test_a_key_that_the_server_echoes_is_neither_printed_nor_logged(run, server,
     assert ran.code == 3
     assert "[key]" in ran.err
     assert KEY not in ran.out + ran.err + caplog.text
+
+
+def test_a_short_key_is_hidden_too(run, server, settings):
+    settings.PROVIDERS = Providers.from_environment(
+        server.environment() | {"OPENAI_API_KEY": "sk-1234"}
+    )
+    server.respond = lambda call: failure(401, "Nobody has sk-1234.")
+
+    assert "Nobody has [key]." in run(CHECK).err
+
+
+def test_a_move_that_times_out_is_not_waited_for_twice(run, server, settings):
+    settings.PROVIDERS = server.providers(model_timeout=1)
+    server.respond = lambda call: server.closing.wait() and {} if call.is_move else roomy(call)
+
+    ran = run(CHECK)
+
+    assert (ran.code, len(server.prompts)) == (3, 1)
+    assert "NIGHTPACT_MODEL_TIMEOUT" in ran.err
 
 
 def test_it_needs_no_database_and_a_wrong_name_ends_it_after_one_call(tmp_path, model_server):
