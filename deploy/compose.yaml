@@ -10,6 +10,8 @@ x-nightpact: &nightpact
     # These ports are open only to the other containers.
     GRANIAN_HOST: 0.0.0.0
     NIGHTPACT_METRICS: 0.0.0.0:9100
+  # For providers.toml. A folder, since Docker would make one in place of a missing file.
+  volumes: [./config:/etc/nightpact:ro]
   init: true
   restart: unless-stopped
   logging: &logging

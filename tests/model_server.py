@@ -171,6 +171,8 @@ class ModelServer(ThreadingHTTPServer):
             "OPENAI_BASE_URL": f"http://127.0.0.1:{self.server_port}/v1",
             "OPENAI_API_KEY": KEY,
             "NIGHTPACT_MODEL": "test-model",
+            "NIGHTPACT_INPUT_PRICE": "0.10",
+            "NIGHTPACT_OUTPUT_PRICE": "0.50",
         } | {f"NIGHTPACT_{name.upper()}": str(value) for name, value in settings.items()}
 
     def providers(self, **settings):

@@ -1,7 +1,9 @@
-"""What a table will cost in calls to its model, and how its cap is shared. In microdollars."""
+"""What a table will cost in calls to its models, and how its cap is shared. In microdollars."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from agents.llm.prices import CENT, DOLLAR, Price
 from agents.llm.probe import proving_requests
@@ -22,9 +24,35 @@ USUAL_REHEARSALS: Final = 1
 ALLOWED_EXCHANGES: Final = 100
 
 
+class PricedModel(NamedTuple):
+    provider: Provider
+    # The organizer's, or else the provider's.
+    price: Price
+
+
+class QuoteLine(NamedTuple):
+    """One model's part of a quote."""
+
+    model: str
+    provider: Provider
+    price: Price
+    seats: int
+    expected: int
+    # For each of those seats.
+    night_share: int
+
+
+class _Nights(NamedTuple):
+    """What all of one seat's nights need, under each of a quote's figures."""
+
+    least: int
+    talkative: int
+    worst: int
+
+
 @dataclass(frozen=True, slots=True)
 class Quote:
-    price: Price
+    lines: tuple[QuoteLine, ...]
     expected: int
     # Enough for a table at which everyone says all that they may. It is the usual cap.
     talkative: int
@@ -33,7 +61,6 @@ class Quote:
     # The lowest cap that leaves the nights twice their expected cost.
     least: int
     cap: int
-    night_share: int
     chat_share: int
     rehearsal_share: int
 
@@ -57,46 +84,71 @@ def most_for_test_calls(game: AnyGame, provider: Provider, price: Price) -> int:
     return sum(price.most_for(request) + price.most_for(request.roomier()) for request in requests)
 
 
-def quote_for(table: Tournament, provider: Provider, price: Price, cap: int | None) -> Quote:
+def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | None) -> Quote:
+    """`models` has each of the table's, by name."""
     game, options, coaches = table.game, table.game_options, table.coach_seats
-    windows, own_moves = game.most_windows(options), most_moves(table)
-    on_model = table.seat_count if table.house == Tournament.House.MODEL else coaches
+    windows = game.most_windows(options)
+    seats = Counter(table.house_lineup) + Counter({table.model: coaches})
+    nights = {name: _nights(table, *model) for name, model in models.items()}
+
+    provider, price = models[table.model]
     move, exchange = usual_move(game, table.seat_count, provider, price), price.of(*USUAL_EXCHANGE)
     # A call is let through only if its share has room for the most that it could cost, so each
     # share needs that much over what it is meant to buy.
-    largest = largest_call(provider, price)
-    twice_the_usual = 2 * usual_tokens(game, table.seat_count) * BYTES_PER_TOKEN
-    ordinary = price.most(min(twice_the_usual, provider.night_bytes), provider.reply_tokens)
-
-    loud = min(talkative_tokens(game, options, table.seat_count), provider.prompt_tokens)
-    # Half of a move's part is always kept for it, and that half must pay for all the new talk.
-    night = own_moves * 2 * price.of(loud, provider.reply_tokens) + largest
     chat = ALLOWED_EXCHANGES * exchange + 2 * price.most(provider.day_bytes, provider.reply_tokens)
+    ordinary = _ordinary_call(table, provider, price)
     rehearsal = table.rehearsals and table.rehearsals * windows * 2 * move + ordinary
-    fixed = most_for_test_calls(game, provider, price) + coaches * rehearsal
-    shared = on_model * night + coaches * chat
-    least_night = own_moves * 2 * move + ordinary
-    least = fixed + (-(-shared * min(least_night, night) // night) if night else 0)
-    worst_night = max(own_moves * 2 * largest, night)
+    tests = sum(most_for_test_calls(game, *model) for model in models.values())
+    fixed = tests + coaches * rehearsal
+    shared = sum(seats[name] * need.talkative for name, need in nights.items()) + coaches * chat
+    worst = sum(seats[name] * need.worst for name, need in nights.items()) + coaches * chat
+    # A lower cap shrinks every share alike, so the model with the least to spare sets the floor.
+    floors = [
+        -(-shared * need.least // need.talkative) for need in nights.values() if need.talkative
+    ]
 
     talkative = _in_cents(fixed + shared)
     cap = talkative if cap is None else cap
     left = max(cap - fixed, 0)
-    moves = (
-        windows * sum(game.field_sizes(options, table.seat_count)) * on_model // table.seat_count
-    )
+    moves = windows * sum(game.field_sizes(options, table.seat_count))
     rehearsing = min(table.rehearsals, USUAL_REHEARSALS) * windows * move
+    coaching = coaches * (USUAL_EXCHANGES * exchange + rehearsing)
+
+    def line(name: str, model: PricedModel) -> QuoteLine:
+        own_moves = moves * seats[name] // table.seat_count
+        expected = own_moves * usual_move(game, table.seat_count, *model)
+        expected += coaching if name == table.model else 0
+        share = nights[name].talkative * left // shared if shared else 0
+        return QuoteLine(name, *model, seats[name], expected, share)
+
+    lines = tuple(line(name, model) for name, model in models.items())
     return Quote(
-        price=price,
-        expected=moves * move + coaches * (USUAL_EXCHANGES * exchange + rehearsing),
+        lines=lines,
+        expected=sum(line.expected for line in lines),
         talkative=talkative,
-        worst=_in_cents(fixed + on_model * worst_night + coaches * chat),
-        least=_in_cents(least),
+        worst=_in_cents(fixed + worst),
+        least=_in_cents(fixed + max(floors, default=0)),
         cap=cap,
-        night_share=night * left // shared if shared else 0,
         chat_share=chat * left // shared if shared else 0,
         rehearsal_share=rehearsal,
     )
+
+
+def _nights(table: Tournament, provider: Provider, price: Price) -> _Nights:
+    game, seats, moves = table.game, table.seat_count, most_moves(table)
+    largest = largest_call(provider, price)
+    loud = min(talkative_tokens(game, table.game_options, seats), provider.prompt_tokens)
+    # Half of a move's part is always kept for it, and that half must pay for all the new talk.
+    talkative = moves * 2 * price.of(loud, provider.reply_tokens) + largest
+    usual = moves * usual_move(game, seats, provider, price)
+    least = 2 * usual + _ordinary_call(table, provider, price)
+    return _Nights(min(least, talkative), talkative, max(moves * 2 * largest, talkative))
+
+
+def _ordinary_call(table: Tournament, provider: Provider, price: Price) -> int:
+    """The most that a move could cost, with a prompt of twice the usual size."""
+    size = 2 * usual_tokens(table.game, table.seat_count) * BYTES_PER_TOKEN
+    return price.most(min(size, provider.night_bytes), provider.reply_tokens)
 
 
 def _in_cents(microdollars: int) -> int:

@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from agents.llm.provider import BadSetting
 from agents.llm.providers import Providers
 from tournament import home
-from tournament.queues import MAIN_QUEUE, QUEUES
+from tournament.queues import MAIN_QUEUE, QUEUES, threads_for
 
 env = environ.Env()
 
@@ -145,7 +145,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # A task spends its life waiting for a model, or for a slot to call it in, and must not keep a
 # bot waiting behind it. Threads are made only as they are needed.
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = 1_024
+CELERY_WORKER_CONCURRENCY = threads_for(PROVIDERS.limits.values())
 
 INSTALLED_APPS = [
     "tournament",

@@ -70,6 +70,11 @@ class Providers:
     def __bool__(self) -> bool:
         return bool(self._listings)
 
+    @property
+    def limits(self) -> dict[str, int]:
+        """By a provider's name, its limit on calls at once."""
+        return {name: _resolved(name, own, "").concurrency for name, own in self._listings.items()}
+
     def find(self, name: str) -> Provider:
         """The settings for MODEL@PROVIDER, or for a model of the unnamed provider.
 

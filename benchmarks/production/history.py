@@ -23,6 +23,7 @@ ROWS: Final = {
     "Tournament": "pk",
     "Match": "tournament",
     "Budget": "tournament",
+    "Tariff": "budget",
     "Act": "tournament",
     "Account": "tournament",
     "Seat": "tournament",

@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from agents.llm.providers import Providers
 from tests.production.deployment import LONG_RUNNING, SERVICES
 from tests.production.servers import DEPLOY, program
 
@@ -43,6 +44,17 @@ def test_compose_takes_the_example_once_its_passwords_are_filled_in(tmp_path):
     for name in LONG_RUNNING:
         assert "migrate" in services[name]["depends_on"]
         assert services[name]["environment"]["REDIS_URL"] == "redis://:abc@redis/0"
+        assert [volume["target"] for volume in services[name]["volumes"]] == ["/etc/nightpact"]
+
+
+def test_the_example_providers_file_needs_only_what_the_example_settings_offer():
+    offered = re.findall(r"^#(\w+_API_KEY)=", (DEPLOY / "example.env").read_text(), re.MULTILINE)
+    file = {"NIGHTPACT_PROVIDERS": str(DEPLOY / "example.providers.toml")}
+
+    providers = Providers.from_environment(dict.fromkeys(offered, "a-key") | file)
+
+    assert providers.find(providers.default).price_is_known
+    assert providers.limits == {"openrouter": 32}
 
 
 @pytest.mark.parametrize("service", ["migrate", *LONG_RUNNING])

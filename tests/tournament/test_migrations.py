@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 from django.core.management import call_command
@@ -6,9 +7,21 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from arena.recount import recount
-from tests.tournament.tables import BRIEF, enter, person, play_out, started
-from tournament.models import Ladder, NightPlan, Rating, RatingChange, Seat, Tournament
+from tests.model_server import completion, willing
+from tests.tournament.tables import BRIEF, dusk, enter, on_model, person, play_out, started
+from tournament.models import (
+    Budget,
+    Ladder,
+    ModelCall,
+    NightPlan,
+    Rating,
+    RatingChange,
+    Seat,
+    Tariff,
+    Tournament,
+)
 from tournament.selectors.records import record_of
+from tournament.selectors.spending import spending_of
 from tournament.services.organizing import cancel, start_now
 
 
@@ -86,3 +99,31 @@ def test_tables_from_before_ratings_are_rated_in_the_order_that_they_ended(
         call_command("migrate", verbosity=0)
 
     assert ratings() == as_they_ended
+
+
+def test_a_table_in_mid_night_goes_on_at_the_price_that_it_stored(provider, organizer, coach):
+    table = dusk(on_model(organizer, coach, options=BRIEF))
+    ModelCall.objects.all().delete()
+    Tariff.objects.all().delete()
+    Budget.objects.all().delete()
+    released = ("tournament", "0007_rate_finished_tables")
+    try:
+        old = MigrationExecutor(connection).migrate([released]).apps.get_model
+        prices = {"input_price": 3, "cached_input_price": 1, "output_price": 15}
+        shares = dict.fromkeys(("night_share", "chat_share", "rehearsal_share"), 2_000_000)
+        budget = old("tournament.Budget").objects.create(
+            tournament_id=table.pk, expected=1, cap=7_000_000, **prices, **shares
+        )
+        budget.calls.create(purpose="night", outcome="lost", cost=500)
+    finally:
+        call_command("migrate", verbosity=0)
+    details = {"cached_tokens": 4_000, "cache_write_tokens": 1_000}
+    usage = {"prompt_tokens": 10_000, "completion_tokens": 2, "prompt_tokens_details": details}
+    provider.respond = lambda call: completion(json.dumps(willing(call)), usage=usage)
+
+    table = play_out(table)
+
+    recount(record_of(table))
+    ((tariff, spending),) = spending_of(table.budget).models
+    assert (tariff.model, tariff.night_share) == ("test-model", 2_000_000)
+    assert spending.cost == 500 + (spending.calls - 1) * (6_000 * 3 + 4_000 * 1 + 2 * 15) > 500

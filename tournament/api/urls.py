@@ -89,6 +89,7 @@ urlpatterns = [
     path("coaches/@<str:username>/history/", ratings.CoachHistory.as_view()),
     path("house/<id:house_id>/", ratings.HouseAgent.as_view()),
     path("house/<id:house_id>/history/", ratings.HouseHistory.as_view()),
+    path("models/", launching.Models.as_view()),
     path("quotes/", launching.Quotes.as_view()),
     path("me/", include(account_patterns)),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),

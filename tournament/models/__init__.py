@@ -1,5 +1,5 @@
 from tournament.models.acts import Act
-from tournament.models.budgets import Budget, ModelCall, Purpose
+from tournament.models.budgets import Budget, ModelCall, Purpose, Tariff
 from tournament.models.coaching import Answer, Message
 from tournament.models.jobs import Job
 from tournament.models.ledger import Account, Transfer
@@ -47,6 +47,7 @@ __all__ = [
     "Rehearsal",
     "Seat",
     "Sponsorship",
+    "Tariff",
     "Token",
     "Tournament",
     "Transfer",

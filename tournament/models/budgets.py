@@ -1,6 +1,6 @@
-"""What a table's model may cost, and what it has. Amounts are in microdollars.
+"""What a table's models may cost, and what they have. Amounts are in microdollars.
 
-This is the operator's bill with the provider. It has nothing to do with the ledger.
+This is the operator's bill with the providers. It has nothing to do with the ledger.
 """
 
 from django.db import models
@@ -23,14 +23,9 @@ class Budget(models.Model):
     """Only a table on a model has one."""
 
     tournament = models.OneToOneField(Tournament, models.PROTECT, primary_key=True)
-    # Dollars for a million tokens.
-    input_price = models.DecimalField(max_digits=11, decimal_places=6)
-    cached_input_price = models.DecimalField(max_digits=11, decimal_places=6)
-    output_price = models.DecimalField(max_digits=11, decimal_places=6)
     expected = models.PositiveBigIntegerField()
     cap = models.PositiveBigIntegerField()
-    # The same for every seat. With the test call, all of them add up to no more than the cap.
-    night_share = models.PositiveBigIntegerField()
+    # For each coach. With the nights' shares and the test calls, they add up to the cap at most.
     chat_share = models.PositiveBigIntegerField()
     rehearsal_share = models.PositiveBigIntegerField()
     # Taken from each chat share, to cover what entrants who left had spent.
@@ -40,14 +35,49 @@ class Budget(models.Model):
         return f"Budget of table {self.pk}"
 
     @property
+    def tariff(self) -> "Tariff":
+        """Of the coaches' model."""
+        return self.tariffs.get(model=self.tournament.model)
+
+
+class Tariff(models.Model):
+    """One of a table's models, as it was at the launch. Later settings don't change its price."""
+
+    budget = models.ForeignKey(Budget, models.PROTECT, related_name="tariffs", db_index=False)
+    model = models.CharField(max_length=200)
+    # Empty for the one that OPENAI_BASE_URL describes.
+    provider = models.CharField(max_length=200, blank=True)
+    # Whether the providers file listed it. Then taking it out of the file stops its use.
+    was_in_file = models.BooleanField(default=False)
+    # Dollars for a million tokens.
+    input_price = models.DecimalField(max_digits=11, decimal_places=6)
+    cached_input_price = models.DecimalField(max_digits=11, decimal_places=6)
+    cache_write_price = models.DecimalField(max_digits=13, decimal_places=8)
+    output_price = models.DecimalField(max_digits=11, decimal_places=6)
+    # For each seat on this model.
+    night_share = models.PositiveBigIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["budget", "model"], name="one_tariff_a_model")
+        ]
+
+    def __str__(self) -> str:
+        return self.model
+
+    @property
     def price(self) -> Price:
-        return Price(self.input_price, self.cached_input_price, self.output_price)
+        return Price(
+            self.input_price, self.cached_input_price, self.output_price, self.cache_write_price
+        )
 
     def share(self, purpose: Purpose) -> int:
+        """What one seat on this model may spend."""
         return {
             Purpose.NIGHT: self.night_share,
-            Purpose.CHAT: self.chat_share - self.chat_forfeit,
-            Purpose.REHEARSAL: self.rehearsal_share,
+            Purpose.CHAT: self.budget.chat_share - self.budget.chat_forfeit,
+            Purpose.REHEARSAL: self.budget.rehearsal_share,
         }[purpose]
 
 
@@ -60,13 +90,17 @@ class ModelCall(models.Model):
         FAILED = "failed", "Failed"
 
     budget = models.ForeignKey(Budget, models.PROTECT, related_name="calls")
-    # None for the test call.
+    # As in its tariff.
+    model = models.CharField(max_length=200)
+    provider = models.CharField(max_length=200, blank=True)
+    # None for a test call before the start.
     seat = models.ForeignKey(Seat, models.PROTECT, null=True, related_name="calls")
     purpose = models.CharField(max_length=10, choices=Purpose)
     made_at = models.DateTimeField(auto_now_add=True)
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.WAITING)
     input_tokens = models.PositiveIntegerField(default=0)
     cached_tokens = models.PositiveIntegerField(default=0)
+    written_tokens = models.PositiveIntegerField(default=0)
     output_tokens = models.PositiveIntegerField(default=0)
     cost = models.PositiveBigIntegerField()
     # Which of the provider's slots it takes while it waits, under its job's lease.
@@ -77,7 +111,7 @@ class ModelCall(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["slot"], condition=Q(outcome="waiting"), name="one_call_a_slot"
+                fields=["provider", "slot"], condition=Q(outcome="waiting"), name="one_call_a_slot"
             )
         ]
 

@@ -42,6 +42,8 @@ class Seat(models.Model):
     name = models.CharField(max_length=LONGEST)
     name_hidden = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.SEATED)
+    # Empty unless it is one of the table's `house_models`.
+    house_model = models.CharField(max_length=200, blank=True)
     out = models.BooleanField(default=False)
     # The night for which the coach last said that they were ready.
     ready_for = models.PositiveSmallIntegerField(default=0)
@@ -86,6 +88,11 @@ class Seat(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("seat", args=[self.tournament_id])
+
+    @property
+    def model(self) -> str:
+        """Empty for a bot."""
+        return "" if self.temperament else self.house_model or self.tournament.model
 
     @property
     def public_coach(self) -> str:

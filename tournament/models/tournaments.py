@@ -1,3 +1,5 @@
+from itertools import cycle, islice
+
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
@@ -30,7 +32,7 @@ class Tournament(models.Model):
 
     class House(models.TextChoices):
         BOTS = "bots", "House bots"
-        MODEL = "model", "House agents on the table's model"
+        MODEL = "model", "House agents on a model"
         NONE = "none", "Nobody: cancel and refund if a seat is empty"
 
     name = models.CharField(max_length=80)
@@ -51,12 +53,14 @@ class Tournament(models.Model):
     has_pot = models.BooleanField(default=True)
     # For a coach whose seat is held until the organizer has their money.
     how_to_pay = models.CharField(max_length=500, blank=True)
-    # Empty at a table of bots.
+    # Every coach's agent plays on it. Empty at a table of bots.
     model = models.CharField(max_length=200, blank=True)
     # Who takes the seats that are empty at the start.
     house = models.CharField(max_length=10, choices=House)
     # How many are never offered to coaches.
     house_seats = models.PositiveSmallIntegerField(default=0)
+    # The models of those seats, in turn. With none, they play on the table's.
+    house_models = models.JSONField(default=list)
     pace = models.CharField(max_length=10, choices=Pace)
     day_length = models.DurationField()
     # None at the quick pace.
@@ -89,9 +93,9 @@ class Tournament(models.Model):
     paused_at = models.DateTimeField(null=True)
     # Then only the organizer can resume it.
     paused_by_organizer = models.BooleanField(default=False)
-    pause_reason = models.CharField(max_length=200, blank=True)
+    pause_reason = models.TextField(blank=True)
     # For the organizer alone.
-    pause_remedy = models.CharField(max_length=300, blank=True)
+    pause_remedy = models.TextField(blank=True)
 
     class Meta:
         permissions = [("organize", "Can launch tournaments")]
@@ -127,6 +131,22 @@ class Tournament(models.Model):
     @property
     def coach_seats(self) -> int:
         return self.seat_count - self.house_seats
+
+    @property
+    def all_models(self) -> list[str]:
+        """The table's own comes first."""
+        return list(dict.fromkeys([self.model, *self.house_models])) if self.model else []
+
+    @property
+    def mixes_models(self) -> bool:
+        return len(self.all_models) > 1
+
+    @property
+    def house_lineup(self) -> list[str]:
+        """The model of each seat that is kept for the house. Empty if they are bots."""
+        if self.house != self.House.MODEL:
+            return []
+        return list(islice(cycle(self.house_models or [self.model]), self.house_seats))
 
     @property
     def pot_cents(self) -> int:

@@ -82,5 +82,7 @@ def may_see_spending_by_seat(table: Tournament) -> bool:
 
 
 def may_see_total_spending(table: Tournament) -> bool:
-    """Beside bots, the total may be one model agent's, and so give its role away."""
-    return not (table.hides_roles and table.seats.exclude(temperament="").exists())
+    """Beside bots or cheaper models, the total may be one agent's, and so give its role away."""
+    if not table.hides_roles:
+        return True
+    return not (table.mixes_models or table.seats.exclude(temperament="").exists())

@@ -54,11 +54,14 @@ def links_of(table: Tournament) -> list[Window]:
 
 def record_of(table: Tournament) -> Record:
     """Of a finished table. Its links are those that were published, never worked out again."""
+    seats = table.seats.defer("memory", "notes")
     return Record(
         **dict(charter_of(table)),
         format=1,
         commitment=table.commitment or None,
-        players=list(table.seats.values_list("name", flat=True)),
+        players=[seat.name for seat in seats],
+        # A bot isn't named, since its temperament is its coach's secret.
+        seats={seat.name: f"llm:{seat.model}" for seat in seats if seat.model},
         windows=as_played(table, list(table.windows.defer("events", "standings"))),
         result=table.match.result,
     )

@@ -1,4 +1,4 @@
-"""What a table's model has cost. Amounts are in microdollars."""
+"""What a table's models have cost. Amounts are in microdollars."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -8,7 +8,8 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from agents.contract import Cause
 from agents.cuts import Squeeze
-from tournament.models import Budget, Decision, ModelCall, Purpose, Seat, Tournament
+from tournament.models import Budget, Decision, ModelCall, Purpose, Seat, Tariff, Tournament
+from tournament.selectors.consoles import may_see_spending_by_seat, may_see_total_spending
 
 
 @dataclass
@@ -16,6 +17,7 @@ class Spending:
     calls: int = 0
     input_tokens: int = 0
     cached_tokens: int = 0
+    written_tokens: int = 0
     output_tokens: int = 0
     by_purpose: dict[str, int] = field(default_factory=lambda: dict.fromkeys(Purpose.values, 0))
 
@@ -28,26 +30,59 @@ def cost_of(calls: QuerySet[ModelCall]) -> int:
     return int(calls.aggregate(spent=Sum("cost", default=0))["spent"])
 
 
-def spending_of(budget: Budget) -> tuple[Spending, list[tuple[Seat, Spending]]]:
-    """The whole table's, and each model seat's."""
+class Bill(NamedTuple):
+    total: Spending
+    # Only those on a model.
+    seats: list[tuple[Seat, Spending]]
+    models: list[tuple[Tariff, Spending]]
+
+
+def spending_of(budget: Budget) -> Bill:
     total = Spending()
     by_seat: dict[int | None, Spending] = defaultdict(Spending)
-    sums = budget.calls.values("seat_id", "purpose").annotate(
+    by_model: dict[str, Spending] = defaultdict(Spending)
+    sums = budget.calls.values("seat_id", "model", "purpose").annotate(
         count=Count("pk"),
         sent=Sum("input_tokens"),
         cached=Sum("cached_tokens"),
+        written=Sum("written_tokens"),
         made=Sum("output_tokens"),
         spent=Sum("cost"),
     )
     for row in sums:
-        for spending in (total, by_seat[row["seat_id"]]):
+        for spending in (total, by_seat[row["seat_id"]], by_model[row["model"]]):
             spending.calls += row["count"]
             spending.input_tokens += row["sent"]
             spending.cached_tokens += row["cached"]
+            spending.written_tokens += row["written"]
             spending.output_tokens += row["made"]
             spending.by_purpose[row["purpose"]] += row["spent"]
     seats = budget.tournament.seats.filter(temperament="").defer("memory")
-    return total, [(seat, by_seat[seat.pk]) for seat in seats]
+    return Bill(
+        total,
+        [(seat, by_seat[seat.pk]) for seat in seats],
+        [(tariff, by_model[tariff.model]) for tariff in budget.tariffs.all()],
+    )
+
+
+class ShownBill(NamedTuple):
+    """What the organizer may see now. None stands for a cost that must wait for the end."""
+
+    total: Spending | None
+    seats: list[tuple[Seat, Spending]]
+    models: list[tuple[Tariff, Spending | None]]
+
+
+def shown_spending(budget: Budget) -> ShownBill:
+    table, bill = budget.tournament, spending_of(budget)
+    by_seat, in_all = may_see_spending_by_seat(table), may_see_total_spending(table)
+    # Among several models, one may have a single seat.
+    by_model = by_seat if table.mixes_models else in_all
+    return ShownBill(
+        bill.total if in_all else None,
+        bill.seats if by_seat else [],
+        [(tariff, spending if by_model else None) for tariff, spending in bill.models],
+    )
 
 
 class Mishap(NamedTuple):

@@ -52,12 +52,14 @@ def prepare_demo(game: AnyGame = GAMES[DEFAULT_GAME]) -> Demo:
         model=model,
         house=Tournament.House.MODEL if model else Tournament.House.BOTS,
         house_seats=game.usual_seats - 1,
+        # The demo can't ask for a price. If this one is a guess, the command says so.
+        price=settings.PROVIDERS.find(model).price if model else None,
     )
     test_call = Tally()
     unproved = _try_the_model(game, test_call)
     if wallet_balance(coach) < plan.fee_cents:
         ledger.top_up(coach)
-    table = launching.open_table(organizer, plan, test_call)
+    table = launching.open_table(organizer, plan, {model: test_call})
     earlier = tables[0] if tables else None
     return Demo(coach, organizer, table, is_new=True, earlier=earlier, unproved=unproved)
 

@@ -17,6 +17,10 @@ def fill_empty_seats(table: Tournament) -> None:
     chance = Chance(table.match.seed).within("house")
     bots = chance.shuffled((bot.name for bot in HOUSE_BOTS[table.game_name]), "bots")
     on_model = table.house == Tournament.House.MODEL
+    # By lot too, or each model would always have the same persona.
+    models = table.house_lineup if table.house_models else []
+    lots = chance.shuffled(map(str, range(table.seat_count - len(taken))), "models")
+    model_at = dict(zip(map(int, lots), models, strict=False))
     seated = 0
     for name in chance.shuffled(NAMES, "names"):
         if len(taken) == table.seat_count:
@@ -27,6 +31,7 @@ def fill_empty_seats(table: Tournament) -> None:
                 tournament=table,
                 name=name,
                 shares_thoughts=True,
+                house_model=model_at.get(seated, ""),
                 persona=stock_persona(seated) if on_model else "",
                 temperament="" if on_model else bots[seated % len(bots)],
             )

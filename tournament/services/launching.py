@@ -1,9 +1,11 @@
 """From an organizer's plan to an open table."""
 
 import secrets
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, Final
 
 from django.conf import settings
@@ -18,6 +20,7 @@ from agents.llm.probe import prove
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from agents.llm.providers import UnknownModel
 from arena.errors import BadSetup
+from arena.game import AnyGame
 from arena.games import DEFAULT_GAME, find_game
 from arena.text import excerpt, listed
 from tournament.access import require_organizer
@@ -26,7 +29,7 @@ from tournament.errors import Refusal
 from tournament.models import Act, Budget, Currency, Pace, Tournament, User
 from tournament.money import dollars, fine_dollars
 from tournament.payments.methods import Cash, PlayMoney, methods
-from tournament.quotes import HIGHEST_CAP, Quote, quote_for
+from tournament.quotes import HIGHEST_CAP, PricedModel, Quote, quote_for
 from tournament.services import metering, phases, sealing
 from tournament.services.ledger import PLAY_MONEY_CENTS
 
@@ -58,6 +61,8 @@ class Plan:
     model: str = ""
     house: str | None = None
     house_seats: int = 0
+    # The seats that are kept for the house take these in turn.
+    house_models: Sequence[str] = ()
     pace: str = Pace.QUICK
     day_length: timedelta | None = None
     night_length: timedelta | None = None
@@ -69,56 +74,81 @@ class Plan:
     repeats: bool = False
     allows_red_lines: bool = True
     rehearsals: int = USUAL_REHEARSALS
+    # Of `model`, and of `house_models` by name. The usual are the operator's.
     price: Price | None = None
+    house_prices: Mapping[str, Price] = field(default_factory=dict)
     # In microdollars. The usual is what a talkative table could cost.
     cap: int | None = None
 
 
 def quote(plan: Plan) -> Quote | None:
-    """What the plan would cost in calls to its model; None for a table of bots."""
+    """What the plan would cost in calls to its models; None for a table of bots."""
     return _checked(plan)[1]
 
 
 def launch(organizer: User, plan: Plan) -> Tournament:
-    """Tries the model first, so that no coach pays for a table that can't be played."""
+    """Tries each model first, so that no coach pays for a table that can't be played."""
     require_organizer(organizer)
     table, _ = _checked(plan)
-    tally = Tally()
-    if plan.model:
-        provider = settings.PROVIDERS.find(plan.model)
-        try:
-            prove(Model(provider, provider.model, tally), table.game, seconds=TEST_SECONDS)
-        except Outage as outage:
-            raise Refusal(f"The test call failed. {outage}", field="model") from None
-    return open_table(organizer, plan, tally)
+    plan = _with_listed_names(plan)
+    # All at once, since a web request is waiting.
+    with ThreadPoolExecutor(len(table.all_models) or 1) as pool:
+        tallies = list(pool.map(partial(_tried, plan, table.game), table.all_models))
+    return open_table(organizer, plan, dict(zip(table.all_models, tallies, strict=True)))
+
+
+def _tried(plan: Plan, game: AnyGame, name: str) -> Tally:
+    provider, tally = settings.PROVIDERS.find(name), Tally()
+    try:
+        prove(Model(provider, provider.model, tally), game, seconds=TEST_SECONDS)
+    except Outage as outage:
+        # A test call holds nobody's words, so the organizer may read the provider's.
+        raise Refusal(
+            f"The test call to {name} failed. {outage}", field=_field_of(plan, name)
+        ) from None
+    return tally
 
 
 @transaction.atomic
-def open_table(organizer: User, plan: Plan, test_call: Tally) -> Tournament:
+def open_table(organizer: User, plan: Plan, test_calls: Mapping[str, Tally]) -> Tournament:
+    """`test_calls` has each model's, by its name."""
     table, cost = _checked(plan)
     table.organizer = organizer
     table.save()
     sealing.commit_to_a_match(table)
     if cost:
-        budget = Budget.objects.create(
-            tournament=table,
-            input_price=cost.price.input,
-            cached_input_price=cost.price.cached_input,
-            output_price=cost.price.output,
-            expected=cost.expected,
-            cap=cost.cap,
-            night_share=cost.night_share,
-            chat_share=cost.chat_share,
-            rehearsal_share=cost.rehearsal_share,
-        )
-        metering.note_test_calls(budget, test_call.readings)
+        _open_budget(table, cost, test_calls)
     Act.objects.create(tournament=table, text="Launched the tournament.")
     phases.advance(table)
     return table
 
 
+def _open_budget(table: Tournament, cost: Quote, test_calls: Mapping[str, Tally]) -> None:
+    budget = Budget.objects.create(
+        tournament=table,
+        expected=cost.expected,
+        cap=cost.cap,
+        chat_share=cost.chat_share,
+        rehearsal_share=cost.rehearsal_share,
+    )
+    for line in cost.lines:
+        tariff = budget.tariffs.create(
+            model=line.model,
+            provider=line.provider.name,
+            was_in_file=bool(line.provider.name) and line.model in settings.PROVIDERS.models,
+            input_price=line.price.input,
+            cached_input_price=line.price.cached_input,
+            cache_write_price=line.price.written_input,
+            output_price=line.price.output,
+            night_share=line.night_share,
+        )
+        metering.note_test_calls(tariff, test_calls[line.model].readings)
+
+
 def _checked(plan: Plan) -> tuple[Tournament, Quote | None]:
+    plan = _with_listed_names(plan)
     table = _table_for(plan)
+    _check_house_models(table, plan)
     _check_seating(table)
     _check_money(table)
     _check_times(table)
@@ -126,17 +156,53 @@ def _checked(plan: Plan) -> tuple[Tournament, Quote | None]:
         raise Refusal(f"Allow from 0 to {MOST_REHEARSALS} rehearsals.", field="rehearsals")
     if not table.model:
         return table, None
-    try:
-        provider = settings.PROVIDERS.find(table.model)
-    except UnknownModel as error:
-        raise Refusal(str(error), field="model") from None
-    if plan.price and plan.price.cached_input > plan.price.input:
-        raise Refusal("This can't be above the input price.", field="cached_input_price")
-    cost = quote_for(table, provider, plan.price or provider.price, plan.cap)
+    cost = quote_for(table, {name: _priced(plan, name) for name in table.all_models}, plan.cap)
     if plan.cap is not None and not cost.least <= plan.cap <= HIGHEST_CAP:
         limits = f"{fine_dollars(cost.least)} to {fine_dollars(HIGHEST_CAP)}"
         raise Refusal(f"To see this table through, the cap must be from {limits}.", field="cap")
     return table, cost
+
+
+def _with_listed_names(plan: Plan) -> Plan:
+    """However a model's name is typed, it has one price and one rating."""
+
+    def spelt(name: str) -> str:
+        try:
+            return name and str(settings.PROVIDERS.find(name).full_name)
+        except UnknownModel:
+            return name
+
+    return replace(
+        plan,
+        model=spelt(plan.model),
+        house_models=[spelt(name) for name in plan.house_models],
+        house_prices={spelt(name): price for name, price in plan.house_prices.items()},
+    )
+
+
+def _priced(plan: Plan, name: str) -> PricedModel:
+    try:
+        provider = settings.PROVIDERS.find(name)
+    except UnknownModel as error:
+        raise Refusal(str(error), field=_field_of(plan, name)) from None
+    is_own = name == plan.model and name not in plan.house_prices
+    given = plan.price if is_own else plan.house_prices.get(name)
+    if given is None and not provider.price_is_known:
+        raise Refusal(
+            f"The price of {excerpt(name)} isn't known, so no cap could hold. Give its price, which"
+            " is 0 if it is free.",
+            field="price" if is_own else "house_prices",
+        )
+    if given and given.cached_input > given.input:
+        raise Refusal(
+            f"The cached input price of {excerpt(name)} can't be above the input price.",
+            field="cached_input_price" if is_own else "house_prices",
+        )
+    return PricedModel(provider, given or provider.price)
+
+
+def _field_of(plan: Plan, model: str) -> str:
+    return "model" if model == plan.model else "house_models"
 
 
 def _table_for(plan: Plan) -> Tournament:
@@ -166,6 +232,9 @@ def _table_for(plan: Plan) -> Tournament:
             field="night_length",
         )
     usual_night = CLASSIC_NIGHT if plan.pace == Pace.CLASSIC else None
+    usual_house = Tournament.House.MODEL if plan.house_models else Tournament.House.BOTS
+    # With no coach to play on it, the table's model must not be one that has no seat.
+    is_exhibition = plan.house_models and plan.house_seats >= seats
     return Tournament(
         name=plan.name,
         game_name=game.name,
@@ -178,9 +247,10 @@ def _table_for(plan: Plan) -> Tournament:
         currency=Currency.REAL if method.real_money else Currency.PLAY,
         has_pot=method.funds_prizes,
         how_to_pay=plan.how_to_pay,
-        model=plan.model,
-        house=plan.house or (Tournament.House.NONE if for_cash else Tournament.House.BOTS),
+        model=plan.house_models[0] if is_exhibition else plan.model,
+        house=plan.house or (Tournament.House.NONE if for_cash else usual_house),
         house_seats=plan.house_seats,
+        house_models=list(plan.house_models),
         pace=plan.pace,
         day_length=USUAL_DAY[Pace(plan.pace)] if plan.day_length is None else plan.day_length,
         night_length=usual_night if plan.night_length is None else plan.night_length,
@@ -190,6 +260,27 @@ def _table_for(plan: Plan) -> Tournament:
         allows_red_lines=plan.allows_red_lines,
         rehearsals=plan.rehearsals,
     )
+
+
+def _check_house_models(table: Tournament, plan: Plan) -> None:
+    if strays := [excerpt(name) for name in plan.house_prices if name not in plan.house_models]:
+        raise Refusal(f"{strays[0]} is not one of the house's models.", field="house_prices")
+    if plan.price and plan.house_prices.get(plan.model, plan.price) != plan.price:
+        raise Refusal(f"{excerpt(plan.model)} is given two prices.", field="house_prices")
+    if not table.house_models:
+        return
+    if table.has_cash_prize:
+        raise Refusal("A table with a cash prize has one model for all.", field="house_models")
+    if table.house != Tournament.House.MODEL:
+        raise Refusal("Choose house agents on a model, or no models for the house.", field="house")
+    if table.house_seats < (count := len(table.house_models)):
+        raise Refusal(
+            f"Keep a seat for each of the house's models: at least {count}.", field="house_seats"
+        )
+    if not table.model:
+        raise Refusal(
+            "Choose a model for the coaches too, or keep every seat for the house.", field="model"
+        )
 
 
 def _check_seating(table: Tournament) -> None:

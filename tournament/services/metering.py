@@ -1,4 +1,4 @@
-"""A seat's line to the table's model, and the cap on it.
+"""A seat's line to its model, and the cap on it.
 
 Before a call is sent, the most that it could cost is set aside from the seat's share, under the
 budget's lock. When it ends, that becomes what it did cost. So calls at once can't pass the cap.
@@ -19,19 +19,24 @@ from django.utils import timezone
 from agents.llm.client import Model
 from agents.llm.faults import Outage, OverBudget
 from agents.llm.meter import Reading
+from agents.llm.prices import Price
 from agents.llm.probe import check_alive
+from agents.llm.provider import Provider
 from agents.llm.providers import UnknownModel
 from agents.llm.request import Request
 from tournament import compiled, metrics
-from tournament.models import Budget, Job, ModelCall, Phase, Purpose
+from tournament.models import Budget, Job, ModelCall, Phase, Purpose, Tariff
 from tournament.quotes import most_moves
 from tournament.services import leases, slots
-from tournament.services.outages import CAP_REACHED, NO_PROVIDER
+from tournament.services.outages import CAP_REACHED, MODEL_GONE, NO_PROVIDER
 
 Outcome = ModelCall.Outcome
 
 # Nothing else is locked while this is held, so it can't deadlock with the table's lock.
-_LOCKED: Final = Budget.objects.select_for_update(no_key=True)
+_LOCKED: Final = Tariff.objects.select_related("budget").select_for_update(
+    of=["budget"], no_key=True
+)
+_TARIFFS: Final = Tariff.objects.all()
 _SPENT: Final = ModelCall.objects.values_list("seat", "purpose", "outcome").annotate(Sum("cost"))
 
 
@@ -41,6 +46,7 @@ class SeatMeter:
 
     job: Job
     purpose: Purpose
+    tariff: Tariff
     concurrency: int
     # The most moves that the share must still pay for after this job's.
     moves_after: int = 0
@@ -48,7 +54,14 @@ class SeatMeter:
 
     @contextmanager
     def measure(self, request: Request) -> Iterator[Reading]:
-        call = slots.take(self.purpose, self.concurrency, partial(self._set_aside, request))
+        call = slots.take(
+            self.tariff.provider,
+            self.concurrency,
+            self.purpose,
+            partial(self._set_aside, request),
+            # Starting the job again would pay for its earlier replies twice.
+            must_wait=self._answered,
+        )
         # No wait for a model may hold one.
         connection.close()
         reading, began = Reading(request), time.monotonic()
@@ -57,9 +70,9 @@ class SeatMeter:
         finally:
             seconds = time.monotonic() - began
             self._answered |= reading.answered and not request.is_probe
-            settled = _settled(call.budget, reading, most=call.cost)
+            settled = _settled(self.tariff.price, reading, most=call.cost)
             compiled.update(ModelCall, {"pk": call.pk}, **settled)
-            slots.note_freed()
+            slots.note_freed(self.tariff.provider)
             metrics.MODEL_SECONDS.labels(self.purpose, settled["outcome"]).observe(seconds)
             metrics.SPEND.labels(self.purpose).inc(settled["cost"] / 1_000_000)
 
@@ -67,8 +80,10 @@ class SeatMeter:
         seat = self.job.seat
         table = seat.tournament
         with transaction.atomic():
-            (budget,) = compiled.select(_LOCKED, pk=table.pk)
-            share, most = budget.share(self.purpose), budget.price.most_for(request)
+            # Read again, since raising the cap raises the shares.
+            (tariff,) = compiled.select(_LOCKED, pk=self.tariff.pk)
+            budget, price = tariff.budget, tariff.price
+            share, most = tariff.share(self.purpose), price.most_for(request)
             if table.phase == Phase.OPEN and budget.chat_forfeit * 2 > budget.chat_share:
                 # Or entering, spending and withdrawing could use up every coach's chat.
                 raise OverBudget
@@ -77,8 +92,8 @@ class SeatMeter:
             # flood of talk, could use up the share and so pause the table.
             kept = self.moves_after * share // (2 * most_moves(table))
             if (over := own + most + kept - share) > 0:
-                if request.can_shrink and budget.input_price:
-                    raise OverBudget(fits=max(request.size - budget.price.bytes_for(over), 1))
+                if request.can_shrink and price.dearest_input:
+                    raise OverBudget(fits=max(request.size - price.bytes_for(over), 1))
                 if self._answered or over > kept:
                     raise OverBudget
             if spent + most > budget.cap:
@@ -87,6 +102,8 @@ class SeatMeter:
             is_the_tables = request.is_probe and self.purpose == Purpose.NIGHT
             return ModelCall.objects.create(
                 budget=budget,
+                model=tariff.model,
+                provider=tariff.provider,
                 seat=seat,
                 purpose=Purpose.TEST if is_the_tables else self.purpose,
                 cost=most,
@@ -109,11 +126,9 @@ class SeatMeter:
 
 
 def model_for(job: Job, purpose: Purpose, *, moves_after: int = 0) -> Model:
-    try:
-        provider = settings.PROVIDERS.find(job.seat.tournament.model)
-    except UnknownModel:
-        raise Outage(NO_PROVIDER) from None
-    meter = SeatMeter(job, purpose, provider.concurrency, moves_after)
+    (tariff,) = compiled.select(_TARIFFS, budget=job.seat.tournament_id, model=job.seat.model)
+    provider = provider_of(tariff)
+    meter = SeatMeter(job, purpose, tariff, provider.concurrency, moves_after)
     model = Model(provider, provider.model, meter, meter_has_slots=True)
     if job.failures:
         # A call that never comes back is paid for in full, so an outage is waited out on tiny ones.
@@ -121,19 +136,38 @@ def model_for(job: Job, purpose: Purpose, *, moves_after: int = 0) -> Model:
     return model
 
 
-def note_test_calls(budget: Budget, readings: Iterable[Reading]) -> None:
+def note_test_calls(tariff: Tariff, readings: Iterable[Reading]) -> None:
     for reading in readings:
-        settled = _settled(budget, reading, most=budget.price.most_for(reading.request))
-        ModelCall.objects.create(budget=budget, purpose=Purpose.TEST, **settled)
+        settled = _settled(tariff.price, reading, most=tariff.price.most_for(reading.request))
+        tariff.budget.calls.create(
+            model=tariff.model, provider=tariff.provider, purpose=Purpose.TEST, **settled
+        )
 
 
-def _settled(budget: Budget, reading: Reading, *, most: int) -> dict[str, Any]:
+def provider_of(tariff: Tariff) -> Provider:
+    """The model's settings as they are now. Raises Outage if they have gone."""
+    if not settings.PROVIDERS:
+        raise Outage(NO_PROVIDER)
+    try:
+        provider: Provider = settings.PROVIDERS.find(tariff.model)
+    except UnknownModel:
+        raise Outage(MODEL_GONE) from None
+    # MODEL@PROVIDER reads as a model of the unnamed provider once its own has gone, and a seat's
+    # prompts must not go there.
+    is_withdrawn = tariff.was_in_file and tariff.model not in settings.PROVIDERS.models
+    if provider.name != tariff.provider or is_withdrawn:
+        raise Outage(MODEL_GONE)
+    return provider
+
+
+def _settled(price: Price, reading: Reading, *, most: int) -> dict[str, Any]:
     if reading.lost:
         return {"outcome": Outcome.LOST, "cost": most}
     return {
         "outcome": Outcome.ANSWERED if reading.answered else Outcome.FAILED,
         "input_tokens": reading.input_tokens,
         "cached_tokens": reading.cached_tokens,
+        "written_tokens": reading.written_tokens,
         "output_tokens": reading.output_tokens,
-        "cost": budget.price.of_reading(reading),
+        "cost": price.of_reading(reading),
     }

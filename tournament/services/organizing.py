@@ -131,7 +131,9 @@ def raise_cap(organizer: User, table_id: int, cap: int) -> None:
         if not budget.cap < cap <= HIGHEST_CAP:
             limits = f"above {fine_dollars(budget.cap)}, and at most {fine_dollars(HIGHEST_CAP)}"
             raise Refusal(f"The new cap must be {limits}.", field="cap")
-        budget.night_share = budget.night_share * cap // budget.cap
+        for tariff in budget.tariffs.all():
+            tariff.night_share = tariff.night_share * cap // budget.cap
+            tariff.save()
         budget.chat_share = budget.chat_share * cap // budget.cap
         budget.rehearsal_share = budget.rehearsal_share * cap // budget.cap
         budget.cap = cap

@@ -1,6 +1,7 @@
 """The platform's faults: retry, then pause the table, then give the time back."""
 
 import logging
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -16,9 +17,16 @@ from tournament.models import Job, ModelCall, Phase, Tournament
 from tournament.services import leases
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
+from tournament.services.slots import LineFull
 
 NO_PROVIDER: Final = Trouble(
-    "No model server is configured.", "Set OPENAI_API_KEY or OPENAI_BASE_URL, then restart."
+    "No model server is configured.",
+    "Set OPENAI_API_KEY, OPENAI_BASE_URL or NIGHTPACT_PROVIDERS, then restart.",
+)
+MODEL_GONE: Final = Trouble(
+    "A model, or its provider, is no longer in the site's settings.",
+    "Put it back under the name that it had, in the providers file or in OPENAI_BASE_URL and"
+    " OPENAI_API_KEY, then restart.",
 )
 NO_WORKER: Final = Trouble(
     "No worker is taking this table's work.",
@@ -33,6 +41,8 @@ BROKEN: Final = Trouble(
 )
 # A model that answers, but uselessly, would otherwise spend the cap during the pause.
 AFTER_A_BILLED_FAILURE: Final = timedelta(minutes=10)
+# In seconds, for a job that found no place in its provider's line.
+PUT_OFF: Final = (5, 10)
 
 logger = logging.getLogger(__name__)
 
@@ -42,8 +52,13 @@ def retried(job: Job) -> Iterator[None]:
     """Whatever goes wrong inside, the job is tried again later and nobody is defaulted."""
     try:
         yield
+    except LineFull:
+        again = timezone.now() + timedelta(seconds=random.uniform(*PUT_OFF))
+        leases.release(job, held_until=again, send_at=again, sends=0)
     except Outage as outage:
-        logger.info("%s will be tried again. %s", job, outage.trouble.reason)
+        # The log is the only place for the provider's own words: a server may echo a prompt.
+        level = logging.WARNING if outage.said and not job.failures else logging.INFO
+        logger.log(level, "%s, on %s, will be tried again. %s", job, job.seat.model, outage)
         _try_later(job, outage)
     except OverBudget:
         _try_later(job, Outage(CAP_REACHED))
@@ -140,6 +155,9 @@ def _try_later(job: Job, outage: Outage) -> None:
 
 def _pause_if_overdue(table: Tournament, job: Job, since: datetime, trouble: Trouble) -> None:
     if job.pauses and timezone.now() - since >= _patience():
+        if job.seat.model and trouble not in (CAP_REACHED, BROKEN):
+            reason = f"{trouble.reason} The model that failed is {job.seat.model}."
+            trouble = trouble._replace(reason=reason)
         pause(table, trouble, since)
 
 

@@ -77,7 +77,8 @@ def _rating_of(ladder: Ladder, table: Tournament, seat: Seat) -> Rating:
     elif seat.temperament:
         kind, name = Rating.Kind.BOT, seat.temperament
     else:
-        kind, name = Rating.Kind.MODEL, table.model
+        # The migration's seats have no such column.
+        kind, name = Rating.Kind.MODEL, getattr(seat, "house_model", "") or table.model
     unproved = Skill()._asdict() | {"points": Skill().points}
     return ladder.ratings.get_or_create(
         kind=kind, coach_id=seat.coach_id, name=name, defaults=unproved

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from typing import Final
 
-from django.conf import settings
 from django.db import connection
 
 from agents.llm import screening
 from agents.llm.client import Model
 from agents.llm.faults import Outage
 from agents.llm.meter import Tally
-from agents.llm.providers import UnknownModel
 from tournament.models import Purpose, Tournament
-from tournament.services.metering import note_test_calls
+from tournament.services.metering import note_test_calls, provider_of
 
 # For each call. A coach is waiting, and a filter answers at once.
 SECONDS: Final = 2
@@ -27,13 +25,13 @@ def rejected_on_entering(table: Tournament, texts: Sequence[str]) -> list[str]:
     if not connection.in_atomic_block:
         # Give the database connection back before the slow model call.
         connection.close()
-    tally = Tally()
+    tally, tariff = Tally(), table.budget.tariff
     try:
-        provider = settings.PROVIDERS.find(table.model).model_copy(update={"timeout": SECONDS})
+        provider = provider_of(tariff).model_copy(update={"timeout": SECONDS})
         # It must not queue behind the nights of other tables.
         model = Model(provider, provider.model, tally, meter_has_slots=True)
         return list(screening.failing(model, texts))
-    except (Outage, UnknownModel):
+    except Outage:
         return []
     finally:
-        note_test_calls(table.budget, tally.readings)
+        note_test_calls(tariff, tally.readings)

@@ -8,7 +8,7 @@ from tournament.models import Act, Budget, Tournament
 from tournament.services import sealing
 
 SAME_TERMS: Final = (
-    *("organizer_id", "game_name", "seat_count", "fee_cents", "model"),
+    *("organizer_id", "game_name", "seat_count", "fee_cents", "model", "house_models"),
     *("house", "house_seats", "pace", "day_length", "night_length", "deadline", "invitation"),
     *("repeats", "allows_red_lines", "rehearsals"),
     *("service_fee_cents", "payment_method", "currency", "has_pot", "how_to_pay"),
@@ -16,7 +16,7 @@ SAME_TERMS: Final = (
 
 
 def open_if_full(table: Tournament) -> None:
-    """Under the table's lock, before it starts. Its model was proved for the first table."""
+    """Under the table's lock, before it starts. Its models were proved for the first table."""
     is_due = table.repeats and table.seats.count() == table.coach_seats
     if not is_due or Tournament.objects.filter(follows=table).exists():
         return
@@ -28,8 +28,12 @@ def open_if_full(table: Tournament) -> None:
     sequel = Tournament.objects.create(name=_next_name(table), follows=table, **terms)
     sealing.commit_to_a_match(sequel)
     if budget := Budget.objects.filter(tournament=table).first():
+        tariffs = list(budget.tariffs.all())
         budget.tournament, budget.chat_forfeit = sequel, 0
         budget.save(force_insert=True)
+        for tariff in tariffs:
+            tariff.pk, tariff.budget = None, budget
+            tariff.save()
     Act.objects.create(tournament=sequel, text="Opened this table when the one before it filled.")
 
 

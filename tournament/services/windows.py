@@ -53,7 +53,8 @@ def ask_again(table: Tournament, window: Window) -> bool:
         for one in decisions
         if is_lost(one.move, one.default, codec.load_menu(table.game, one.menu))
     ]
-    again = to_ask_again(dict.fromkeys(decisions, table.model), lost)
+    models = {one: one.seat.house_model or table.model for one in decisions}
+    again = to_ask_again(models, lost)
     window.decisions.filter(pk__in=[one.pk for one in again]).update(
         is_asked_again=True, move=None, default="", done_at=None, held_until=timezone.now()
     )

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from agents.llm.prices import plain
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from agents.sentences import worded
 from arena.events import Event, told_plainly
@@ -30,6 +31,7 @@ from tournament.web.figures import Place, emblem_of, ring_of
 register = template.Library()
 register.filter(dollars)
 register.filter(fine_dollars)
+register.filter("price", lambda price: f"${plain(price)}")
 register.filter(spelled)
 register.filter(listed)
 register.filter("narrated", told_plainly)

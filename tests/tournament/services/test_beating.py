@@ -90,7 +90,7 @@ def test_a_call_keeps_its_slot_while_its_worker_lives_and_no_longer(
         call = seat.calls.create(
             budget=table.budget,
             purpose="night",
-            cost=table.budget.night_share,
+            cost=table.budget.tariff.night_share,
             slot=0,
             token=job.token,
             held_until=job.held_until,

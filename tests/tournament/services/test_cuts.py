@@ -113,6 +113,6 @@ def test_talk_at_its_limits_never_reaches_the_usual_cap_and_no_flood_pauses_a_ta
 
     calls = ModelCall.objects.filter(seat=seat_of(coach, table))
     assert table.phase == Phase.FINISHED
-    assert sum(call.cost for call in calls) <= table.budget.night_share
+    assert sum(call.cost for call in calls) <= table.budget.tariff.night_share
     assert Decision.objects.filter(squeeze="cap").exists() == is_squeezed
     assert not Decision.objects.exclude(default="").exists()

@@ -170,7 +170,7 @@ def ask(seat):
 def test_the_spend_cap(provider, organizer, coach, rival, locks, calls):
     table = on_model(organizer, coach, rival)
     ModelCall.objects.all().delete()
-    Budget.objects.update(cap=table.budget.price.most_for(HELLO) * 3 // 2)
+    Budget.objects.update(cap=table.budget.tariff.price.most_for(HELLO) * 3 // 2)
     usage = {"prompt_tokens": 2, "completion_tokens": 1_000}
     provider.respond = lambda call: completion("Hello.", usage=usage)
 

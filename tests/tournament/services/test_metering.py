@@ -54,7 +54,7 @@ def test_each_call_seat_and_table_is_metered_at_the_organizers_price(
 
     table = play_night(on_model(organizer, coach, rival, price=PRICE))
 
-    total, seats = spending_of(table.budget)
+    total, seats, _ = spending_of(table.budget)
     assert {call.cost for call in ModelCall.objects.all()} == {60 * 2 + 40 * 1 + 7 * 10}
     assert [(seat.name, own.calls, own.cost) for seat, own in seats] == [
         ("Zoë", 3, 690),
@@ -77,7 +77,7 @@ def test_a_table_whose_test_call_fails_is_not_launched(provider, organizer, repl
     provider.respond = lambda call: reply
 
     with pytest.raises(Refusal, match=advice):
-        launch(organizer, model="another-model")
+        launch(organizer, model="another-model", price=PRICE)
 
     assert {call.body["model"] for call in provider.calls} == {"another-model"}
     assert not Tournament.objects.exists()
@@ -92,7 +92,7 @@ def test_all_the_shares_together_are_within_the_cap(provider, plan, level):
 
     seats = plan.get("seats", 10)
     coaches = seats - plan.get("house_seats", 0)
-    shared = seats * cost.night_share + coaches * (cost.chat_share + cost.rehearsal_share)
+    shared = seats * cost.lines[0].night_share + coaches * (cost.chat_share + cost.rehearsal_share)
     assert cost.expected < cost.least <= cost.cap <= cost.worst
     # The rest is kept for the test calls.
     assert 0.96 * cap < shared < cap
@@ -130,7 +130,7 @@ def test_a_coach_who_runs_up_every_cost_neither_passes_the_cap_nor_pauses_the_ta
     budget = table.budget
     assert table.phase == Phase.FINISHED
     assert Decision.objects.filter(default="no_retry").exists()
-    assert budget.night_share / 2 < spent(purpose="night") <= budget.night_share
+    assert budget.tariff.night_share / 2 < spent(purpose="night") <= budget.tariff.night_share
     assert spent(purpose="chat") <= budget.chat_share
     assert spent(purpose="rehearsal") <= budget.rehearsal_share
     assert spent() <= budget.cap
@@ -163,7 +163,7 @@ def test_a_night_that_runs_out_pauses_until_the_cap_is_raised(clock, provider, o
         seat=seat_of(coach, table),
         purpose="night",
         outcome="answered",
-        cost=budget.night_share,
+        cost=budget.tariff.night_share,
     )
     work()
     wait(clock, timedelta(minutes=2))
@@ -171,11 +171,12 @@ def test_a_night_that_runs_out_pauses_until_the_cap_is_raised(clock, provider, o
 
     with pytest.raises(Refusal, match="must be above"):
         organizing.raise_cap(organizer, table.pk, budget.cap - CENT)
+    share = budget.tariff.night_share
     organizing.raise_cap(organizer, table.pk, budget.cap * 2)
     work()
 
     assert (fresh(table).night, fresh(table).paused_at) == (2, None)
-    assert Budget.objects.get().night_share == budget.night_share * 2
+    assert Budget.objects.get().tariff.night_share == share * 2
     assert not Decision.objects.exclude(default="").exists()
 
 
@@ -199,7 +200,7 @@ def test_calls_lost_in_an_outage_leave_a_seat_its_retries(provider, organizer, c
     table = on_model(organizer, coach, rival)
     budget, seat = table.budget, seat_of(coach, table)
     ModelCall.objects.create(
-        budget=budget, seat=seat, purpose="night", outcome="lost", cost=budget.night_share
+        budget=budget, seat=seat, purpose="night", outcome="lost", cost=budget.tariff.night_share
     )
     provider.script("Not a move.", "Nor this.")
 

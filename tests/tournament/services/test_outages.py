@@ -158,7 +158,7 @@ def test_a_model_table_whose_server_is_unset_pauses(clock, provider, settings, o
 
     outlast_patience(clock)
 
-    assert fresh(table).pause_reason == "No model server is configured."
+    assert fresh(table).pause_reason.startswith("No model server is configured.")
 
 
 def test_a_fault_of_our_own_pauses_the_table_and_is_logged(clock, organizer, coach, caplog):

@@ -120,7 +120,8 @@ def test_an_invitation_is_given_to_the_organizer_alone_and_the_table_is_unlisted
 def test_a_preset_needs_only_a_name(provider, organizer, preset, terms):
     address = f"/tournaments/new/?preset={preset}"
     form = soup(as_(organizer).get(address)).select_one("#launch")
-    data = {i["name"]: i.get("value", "on") for i in form.select("input[value], input[checked]")}
+    sent = form.select("input[value]:not([type=checkbox]), input[checked]")
+    data = {field["name"]: field.get("value", "on") for field in sent}
     data |= {
         s["name"]: (s.select_one("[selected]") or s.option)["value"] for s in form.select("select")
     }

@@ -1,8 +1,10 @@
 import re
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 
 import pytest
 
+from agents.llm.prices import Price
 from tests.tournament.tables import enter, fresh, launch, say
 from tests.tournament.web.pages import as_, soup, url, words
 from tournament.models import Phase, Tournament
@@ -59,7 +61,7 @@ def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(
     page = post(organizer, **{"time_zone": "Europe/Paris", field: typed})
 
     assert cause in words(page, f"#id_{field}_error")
-    assert soup(page).select_one(f"#id_{field}")["value"] == typed
+    assert soup(page).select_one(f"input#id_{field}, #id_{field} [selected]")["value"] == typed
     assert soup(page).select_one("#id_name")["value"] == FORM["name"]
     assert not Tournament.objects.exists()
 
@@ -115,7 +117,7 @@ def test_a_change_that_alters_the_cost_is_quoted_before_anything_is_launched(pro
 
     post(organizer, **dearer, quoted=quoted(again))
     budget = Tournament.objects.get().budget
-    assert (budget.cap, budget.cached_input_price, budget.output_price) == (40_000_000, 3, 15)
+    assert (budget.cap, budget.tariff.price) == (40_000_000, Price(3, 3, 15, Decimal("3.75")))
 
 
 @pytest.mark.parametrize(

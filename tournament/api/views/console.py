@@ -9,7 +9,7 @@ from tournament.api.operations import Caller, Organizing, calls, operation
 from tournament.api.shapes import consoles as shapes
 from tournament.models import Budget
 from tournament.selectors import balances, consoles
-from tournament.selectors.spending import mishaps_at, spending_of
+from tournament.selectors.spending import mishaps_at, shown_spending
 from tournament.selectors.tables import overview
 from tournament.services import bookkeeping, moderation, organizing
 
@@ -102,18 +102,17 @@ class Message(Organizing):
 
 
 class Spending(Organizing):
-    @operation("Get what the model has cost", gives=shapes.Budget)
+    @operation("Get what the models have cost", gives=shapes.Budget)
     def get(self, request: Caller, table_id: int) -> object:
         table = access_organized_table(request.user, table_id)
         budget = get_object_or_404(Budget, tournament=table)
-        total, seats = spending_of(budget)
-        shown = seats if consoles.may_see_spending_by_seat(table) else []
-        by_seat = [{"seat": seat.pk, "spending": spending} for seat, spending in shown]
+        bill = shown_spending(budget)
         return {
             "cap": budget.cap,
             "expected": budget.expected,
-            "total": total if consoles.may_see_total_spending(table) else None,
-            "seats": by_seat,
+            "total": bill.total,
+            "seats": [{"seat": seat, "spending": spending} for seat, spending in bill.seats],
+            "models": [{"tariff": tariff, "spending": spent} for tariff, spent in bill.models],
         }
 
 

@@ -1,8 +1,9 @@
 """Listing tournaments, and launching one."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, Final
 
+from django.conf import settings
 from rest_framework import serializers as s
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 
@@ -15,6 +16,9 @@ from tournament.models import Pace, Phase, Tournament
 from tournament.selectors.tables import listed_tables, overview
 from tournament.services import launching
 
+# More than any game has seats.
+MOST_HOUSE_MODELS: Final = 100
+
 
 def _dollars(**kwargs: Any) -> s.DecimalField:
     return s.DecimalField(10, 6, min_value=Decimal(0), **kwargs)
@@ -22,7 +26,8 @@ def _dollars(**kwargs: Any) -> s.DecimalField:
 
 class Prices(Input):
     input = _dollars(help_text="Dollars for a million tokens.")
-    cached_input = _dollars(required=False)
+    cached_input = _dollars(required=False, help_text="Left out: `input`.")
+    cache_write = _dollars(required=False, help_text="Left out: a quarter more than `input`.")
     output = _dollars()
 
     def validate(self, attrs: dict[str, Decimal]) -> Price:
@@ -43,6 +48,12 @@ class Plan(Input):
     model = Line(max_length=200, required=False, allow_blank=True, help_text="Left out: bots.")
     house = Word(Tournament.House.choices, required=False)
     house_seats = Count(required=False)
+    house_models = s.ListField(
+        child=Line(max_length=200),
+        max_length=MOST_HOUSE_MODELS,
+        required=False,
+        help_text="The seats that are kept for the house take these in turn.",
+    )
     pace = Word(Pace.choices, required=False)
     day_length = Seconds(required=False, help_text="In seconds.")
     night_length = Seconds(required=False)
@@ -52,7 +63,10 @@ class Plan(Input):
     repeats = s.BooleanField(required=False)
     allows_red_lines = s.BooleanField(required=False)
     rehearsals = Count(required=False)
-    price = Prices(required=False)
+    price = Prices(required=False, help_text="Of `model`. Left out: the one in `models/`.")
+    house_prices = s.DictField(
+        child=Prices(), required=False, help_text="The same for `house_models`, by name."
+    )
     cap = s.IntegerField(required=False, help_text="In microdollars. Left out: `talkative`.")
 
 
@@ -69,7 +83,7 @@ class Tables(Public):
 
     @operation(
         "Launch a tournament",
-        description="On a model, it first makes one test call. Ask for a quote before you do.",
+        description="It first makes test calls to each model. Ask for a quote before you do.",
         takes=Plan,
         gives=tables.TournamentDetail,
         created=True,
@@ -78,8 +92,22 @@ class Tables(Public):
         return overview(launching.launch(request.user, launching.Plan(**plan)))
 
 
+class Models(Organizing):
+    @operation("List the site's models", gives=consoles.ListedModel, many=True)
+    def get(self, request: Caller) -> object:
+        require_organizer(request.user)
+        return [
+            {
+                "provider": (provider := settings.PROVIDERS.find(name)),
+                "is_default": name == settings.PROVIDERS.default,
+                "price": provider.price if provider.price_is_known else None,
+            }
+            for name in settings.PROVIDERS.models
+        ]
+
+
 class Quotes(Organizing):
-    @operation("Quote what a tournament's model would cost", takes=Plan, gives=consoles.Costing)
+    @operation("Quote what a tournament's models would cost", takes=Plan, gives=consoles.Costing)
     def post(self, request: Caller, **plan: Any) -> object:
         require_organizer(request.user)
         return {"quote": launching.quote(launching.Plan(**plan))}

@@ -52,6 +52,7 @@ class Record(Shape):
     prompt = s.CharField()
     commitment = s.CharField(allow_null=True)
     players = s.ListField(child=s.CharField())
+    seats = s.DictField(child=s.CharField(), help_text="`llm:MODEL`, for each player on a model.")
     windows = s.ListField(child=s.DictField())
     result = s.DictField()
 

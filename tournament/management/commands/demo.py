@@ -83,7 +83,7 @@ def _about_the_model(demo: Demo) -> Iterator[str]:
         yield f"Its test call failed. {demo.unproved.reason} {demo.unproved.remedy}"
     yield (
         f"Expect the table to cost {fine_dollars(budget.expected)}. Its hard cap is"
-        f" {fine_dollars(budget.cap)},\nat {budget.price}."
+        f" {fine_dollars(budget.cap)},\nat {budget.tariff.price}."
     )
     providers = settings.PROVIDERS
     if demo.is_new and providers.default and providers.find(providers.default).price_is_a_guess:

@@ -16,8 +16,8 @@ from tournament.management import base
 from tournament.monitoring import serve_metrics
 from tournament.queues import QUEUES
 
-# Each call holds a socket, and a worker's thousand would pass the usual limit of 1,024.
-OPEN_FILES: Final = 8_192
+# Besides a socket for each call. The usual limit is 1,024 in all.
+SPARE_FILES: Final = 8_192
 
 
 class Command(base.Command):
@@ -31,8 +31,8 @@ class Command(base.Command):
     def handle(self, *, queue: str | None, **options: Any) -> None:
         base.require_production(self)
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if allowed < OPEN_FILES:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, most), most))
+        if allowed < (needed := SPARE_FILES + sum(settings.PROVIDERS.limits.values())):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(needed, most), most))
         # At dusk, hundreds of threads take their turns at a few connections.
         settings.DATABASES["default"]["OPTIONS"]["pool"]["timeout"] = 30
         _warm_up()

@@ -49,6 +49,18 @@ for (const choice of document.querySelectorAll("nav:has(~ #launch) a")) {
   });
 }
 
+// A price or a quote is shown only while its model is chosen.
+document.getElementById("launch")?.addEventListener("change", ({ target, currentTarget: form }) => {
+  if (!["model", "other_model", "house_models"].includes(target.name)) return;
+  const data = new FormData(form);
+  const chosen = [data.get("other_model")?.trim() || data.get("model"), ...data.getAll("house_models")];
+  for (const prices of form.querySelectorAll(".prices")) {
+    prices.hidden = !chosen.includes(prices.dataset.model);
+  }
+  for (const stale of form.querySelectorAll("#quote, .notice:has([href='#quote'])")) stale.hidden = true;
+  document.getElementById("requote").hidden = !chosen.some(Boolean);
+});
+
 // Ctrl-Enter sends a message, as in most chats.
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {

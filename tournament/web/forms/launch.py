@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from django import forms
 from django.conf import settings
@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from pydantic import ValidationError as BadOptions
 
-from agents.llm.prices import Price, plain
+from agents.llm.prices import plain
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from arena.game import AnyGame
+from arena.text import one_line
 from tournament.durations import spelled
 from tournament.models import Pace, Tournament
 from tournament.money import dollars
@@ -24,9 +25,9 @@ from tournament.services.launching import (
 )
 from tournament.time_zones import find_zone
 from tournament.web.forms.base import ServiceForm
-from tournament.web.forms.fields import CapField, DollarsField, LengthField, LineField, PriceField
+from tournament.web.forms.fields import CapField, DollarsField, LengthField, LineField
+from tournament.web.forms.prices import PriceForm, price_forms
 
-PRICES: Final = ("input_price", "cached_input_price", "output_price")
 SECTIONS: Final = {
     ("The table", "house agents, invitations"): (
         "house",
@@ -42,7 +43,6 @@ SECTIONS: Final = {
     ),
     ("The clock", "pace, start"): ("pace", "day_length", "night_length", "starts_at", "time_zone"),
     ("Coaching", "red lines, rehearsals"): ("allows_red_lines", "rehearsals"),
-    ("The model", "price, spending cap"): ("model", *PRICES, "cap"),
 }
 
 
@@ -115,11 +115,28 @@ class LaunchForm(ServiceForm):
     model = LineField(
         max_length=200,
         required=False,
-        help_text="Every coach's agent plays on it. Leave it empty for a table of bots.",
+        widget=forms.Select,
+        help_text="Every coach's agent plays on it.",
+    )
+    other_model = LineField(
+        label="Or a model that isn't listed",
+        max_length=200,
+        required=False,
+        help_text="By its server's name for it. You will be asked for its price.",
+    )
+    house_models = forms.MultipleChoiceField(
+        label="Models for the house's seats",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="The seats that are kept for the house take these in turn, so that models play"
+        " each other. Not with a cash prize.",
     )
     house = forms.ChoiceField(
         label="Empty seats are filled by",
-        choices=[("", "House bots, or nobody if the prize is cash"), *Tournament.House.choices],
+        choices=[
+            ("", "The house's models if any, or else bots; nobody if the prize is cash"),
+            *Tournament.House.choices,
+        ],
         required=False,
         help_text="The house pays its agents' fees, and keeps what they win.",
     )
@@ -170,15 +187,10 @@ class LaunchForm(ServiceForm):
         initial=USUAL_REHEARSALS,
         help_text="Practice nights against bots. They are free to the coach, and in your quote.",
     )
-    input_price = PriceField(
-        required=False, help_text="Dollars for a million tokens, from your provider's price list."
-    )
-    cached_input_price = PriceField(required=False, help_text="Left empty, the input price.")
-    output_price = PriceField(required=False, help_text="A server of your own may cost 0.")
     cap = CapField(
         label="Spending cap",
         required=False,
-        help_text="The model's bill for this table never passes it. Left empty, it is enough for"
+        help_text="The models' bill for this table never passes it. Left empty, it is enough for"
         " a table at which everyone says all that they may.",
     )
 
@@ -186,23 +198,36 @@ class LaunchForm(ServiceForm):
         super().__init__(*args, **kwargs)
         self.game, self._preset = game, preset
         self.initial.update(pace=preset.pace, day_length=preset.day_length)
-        kept = "all but one" if preset.is_solo else "none"
+        kept = "all but one" if preset.is_solo else "one for each of the house's models"
         self.fields["house_seats"].help_text += f" Left empty, {kept}."
         self.fields["seats"].initial = game.usual_seats
         self.fields["seats"].help_text = f"{game.seat_range}."
         # Prefixed, since a game may call an option anything.
         self._rules = {f"rule_{option.name}": option for option in rule_options(game.options_type)}
         self.fields |= {name: _rule_field(option) for name, option in self._rules.items()}
-        if settings.PROVIDERS.default:
-            provider = settings.PROVIDERS.find(settings.PROVIDERS.default)
-            self.fields["model"].initial = provider.full_name
-            self.fields["input_price"].initial = plain(provider.input_price)
-            self.fields["output_price"].initial = plain(provider.output_price)
-        else:
-            hint = f"This site has no model server, so its agents are bots. {HOW_TO_ADD_A_MODEL}"
-            self.fields["model"].help_text = hint
-            for name in (*PRICES, "cap"):
-                del self.fields[name]
+        self._offer_models()
+        self.prices: list[PriceForm] = price_forms(self._chosen(), self.data or None)
+
+    def _offer_models(self) -> None:
+        providers, model = settings.PROVIDERS, self.fields["model"]
+        listed = [(name, _offer(name)) for name in providers.models]
+        model.initial = providers.default
+        model.widget.choices = [*listed, ("", "None: the agents are bots")]
+        if (sent := self.data.get("model")) and sent not in providers.models:
+            # Or the page that comes back would have another chosen.
+            model.widget.choices = [(sent, sent), *model.widget.choices]
+        cast(forms.ChoiceField, self.fields["house_models"]).choices = listed
+        if not providers:
+            model.help_text = f"This site has no model server. {HOW_TO_ADD_A_MODEL}"
+            del self.fields["other_model"], self.fields["house_models"], self.fields["cap"]
+
+    def _chosen(self) -> list[str]:
+        """The models' names, the coaches' first. It is read before the form is cleaned."""
+        if not settings.PROVIDERS:
+            return []
+        own = one_line(self["other_model"].value() or "") or one_line(self["model"].value() or "")
+        house = [name for name in self["house_models"].value() or () if name]
+        return list(dict.fromkeys([own, *house] if own else house))
 
     def sections(self) -> list[tuple[str, str, list[forms.BoundField]]]:
         options = ", ".join(option.label.lower() for option in list(self._rules.values())[:3])
@@ -230,7 +255,10 @@ class LaunchForm(ServiceForm):
 
     def clean_house_seats(self) -> int:
         kept: int | None = self.cleaned_data["house_seats"]
-        return self._preset.house_seats(self.cleaned_data.get("seats", 1)) if kept is None else kept
+        if kept is not None:
+            return kept
+        usual = self._preset.house_seats(self.cleaned_data.get("seats", 1))
+        return usual or len(self.cleaned_data.get("house_models", ()))
 
     def clean_starts_at(self) -> datetime | None:
         start: datetime | None = self.cleaned_data["starts_at"]
@@ -241,13 +269,11 @@ class LaunchForm(ServiceForm):
     def clean(self) -> dict[str, Any]:
         """The arguments of a Plan."""
         data = self.cleaned_data
-        if data.get("model") and settings.PROVIDERS:
-            for name in ("input_price", "output_price"):
-                if name in data and data[name] is None:
-                    self.add_error(name, "A table on a model needs a price, if only 0.")
-        sent, cached, made = (data.pop(name, None) for name in PRICES)
-        if sent is not None and made is not None:
-            data["price"] = Price(sent, sent if cached is None else cached, made)
+        data["model"] = data.pop("other_model", "") or data.get("model", "")
+        if not all(form.is_valid() for form in self.prices):
+            self.add_error(None, "See the marked prices.")
+        prices = {form.model: form.price for form in self.prices if form.price}
+        data["price"], data["house_prices"] = prices.pop(data["model"], None), prices
         data.pop("time_zone", None)
         data["game"], data["options"] = self.game.name, self._options()
         return data
@@ -262,6 +288,13 @@ class LaunchForm(ServiceForm):
                 field = f"rule_{complaint['loc'][0]}" if complaint["loc"] else None
                 self.add_error(field, complaint["msg"].removeprefix("Value error, ") + ".")
         return options
+
+
+def _offer(name: str) -> str:
+    provider = settings.PROVIDERS.find(name)
+    price = f"${plain(provider.price.input)} in, ${plain(provider.price.output)} out"
+    known = price if provider.price_is_known else "no price yet"
+    return f"{name} ({known}; prompts of up to {provider.prompt_tokens:,} tokens)"
 
 
 def _rule_field(option: RuleOption) -> forms.Field:

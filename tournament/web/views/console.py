@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from tournament.access import access_organized_table
 from tournament.models import Budget, Payout
 from tournament.selectors import consoles
-from tournament.selectors.spending import mishaps_at, spending_of
+from tournament.selectors.spending import mishaps_at, shown_spending
 from tournament.selectors.tables import organizer_has_a_stake, overview, taken_seats
 from tournament.services import moderation, organizing
 from tournament.web.forms.console import CapForm, ExtendForm
@@ -53,7 +53,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "unpaid": table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER).count(),
         "has_a_stake": organizer_has_a_stake(table),
         "budget": budget,
-        "spent": budget and consoles.may_see_total_spending(table) and spending_of(budget)[0],
+        "spent": budget and shown_spending(budget),
         "failures": consoles.failures_of(table),
         "mishaps": mishaps_at(table),
         "spoken": messages.get_page(request.GET.get("page")),
@@ -71,15 +71,13 @@ def spending(request: SignedInRequest, table_id: int) -> HttpResponse:
     form = CapForm(posted(request))
     if form.submit(partial(organizing.raise_cap, request.user, table_id)):
         return redirect("spending", table_id)
-    total, seats = spending_of(budget)
     calls = budget.calls.select_related("seat").defer("seat__memory").order_by("-id")
     detailed = consoles.may_see_spending_by_seat(table)
     context = {
         "table": table,
         "budget": budget,
-        "total": total if consoles.may_see_total_spending(table) else None,
+        **shown_spending(budget)._asdict(),
         "detailed": detailed,
-        "seats": seats if detailed else [],
         "calls": Paginator(calls, ROWS_A_PAGE).get_page(request.GET.get("page"))
         if detailed
         else [],

@@ -33,7 +33,7 @@ def launch(request: SignedInRequest) -> HttpResponse:
     if form.submit(quote_or_launch) and form.outcome:
         return redirect("console" if form.outcome.invitation else "table", form.outcome.pk)
     model = settings.PROVIDERS.default
-    if not form.is_bound and model:
+    if not form.is_bound and model and settings.PROVIDERS.find(model).price_is_known:
         house_seats = preset.house_seats(game.usual_seats)
         quote = launching.quote(
             launching.Plan(name="", game=game.name, model=model, house_seats=house_seats)
@@ -42,7 +42,7 @@ def launch(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "quote": quote,
         "quoted": quote and _figures(quote),
-        "provider": model and settings.PROVIDERS.find(model),
+        "has_models": bool(settings.PROVIDERS),
         "presets": PRESETS,
         "preset": preset,
         "games": GAMES.values(),
@@ -52,4 +52,5 @@ def launch(request: SignedInRequest) -> HttpResponse:
 
 
 def _figures(quote: Quote) -> str:
-    return f"{quote.expected}-{quote.worst}-{quote.cap}"
+    models = " ".join(line.model for line in quote.lines)
+    return f"{quote.expected}-{quote.worst}-{quote.cap} {models}"
