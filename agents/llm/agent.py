@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from threading import Lock
 from typing import Any
 
 from agents.contract import Briefing, Cause, Reply
@@ -20,6 +21,8 @@ from arena.menu import Menu
 from arena.text import listed, one_line, shortened
 
 logger = logging.getLogger(__name__)
+# A window's seats finish together, and `cache` alone would let each of them warn.
+_warning = Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +55,8 @@ class ModelAgent:
         if not squeeze and any(cut.by is CutBy.ROOM for cut in reply.cuts):
             squeeze = Squeeze.SETTING
         if squeeze:
-            _warn(squeeze, self.model.provider.reworded(squeeze.remedy))
+            with _warning:
+                _warn(squeeze, self.model.provider.reworded(squeeze.remedy))
         return replace(reply, squeeze=squeeze)
 
     def _ask(self, briefing: Briefing, prompt: Callable[[frozenset[str]], Prompt]) -> Reply:
