@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from agents.llm import screening, troubles
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, Outage, Overflow, Rejected, Suspect
+from agents.llm.faults import CutShort, Outage, Overflow, Rejected, Suspect, faults_of
 from agents.llm.probe import check_alive
 from agents.llm.prompts import Words
 from agents.llm.request import Request, Turn
@@ -56,8 +56,9 @@ class Asker:
 
     def ask(self, *more: Turn) -> str:
         """For a move, which can't go unmade. Raises Outage, Overflow, Unreadable or OverBudget."""
-        outcome = self._screened(more)
-        self.last_reply = self._search(outcome) if isinstance(outcome, Failure) else outcome
+        with faults_of(self._model.provider):
+            outcome = self._screened(more)
+            self.last_reply = self._search(outcome) if isinstance(outcome, Failure) else outcome
         return self.last_reply
 
     def ask_or_give_up(self) -> str:
@@ -67,7 +68,8 @@ class Asker:
         except Overflow:
             raise Rejected from None
         if isinstance(outcome, Failure):
-            raise Rejected if outcome.is_deliberate else outcome.outage
+            with faults_of(self._model.provider):
+                raise Rejected if outcome.is_deliberate else outcome.outage
         return outcome
 
     def _screened(self, more: Sequence[Turn]) -> str | Failure:

@@ -15,7 +15,7 @@ from agents.llm.providers import Providers, UnknownModel
 from agents.llm.request import Request, Turn
 from tests.agents.llm.seats import briefing
 from tests.arena.games.pact.script import start
-from tests.model_server import KEY, failure
+from tests.model_server import KEY, completion, failure
 
 URL = "http://127.0.0.1:8080/v1"
 LOCAL = f'[local]\nbase_url = "{URL}"\n'
@@ -218,6 +218,14 @@ def test_an_outage_names_the_settings_of_the_provider_that_failed(
     assert raised.value.advice.startswith("smollm2@local: ")
     assert remedy in raised.value.remedy
     assert str(raised.value).endswith(f'The server said: "HTTP {status}: Not [key] today."')
+
+
+def test_a_model_that_never_has_room_is_told_its_own_settings(read, model_server):
+    model_server.respond = lambda call: completion("Hmm", finish="length")
+    agent = ModelAgent(called(read(EXAMPLE, model_server), "smollm2@local"))
+
+    with pytest.raises(Outage, match=r"Raise reply_tokens, or lower reasoning under \[local]"):
+        agent.decide(briefing(start()))
 
 
 def test_no_remedy_for_a_named_provider_names_a_variable(read):

@@ -171,6 +171,20 @@ def test_a_fault_of_our_own_pauses_the_table_and_is_logged(clock, organizer, coa
     assert "KeyError" in caplog.text
 
 
+def test_a_pause_names_a_named_providers_own_settings(
+    clock, provider, settings, tmp_path, organizer, coach
+):
+    address, file = provider.environment()["OPENAI_BASE_URL"], tmp_path / "providers.toml"
+    file.write_text(f'[local]\nbase_url = "{address}"\ninput_price = 1\noutput_price = 1')
+    settings.PROVIDERS = Providers.from_environment({"NIGHTPACT_PROVIDERS": str(file)})
+    table = dusk(started(organizer, coach, model="small@local"))
+    provider.respond = lambda call: failure(404)
+
+    outlast_patience(clock)
+
+    assert "base_url under [local]" in fresh(table).pause_remedy
+
+
 def test_a_paused_table_can_be_cancelled_with_full_refunds(clock, provider, organizer, coach):
     table = dusk(on_model(organizer, coach))
     provider.respond = lambda call: failure(401)
