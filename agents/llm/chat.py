@@ -58,8 +58,9 @@ class Conversation:
 def answer(model: Model, conversation: Conversation) -> str:
     """What the agent says back. Raises as `Asker.ask_or_give_up` does."""
     said = [line.text for line in reversed(conversation.lines)]
-    own = (conversation.persona, conversation.coaching, conversation.notes, *said)
-    words = words_in(conversation.view, *own)
+    words = words_in(
+        conversation.view, conversation.persona, conversation.coaching, conversation.notes, *said
+    )
     # Before the start it knows no other names.
     words = words._replace(names=words.names or [conversation.name])
     reply = Asker(model, words, partial(_request, model, conversation)).ask_or_give_up()
