@@ -120,14 +120,16 @@ class Asker:
         """A Failure only once the prompt has kept failing while the server answered another."""
         aliases, request = Aliases(self._words.names, withheld), self._build(withheld)
         request = aliases.hide_in(replace(request, turns=(*request.turns, *more)))
-        failures = 0
+        failures = cut_short = 0
         while True:
             try:
                 return self._readable(aliases.restore(self._call(request)))
             except CutShort:
-                if self._doublings == MOST_DOUBLINGS:
+                # Even with all the room that it will get, once may be chance.
+                if cut_short == MOST_DOUBLINGS:
                     return Failure(Outage(troubles.NO_ROOM), is_deliberate=True)
-                self._doublings += 1
+                cut_short += 1
+                self._doublings = min(self._doublings + 1, MOST_DOUBLINGS)
                 self.retries += 1
             except Overflow:
                 raise

@@ -1,10 +1,12 @@
 """The platform's faults never cost anyone a point, or a minute."""
 
+import secrets
 from datetime import timedelta
 
 import pytest
 
 from agents.llm.providers import Providers
+from tests.misbehaviour import FAULTS, Misbehaviour, steady
 from tests.model_server import CHAT_ANSWER, Raw, completion, failure, willing
 from tests.tournament.tables import (
     BRIEF,
@@ -83,6 +85,29 @@ def test_a_paused_table_does_not_take_an_empty_reply_for_recovery(
     assert fresh(table).paused_at == paused_at
     assert provider.calls
     assert not provider.prompts
+
+
+def test_a_server_that_misbehaves_at_random_changes_no_move_and_defaults_nobody(
+    clock, provider, organizer, coach, monkeypatch
+):
+    monkeypatch.setattr(secrets, "token_hex", lambda size: "the same seed")
+
+    def moves_with(respond):
+        provider.respond = willing
+        table = dusk(on_model(organizer, coach, options=BRIEF))
+        provider.respond = respond
+        for _ in range(40):
+            if fresh(table).phase != Phase.FINISHED:
+                wait(clock, HALF_A_MINUTE)
+        assert fresh(table).phase == Phase.FINISHED
+        decisions = Decision.objects.filter(window__tournament=table)
+        return list(decisions.order_by("pk").values_list("move", "default"))
+
+    misbehaviour = Misbehaviour(seed=2, share_of_faults=0.6)
+
+    assert moves_with(misbehaviour) == moves_with(steady)
+    assert len(misbehaviour.used & FAULTS.keys()) > 5
+    assert not Decision.objects.exclude(default="").exists()
 
 
 def test_retries_back_off_and_the_table_pauses_only_when_patience_runs_out(
