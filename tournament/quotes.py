@@ -129,8 +129,8 @@ def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | N
         worst=_in_cents(fixed + worst),
         least=_in_cents(fixed + max(floors, default=0)),
         cap=cap,
-        chat_share=chat * left // shared if shared else 0,
-        rehearsal_share=rehearsal,
+        chat_share=chat * left // shared if shared and coaches else 0,
+        rehearsal_share=rehearsal if coaches else 0,
     )
 
 

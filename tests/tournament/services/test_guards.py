@@ -53,7 +53,7 @@ def race(*sides, before, locks):
                 arrived.add(side)
                 while len(arrived) < len(sides) and not someone_waits_for_a_lock():
                     time.sleep(0.01)
-            sql = sql if locks else sql.removesuffix(" FOR NO KEY UPDATE")
+            sql = sql if locks else sql.partition(" FOR NO KEY UPDATE")[0]
             return execute(sql, parameters, many, context)
 
         try:

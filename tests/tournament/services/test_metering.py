@@ -1,8 +1,10 @@
 """Counting, quoting and capping what the model costs."""
 
 import json
+import re
 from datetime import timedelta
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from django.db.models import Sum
@@ -23,6 +25,7 @@ from tests.tournament.tables import (
 )
 from tournament.errors import Refusal
 from tournament.models import Budget, Decision, ModelCall, Phase, Tournament
+from tournament.money import fine_dollars
 from tournament.selectors.orders import standing_texts
 from tournament.selectors.spending import spending_of
 from tournament.services import launching, organizing
@@ -96,6 +99,15 @@ def test_all_the_shares_together_are_within_the_cap(provider, plan, level):
     assert cost.expected < cost.least <= cost.cap <= cost.worst
     # The rest is kept for the test calls.
     assert 0.96 * cap < shared < cap
+
+
+def test_the_docs_give_the_figures_of_a_standard_table(provider):
+    page = (Path(__file__).parents[3] / "docs/costs.md").read_text()
+
+    cost = quote()
+
+    figures = [fine_dollars(figure) for figure in (cost.expected, cost.talkative, cost.worst)]
+    assert re.findall(r"\| (\$[\d.]+) \|$", page, re.MULTILINE) == figures
 
 
 def test_a_cap_that_cannot_see_the_table_through_is_refused(provider):

@@ -116,13 +116,14 @@ class LaunchForm(ServiceForm):
         max_length=200,
         required=False,
         widget=forms.Select,
-        help_text="Every coach's agent plays on it.",
+        help_text="Every coach's agent plays on it. Beside each are its prices for a million tokens"
+        " in and out, and its largest prompt.",
     )
     other_model = LineField(
-        label="Or a model that isn't listed",
+        label="A model that isn't listed",
         max_length=200,
         required=False,
-        help_text="By its server's name for it. You will be asked for its price.",
+        help_text="For the coaches, in place of the one above. You will be asked for its price.",
     )
     house_models = forms.MultipleChoiceField(
         label="Models for the house's seats",
@@ -292,9 +293,9 @@ class LaunchForm(ServiceForm):
 
 def _offer(name: str) -> str:
     provider = settings.PROVIDERS.find(name)
-    price = f"${plain(provider.price.input)} in, ${plain(provider.price.output)} out"
+    price = f"${plain(provider.price.input)} / ${plain(provider.price.output)}"
     known = price if provider.price_is_known else "no price yet"
-    return f"{name} ({known}; prompts of up to {provider.prompt_tokens:,} tokens)"
+    return f"{name} ({known}, {provider.prompt_tokens:,} tokens)"
 
 
 def _rule_field(option: RuleOption) -> forms.Field:

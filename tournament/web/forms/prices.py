@@ -21,10 +21,10 @@ class PriceForm(forms.Form):
     input_price = PriceField(label="Input", required=False)
     output_price = PriceField(label="Output", required=False)
     cached_input_price = PriceField(
-        label="Cache read", required=False, help_text="Left empty, as input."
+        label="Cache read", required=False, help_text="Usually less than input."
     )
     cache_write_price = PriceField(
-        label="Cache write", required=False, help_text="Left empty, a quarter more than input."
+        label="Cache write", required=False, help_text="Usually a little more."
     )
 
     def __init__(self, model: str, prefix: str, typed: Mapping[str, str] | None) -> None:
