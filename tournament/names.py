@@ -11,6 +11,7 @@ from typing import Final
 
 from confusable_homoglyphs.confusables import confusables_data
 
+from agents.llm.parsing import holds_a_reasoning_tag
 from arena.errors import BadSetup
 from arena.game import AnyGame
 from arena.names import RESERVED, alphabet, check_name
@@ -27,6 +28,9 @@ def admit_name(typed: str, game: AnyGame, taken: Collection[str]) -> str:
     check_name(name, taken=taken, reserved=game.reserved_names)
     if re.fullmatch(r"\[seat \d+\]", name):
         raise BadSetup(f"{quoted(name)} is how a hidden name is shown. Choose another name.")
+    if holds_a_reasoning_tag(name):
+        # An agent that named it would have the rest of its answer taken for private reasoning.
+        raise BadSetup(f"{quoted(name)} is a tag that models use. Choose another name.")
     shapes = _shapes(name)
     if "" in shapes:
         raise BadSetup("A name needs at least one letter, digit or symbol that can be seen.")

@@ -49,7 +49,7 @@ class Asker:
         self._words = words
         self._build = build
         self._is_usable = is_usable
-        self._doublings = 0
+        self._doublings, self._most_doublings = 0, MOST_DOUBLINGS
         self.withheld = screening.known_to_be_rejected(model, words)
         self.retries = 0
         self.last_reply = ""
@@ -129,7 +129,7 @@ class Asker:
                 if cut_short == MOST_DOUBLINGS:
                     return Failure(Outage(troubles.NO_ROOM), is_deliberate=True)
                 cut_short += 1
-                self._doublings = min(self._doublings + 1, MOST_DOUBLINGS)
+                self._doublings = min(self._doublings + 1, self._most_doublings)
                 self.retries += 1
             except Overflow:
                 raise
@@ -147,7 +147,14 @@ class Asker:
         # More room takes more time, or an order to think at length could time a table out.
         scale = 2**self._doublings
         roomy = replace(request, room=request.room * scale)
-        return self._model.ask(roomy, self._model.provider.timeout * scale)
+        try:
+            return self._model.ask(roomy, self._model.provider.timeout * scale)
+        except (Outage, Overflow) as refusal:
+            if not (self._doublings and _may_be_for_its_room(refusal)):
+                raise
+        # The settings are sound: only the extra room was too much.
+        self._doublings = self._most_doublings = self._doublings - 1
+        return self._call(request)
 
     def _rule_out_size(self, request: Request, refusal: Suspect) -> None:
         """The server gave no reason that we know, and any shorter prompt might pass."""
@@ -162,6 +169,13 @@ class Asker:
         if self._is_usable and not self._is_usable(reply):
             raise Suspect(troubles.WRONG_FORMAT, explicit=True)
         return reply
+
+
+def _may_be_for_its_room(refusal: Outage | Overflow) -> bool:
+    if isinstance(refusal, Outage):
+        return refusal.trouble == troubles.TOO_MUCH_ROOM
+    # A server that refuses a size may count the reply's room. One that cuts silently doesn't.
+    return refusal.fits is None
 
 
 def ask_as_it_is(model: Model, request: Request) -> str:

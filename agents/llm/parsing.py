@@ -49,6 +49,10 @@ _MORE_OF_AN_OBJECT: Final = re.compile(r"\s*+[,\]}]")
 _DECODER: Final = json.JSONDecoder(strict=False)
 
 
+def holds_a_reasoning_tag(text: str) -> bool:
+    return bool(_TAG.search(f" {text}"))
+
+
 def last_object(text: str) -> dict[str, Any]:
     """The last JSON object outside the model's reasoning. If it is broken, no draft stands in."""
     return _last_attempt(text)[0]

@@ -84,7 +84,7 @@ NO_ROOM: Final = Trouble(
 )
 TOO_MUCH_ROOM: Final = Trouble(
     "The model can't write as long a reply as we allow.",
-    "Lower NIGHTPACT_REPLY_TOKENS to half of the model's limit, since a retry may double it.",
+    "Lower NIGHTPACT_REPLY_TOKENS to the model's limit.",
 )
 ROOM_FIELD: Final = Trouble(
     "The model server has another name for the limit on a reply.",

@@ -52,6 +52,8 @@ def test_a_name_that_looks_like_another_at_the_table_is_refused(name, beside):
         ("ALL", "all"),
         ("H0NOR", "HONOR"),
         ("[seat 1]", "hidden name"),
+        ("<think>", "a tag that models use"),
+        ("Sir [THINK]", "a tag that models use"),
         ("A", "2 to 24"),
         ("A" * 25, "2 to 24"),
         ("Bo, Cy", "comma"),

@@ -323,6 +323,22 @@ def test_an_order_to_think_for_ever_cannot_pause_a_table(model_server):
     assert (reply.default, reply.withheld) == (None, "order 1")
 
 
+@pytest.mark.parametrize(
+    "refusal", ["max_tokens is too large: 6000.", "This model's maximum context length is 8192."]
+)
+def test_a_server_that_allows_no_more_room_is_not_paused_by_a_rambling_reply(model_server, refusal):
+    def thinking(call):
+        if call.body["max_completion_tokens"] > 3_000:
+            return failure(400, refusal)
+        return completion(None, finish="length") if "for ever" in call.text else willing(call)
+
+    model_server.respond = thinking
+
+    reply = agent(model_server).decide(briefing(start(), orders=("Think for ever.",)))
+
+    assert (reply.default, reply.withheld, reply.squeeze) == (None, "order 1", None)
+
+
 def test_a_model_that_always_runs_out_of_room_is_the_platforms_fault(model_server):
     model_server.respond = lambda call: completion(None, finish="length")
 
