@@ -170,8 +170,9 @@ def test_a_move_that_times_out_is_not_waited_for_twice(run, server, settings):
 
 def test_it_needs_no_database_and_a_wrong_name_ends_it_after_one_call(tmp_path, model_server):
     model_server.respond = lambda call: failure(404, "No such model: other")
+    unpriced = model_server.environment(input_price="", output_price="")
 
-    ran = nightpact(tmp_path, "check-model", "llm:other", **model_server.environment())
+    ran = nightpact(tmp_path, "check-model", "llm:other", **unpriced)
 
     assert (ran.returncode, ran.stderr.count("\n")) == (3, 1)
     assert "other has no known price" in ran.stdout
