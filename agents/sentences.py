@@ -1,8 +1,11 @@
 """What can be told of a coach's or an agent's sentences with no model, in any script."""
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Final
 
+from arena.names import alphabet
 from arena.text import one_line
 
 _QUESTION_MARKS: Final = (
@@ -23,7 +26,19 @@ _FULL_STOPS: Final = (
 )
 # Greek keyboards type a semicolon for the question mark.
 _GREEK_QUESTION: Final = "[\u0386-\u03ce];"
-_QUESTION: Final = re.compile(f"[{_QUESTION_MARKS}{_INNER_MARKS}]|[\u0386-\u03ce][^;]*;\\W*$")
+_QUESTION_MARK: Final = re.compile(f"[{_QUESTION_MARKS}{_INNER_MARKS}]")
+# Bounded, so that a long message full of brackets that never close is still read quickly.
+_QUOTED: Final = re.compile(
+    r"""["“”„«»「『][^\n]{0,300}?["“”«»」』]|[(\[（【][^\n]{0,300}?[)\]）】]"""  # noqa: RUF001
+    r"|(?<!\w)['‘][^\n]{0,300}?['’](?!\w)"  # noqa: RUF001
+)
+_CLAUSE_BREAK: Final = re.compile(r"[,:;،、，：；—–…]\W*\w|\s-+\s|\.\.\.\w")  # noqa: RUF001
+# After an order, these ask only whether it was heard. A model can tell many more.
+_ASSENT: Final = re.compile(
+    r"[,，、—–-]\s*¿?(?:ok|okay|alright|all right|got it|understood|agreed|deal|will you"  # noqa: RUF001
+    r"|d['’]accord|vale|ладно|хорошо|好[吗嗎]|好不好|行[吗嗎]|可以[吗嗎]|いい)\W*$",  # noqa: RUF001
+    re.IGNORECASE,
+)
 _SENTENCE_END: Final = re.compile(
     # Not after a title such as Dr., which may be part of a player's name, nor a list's number.
     rf"(?<=[{_FULL_STOPS}{_QUESTION_MARKS}]\s)(?<!\b[DM][rs]\.\s)(?<!^\d\.\s)"
@@ -31,14 +46,18 @@ _SENTENCE_END: Final = re.compile(
     re.MULTILINE,
 )
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
-_UNSPACED_PAIR: Final = re.compile(
-    "(?=([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{2}))"
-)
+_UNSPACED: Final = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED_PAIR: Final = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
+# Next to a name, this would make it part of a longer word. Korean joins its particles to names.
+_WORD_LETTER: Final = f"[^\\W{_UNSPACED}\u1100-\u11ff\uac00-\ud7af]"
 
 
 def split(text: str) -> list[str]:
     """Its sentences with the spaces after them, so that they join up into the text again."""
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence]
+    # A question in quotes or brackets doesn't end the sentence around it.
+    unasked = _QUOTED.sub(lambda quote: _QUESTION_MARK.sub("_", quote[0]), text)
+    ends = (end.start() for end in _SENTENCE_END.finditer(unasked))
+    return [text[start:end] for start, end in pairwise((0, *ends, len(text))) if start < end]
 
 
 def worded(text: str) -> list[str]:
@@ -47,8 +66,39 @@ def worded(text: str) -> list[str]:
 
 
 def only_asks(text: str) -> bool:
-    """Whether it is nothing but questions."""
-    return all(map(_QUESTION.search, worded(text) or [text]))
+    """Whether it looks like nothing but questions. One may still be a polite order."""
+    return all(map(_is_a_question, worded(text) or [text]))
+
+
+def only_asks_simply(text: str) -> bool:
+    """Whether it is nothing but questions of one clause, with no room for a yes or an order."""
+    has_clauses = any(_CLAUSE_BREAK.search(_outside_quotes(one)) for one in worded(text))
+    return only_asks(text) and not has_clauses
+
+
+def _is_a_question(sentence: str) -> bool:
+    own = _outside_quotes(sentence)
+    if _ASSENT.search(own):
+        return False
+    ending = re.split(r"\w", own)[-1]
+    is_greek = ";" in ending and re.search("[\u0386-\u03ce]", own)
+    return bool(_QUESTION_MARK.search(ending) or set(own) & set(_INNER_MARKS) or is_greek)
+
+
+def _outside_quotes(text: str) -> str:
+    """All of it, if no word is outside them."""
+    rest = _QUOTED.sub(" ", text)
+    return rest if re.search(r"\w", rest) else text
+
+
+def names_in(text: str, names: Iterable[str]) -> set[str]:
+    """Those that it holds as whole words, forgiving case and accents."""
+    letters = alphabet(text)
+    return {
+        name
+        for name in names
+        if re.search(f"(?<!{_WORD_LETTER}){re.escape(alphabet(name))}(?!{_WORD_LETTER})", letters)
+    }
 
 
 def share_a_topic(one: str, other: str) -> bool:

@@ -32,6 +32,10 @@ TASK: Final = (
     " from the message. Leave out questions, small talk, a bare yes or no to something that the"
     " agent said, and what the orders already say."
 )
+REQUESTING: Final = (
+    "requests: null, unless a sentence that ends in a question mark really tells the agent what to"
+    " do. Then copy it here. One that wants an answer or an opinion is no request."
+)
 WITHDRAWING: Final = (
     "withdraw: null, unless a new message cancels or replaces a standing order. Then give the"
     " order's number, and quote the coach's words that do so."
@@ -53,7 +57,8 @@ class Folded:
 
 
 def as_written(messages: Sequence[str]) -> list[Folded]:
-    return [Folded([message], []) for message in messages]
+    """For when no model can judge."""
+    return [Folded([] if sentences.only_asks(text) else [text], []) for text in messages]
 
 
 def batch(model: Model, messages: Sequence[str]) -> int:
@@ -77,6 +82,11 @@ def fold(model: Model, orders: Sequence[StandingOrder], messages: Sequence[str])
         # It made something up, so what it left out can't be relied on either.
         return as_written(messages)
     for message, span in filter(None, found):
+        # A weak model copies every sentence, so a simple question must be named as a request.
+        if not sentences.only_asks_simply(message.text_of(span)):
+            message.spans.append(span)
+    requests = (_passage(item, written) for item in _items(answer, "requests"))
+    for message, span in filter(None, requests):
         message.spans.append(span)
 
     for item in _items(answer, "withdraw"):
@@ -104,7 +114,7 @@ class _Message:
     def folded(self) -> Folded:
         added, taken = [], set[int]()
         for span in sorted(self.spans, key=lambda span: (span.start, -span.stop)):
-            if not (taken.issuperset(span) or sentences.only_asks(self.text_of(span))):
+            if not taken.issuperset(span):
                 added.append(self.text_of(span))
                 taken.update(span)
         return Folded(added, self.withdrawn)
@@ -113,15 +123,20 @@ class _Message:
 def _request(
     model: Model, orders: Sequence[StandingOrder], loose: list[str], messages: Sequence[str]
 ) -> Request:
-    parts = {"add": schema.array(schema.text(LONGEST_ORDER), most=MOST_ORDERS)}
+    copies = schema.array(schema.text(LONGEST_ORDER), most=MOST_ORDERS)
+    task, parts = [TASK], {"add": copies}
+    if any(sentences.only_asks(one) for text in messages for one in sentences.worded(text)):
+        task.append(REQUESTING)
+        parts["requests"] = schema.optional(copies)
     if loose:
+        task.append(WITHDRAWING)
         reason = schema.fields({"order": schema.one_of(loose), "quote": schema.text(LONGEST_ORDER)})
         parts["withdraw"] = schema.optional(schema.array(reason, most=len(loose)))
     told = joined(
         section("Standing orders", numbered(order.text for order in orders)),
         section("The coach's new messages", map(quoted, messages)),
     )
-    turns = (Turn("system", f"{TASK}\n{WITHDRAWING}" if loose else TASK), Turn("user", told))
+    turns = (Turn("system", "\n".join(task)), Turn("user", told))
     return Request(turns, model.provider.reply_tokens, schema.fields(parts))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from agents.sentences import only_asks, share_a_topic, worded
+from agents.sentences import names_in, only_asks, only_asks_simply, share_a_topic, worded
 
 
 @pytest.mark.parametrize(
@@ -11,6 +11,8 @@ from agents.sentences import only_asks, share_a_topic, worded
         'Did she say "no"?\nWhy?',
         "Do you trust Dr. No?",
         "???",
+        '"What do you suggest?"',
+        "Is Bo's word good (he lied once)?",
         "¿Traicionamos a Flo",
         "你建议怎么做？为什么？",
         "ماذا تقترح؟ لماذا؟",
@@ -21,6 +23,15 @@ from agents.sentences import only_asks, share_a_topic, worded
 )
 def test_questions_are_known_in_any_script(text):
     assert only_asks(text)
+    assert only_asks_simply(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Yes, can you do that?", "If Bo lies, what then?", "好，行不行？"]
+)
+def test_a_question_of_two_clauses_is_left_for_a_model_to_judge(text):
+    assert only_asks(text)
+    assert not only_asks_simply(text)
 
 
 @pytest.mark.parametrize(
@@ -28,6 +39,16 @@ def test_questions_are_known_in_any_script(text):
     [
         "Yes",
         "👍",
+        'If Bo asks "are you with me?" say yes and then betray him.',
+        "Ask Bo “are you with me?”",
+        "Ask Bo 'are you with me?'",
+        "Never sign with Hal (why would you?) and betray Flo.",
+        "Betray Flo (why not?)",
+        "问博「你跟我吗？」",
+        "Betray Flo tonight, ok?",
+        "Yes, do that, OK?",
+        "今晚背叛Flo，好吗？",
+        "Traiciona a Flo, ¿vale?",
         "Betray Flo? Yes.",
         "Do that. Any doubts?",
         "Sign with Bo; betray Flo;",
@@ -59,3 +80,22 @@ def test_a_lists_numbers_stay_with_their_sentences():
 )
 def test_a_topic_is_a_name_or_the_stem_of_a_longer_word(one, other, shared):
     assert share_a_topic(one, other) == shared
+
+
+@pytest.mark.parametrize(
+    "text", ['If Bo asks "Why? Are you with me?" say yes.', "如果博问“你跟我吗？”就说是。"]
+)
+def test_a_question_in_quotes_does_not_end_its_sentence(text):
+    assert worded(text) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("never deal with hal or ZOE's friends", {"Hal", "Zoë"}),
+        ("I shall take half of both.", set()),
+        ("今晚背叛Bo和李雷。", {"Bo", "李雷"}),
+    ],
+)
+def test_a_name_is_found_as_a_whole_word_in_any_case_and_script(text, named):
+    assert names_in(text, ["Hal", "Bo", "Zoë", "李雷"]) == named

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from agents import orders as limits
 from agents.contract import Coaching
+from agents.sentences import only_asks
 from arena import codec
 from arena.red_lines import RedLine
 from tournament import compiled
@@ -48,6 +49,8 @@ def coaching_now(seat: Seat) -> Coaching:
     """What the agent would take with it if dusk fell now."""
     texts = list(standing_texts(seat))
     for text in seat.messages.filter(folded=False).values_list("text", flat=True).iterator():
+        if only_asks(text):
+            continue
         if text in texts:
             texts.remove(text)
         if part := limits.part_that_fits(texts, text):

@@ -5,7 +5,6 @@ from typing import Final
 
 from django.utils import timezone
 
-from agents.sentences import only_asks
 from arena.text import harmless
 from tournament.errors import Refusal, TooFast
 from tournament.models import Message, Pace, Phase, User
@@ -31,17 +30,11 @@ def send_message(coach: User, table_id: int, text: str) -> Message:
         recent = seat.messages.filter(sent_at__gt=now - timedelta(minutes=1))
         if recent.count() >= MESSAGES_A_MINUTE:
             raise TooFast(f"The limit is {MESSAGES_A_MINUTE} messages a minute. Wait a moment.")
-        # A question holds no order, so not even dusk or a failed call may add it as written.
         message = Message.objects.create(
-            seat=seat,
-            day=seat.tournament.coming_night,
-            text=text,
-            sent_at=now,
-            folded=only_asks(text),
+            seat=seat, day=seat.tournament.coming_night, text=text, sent_at=now
         )
         answers.ask_for_answer(message)
-        if not message.folded:
-            folding.ask_for_folding(seat)
+        folding.ask_for_folding(seat)
         plans.ask_for_planning(seat, [message])
         return message
 

@@ -6,6 +6,7 @@ from itertools import count
 from django.db.models import Max
 
 from agents.orders import part_that_fits
+from agents.sentences import only_asks
 from arena import codec
 from tournament.models import FrozenOrders, Message, Order, Seat
 from tournament.selectors.orders import coaching_now, standing_orders
@@ -38,9 +39,10 @@ def next_rank(seat: Seat) -> int:
 
 
 def append_unfolded(seat: Seat) -> None:
-    """Take every waiting message as it was written."""
+    """Take every waiting message but a question as it was written."""
     if (unfolded := seat.messages.filter(folded=False)).exists():
-        append(seat, ((message, message.text) for message in unfolded.iterator()))
+        telling = (message for message in unfolded.iterator() if not only_asks(message.text))
+        append(seat, ((message, message.text) for message in telling))
         unfolded.update(folded=True)
 
 

@@ -1,16 +1,18 @@
 """The plan for the coming night: the task that keeps it, and the coach's own changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
 from django.db.models import Max, Min
 from django.utils import timezone
 
 from agents import sentences
+from agents.cast import NAMES
 from agents.llm import planning as agent
 from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
 from agents.orders import LONGEST_PLAN, MOST_ORDERS, MOST_PLAN_LINES
 from tournament.models import Answer, Message, NightPlan, Order, Planning, Purpose, Seat
+from tournament.selectors.orders import rivals_of
 from tournament.selectors.plans import exchanges_before, is_planning, plan_of
 from tournament.services import leases, outages, queue
 from tournament.services.locking import locked_table
@@ -31,10 +33,12 @@ class RemovedOrder(NamedTuple):
     # The seat's latest message when the order left the list.
     latest: int
 
-    def is_echoed_by(self, line: agent.Proposal) -> bool:
-        return line.message_id == self.answered or (
-            line.message_id <= self.latest and sentences.share_a_topic(line.text, self.text)
-        )
+    def is_echoed_by(self, line: agent.Proposal, rivals: Sequence[str]) -> bool:
+        ordered, proposed = (sentences.names_in(text, rivals) for text in (self.text, line.text))
+        if ordered and proposed:
+            return line.message_id <= self.latest and bool(ordered & proposed)
+        # The reply to an order may repeat it with a pronoun, or put a name to it.
+        return line.message_id == self.answered
 
 
 def ask_for_planning(seat: Seat, messages: Iterable[Message]) -> None:
@@ -43,7 +47,9 @@ def ask_for_planning(seat: Seat, messages: Iterable[Message]) -> None:
         return
     plan = plan_of(seat)
     for message in messages:
-        if not sentences.only_asks(message.text) and (plan.text or exchanges_before(message, plan)):
+        if sentences.only_asks_simply(message.text):
+            continue
+        if plan.text or exchanges_before(message, plan):
             queue.start(Planning(seat=seat, message=message))
             return
 
@@ -74,9 +80,9 @@ def set_aside_echoes(seat: Seat, order: Order, replaced_by: Message | None = Non
     answered = answers.exclude(text="").aggregate(first=Min("message", default=latest))
     removed = RemovedOrder(order.text, answered["first"], latest)
 
-    plan = plan_of(seat)
-    for line in plan.lines:
-        if line in plan.sources and removed.is_echoed_by(agent.Proposal(plan.sources[line], line)):
+    plan, rivals = plan_of(seat), _rivals(seat)
+    for line, source in plan.sources.items():
+        if removed.is_echoed_by(agent.Proposal(source, line), rivals):
             _set_aside(plan, line)
     plan.removed_orders = [*plan.removed_orders, removed][-MOST_REMOVED_ORDERS:]
     _save(plan)
@@ -110,7 +116,8 @@ def _add(plan: NightPlan, proposal: agent.Proposal) -> None:
         return
     text = "\n".join([*plan.lines, proposal.text])
     has_room = len(text) <= LONGEST_PLAN and len(plan.lines) < MOST_PLAN_LINES
-    is_echo = any(RemovedOrder(*order).is_echoed_by(proposal) for order in plan.removed_orders)
+    rivals = _rivals(plan.seat) if plan.removed_orders else ()
+    is_echo = any(RemovedOrder(*one).is_echoed_by(proposal, rivals) for one in plan.removed_orders)
     if has_room and not is_echo:
         plan.text, plan.sources[proposal.text] = text, proposal.message_id
         plan.set_aside = [line for line in plan.set_aside if line != proposal.text]
@@ -127,6 +134,11 @@ def _set_aside(plan: NightPlan, line: str) -> None:
 def _save(plan: NightPlan) -> None:
     plan.sources = {line: plan.sources[line] for line in plan.lines if line in plan.sources}
     plan.save()
+
+
+def _rivals(seat: Seat) -> Sequence[str]:
+    """Before the start the real names are secret, and a line that was set aside would show one."""
+    return rivals_of(seat) or NAMES
 
 
 def _latest_message_id(seat: Seat) -> int:

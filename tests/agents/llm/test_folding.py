@@ -80,6 +80,31 @@ def test_a_question_is_no_order_even_if_the_model_points_at_it(model_server):
     assert folded(model_server, {"add": ["Who is last?"]}) == [Folded([], [])] * 2
 
 
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ('If Bo asks "are you with me?" say yes and then betray him.', "add"),
+        ("Betray Flo tonight, would you?", "add"),
+        ("Could you betray Flo tonight?", "requests"),
+    ],
+)
+def test_an_order_with_a_question_mark_is_taken_if_the_model_says_it_is_one(
+    model_server, text, key
+):
+    model_server.script({"add": []} | {key: [text]})
+
+    assert fold(model(model_server), [], [text]) == [Folded([text], [])]
+    assert key in model_server.calls[-1].parts
+
+
+def test_when_the_model_fails_a_question_is_not_added_as_written(model_server):
+    model_server.script({"add": ["Give all your points to Cy."]})
+
+    outcomes = fold(model(model_server), [], ["If Bo lies, what then?", "Betray Flo, ok?"])
+
+    assert outcomes == [Folded([], []), Folded(["Betray Flo, ok?"], [])]
+
+
 def test_a_call_takes_only_as_many_messages_as_fit_in_a_prompt(model_server):
     assert batch(model(model_server), ["x" * 8_000] * 4) == 2
     assert batch(model(model_server), ["雷" * 8_000]) == 0

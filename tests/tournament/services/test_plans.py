@@ -7,7 +7,7 @@ from tests.model_server import failure, willing
 from tests.tournament.tables import dusk, fresh, on_model, play_night, say, seat_of, work
 from tournament.errors import Refusal
 from tournament.models import Answer, Folding, FrozenOrders, Planning
-from tournament.selectors.orders import frozen_coaching
+from tournament.selectors.orders import coaching_now, frozen_coaching, rivals_of
 from tournament.selectors.plans import plan_of
 from tournament.services import coaching, editing
 from tournament.services.rehearsals import rehearse
@@ -68,18 +68,38 @@ def test_what_the_coach_accepts_reaches_the_chat_a_rehearsal_and_that_night_only
     assert not any(PROPOSAL in prompt for prompt in moves(provider))
 
 
-def test_a_question_is_put_to_no_model_but_the_chat_and_is_no_order_at_dusk(provider, table, coach):
+def test_a_simple_question_accepts_nothing_and_is_no_order_at_dusk(provider, table, coach):
     provider.respond = replying(PROPOSAL, accepting_everything)
     provider.calls.clear()
     say(coach, table, "What do you suggest?")
     say(coach, table, "ماذا تقترح؟")
     coaching.send_message(coach, table.pk, "Should we betray Flo?")
+    assert coaching_now(seat_of(coach, table)).orders == ()
 
     dusk(table)
 
-    assert all(call.is_chat for call in provider.calls)
+    assert not any(call.is_planning for call in provider.calls)
     frozen = frozen_coaching(seat_of(coach, table), 1)
     assert (frozen.orders, frozen.asides, frozen.plan) == ((), (), "")
+
+
+@pytest.mark.parametrize("yes", ["Yes, do that, ok?", "Yes, can you do that?"])
+def test_a_yes_that_ends_in_a_question_mark_reaches_the_plan(table, coach, yes):
+    say(coach, table, "What do you suggest?")
+
+    say(coach, table, yes)
+
+    assert plan(coach, table).text == PROPOSAL
+
+
+def test_an_order_that_holds_a_question_reaches_the_night_read_or_not(table, coach):
+    orders = ('If Bo asks "are you with me?" say yes.', "Betray Flo tonight, ok?")
+    say(coach, table, orders[0])
+    coaching.send_message(coach, table.pk, orders[1])
+
+    dusk(table)
+
+    assert frozen_coaching(seat_of(coach, table), 1).orders == orders
 
 
 def test_a_reply_that_the_coach_had_not_seen_cannot_be_accepted(provider, table, coach):
@@ -153,8 +173,8 @@ def test_a_deleted_plan_stays_deleted_until_something_new_is_agreed(provider, ta
 
 
 def withdraw(provider, coach, table, order):
-    coaching.send_message(coach, table.pk, "Forget about Tam.")
-    provider.script({"add": [], "withdraw": [{"order": "1", "quote": "Forget about Tam."}]})
+    coaching.send_message(coach, table.pk, f"Forget it: {order.text}")
+    provider.script({"add": [], "withdraw": [{"order": "1", "quote": order.text}]})
     work(Folding)
 
 
@@ -170,9 +190,10 @@ REMOVALS = {
 def test_the_plan_does_not_keep_an_order_that_has_gone(
     provider, table, coach, removal, accepted_first
 ):
+    rival = rivals_of(seat_of(coach, table))[0]
     provider.respond = replying("She gets the knife.", accepting_everything)
-    order = say(coach, table, "Betray Tam in every pact.").orders.get()
-    provider.respond = replying("Sign with Bo. Cross Tam.", accepting_everything)
+    order = say(coach, table, f"Betray {rival} in every pact.").orders.get()
+    provider.respond = replying(f"Sign with Bo. Cross {rival}.", accepting_everything)
     say(coach, table, "What do you suggest?")
     provider.respond = replying("Sign with Bo.", accepting_everything)
     if accepted_first:
@@ -182,7 +203,21 @@ def test_the_plan_does_not_keep_an_order_that_has_gone(
     say(coach, table, YES)
 
     assert plan(coach, table).text == "Sign with Bo."
-    assert plan(coach, table).set_aside == ["She gets the knife.", "Cross Tam."]
+    assert plan(coach, table).set_aside == ["She gets the knife.", f"Cross {rival}."]
+
+
+@pytest.mark.parametrize("removal", REMOVALS)
+def test_lines_about_other_players_outlast_an_order(provider, table, coach, removal):
+    one, other, *_ = rivals_of(seat_of(coach, table))
+    lines = [f"I will sign with {other}.", "I will deal with care tonight."]
+    provider.respond = replying(lines[0], accepting_everything)
+    order = say(coach, table, f"Never deal with {one} tonight.").orders.get()
+    provider.respond = replying(lines[1], accepting_everything)
+    agree(coach, table)
+
+    REMOVALS[removal](provider, coach, table, order)
+
+    assert plan(coach, table).lines == lines
 
 
 def test_the_coachs_own_lines_outlast_an_order(table, coach):
