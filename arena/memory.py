@@ -1,6 +1,9 @@
 """What one player has been told, as far as an agent is reminded of it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Final, NamedTuple
 
 from arena.events import EVERYONE, Event, visible
@@ -9,6 +12,10 @@ from arena.values import value
 
 # More private messages than a prompt ever recalls.
 MOST_DEALINGS: Final = 120
+# Talk between two gets this many times the share of talk in groups. Deals are made there.
+TWOSOME_SHARES: Final = 3
+# About how many characters name a message's speaker and listeners.
+ADDRESS: Final = 15
 
 
 class Dealings(NamedTuple):
@@ -56,9 +63,29 @@ class Memory:
             for event in events
             if isinstance(event, Said) and event.audience != EVERYONE
         ]
-        kept, room = [], MOST_DEALINGS
-        for night, talk in reversed((*self.dealings, Dealings(self.night, tuple(private)))):
-            if talk and room > 0:
-                kept.append(Dealings(night, talk[-room:]))
-                room -= len(talk)
-        return tuple(reversed(kept))
+        nights = (*self.dealings, Dealings(self.night, tuple(private)))
+        dated = [(night, said) for night, talk in nights for said in talk]
+        if len(dated) > MOST_DEALINGS:
+            kept = order_to_keep([said for _, said in dated])[:MOST_DEALINGS]
+            dated = [dated[place] for place in sorted(kept)]
+        return tuple(
+            Dealings(night, tuple(said for _, said in talk))
+            for night, talk in groupby(dated, key=itemgetter(0))
+        )
+
+
+def order_to_keep(private_talk: Sequence[Said]) -> list[int]:
+    """The places of one player's messages. Correspondents take turns, each with their newest first.
+
+    So a rival's chatter can push out only the player's dealings with that rival.
+    """
+    taken: Counter[frozenset[str]] = Counter()
+    turns = {}
+    for place, said in reversed(list(enumerate(private_talk))):
+        is_twosome, length = len(said.listeners) == 1, len(said.text) + ADDRESS
+        # Talk in groups counts against its speaker, who could otherwise open many groups.
+        share = frozenset(said.audience if is_twosome else [said.speaker])
+        # By its middle, so that a long deal doesn't wait behind everyone's short remarks.
+        turns[place] = (taken[share] + length // 2) * (1 if is_twosome else TWOSOME_SHARES)
+        taken[share] += length
+    return sorted(turns, key=turns.__getitem__)

@@ -11,6 +11,7 @@ from agents.cuts import Cut, CutBy
 from agents.llm.request import clipped, size
 from arena.events import Event
 from arena.game import Exhibit, View
+from arena.memory import order_to_keep
 from arena.talk import Said
 from arena.text import counted, listed
 
@@ -18,9 +19,8 @@ K = TypeVar("K", bound=Hashable)
 
 # Earlier nights are paid for in every prompt, so they get this much and not all the room there is.
 OLD_EVENTS_BYTES: Final = 12_000
-OLD_TALK_BYTES: Final = 5_000
-# Of those, what talk between two has first call on. Deals are made there, and seating in groups.
-TWOSOME_BYTES: Final = 3_500
+# In characters, so that an agent remembers as much in any script.
+OLD_TALK_CHARACTERS: Final = 5_000
 # Less of a message than this says nothing, and it is left out instead.
 SHORTEST_EXCERPT: Final = 24
 # In a crowd it is better to hear some speakers than a scrap from each.
@@ -31,7 +31,7 @@ WITHHELD: Final = "[withheld: the provider rejects these words]"
 
 
 class Worth(IntEnum):
-    """Lines give way in this order, and within each the oldest first."""
+    """Lines give way in this order, and within each the oldest first, or in turns if private."""
 
     OLD_EVENT = 0
     OLD_TALK = 1
@@ -101,8 +101,12 @@ class Story:
 
     @property
     def cuts(self) -> tuple[Cut, ...]:
-        me, heard = self._view.me, self._heard.items()
-        return (*self._filtered, *(Cut.of(one.said, me, part) for one, part in heard if one.said))
+        for_room = (
+            Cut.of(line.said, self._view.me, part)
+            for line, part in self._heard.items()
+            if line.said and line.said.text != WITHHELD
+        )
+        return (*self._filtered, *for_room)
 
     @property
     def notice(self) -> str:
@@ -132,18 +136,21 @@ class Story:
             self._share_out(left - _size(self._of(Worth.NEW_EVENT)))
 
     def _forget_old_talk(self) -> None:
-        old = self._of(Worth.OLD_TALK)
-        twosomes = [line for line in old if line.said and len(line.said.listeners) == 1]
-        safe = set(_newest(twosomes, TWOSOME_BYTES))
-        _keep_newest([line for line in old if line not in safe], OLD_TALK_BYTES - _size(safe))
+        old = _in_turns(self._of(Worth.OLD_TALK))
+        for line, total in zip(old, list(accumulate(len(line.text) for line in old)), strict=True):
+            if total > OLD_TALK_CHARACTERS:
+                line.text = ""
 
     def _give_up(self, worth: Worth, excess: int) -> None:
-        for page in (*self._pages, *self._exhibits):
-            for line in page.lines:
-                if excess > 0 and line.worth is worth and line.text:
-                    excess, line.text = excess - line.size, ""
-                    if not any(other.text for other in page.lines):
-                        excess -= size(page.heading) + 2
+        pages = {line: page for page in (*self._pages, *self._exhibits) for line in page.lines}
+        lines = self._of(worth)
+        if worth in (Worth.OLD_TALK, Worth.READ_PRIVATE_TALK):
+            lines = _in_turns(lines)[::-1]
+        for line in lines:
+            if excess > 0 and line.text:
+                excess, line.text = excess - line.size, ""
+                if not any(other.text for other in pages[line].lines):
+                    excess -= size(pages[line].heading) + 2
 
     def _share_out(self, room: int) -> None:
         """Cut the new talk to this size. Its speakers share evenly."""
@@ -243,6 +250,11 @@ def _kind_of(line: Line) -> str:
 
 def _narrated(events: Iterable[Event]) -> Iterator[Event]:
     return (event for event in events if not event.summarised)
+
+
+def _in_turns(private_talk: Sequence[Line]) -> list[Line]:
+    talk = [line.said for line in private_talk if line.said]
+    return [private_talk[place] for place in order_to_keep(talk)]
 
 
 def _newest(lines: Sequence[Line], room: int) -> Sequence[Line]:

@@ -13,6 +13,7 @@ from agents.orders import LONGEST_PLAN, part_that_fits
 from arena.game import Terms
 from arena.games import GAMES
 from arena.match import Match
+from arena.memory import MOST_DEALINGS
 from arena.red_lines import MOST_RED_LINES, RedLine
 from tests.agents.llm.seats import after_hearing, prompt_for, text_of
 from tests.arena.games.pact.script import NAMES, PACT, play_nights, skip_to, start
@@ -183,15 +184,45 @@ def test_private_talk_from_earlier_nights_stays_with_those_who_had_it():
     assert [name for name in told if "Second deal." in told[name]] == ["Bo", "Cy"]
 
 
-def test_of_too_much_earlier_private_talk_the_newest_stays():
+def test_of_too_much_earlier_talk_with_one_rival_the_newest_stays():
     match = whisper(start(5), "First deal.")
-    speech = {"say": [{"to": ["Ada"], "text": "blah " * 99}] * 4}
-    match.play(dict.fromkeys(NAMES[1:5], speech))
+    for _ in range(3):
+        match.play({"Bo": {"say": [{"to": ["Ada"], "text": "blah " * 99}] * 4}})
 
     prompt = text_of(request(whisper(match, "Latest deal.")))
     assert "First deal." not in prompt
     assert "Latest deal." in prompt
     assert "older private messages left out" in prompt
+
+
+@pytest.mark.parametrize("tokens", [None, 4_000])
+@pytest.mark.parametrize("circle", [[], ["Di"]], ids=["between two", "in a group"])
+@pytest.mark.parametrize("letter", ["x", "盟"])
+def test_one_rivals_chatter_does_not_push_out_a_deal_with_another(letter, circle, tokens):
+    match = start()
+    offer = {"say": [{"to": ["Ada", *circle], "text": "You take the six."}]}
+    match.play({"Bo": offer, "Ada": {"say": [{"to": ["Bo", *circle], "text": "Agreed."}]}})
+    for _ in range(3):
+        match.play({"Cy": {"say": [{"to": ["Ada"], "text": letter * 500}] * 4}})
+    while match.window.night == 1:
+        match.play({})
+
+    prompt = text_of(prompt_for(match, tokens=tokens, notes="n" * 2_000).request)
+
+    assert '"You take the six."' in prompt
+    assert '"Agreed."' in prompt
+    assert tokens or prompt.count(letter * 500) == 9
+
+
+def test_a_deal_outlasts_more_messages_than_a_memory_holds():
+    match = start()
+    match.play({"Bo": {"say": [{"to": ["Ada"], "text": "First deal."}]}})
+    while match.window.night == 1:
+        chatter = {"say": [{"to": ["Ada"], "text": "blah"}] * 4}
+        match.play(dict.fromkeys(NAMES[2:10], chatter) if "say" in match.menu("Cy").parts() else {})
+
+    assert len(match.view("Ada").memory.dealings[0].talk) == MOST_DEALINGS
+    assert "First deal." in text_of(request(match))
 
 
 def test_a_deal_between_two_outlasts_later_chatter_in_groups():
