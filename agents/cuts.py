@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Final, Self
 
-from arena.talk import Said
+from arena.talk import ALL, Message, Said
 from arena.text import listed, quoted, shortened
 from arena.values import value
 
@@ -73,9 +73,17 @@ class Cut:
         opening = shortened(sent, LONGEST_OPENING)
         return cls(speaker, "", opening, length, len(sent) - 1, CutBy.LENGTH)
 
+    def is_of(self, message: Message) -> bool:
+        text, to = message["text"], message["to"]
+        if shortened(text, LONGEST_OPENING) != self.opening:
+            return False
+        if self.by is CutBy.LENGTH:
+            return len(text) == self.heard + 1 and text.endswith("…")
+        return len(text) == self.length and (to == ALL or self.listener in to)
 
-def for_the_speaker(cuts: Iterable[Cut], *, naming: bool, quoting: bool = True) -> Iterator[str]:
-    """A sentence for each of one speaker's messages.
+
+def for_the_speaker(cuts: Iterable[Cut], *, naming: bool, called: str = "") -> Iterator[str]:
+    """A sentence for each of one speaker's messages, which is quoted unless `called` names it.
 
     Whose prompt was full hints at who gets private talk, so with hidden roles nobody is named.
     """
@@ -83,7 +91,7 @@ def for_the_speaker(cuts: Iterable[Cut], *, naming: bool, quoting: bool = True) 
     for cut in cuts:
         by_message[cut.opening, cut.length, cut.by].append(cut)
     for (opening, length, by), own in by_message.items():
-        message = f"The message {quoted(opening)}" if quoting else "A message of yours"
+        message = called or f"The message {quoted(opening)}"
         who = listed(sorted({cut.listener for cut in own})) if naming else "one or more listeners"
         fewest, most = min(cut.heard for cut in own), max(cut.heard for cut in own)
         part = f"only the first {most}" if fewest == most else f"only {fewest} to {most}"

@@ -37,7 +37,8 @@ class ModelAgent:
         prompt that is too large for the server or the cap is made smaller, so that no flood of
         talk can pause a table.
         """
-        most, squeeze = None, None
+        context = self.model.context
+        most, squeeze, refused_above = context.fits, None, None
         while True:
             prompt = cache(partial(night_prompt, briefing, self.persona, self.model.provider, most))
             try:
@@ -52,6 +53,12 @@ class ModelAgent:
                 fits = refusal.fits or refused.size
                 most = fits if fits < refused.size else refused.size * 3 // 4
                 squeeze = Squeeze.SERVER if isinstance(refusal, Overflow) else Squeeze.CAP
+                if squeeze is Squeeze.SERVER and not refusal.fits:
+                    refused_above = most
+        # A server that refuses gives no size, so it is learned from the prompt that it then took.
+        context.fits = refused_above or context.fits
+        if not squeeze and most and prompt(frozenset()).is_shortened:
+            squeeze = Squeeze.SERVER
         if not squeeze and any(cut.by is CutBy.ROOM for cut in reply.cuts):
             squeeze = Squeeze.SETTING
         if squeeze:

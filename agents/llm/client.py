@@ -14,7 +14,7 @@ from typing import Any, Final
 
 from agents.llm import connections, troubles
 from agents.llm.completion import read_completion
-from agents.llm.context import context_of
+from agents.llm.context import Context, context_of
 from agents.llm.failures import read_failure
 from agents.llm.faults import CutShort, Outage, Suspect, Unreadable, faults_of
 from agents.llm.meter import Meter, Reading
@@ -39,12 +39,16 @@ class Model:
     # Whether the meter keeps the limit on calls at once. Otherwise this process keeps it.
     meter_has_slots: bool = False
 
+    @property
+    def context(self) -> Context:
+        return context_of(str(self.provider.base_url), self.name)
+
     def ask(self, request: Request, timeout: float | None = None) -> str:
         """The reply's text, or one of the exceptions in `faults`."""
         with faults_of(self.provider):
             reading, reply = self._call(request, timeout or self.provider.timeout)
             if self.provider.may_cut_silently and not request.is_probe:
-                context_of(str(self.provider.base_url), self.name).check(reading, self._count)
+                self.context.check(reading, self._count)
         if isinstance(reply, Exception):
             raise reply
         return self._without_key(reply)

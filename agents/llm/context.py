@@ -7,11 +7,12 @@ either is put to the test, with a probe of known length. A server that gives no 
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Final
 
-from agents.llm.faults import Overflow, Suspect
+from agents.llm.faults import OverBudget, Overflow, Suspect
 from agents.llm.meter import Reading
 from agents.llm.request import Request, Turn
 
@@ -42,6 +43,8 @@ class Context:
     cuts_to: int | None = None
     # It refuses what it can't hold, or its counts mean nothing.
     is_beyond_testing: bool = False
+    # The bytes that a prompt should keep to, once one has been too large.
+    fits: int | None = None
     since: float = field(default_factory=time.monotonic)
     _last_count: int = 0
     _last_size: int = 0
@@ -59,15 +62,22 @@ class Context:
         self.holds = max(self.holds, sent)
 
         is_round = any((sent + SLACK) % size <= 2 * SLACK for size in ROUND_SIZES)
-        if words > sent or repeats or is_round or used // USUAL_SIZE > sent // USUAL_SIZE:
-            # A window's calls end together, and one probe answers for them all.
+        probe = max(2 * sent, 2 * words, used) + 16 * SLACK
+        # A window's calls end together, and one probe answers for them all.
+        if words > sent or repeats or is_round:
             with self._probing:
-                self._probe(max(2 * sent, 2 * words, used) + 16 * SLACK, count)
+                self._probe(probe, count)
+        elif used // USUAL_SIZE > sent // USUAL_SIZE:
+            # The prompt was read whole, so a probe that the cap refuses isn't worth its reply.
+            with self._probing, suppress(OverBudget):
+                if used > self.holds:
+                    self._probe(probe, count)
         if self.cuts_to is None:
             return
         size = self.cuts_to if self.holds <= self.cuts_to + SLACK else 2 * self.cuts_to
         if words > sent or abs(sent - self.cuts_to) <= SLACK or used > size:
-            raise Overflow(self.holds * BYTES_THAT_FIT)
+            self.fits = self.holds * BYTES_THAT_FIT
+            raise Overflow(self.fits)
 
     def _probe(self, tokens: int, count: Count) -> None:
         if self.is_beyond_testing or self.cuts_to or tokens <= self.holds:

@@ -39,6 +39,8 @@ _ADDRESS: Final = 50
 # thought may take, and the least that they and the referee's lines then leave for new talk.
 _OWN_WORDS_SHARE: Final = 0.3
 _NEW_TALKS_SHARE: Final = 0.5
+# How much less room the next window may leave, for its longer schema and bookkeeping. In bytes.
+_NEXT_WINDOW: Final = 4_000
 # OpenAI stores four marks of a prompt, and the rules take one.
 _MARKED_PAGES: Final = 3
 
@@ -46,6 +48,8 @@ _MARKED_PAGES: Final = 3
 class Prompt(NamedTuple):
     request: Request
     cuts: tuple[Cut, ...]
+    # Something gave way to the limit on its size.
+    is_shortened: bool
 
 
 def night_prompt(
@@ -80,12 +84,14 @@ def night_prompt(
         room -= facts
     else:
         exhibits = ()
+    room -= max(provider.night_bytes - most, 0) if most else 0
     warnings = section("Your messages", [_allowance(briefing, room), *_cut(briefing, withheld)])
     warnings = clipped(warnings, max(room // 4, _NOTICES - NOTICE_BYTES))
-    room -= size(warnings) + (max(provider.night_bytes - most, 0) if most else 0)
+    room -= size(warnings)
 
     own_words = _own_words(briefing, withheld, int(room * _OWN_WORDS_SHARE))
     story = Story(view, exhibits, withheld)
+    whole = story.size
     story.fit(room - size(own_words))
     evidence = (
         "\n".join(filter(None, (_facts(exhibit), talk)))
@@ -94,7 +100,8 @@ def night_prompt(
     text = joined(*story.pages, story.notice, standings, own_words, now, *evidence, warnings, task)
     ends = accumulate(len(page) + 2 for page in story.pages) if is_repeated else ()
     turns = (system, Turn("user", text, tuple(ends)[-_MARKED_PAGES:]))
-    return Prompt(replace(request, turns=turns, can_shrink=story.size > 0), story.cuts)
+    request = replace(request, turns=turns, can_shrink=story.size > 0)
+    return Prompt(request, story.cuts, is_shortened=story.size < whole)
 
 
 def complaint(refused: str, problems: list[str]) -> tuple[Turn, Turn]:
@@ -107,23 +114,30 @@ def complaint(refused: str, problems: list[str]) -> tuple[Turn, Turn]:
 
 
 def _allowance(briefing: Briefing, room: int) -> str:
-    """How much the player can say, if a listener with as much room might not get it all."""
+    """How much the player can say, if a listener might not get it all.
+
+    It is judged from the player's own room, since a listener's depends on their secret orders.
+    """
     assert briefing.view.window
-    sure = max(int(room * _NEW_TALKS_SHARE), 0) // max(len(briefing.view.window.actors) - 1, 1)
-    if sure >= _MOST_SAID or "say" not in briefing.menu.parts():
+    speakers = max(len(briefing.view.window.actors) - 1, 1)
+    each = int((room - _NEXT_WINDOW) * _NEW_TALKS_SHARE) // speakers
+    if each >= _MOST_SAID or "say" not in briefing.menu.parts():
         return ""
+    if each < 2 * _ADDRESS:
+        return "Prompts are small here. When all talk at once, even a short message may be cut."
     return (
-        f"Prompts are small here. When all talk at once, a listener has room for about {sure}"
-        f" characters from you, less {_ADDRESS} for each message, and for a third as many in a"
-        " non-Latin script. More may be cut."
+        f"Prompts are small here. When all talk at once, a listener usually has room for about"
+        f" {each} characters from you, less {_ADDRESS} for each message, and for a third as many"
+        " in a non-Latin script. More may be cut."
     )
 
 
 def _cut(briefing: Briefing, withheld: frozenset[str]) -> list[str]:
     naming = not briefing.view.terms.game.has_hidden_roles
     # A message's opening may hold the very word that the provider rejects.
-    quoting = not withheld and all(cut.by is not CutBy.FILTER for cut in briefing.cuts)
-    return list(for_the_speaker(briefing.cuts, naming=naming, quoting=quoting))
+    can_quote = not withheld and all(cut.by is not CutBy.FILTER for cut in briefing.cuts)
+    called = "" if can_quote else "A message of yours"
+    return list(for_the_speaker(briefing.cuts, naming=naming, called=called))
 
 
 def _own_words(briefing: Briefing, withheld: frozenset[str], room: int) -> str:

@@ -144,3 +144,22 @@ def test_a_server_that_is_given_more_room_is_soon_believed(model_server, monkeyp
 
     assert agent(model_server).decide(flooded(4)).squeeze is Squeeze.SERVER
     assert len(moves(model_server)[-1].text) // 4 > 11_000
+
+
+def refusing(call):
+    return REFUSALS["vLLM"] if len(call.text) > 45_000 else willing(call)
+
+
+@pytest.mark.parametrize("respond", [small_context(12_288), refusing], ids=["cuts", "refuses"])
+def test_later_moves_start_at_the_size_that_was_learned_and_warn_their_speakers(
+    model_server, respond
+):
+    model_server.respond = respond
+    player = agent(model_server)
+    player.decide(flooded())
+    model_server.calls.clear()
+
+    replies = [player.decide(flooded()), player.decide(briefing(start()))]
+
+    assert [reply.squeeze for reply in replies] == [Squeeze.SERVER, None]
+    assert ["Prompts are small here" in call.text for call in model_server.calls] == [True, True]

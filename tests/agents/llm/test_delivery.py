@@ -143,6 +143,32 @@ def test_whoever_keeps_to_what_they_were_told_is_heard_whole_through_a_flood(tok
     assert {cut.speaker for cut in prompt.cuts} == set(NAMES[2:10])
 
 
+@every_game
+def test_in_every_window_all_who_say_as_much_as_they_were_told_are_heard_whole(game):
+    def as_told(briefing, rng):
+        prompt = text_of(talkers[briefing.view.me].prompts[-1][1].request)
+        told = re.search(r"about (\d+) .* less (\d+) for each", prompt)
+        length = told and min(int(told[1]) - int(told[2]), LONGEST_MESSAGE)
+        lengths.append(length)
+        return speeches("x", 1, length)(briefing, rng) if told else []
+
+    lengths, provider = [], Provider().model_copy(update={"prompt_tokens": 4_000})
+    terms = Terms.agree(game, NAMES[: min(game.seats[-1], 8)])
+    table, talkers = seated(terms, Scenario("", as_told, 600, 1_000, 400), 1, provider)
+
+    replies = [reply for played in islice(table.play(), 14) for reply in played.replies.values()]
+
+    assert any(lengths)
+    assert not any(reply.cuts for reply in replies)
+
+
+def test_a_limit_from_the_server_or_the_cap_warns_speakers_as_the_setting_does():
+    by_setting, by_limit = prompt_for(start(), tokens=6_000), prompt_for(start(), most=24_000)
+
+    assert "usually has room for about" in text_of(by_limit.request)
+    assert by_limit == by_setting
+
+
 def test_at_the_default_size_nobody_is_warned():
     assert "# Your messages" not in text_of(prompt_for(start(20)).request)
 
