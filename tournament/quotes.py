@@ -139,6 +139,7 @@ def _nights(table: Tournament, provider: Provider, price: Price) -> _Nights:
     largest = largest_call(provider, price)
     loud = min(talkative_tokens(game, table.game_options, seats), provider.prompt_tokens)
     # Half of a move's part is always kept for it, and that half must pay for all the new talk.
+    # The whole pays for a script of two tokens a character, such as Ethiopic.
     talkative = moves * 2 * price.of(loud, provider.reply_tokens) + largest
     usual = moves * usual_move(game, seats, provider, price)
     least = 2 * usual + _ordinary_call(table, provider, price)

@@ -20,11 +20,10 @@ def usual_tokens(game: AnyGame, seats: int) -> int:
 
 
 def talkative_tokens(game: AnyGame, options: Options, seats: int) -> int:
-    """When everyone says all that they may in every window."""
+    """When everyone says all that they may in every window, at a token a character."""
     one_window = seats * MOST_MESSAGES * LONGEST_MESSAGE
-    # In English, half of a night's talk at four characters a token. In any case the new talk, at
-    # one character a token, as in Chinese.
-    so_far = one_window * (game.most_windows(options) - 1) // 8
+    # On average a prompt holds half of its night's talk, and never less than the new talk.
+    so_far = one_window * (game.most_windows(options) - 1) // 2
     return usual_tokens(game, seats) + max(so_far, one_window)
 
 

@@ -2,18 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from django.db.models import Q
 
 from agents.contract import Cause, Coaching, Reply
-from agents.cuts import Cut, Squeeze, for_the_listener, for_the_speaker
+from agents.cuts import Cut, CutBy, Squeeze, for_the_listener, for_the_speaker
 from arena import codec
 from arena.debrief import Finding
 from arena.events import Event, visible
 from arena.game import Terms
 from arena.referee import Referee
+from arena.talk import spoken_deeds
 from tournament.models import Decision, Rehearsal, Seat
 from tournament.selectors.chronicles import Chronicle, Night
 from tournament.selectors.matches import terms_of
@@ -26,12 +27,53 @@ class Moment:
     title: str
     reply: Reply
     deeds: list[str]
-    # Of its own messages, those that its listeners' prompts in this window had no room for.
-    unheard: Sequence[str] = ()
+    # Whether the coach may know which listeners missed a message.
+    naming: bool
+    # The cuts of each message that it sent in this window, by the message's place in the move.
+    # None stands for other words of its own, such as a last line.
+    unheard: dict[int | None, list[Cut]] = field(default_factory=dict)
+
+    @property
+    def missed(self) -> list[str]:
+        return list(for_the_listener(self.reply.cuts))
 
     @property
     def cuts(self) -> list[str]:
-        return [*for_the_listener(self.reply.cuts), *self.unheard]
+        return [*self.missed, *(one for place in self.unheard for one in self._told(place))]
+
+    @property
+    def marked_deeds(self) -> list[tuple[str, list[str]]]:
+        """Each deed, with what was cut of it."""
+        marked, spoken = [], list(enumerate(spoken_deeds(self.reply.move)))
+        for deed in self.deeds:
+            is_next_message = spoken and spoken[0][1] == deed
+            cuts = self._told(spoken.pop(0)[0], "This message") if is_next_message else []
+            marked.append((deed, cuts))
+        return marked
+
+    @property
+    def other_cuts(self) -> list[str]:
+        return [*self._told(None), *self.missed]
+
+    @property
+    def messages_unheard(self) -> int:
+        others = {cut.opening for cut in self.unheard.get(None, ())}
+        return len(self.unheard.keys() - {None}) + len(others)
+
+    def mark(self, cuts: Sequence[Cut]) -> None:
+        """Put each beside its message. Of two that look alike, a prompt cuts the later first."""
+        messages = list(enumerate(self.reply.move.get("say", ())))
+        for cut in reversed(cuts):
+            places = (
+                place
+                for place, message in reversed(messages)
+                if cut.is_of(message)
+                and all(cut.listener != other.listener for other in self.unheard.get(place, ()))
+            )
+            self.unheard.setdefault(next(places, None), []).append(cut)
+
+    def _told(self, place: int | None, called: str = "") -> list[str]:
+        return list(for_the_speaker(self.unheard.get(place, ()), naming=self.naming, called=called))
 
 
 @dataclass(frozen=True)
@@ -68,7 +110,7 @@ class Debrief:
 
     @property
     def messages_unheard(self) -> int:
-        return sum(len(moment.unheard) for moment in self.moments)
+        return sum(moment.messages_unheard for moment in self.moments)
 
 
 def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
@@ -85,15 +127,16 @@ def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
         .defer("menu", "window__events", "window__standings")
         .order_by("window__number")
     )
-    moments = defaultdict(list)
+    moments, last = defaultdict(list), None
     for window, moves in groupby(decisions, key=lambda decision: decision.window):
         replies = {decision.seat_id: _reply(decision) for decision in moves}
-        cuts = [cut for reply in replies.values() for cut in reply.cuts if cut.speaker == seat.name]
-        # What it said as it went out may be cut in a window in which it has no move.
-        if cuts or seat.pk in replies:
-            moment = _moment(terms, seat, window.title, replies.get(seat.pk, Reply({})))
-            unheard = for_the_speaker(cuts, naming=not seat.tournament.hides_roles)
-            moments[window.night].append(replace(moment, unheard=list(unheard)))
+        # A prompt cuts what was said in the window before, which may have ended the last night.
+        if last:
+            cuts = (cut for reply in replies.values() for cut in reply.cuts)
+            last.mark([cut for cut in cuts if cut.speaker == seat.name and cut.listener])
+        if seat.pk in replies:
+            last = _moment(terms, seat, window.title, replies[seat.pk])
+            moments[window.night].append(last)
     debriefs = {}
     for number, stored in frozen:
         # The end unseals the others' secrets, but a debrief is of what the agent knew.
@@ -135,7 +178,10 @@ def _lead_up(rehearsal: Rehearsal, terms: Terms) -> list[Event]:
 
 
 def _moment(terms: Terms, seat: Seat, title: str, reply: Reply) -> Moment:
-    return Moment(title, reply, terms.game.deeds(seat.name, reply.move))
+    deeds = terms.game.deeds(seat.name, reply.move)
+    moment = Moment(title, reply, deeds, naming=not seat.tournament.hides_roles)
+    moment.mark([cut for cut in reply.cuts if cut.by is CutBy.LENGTH])
+    return moment
 
 
 def _reply(decision: Decision) -> Reply:

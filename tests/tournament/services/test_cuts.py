@@ -4,11 +4,33 @@ import json
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 
-from tests.model_server import completion, flooding, small_context, willing
-from tests.tournament.tables import dusk, fresh, on_model, play_night, play_out, seat_of, wait, work
+from agents.cast import NAMES
+from agents.llm.agent import ModelAgent
+from agents.llm.provider import Provider
+from arena.game import Terms
+from arena.games import GAMES
+from arena.talk import LONGEST_MESSAGE, MOST_MESSAGES
+from benchmarks.prompts import Scenario, seated, speeches
+from tests.model_server import completion, failure, flooding, small_context, willing
+from tests.tournament.tables import (
+    BRIEF,
+    dusk,
+    fresh,
+    on_model,
+    play_night,
+    play_out,
+    say,
+    seat_of,
+    wait,
+    work,
+)
 from tests.tournament.web.pages import as_, url, words
-from tournament.models import Decision, ModelCall, Phase
+from tournament.models import Decision, ModelCall, Phase, Purpose
+from tournament.quotes import most_moves
+from tournament.services import editing, leases
+from tournament.services.metering import model_for
 from tournament.services.rehearsals import rehearse
 
 LONG = {"multipliers": [1, 1], "talk_windows": 2}
@@ -59,7 +81,7 @@ def test_a_cut_is_shown_to_its_speaker_to_both_coaches_and_to_the_organizer(
     table = play_night(on_model(organizer, coach, rival, options=LONG))
 
     told = prompts_of(provider, "Otto")
-    assert "a listener has room for about" in told[0]
+    assert "a listener usually has room for about" in told[0]
     assert "was cut: Zoë got" in told[2]
     listener, speaker = (words(as_(who).get(url(table, "seat/"))) for who in (coach, rival))
     assert "did not reach it whole" in listener
@@ -67,6 +89,44 @@ def test_a_cut_is_shown_to_its_speaker_to_both_coaches_and_to_the_organizer(
     assert "of its own messages did not reach every listener whole" in speaker
     assert "was cut: Zoë got" in speaker
     assert "Raise NIGHTPACT_PROMPT_TOKENS" in words(as_(organizer).get(url(table, "console/")))
+
+
+def test_each_kind_of_cut_stands_beside_its_own_message_and_is_counted_once(
+    provider, settings, organizer, coach, rival
+):
+    settings.PROVIDERS = provider.providers(prompt_tokens=4_000)
+    texts = ["Hello.", "Poison!", "𞤀" * 500, "𞤀" * 500]
+    later = ["Fine.", "x" * 700]
+
+    def respond(call):
+        if "Poison!" in call.text:
+            return failure(400, "Flagged.", "content_filter")
+        if not (call.is_move and "say" in call.parts and call.player == "Otto"):
+            return willing(call)
+        said = later if "# Tonight" in call.text else texts
+        return willing(call) | {"say": [{"to": ["Zoë"], "text": text} for text in said]}
+
+    table = on_model(organizer, coach, rival, options=BRIEF)
+    say(coach, table, "𞤀" * 900)
+    editing.write_plan(coach, table.pk, "𞤀" * 300)
+    provider.respond = respond
+
+    play_night(table)
+
+    page = as_(rival).get(url(table, "seat/"))
+    talk, huddle, _ = BeautifulSoup(page.content, "html.parser").select(".moment")
+    marks = [[mark.text for mark in deed.select("div")] for deed in talk.select("li")[:4]]
+    assert marks[:3] == [
+        [],
+        ["cut This message was withheld from Zoë: the provider rejects its words."],
+        [],
+    ]
+    assert "This message was cut: Zoë got only the first" in marks[3][0]
+    assert [mark.text for mark in huddle.select("li div")] == [
+        "cut This message was too long: only the first 499 of its 700 characters were sent."
+    ]
+    assert "3 of its own messages did not reach" in words(page)
+    assert "2 messages did not reach it whole" in words(as_(coach).get(url(table, "seat/")))
 
 
 def test_a_server_that_cuts_silently_is_reported_and_costs_nobody_a_move(
@@ -93,26 +153,48 @@ def test_a_server_too_small_for_any_prompt_pauses_the_table(clock, provider, org
     assert "a context of at least" in fresh(table).pause_remedy
 
 
-@pytest.mark.parametrize(
-    ("letter", "tokens", "is_squeezed"),
-    [("x", 0.25, False), ("雷", 1, False), ("𞤀", 4, True)],
-    ids=["English", "Chinese", "a token a byte"],
-)
-def test_talk_at_its_limits_never_reaches_the_usual_cap_and_no_flood_pauses_a_table(
-    provider, organizer, coach, letter, tokens, is_squeezed
+def test_a_flood_of_a_token_a_byte_is_shortened_by_the_cap_and_pauses_no_table(
+    provider, organizer, coach
 ):
     def billed(call):
-        count = len(call.text) // 4 + int(call.text.count(letter) * (tokens - 0.25))
+        count = len(call.text) // 4 + int(call.text.count("𞤀") * 3.75)
         usage = {"prompt_tokens": count, "completion_tokens": 1_000}
-        return completion(json.dumps(flooding(letter)(call)), usage=usage)
+        return completion(json.dumps(flooding("𞤀")(call)), usage=usage)
 
-    table = on_model(organizer, coach, options={"multipliers": [1]}, house="model")
+    table = on_model(organizer, coach, options={"multipliers": [1, 1]}, house="model")
     provider.respond = billed
 
     table = play_out(table)
 
-    calls = ModelCall.objects.filter(seat=seat_of(coach, table))
+    calls = ModelCall.objects.filter(seat=seat_of(coach, table), purpose=Purpose.NIGHT)
     assert table.phase == Phase.FINISHED
     assert sum(call.cost for call in calls) <= table.budget.tariff.night_share
-    assert Decision.objects.filter(squeeze="cap").exists() == is_squeezed
+    assert Decision.objects.filter(squeeze="cap").exists()
     assert not Decision.objects.exclude(default="").exists()
+
+
+@pytest.mark.parametrize(("letter", "tokens"), [("盟", 1), ("ሰ", 2)], ids=["Chinese", "Ethiopic"])
+def test_a_seat_that_hears_a_standard_table_talk_at_its_limits_stays_under_the_usual_cap(
+    provider, organizer, coach, letter, tokens
+):
+    def billed(call):
+        count = len(call.text) // 4 + int(call.text.count(letter) * (tokens - 0.25))
+        usage = {"prompt_tokens": count, "completion_tokens": 3_000}
+        return completion(json.dumps(willing(call)), usage=usage)
+
+    # Only the seat that lasts longest goes through the meter, to keep the test quick.
+    scenario = Scenario("", speeches(MOST_MESSAGES, letter * LONGEST_MESSAGE), 1_500, 2_000)
+    match, talkers = seated(Terms.agree(GAMES["pact"], NAMES[:10]), scenario, 1, Provider())
+    list(match.play())
+    told = max((talker.prompts for talker in talkers.values()), key=len)
+    table = dusk(on_model(organizer, coach, seats=10, options={}))
+    provider.respond = billed
+
+    with leases.claim(Decision.objects.all(), seat_of(coach, table).decisions.get().pk) as job:
+        agents = [
+            ModelAgent(model_for(job, Purpose.NIGHT, moves_after=after))
+            for after in reversed(range(most_moves(table)))
+        ]
+        replies = [agent.decide(one) for agent, (one, _) in zip(agents, told, strict=True)]
+
+    assert {reply.squeeze for reply in replies} == {None}

@@ -137,8 +137,10 @@ class Moment(Shape):
     overruled = texts(source="reply.overruled")
     default = s.CharField(source="reply.default", allow_null=True)
     withheld = s.CharField(source="reply.withheld")
-    cuts = texts(help_text="Messages to it, and from it, that this window's prompts cut.")
-    squeeze = s.CharField(source="reply.squeeze", allow_null=True, help_text="Why its prompt was.")
+    cuts = texts(help_text="What it missed as it made this move, and what was cut of the move.")
+    squeeze = s.CharField(
+        source="reply.squeeze", allow_null=True, help_text="Why its prompt shrank."
+    )
 
 
 class Debrief(Shape):
