@@ -176,7 +176,11 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "tournament.web.middleware.form_rate_limit",
+    "tournament.web.unsent.KeepUnsentForms",
+    "tournament.web.gone.NoDeadEnds",
+    "tournament.web.once.OncePerPress",
 ]
+CSRF_FAILURE_VIEW = "tournament.web.unsent.csrf_failure"
 ROOT_URLCONF = "tournament.urls"
 WSGI_APPLICATION = "tournament.wsgi.application"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000_000
@@ -188,7 +192,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["tournament.templatetags.nightpact"],
+            "builtins": ["tournament.templatetags.nightpact", "tournament.templatetags.forms"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

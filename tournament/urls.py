@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from tournament import failures
-from tournament.web import accounts
+from tournament.web import accounts, unsent
 from tournament.web.views import (
     books,
     coach,
@@ -92,6 +92,7 @@ urlpatterns = [
     path("home/statement/", coach.statement, name="statement"),
     path("home/tokens/", tokens.tokens, name="tokens"),
     path("home/tokens/<id:token_id>/revoke/", tokens.revoke_token, name="revoke_token"),
+    path("home/unsent/<uuid:unsent_id>/", unsent.unsent, name="unsent"),
     path("webhooks/<slug:method>/", webhooks.webhook, name="webhook"),
     path("accounts/", include("allauth.urls")),
     path("demo/<id:table_id>/<str:token>/", accounts.demo_sign_in, name="demo_sign_in"),

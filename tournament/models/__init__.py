@@ -12,6 +12,7 @@ from tournament.models.pulse import Pulse
 from tournament.models.ratings import Ladder, Rating, RatingChange
 from tournament.models.rehearsals import Rehearsal
 from tournament.models.seats import Seat
+from tournament.models.submissions import Submission, UnsentForm
 from tournament.models.tokens import IdempotencyKey, Token
 from tournament.models.tournaments import Currency, Pace, Phase, Tournament
 from tournament.models.users import User
@@ -47,10 +48,12 @@ __all__ = [
     "Rehearsal",
     "Seat",
     "Sponsorship",
+    "Submission",
     "Tariff",
     "Token",
     "Tournament",
     "Transfer",
+    "UnsentForm",
     "User",
     "Window",
 ]

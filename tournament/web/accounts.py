@@ -3,8 +3,10 @@
 import logging
 from datetime import timedelta
 from typing import Any, Final
+from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.utils import get_next_redirect_url
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -19,6 +21,7 @@ from tournament.services.ledger import open_wallet
 
 LINK_LIFE: Final = timedelta(days=7)
 LINK_SALT: Final = "demo sign-in"
+AFTER_VERIFYING: Final = "after_verifying"
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +33,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             open_wallet(user)
         return user
 
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        """The link itself says where they were going, as it may be opened in another browser."""
+        link: str = super().get_email_confirmation_url(request, emailconfirmation)
+        target = get_next_redirect_url(request) or request.session.get(AFTER_VERIFYING)
+        return f"{link}?{urlencode({'next': target})}" if target else link
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """A mail server that is down must not fail a sign-up."""
         try:
@@ -37,6 +46,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         except OSError as error:
             logger.warning("The mail server is not answering: %s", error)
             messages.error(self.request, "The email could not be sent. Ask for it again later.")
+
+
+def return_here_once_verified(request: HttpRequest) -> None:
+    """For a link that they ask to have sent again."""
+    request.session[AFTER_VERIFYING] = request.get_full_path()
 
 
 def sign_in_path(user: User, table: Tournament) -> str:

@@ -3,10 +3,12 @@
 
 const REVEAL_MS = 1100;
 const LONGEST_REVEAL_MS = 15000;
+const LONGEST_SENDING_MS = 60000;
 const root = document.documentElement;
 const all = (selector) => [...document.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
 let place;
+let sentAt = -Infinity;
 let revealTimer;
 
 function revealDawn() {
@@ -54,7 +56,20 @@ if (byId("live")) {
     byId("offline").hidden = Boolean(event.detail.successful);
   });
 
+  document.addEventListener("submit", (event) => (sentAt = event.timeStamp));
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted) sentAt = -Infinity;
+  });
+
   document.addEventListener("htmx:beforeSwap", (event) => {
+    // While a form is on its way, a fresh copy of it would make a second click a new press.
+    if (event.timeStamp - sentAt < LONGEST_SENDING_MS) event.detail.shouldSwap = false;
+    // Another tab has signed in to another account, whose page must not take over this draft.
+    const account = event.detail.serverResponse.match(/<html[^>]* data-account="(\d+)"/)?.[1];
+    if (byId("coaching") && account && account !== root.dataset.account) {
+      event.detail.shouldSwap = false;
+      location.replace(location.pathname.replace(/\/seat\/.*/, "/seat/"));
+    }
     // A poll that lands on the sign-in page would swap in nothing, and take a draft with it.
     if (!event.detail.serverResponse.includes('id="live"')) event.detail.shouldSwap = false;
     place = {

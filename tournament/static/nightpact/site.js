@@ -68,16 +68,49 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// A draft outlives a trip to another form or page, until it is sent.
-const draftKey = `draft ${location.pathname.split("/seat/")[0]}`;
-const draftBox = document.querySelector("#coaching textarea");
-if (draftBox) {
-  draftBox.value ||= sessionStorage.getItem(draftKey) ?? "";
-  draftBox.addEventListener("input", () => sessionStorage.setItem(draftKey, draftBox.value));
-  document.addEventListener("submit", (event) => {
-    if (event.target.id === "coaching") sessionStorage.removeItem(draftKey);
+// A draft belongs to one account at one table, and is kept until the chat shows that it arrived.
+function keepDraft(box) {
+  const key = `draft ${document.documentElement.dataset.account} ${location.pathname.split("/seat/")[0]}`;
+  // The server trims a message, and takes out its control characters.
+  const squashed = (text) => text.replace(/[\s\p{C}]/gu, "");
+  const sent = () =>
+    [...document.querySelectorAll("#chat [id^=message-]")].map((message) => ({
+      id: Number(message.id.replace("message-", "")),
+      text: message.querySelector(".bubble.coach").lastChild.textContent,
+    }));
+  const draft = JSON.parse(sessionStorage.getItem(key));
+  const isTheDraft = ({ id, text }) => id > draft.after && squashed(text) === squashed(draft.text);
+  if (draft && sent().some(isTheDraft)) sessionStorage.removeItem(key);
+  else if (draft) box.value ||= draft.text;
+  // Or the Back button would fill the box in again, for whoever is signed in by then.
+  box.autocomplete = "off";
+  box.addEventListener("input", () => {
+    const after = Math.max(0, ...sent().map(({ id }) => id));
+    sessionStorage.setItem(key, JSON.stringify({ text: box.value, after }));
   });
 }
+
+const draftBox = document.querySelector("#coaching textarea");
+if (draftBox) keepDraft(draftBox);
+
+// The server acts once on a double click. But the browser would drop its first answer, and a new
+// token is in that answer alone.
+const DOUBLE_CLICK_MS = 10000;
+let pressed;
+document.addEventListener("submit", (event) => {
+  const isAgain = pressed?.button === event.submitter && event.timeStamp - pressed.at < DOUBLE_CLICK_MS;
+  if (isAgain) event.preventDefault();
+  else pressed = { button: event.submitter, at: event.timeStamp };
+});
+document.addEventListener("input", () => (pressed = undefined));
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) pressed = undefined;
+});
+
+// A browser ignores autofocus on a page that opens at a panel. Focus has the refusal read out.
+addEventListener("load", () => {
+  if (location.hash) document.querySelector("#notices .error")?.focus({ preventScroll: true });
+});
 
 document.addEventListener("htmx:afterSwap", () => {
   localiseTimes();

@@ -12,6 +12,7 @@ from tournament.models import Seat, Tournament
 from tournament.selectors.balances import wallet_balance
 from tournament.selectors.tables import latest_seat, overview, taken_seats, was_removed
 from tournament.services import entering, holding, preferences
+from tournament.web.accounts import return_here_once_verified
 from tournament.web.forms.coaching import EntryForm
 from tournament.web.views.base import SignedInRequest, button, posted, refusal_shown, unchanged
 
@@ -43,6 +44,8 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
         "sequel": Tournament.objects.filter(follows=table).first(),
         "balance": wallet_balance(request.user),
     }
+    if context["unverified"]:
+        return_here_once_verified(request)
     return render(request, "enter.html", context)
 
 

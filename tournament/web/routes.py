@@ -1,0 +1,29 @@
+"""Which page a button's address belongs to."""
+
+import re
+from typing import Final
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+# The first that matches the start of an address wins.
+_PAGES: Final = (
+    (r"(/tournaments/\d+/)console/(payments|payouts|books)/", r"\1console/books/"),
+    (r"(/tournaments/\d+/)(console|start|cancel)/", r"\1console/"),
+    (r"(/tournaments/\d+/(seat|enter|spending)/)", r"\1"),
+    (r"(/tournaments/(\d+|new)/|/home/tokens/|/home/)", r"\1"),
+)
+
+
+def page_of(address: str) -> str:
+    for pattern, page in _PAGES:
+        if found := re.match(pattern, address):
+            # The query of a page's own form may hold an invitation, or a preset.
+            is_the_page = address.partition("?")[0] == found.expand(page)
+            return address if is_the_page else found.expand(page)
+    return reverse("front")
+
+
+def route_of(request: HttpRequest) -> str:
+    """Its name in the URL map."""
+    return (request.resolver_match and request.resolver_match.url_name) or ""
