@@ -32,9 +32,9 @@ def post_webhook(client, body, signed):
     return client.post("/webhooks/stripe/", body, "application/json", headers=headers)
 
 
-def error(status, message, code=None):
+def error(status, message, code=None, param=None):
     kind = "api_error" if status >= 500 else "invalid_request_error"
-    return status, {"error": {"type": kind, "message": message, "code": code}}
+    return status, {"error": {"type": kind, "message": message, "code": code, "param": param}}
 
 
 class StripeServer(ThreadingHTTPServer):
@@ -129,9 +129,13 @@ class StripeServer(ThreadingHTTPServer):
         return error(404, f"No such {path}.", "resource_missing")
 
     def _open(self, form):
+        # As on a new account, Managed Payments is on unless the request turns it off.
+        if form.get("managed_payments[enabled]") != "false":
+            refused = "allowed_payment_method_types"
+            return error(400, f"{refused} cannot be used with Managed Payments.", param=refused)
         each = int(form["line_items[0][price_data][unit_amount]"])
         if (cents := each * int(form["line_items[0][quantity]"])) < 50:
-            return error(400, "The total must be at least $0.50.", "amount_too_small")
+            return error(400, "It must be at least $0.50.", "amount_too_small", "line_items")
         checkout = f"cs_test_{len(self.sessions)}"
         self.sessions[checkout] = {
             "id": checkout,
@@ -196,6 +200,7 @@ class Handler(BaseHTTPRequestHandler):
         status, body = self.server.reply_to(self.command, path, form, self.headers)
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
+        self.send_header("Request-Id", f"req_{len(self.server.calls)}")
         # The SDK sleeps before it tries again.
         self.send_header("Stripe-Should-Retry", "false")
         self.end_headers()

@@ -1,5 +1,6 @@
 """Stripe Checkout, for a seat fee. Stripe's terms forbid entry fees for prizes."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Final
@@ -17,7 +18,7 @@ from tournament.payments.contract import (
 )
 
 if TYPE_CHECKING:
-    from stripe import StripeClient
+    from stripe import StripeClient, StripeError
 
 TOKEN: Final = "nightpact_payment"
 REFUND_OUTCOMES: Final = {
@@ -25,6 +26,8 @@ REFUND_OUTCOMES: Final = {
     "failed": Outcome.REFUND_FAILED,
     "canceled": Outcome.REFUND_FAILED,
 }
+
+logger = logging.getLogger(__name__)
 
 
 class Stripe(Processor):
@@ -37,6 +40,8 @@ class Stripe(Processor):
             session = client.v1.checkout.sessions.create(
                 {
                     "mode": "payment",
+                    # New accounts have it on. It would refuse this session, or add tax to the fee.
+                    "managed_payments": {"enabled": False},
                     # A bank debit would clear days after the seat had gone.
                     "allowed_payment_method_types": ["card"],
                     "metadata": {TOKEN: bill.token},
@@ -96,6 +101,7 @@ class Stripe(Processor):
             except (CardError, InvalidRequestError) as error:
                 if error.code == "charge_already_refunded":
                     raise
+                logger.warning("Stripe refused to refund %s: %s", bill.reference, _cause(error))
                 return News(bill.token, Outcome.REFUND_FAILED)
         return _refund_news(bill.token, made.to_dict())
 
@@ -108,8 +114,12 @@ class Stripe(Processor):
             raise Forged
         try:
             event = Webhook.construct_event(body, signature, settings.STRIPE_WEBHOOK_SECRET)
-        except (SignatureVerificationError, ValueError):
+        except (SignatureVerificationError, UnicodeDecodeError):
             raise Forged from None
+        except ValueError:
+            # The signature was good. A thin event holds only an id, and the site asks anyway.
+            logger.warning("Stripe sent a thin event. Set its webhook's payload style to Snapshot.")
+            return None
         return _news(event.to_dict().get("data", {}).get("object", {}))
 
 
@@ -142,5 +152,17 @@ def _client() -> Iterator["StripeClient"]:
             http_client=stripe.RequestsClient(timeout=10),
         )
     except stripe.StripeError as error:
-        # Its own message may quote part of the key.
-        raise ProcessorDown(f"{type(error).__name__}, status {error.http_status}") from None
+        raise ProcessorDown(_cause(error)) from None
+
+
+def _cause(error: "StripeError") -> str:
+    """Without Stripe's own message, which may quote part of the key."""
+    said = error.error.to_dict() if error.error else {}
+    facts = {
+        "status": error.http_status,
+        "code": said.get("code"),
+        "parameter": said.get("param"),
+        "request": error.request_id,
+    }
+    known = (f"{name} {value}" for name, value in facts.items() if value)
+    return ", ".join([type(error).__name__, *known])

@@ -11,6 +11,8 @@ from tests.stripe_server import StripeServer, deliver, error, post_webhook, sign
 from tests.tournament.tables import balances, enter, fresh, launch, open_jobs, wait, work
 from tournament.errors import Refusal
 from tournament.models import Payment, Payout, Phase, Reconciliation, Seat, Transfer
+from tournament.payments import Bill, ProcessorDown
+from tournament.payments.stripe import Stripe
 from tournament.selectors.audits import audit
 from tournament.services import bookkeeping, entering, holding, organizing
 
@@ -145,6 +147,19 @@ def test_signed_events_that_pay_for_no_seat_here_change_nothing(stripe, client, 
     ):
         deliver(client, stripe.event("checkout.session.completed", thing))
     assert (state_of(payment), real_money()) == ("held", {})
+
+
+def test_a_thin_event_is_taken_if_it_is_signed_and_the_log_names_the_setting(
+    client, payment, caplog
+):
+    thin = {"id": "evt_0", "object": "v2.core.event", "type": "v1.checkout.session.completed"}
+    body = json.dumps(thin | {"related_object": {"id": payment.checkout}}).encode()
+
+    assert post_webhook(client, body, signature(body, "whsec_another")).status_code == 400
+    assert "Snapshot" not in caplog.text
+    assert post_webhook(client, body, signature(body)).status_code == 200
+    assert "Snapshot" in caplog.text
+    assert state_of(payment) == "held"
 
 
 def test_repeated_webhooks_move_no_more_money(stripe, client, withdrawn):
@@ -351,3 +366,19 @@ def test_a_refused_key_reaches_no_log(settings, coach, table, caplog):
         check_out(coach, table)
     assert "status 401" in caplog.text
     assert "mistyped" not in caplog.text
+
+
+def test_a_refused_checkout_is_told_by_its_code_parameter_and_request():
+    with pytest.raises(ProcessorDown) as refusal:
+        Stripe().open_checkout(Bill("token", 49, "A seat", "http://127.0.0.1/"))
+
+    assert str(refusal.value) == (
+        "InvalidRequestError, status 400, code amount_too_small, parameter line_items,"
+        " request req_1"
+    )
+
+
+def test_a_refused_refund_is_logged_with_its_code(stripe, withdrawn, caplog):
+    stripe.new_refunds = error(400, "It is disputed.", "charge_disputed", "payment_intent")
+    work()
+    assert "code charge_disputed, parameter payment_intent" in caplog.text
