@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -40,6 +41,15 @@ def _address(name: str, read: Callable[[str], dict[str, Any]]) -> dict[str, Any]
             f"{name} is not an address like those in deploy/example.env. In a password, write"
             " / as %2F and # as %23."
         ) from None
+
+
+def _verifying(redis_url: str) -> str:
+    """Celery checks no certificate unless the address asks it to."""
+    if not redis_url.startswith("rediss://"):
+        return redis_url
+    address, _, query = redis_url.partition("?")
+    checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+    return f"{address}?{urlencode(checks | dict(parse_qsl(query)))}"
 
 
 try:
@@ -120,7 +130,7 @@ else:
             "OPTIONS": {"MAX_ENTRIES": 20_000},
         }
     }
-    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_URL = _verifying(REDIS_URL)
     # A frozen Redis must not hold up a request: fail fast, and let the tick send again.
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "socket_timeout": 2,
@@ -227,11 +237,18 @@ ACCOUNT_RATE_LIMITS = {
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Nightpact] "
 
-DEFAULT_FROM_EMAIL = os.environ.get("NIGHTPACT_MAIL_FROM", "Nightpact <nightpact@localhost>")
+DEFAULT_FROM_EMAIL = _text(
+    "NIGHTPACT_MAIL_FROM",
+    f"Nightpact <nightpact@{'localhost' if EMBEDDED else urlsplit(SITE_URL).hostname}>",
+)
 EMAIL_TIMEOUT = 20
 EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
 if not EMBEDDED and os.environ.get("EMAIL_URL"):
-    vars().update(_address("EMAIL_URL", env.email_url))
+    _mail = _address("EMAIL_URL", env.email_url)
+    if _mail["EMAIL_PORT"] == 465:
+        # That port speaks TLS from the first byte, but the library takes smtps:// for STARTTLS.
+        _mail |= {"EMAIL_USE_SSL": True, "EMAIL_USE_TLS": False}
+    vars().update(_mail)
 
 STRIPE_SECRET_KEY = _text("STRIPE_SECRET_KEY")
 STRIPE_WEBHOOK_SECRET = _text("STRIPE_WEBHOOK_SECRET")

@@ -53,6 +53,15 @@ def program(name):
     return found
 
 
+def certify(folder, name="IP:127.0.0.1"):
+    """Makes privkey.pem, and gives fullchain.pem, which signs itself."""
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
+    names = f"-subj /CN=test -addext subjectAltName={name}"
+    command = f"{request} {names} -keyout privkey.pem -out fullchain.pem".split()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return folder / "fullchain.pem"
+
+
 class Server:
     """It is a child of this process, so its CPU can be counted and a signal reaches it."""
 
@@ -159,6 +168,21 @@ class Redis(Server):
             client.flushall()
 
 
+class TlsRedis(Server):
+    stopped_by = signal.SIGKILL
+
+    def __init__(self, name):
+        self.name = name
+
+    def prepare(self):
+        self.certificate = certify(self.folder, self.name)
+
+    def command(self):
+        listening = f"--bind 127.0.0.1 --port 0 --tls-port {self.port} --tls-auth-clients no"
+        files = "--tls-cert-file fullchain.pem --tls-key-file privkey.pem"
+        return [program("redis-server"), *listening.split(), *files.split(), "--save", ""]
+
+
 class Nginx(Server):
     """With the configuration that is shipped, and a certificate of its own making."""
 
@@ -168,11 +192,7 @@ class Nginx(Server):
         self.web_port, self.tls_port = web_port, free_port()
 
     def prepare(self):
-        certify = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
-        names = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-        files = "-keyout privkey.pem -out fullchain.pem"
-        command = f"{certify} {names} {files}".split()
-        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+        certify(self.folder)
         filled = Template((DEPLOY / "nginx.conf.template").read_text()).safe_substitute(
             NIGHTPACT_WEB=f"127.0.0.1:{self.web_port}",
             NIGHTPACT_HTTP=f"127.0.0.1:{self.port}",

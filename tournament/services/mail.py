@@ -1,6 +1,8 @@
 """Emails: at dawn, before dusk, and about a seat or its money."""
 
+import logging
 from datetime import datetime, timedelta
+from smtplib import SMTPRecipientsRefused
 from typing import Final
 
 from django.conf import settings
@@ -20,6 +22,8 @@ from tournament.time_zones import find_zone
 LONGEST_NOTICE: Final = timedelta(hours=1)
 # About an hour of trying. Later than that, the news is stale.
 MOST_FAILURES: Final = 120
+# SMTP's final answers about an address. To keep trying one gets a sender blocked.
+NO_SUCH_MAILBOX: Final = (550, 551, 553)
 UNSUBSCRIBE_SALT: Final = "unsubscribe"
 
 Occasion = Mail.Occasion
@@ -35,6 +39,8 @@ SUBJECTS: Final = {
 ABOUT_REAL_MONEY: Final = (Occasion.SEATED, Occasion.OWED, Occasion.UNREFUNDED)
 
 _MAILS: Final = Mail.objects.select_related("seat__tournament", "seat__coach").defer("seat__memory")
+
+logger = logging.getLogger(__name__)
 
 
 def announce_dawn(table: Tournament) -> None:
@@ -80,8 +86,18 @@ def _post(mail: Mail) -> None:
         if not connection.in_atomic_block:
             # Or a slow mail server would keep every connection from the night's moves.
             connection.close()
-        letter.send()
+        _send(mail, letter)
     leases.release(mail, done_at=now)
+
+
+def _send(mail: Mail, letter: EmailMessage) -> None:
+    try:
+        letter.send()
+    except SMTPRecipientsRefused as refusal:
+        ((code, _),) = refusal.recipients.values()
+        if code not in NO_SUCH_MAILBOX:
+            raise
+        logger.warning("%s is dropped: the mail server refused its address with %s.", mail, code)
 
 
 def _letter(mail: Mail, reader: User) -> EmailMessage:
@@ -100,9 +116,18 @@ def _letter(mail: Mail, reader: User) -> EmailMessage:
     )
     with timezone.override(find_zone(reader.time_zone)):
         body = render_to_string(f"mail/{mail.occasion}.txt", context)
-    return EmailMessage(
-        subject, body, to=[reader.email], headers={"List-Unsubscribe": f"<{unsubscribe}>"}
-    )
+    return EmailMessage(subject, body, to=[reader.email], headers=_headers(mail, unsubscribe))
+
+
+def _headers(mail: Mail, unsubscribe: str) -> dict[str, str]:
+    # So that no holiday notice answers it.
+    headers = {"Auto-Submitted": "auto-generated"}
+    if mail.occasion not in ABOUT_REAL_MONEY:
+        headers["List-Unsubscribe"] = f"<{unsubscribe}>"
+        # RFC 8058 allows one click only over HTTPS.
+        if unsubscribe.startswith("https://"):
+            headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    return headers
 
 
 def _time_to_remind(table: Tournament) -> datetime:

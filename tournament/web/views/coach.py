@@ -10,6 +10,7 @@ from django.core.signing import BadSignature, Signer
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from tournament.models import User
@@ -67,8 +68,12 @@ def statement(request: SignedInRequest) -> HttpResponse:
     return render(request, "statement.html", context)
 
 
+@csrf_exempt
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """Needs no sign-in. It asks first, because mail scanners follow links."""
+    """A GET only asks, because mail scanners follow links.
+
+    A mail provider's one-click POST (RFC 8058) has no cookies: the signed token is its proof.
+    """
     try:
         user = get_object_or_404(User, pk=Signer(salt=UNSUBSCRIBE_SALT, sep=".").unsign(token))
     except BadSignature:

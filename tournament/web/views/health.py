@@ -13,6 +13,7 @@ from tournament.selectors.vitals import tick_lag
 
 STALLED_SECONDS: Final = 15
 NO_DATABASE: Final = "The database is not answering."
+UNTRUSTED_REDIS: Final = "Redis's certificate can't be trusted. Check REDIS_URL."
 
 
 @never_cache
@@ -32,12 +33,18 @@ def readyz(request: HttpRequest) -> HttpResponse:
         faults = ["The tick has stalled."] if tick_lag() > STALLED_SECONDS else []
     except Error:
         faults = [NO_DATABASE]
+    return _verdict(*faults, *redis_faults())
+
+
+def redis_faults() -> list[str]:
     try:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
-    except OperationalError:
-        faults.append("Redis is not answering.")
-    return _verdict(*faults)
+    except OperationalError as error:
+        # The Redis client keeps only the text of a TLS error.
+        is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
+        return [UNTRUSTED_REDIS if is_untrusted else "Redis is not answering."]
+    return []
 
 
 def _verdict(*faults: str) -> HttpResponse:
