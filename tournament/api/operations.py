@@ -25,6 +25,7 @@ from tournament.api.errors import Error
 from tournament.api.fields import Input, Shape
 from tournament.models import User
 from tournament.services import idempotency
+from tournament.services.versions import as_seen
 
 Handler = Callable[..., Any]
 
@@ -149,6 +150,19 @@ def calls(service: Handler, summary: str, **described: Any) -> Handler:
         return service(request.user, **arguments)
 
     return operation(summary, **described)(handler)
+
+
+class Seen(Shape):
+    version = serializers.CharField(
+        required=False,
+        help_text="A `version` that you were given. If what it stands for has changed, or the day"
+        " or your seat has, the request is refused.",
+    )
+
+
+def changes(service: Handler, summary: str, **described: Any) -> Handler:
+    """As `calls`, for a coach's change, which they can hold to what they last saw."""
+    return calls(as_seen(service), summary, query=Seen, **described)
 
 
 def _checked(shape: type[Shape], data: Any) -> dict[str, Any]:

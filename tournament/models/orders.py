@@ -24,6 +24,9 @@ class Order(models.Model):
     # Only the coach can take a pinned order off the list.
     pinned = models.BooleanField(default=False)
     rank = models.PositiveIntegerField()
+    # The id of the seat's latest message when the coach themselves last put it on the list or took
+    # it off. No message up to that one can undo what they did, however late it is read.
+    changed_after = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         ordering = ["rank"]
@@ -55,6 +58,8 @@ class FrozenOrders(models.Model):
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="frozen_orders")
     night = models.PositiveSmallIntegerField()
     coaching = models.JSONField()
+    # The agent's own, which may repeat what its coach once said.
+    notes = models.TextField(blank=True)
     # The text whose digest goes into the chain. Only the coach is shown it.
     sealed = models.TextField(blank=True)
 

@@ -28,6 +28,8 @@ class Rehearsal(Job):
     standings = models.JSONField(default=list)
     coaching = models.JSONField()
     temperament = models.CharField(max_length=20, blank=True)
+    # A message that the coach had typed and not sent. It is tried here, and is no real order.
+    draft = models.TextField(blank=True)
     # The agent's copy of its notes, which the real night never sees.
     notes = models.TextField(blank=True)
     # For each window so far: its title, all the moves, the agent's reply and the events it saw.

@@ -87,7 +87,8 @@ class Corner:
             list(standing.values_list("pk", "text", "pinned")),
             self.pending and (self.pending.pk, bool(self.pending.failures)),
             self.seat.temperament or (self.plan.text, self.plan.set_aside, self.is_planning),
-            self.seat.red_lines,
+            (self.seat.pk, self.seat.temperament, self.seat.red_lines, self.seat.ready_for),
+            (self.seat.shares_thoughts, self.seat.shares_coaching),
             [(rehearsal.pk, rehearsal.done_at) for rehearsal in self.rehearsals],
         )
 

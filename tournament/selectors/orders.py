@@ -21,6 +21,7 @@ _FROZEN = FrozenOrders.objects.values_list("coaching", flat=True)
 
 @dataclass(frozen=True)
 class OrderList:
+    seat: Seat
     standing: Sequence[Order]
     set_aside: QuerySet[Order]
     unread: int
@@ -39,16 +40,20 @@ def standing_texts(seat: Seat) -> tuple[str, ...]:
     return tuple(order.text for order in standing_orders(seat))
 
 
+def set_aside_orders(seat: Seat) -> QuerySet[Order]:
+    return seat.orders.filter(state__in=SET_ASIDE).order_by("-rank")
+
+
 def order_list(seat: Seat) -> OrderList:
-    set_aside = seat.orders.filter(state__in=SET_ASIDE).order_by("-rank")
     unread = seat.messages.filter(folded=False).count()
-    return OrderList(standing_orders(seat), set_aside, unread)
+    return OrderList(seat, standing_orders(seat), set_aside_orders(seat), unread)
 
 
-def coaching_now(seat: Seat) -> Coaching:
+def coaching_now(seat: Seat, draft: str = "") -> Coaching:
     """What the agent would take with it if dusk fell now."""
     texts = list(standing_texts(seat))
-    for text in seat.messages.filter(folded=False).values_list("text", flat=True).iterator():
+    unread = seat.messages.filter(folded=False).values_list("text", flat=True)
+    for text in filter(None, (*unread, draft)):
         if only_asks(text):
             continue
         if text in texts:

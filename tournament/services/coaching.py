@@ -16,13 +16,18 @@ LONGEST_MESSAGE: Final = 8_000
 MESSAGES_A_MINUTE: Final = 60
 
 
-def send_message(coach: User, table_id: int, text: str) -> Message:
+def read_message(text: str) -> str:
     text = harmless(text)
     if not 0 < len(text) <= LONGEST_MESSAGE:
         raise Refusal(
             f"A message has 1 to {LONGEST_MESSAGE:,} characters; this one has {len(text):,}.",
             field="text",
         )
+    return text
+
+
+def send_message(coach: User, table_id: int, text: str) -> Message:
+    text = read_message(text)
     with by_day(coach, table_id) as seat:
         if seat.temperament:
             raise Refusal(f"{seat.name} is a bot and can't read. Change its temperament instead.")

@@ -81,9 +81,9 @@ def write_plan(coach: User, table_id: int, text: str, night: int | None = None) 
         plans.rewrite(seat, text)
 
 
-def delete_plan(coach: User, table_id: int, night: int | None = None) -> None:
+def delete_plan(coach: User, table_id: int) -> None:
     with by_day(coach, table_id) as seat:
-        _require_plan_for(seat, night)
+        _require_plan_for(seat, None)
         plans.rewrite(seat, "")
 
 

@@ -21,24 +21,33 @@ from arena.game import Terms, View
 from arena.match import Match
 from arena.ranking import Standing
 from arena.rehearsal import rehearsal_of
+from arena.text import harmless
 from tournament.errors import Refusal
 from tournament.models import Phase, Purpose, Rehearsal, Seat, User
 from tournament.names import admit_name
 from tournament.selectors.orders import coaching_now
 from tournament.selectors.rehearsals import rehearsals_left
 from tournament.services import leases, outages, queue
+from tournament.services.coaching import read_message
 from tournament.services.daylight import by_day
+from tournament.services.entering import read_temperament
 from tournament.services.locking import locked_table
 from tournament.services.metering import model_for
 
 _REHEARSALS: Final = Rehearsal.objects.select_related("seat__tournament")
 
 
-def rehearse(coach: User, table_id: int) -> Rehearsal:
-    """The seat's running rehearsal, begun now if there is none."""
+def rehearse(coach: User, table_id: int, text: str = "", temperament: str = "") -> Rehearsal:
+    """Begin one, unless the same is running. It can try a message or a temperament, unsaved."""
+    draft = read_message(text) if harmless(text) else ""
     with by_day(coach, table_id) as seat:
         table = seat.tournament
+        if (draft and seat.temperament) or (temperament and not seat.temperament):
+            raise Refusal("A bot can try only a temperament, and a model only a message.")
+        temperament = read_temperament(table, temperament) if temperament else seat.temperament
         if running := Rehearsal.objects.filter(seat=seat, done_at=None).first():
+            if (running.draft, running.temperament) != (draft, temperament):
+                raise Refusal("Another rehearsal is still playing. Try this one when it is over.")
             return running
         if not rehearsals_left(seat):
             raise Refusal(
@@ -52,8 +61,9 @@ def rehearse(coach: User, table_id: int) -> Rehearsal:
             players=list(table.seats.values_list("name", flat=True)) if started else _extras(seat),
             memory=seat.memory,
             standings=table.standings,
-            coaching=codec.dump(coaching_now(seat)),
-            temperament=seat.temperament,
+            coaching=codec.dump(coaching_now(seat, draft)),
+            temperament=temperament,
+            draft=draft,
             notes=seat.notes,
         )
         queue.start(rehearsal)

@@ -21,10 +21,11 @@ from arena.game import AnyGame
 from arena.statistics import Rate
 from arena.text import counted, listed, one_line
 from tournament.durations import spelled
-from tournament.models import Message, Order, RatingChange, Tournament
+from tournament.models import Message, Order, RatingChange, Seat, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
 from tournament.selectors.veils import Veil
+from tournament.selectors.versions import version_of
 from tournament.web.charts import Trend, chart_of, trend_of
 from tournament.web.figures import Place, emblem_of, ring_of
 
@@ -85,6 +86,13 @@ def of_kind(events: Iterable[Event] | None, kinds: str) -> list[Event]:
     """There are none before the first night."""
     wanted = kinds.split()
     return [event for event in events or () if event.kind in wanted]
+
+
+@register.simple_tag
+def version_field(seat: Seat, subject: str, shown: object = None) -> SafeString:
+    """In each of a coach's forms, so that it can't act on something that they haven't seen."""
+    version = version_of(seat, subject, shown)
+    return format_html('<input type="hidden" name="version" value="{}">', version)
 
 
 @register.filter

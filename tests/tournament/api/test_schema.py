@@ -70,6 +70,7 @@ BODIES = {
     "PATCH seat/": {"shares_thoughts": True},
     "PUT seat/temperament/": {"temperament": "Saint"},
     "PUT seat/ready/": {"night": 2},
+    "POST seat/rehearsals/": {},
     "POST seat/messages/": {"text": "Trust Otto."},
     "PUT seat/orders/{order_id}/": {"text": "Trust nobody."},
     "PUT seat/orders/{order_id}/pin/": {"pinned": True},

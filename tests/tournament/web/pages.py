@@ -21,3 +21,45 @@ def words(response, selector="main"):
 
 def url(table, rest=""):
     return f"/tournaments/{table.pk}/{rest}"
+
+
+def buttons(response, selector="main"):
+    return [one for one in soup(response).select(f"{selector} button") if _form_of(one)]
+
+
+def button_of(response, label, selector="main"):
+    return next(one for one in buttons(response, selector) if label in one.text)
+
+
+def push(client, button, here="", **typed):
+    """Post what a browser would, with `typed` in those of the fields that the form has."""
+    form = _form_of(button)
+    fields = form.select("[name]")
+    if form.get("id"):
+        fields += _page_of(form).select(f"[form={form['id']}][name]")
+    data = {}
+    for field in fields:
+        name = field["name"]
+        if field.name == "button":
+            data |= {name: field["value"]} if field is button else {}
+        elif name in typed and field.get("type") != "hidden":
+            data[name] = typed[name]
+        elif field.name == "textarea":
+            data[name] = field.text.removeprefix("\n")
+        elif field.name == "select":
+            data[name] = (field.select_one("[selected]") or field.option)["value"]
+        elif field["type"] not in ("radio", "checkbox") or field.has_attr("checked"):
+            data[name] = field.get("value", "on")
+    return client.post(button.get("formaction") or form.get("action") or here, data, follow=True)
+
+
+def _form_of(button):
+    return (
+        _page_of(button).find(id=button["form"])
+        if button.get("form")
+        else button.find_parent("form")
+    )
+
+
+def _page_of(part):
+    return part.find_parent("html")

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.tournament.tables import dusk, enter, fresh, launch, on_model, seat_of, started, work
+from tests.tournament.tables import dusk, enter, launch, on_model, started, work
 from tests.tournament.web.pages import as_, soup, url, words
 from tournament.models import Message
 from tournament.services import coaching
@@ -85,30 +85,6 @@ def test_home_lists_the_seats_the_balance_and_its_statement(organizer, coach):
 @pytest.mark.parametrize("path", ["enter/", "seat/", "seat/message/"])
 def test_a_stranger_is_asked_to_sign_in(organizer, path):
     assert as_(None).get(url(launch(organizer), path)).url.startswith("/accounts/login/")
-
-
-def test_ready_takes_along_a_message_that_was_typed_but_not_sent(provider, organizer, coach):
-    table = on_model(organizer, coach)
-
-    as_(coach).post(url(table, "seat/ready/"), {"night": 1, "ready": 1, "text": "Betray Bo."})
-
-    assert seat_of(coach, table).frozen_orders.get().coaching["orders"] == ["Betray Bo."]
-
-
-def test_ready_takes_along_a_temperament_that_was_picked(organizer, coach):
-    table = started(organizer, coach)
-
-    as_(coach).post(url(table, "seat/ready/"), {"night": 1, "ready": 1, "temperament": "Snake"})
-
-    assert (seat_of(coach, table).temperament, fresh(table).phase) == ("Snake", "night")
-
-
-def test_ready_waits_if_the_message_with_it_is_refused(provider, organizer, coach):
-    table = on_model(organizer, coach)
-
-    page = as_(coach).post(url(table, "seat/ready/"), {"night": 1, "ready": 1, "text": "x" * 8_001})
-
-    assert (words(page, "#id_text"), fresh(table).phase) == ("x" * 8_001, "day")
 
 
 def test_a_number_too_long_for_the_database_is_not_found(coach):

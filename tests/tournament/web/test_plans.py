@@ -1,5 +1,7 @@
 """The plan, on the coach's page and through the API."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from tests.model_server import CHAT_ANSWER
@@ -36,11 +38,11 @@ def test_a_plan_is_written_and_deleted_and_an_open_page_follows(table, coach):
     empty = corner(coach, table)
     assert poll(empty).status_code == 204
 
-    written = press(coach, table, "plan/", text="Trust <Bo>.\r\nLie low.", night=1)
+    written = press(coach, table, "plan/", text="Trust <Bo>.\r\nLie low.")
     assert words(poll(empty), "#plan li") == "Trust <Bo>. Lie low."
     assert draft_behind("Edit the plan", coach, table) == "Trust <Bo>.\nLie low."
 
-    press(coach, table, "plan/delete/", night=1)
+    press(coach, table, "plan/delete/")
     assert "None yet" in words(poll(written), "#plan")
 
 
@@ -58,16 +60,17 @@ def test_a_reply_or_a_line_that_came_off_is_offered_as_a_draft(table, coach):
 
 
 def test_a_plan_that_comes_too_late_is_refused_and_stays_in_its_box(table, coach):
+    version = soup(as_(coach).get(url(table, "seat/plan/"))).select_one("[name=version]")["value"]
     dusk(table)
-    at_night = press(coach, table, "plan/", text="Lie low.", night=1)
+    at_night = press(coach, table, "plan/", text="Lie low.", version=version)
     work()
     editing.write_plan(coach, table.pk, "Be bold.")
-    next_day = press(coach, table, "plan/", text="Lie low.", night=1)
+    next_day = press(coach, table, "plan/", text="Lie low.", version=version)
 
     assert "It is night" in words(at_night)
     assert "That was for night 1" in words(next_day)
     assert words(at_night, "textarea") == words(next_day, "textarea") == "Lie low."
-    assert words(press(coach, table, "plan/delete/", night=1), "#plan li") == "Be bold."
+    assert words(press(coach, table, "plan/delete/", version=version), "#plan li") == "Be bold."
 
 
 def test_a_message_says_when_only_part_of_it_became_an_order(provider, table, coach):
@@ -86,9 +89,9 @@ def test_the_api_reads_writes_and_deletes_the_plan(table, coach):
     assert api.put(address, {"text": "Lie low."}).status_code == 204
     error_of(api.put(address, {"text": "Be bold.", "night": 2}), 409, "refused")
     expected = {"night": 1, "text": "Lie low.", "set_aside": [], "updating": False}
-    assert api.get(address).json() == expected
+    assert api.get(address).json() == expected | {"version": ANY}
     assert api.delete(address).status_code == 204
-    assert api.get(address).json() == expected | {"text": ""}
+    assert api.get(address).json() == expected | {"text": "", "version": ANY}
 
 
 def test_the_debrief_and_the_published_coaching_show_the_plan(table, coach):

@@ -9,7 +9,9 @@ from tournament.api.fields import Shape, texts
 from tournament.api.shapes.matches import Event, Finding
 from tournament.selectors.balances import statement_line
 from tournament.selectors.matches import secrets_of
+from tournament.selectors.orders import OrderList
 from tournament.selectors.plans import is_planning
+from tournament.selectors.versions import version_of
 from tournament.services.daylight import why_closed
 
 
@@ -70,6 +72,11 @@ class SeatDetail(Seat):
     payment = Bill(allow_null=True)
     why_closed = s.SerializerMethodField(help_text="Null while you can coach.")
     secrets = s.SerializerMethodField(help_text="What your agent knows and the table doesn't.")
+    versions = s.SerializerMethodField(help_text="Of the seat, day, temperament and sharing.")
+
+    def get_versions(self, seat: models.Seat) -> dict[str, str]:
+        subjects = ("seat", "day", "temperament", "sharing")
+        return {subject: str(version_of(seat, subject)) for subject in subjects}
 
     def get_secrets(self, seat: models.Seat) -> list[str]:
         return secrets_of(seat)
@@ -100,12 +107,20 @@ class Order(Shape):
     text = s.CharField()
     state = s.ChoiceField(models.Order.State.choices)
     pinned = s.BooleanField()
+    version = s.SerializerMethodField()
+
+    def get_version(self, order: models.Order) -> str:
+        return str(version_of(order.seat, "order", order))
 
 
 class Orders(Shape):
     standing = Order(many=True, help_text="Of two that clash, the later counts.")
     unread = s.IntegerField(help_text="Messages not yet read for orders.")
     percent_full = s.IntegerField()
+    set_aside_version = s.SerializerMethodField()
+
+    def get_set_aside_version(self, orders: OrderList) -> str:
+        return str(version_of(orders.seat, "set-aside", orders.set_aside))
 
 
 class NightPlan(Shape):
@@ -113,6 +128,10 @@ class NightPlan(Shape):
     text = s.CharField(help_text="Empty if there is no plan.")
     set_aside = texts(help_text="Lines that are off the plan, which your agent won't be told.")
     updating = s.SerializerMethodField(help_text="Whether a message is yet to be read for it.")
+    version = s.SerializerMethodField()
+
+    def get_version(self, plan: models.NightPlan) -> str:
+        return str(version_of(plan.seat, "plan", plan))
 
     def get_updating(self, plan: models.NightPlan) -> bool:
         return is_planning(plan.seat)

@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 from agents.orders import LONGEST_PLAN, MOST_PLAN_LINES
 from tournament.access import access_own_seat
 from tournament.api.fields import Count, Input, Line, Prose
-from tournament.api.operations import Caller, Coaching, calls, operation
+from tournament.api.operations import Caller, Coaching, calls, changes, operation
 from tournament.api.shapes import seats
 from tournament.api.views.seat import own_corner
 from tournament.selectors.chats import messages_of
@@ -37,7 +37,7 @@ class RedLine(Input):
 
 
 class Messages(Coaching):
-    post = calls(
+    post = changes(
         coaching.send_message,
         "Send your agent a message",
         description="The answer comes later: get the message again for it.",
@@ -60,7 +60,7 @@ class Message(Coaching):
 
 
 class KeepMessage(Coaching):
-    post = calls(editing.keep_as_written, "Make a whole message an order")
+    post = changes(editing.keep_as_written, "Make a whole message an order")
 
 
 class Orders(Coaching):
@@ -70,7 +70,7 @@ class Orders(Coaching):
 
 
 class SetAside(Coaching):
-    delete = calls(editing.clear_set_aside, "Clear the orders that were set aside")
+    delete = changes(editing.clear_set_aside, "Clear the orders that were set aside")
 
     @operation("List the orders that were set aside", gives=seats.Order, paged=True)
     def get(self, request: Caller, table_id: int) -> object:
@@ -78,21 +78,21 @@ class SetAside(Coaching):
 
 
 class Order(Coaching):
-    put = calls(editing.edit_order, "Reword an order", takes=Text)
-    delete = calls(editing.delete_order, "Delete an order")
+    put = changes(editing.edit_order, "Reword an order", takes=Text)
+    delete = changes(editing.delete_order, "Delete an order")
 
 
 class PinOrder(Coaching):
-    put = calls(editing.pin_order, "Pin or unpin an order", takes=Pin)
+    put = changes(editing.pin_order, "Pin or unpin an order", takes=Pin)
 
 
 class RestoreOrder(Coaching):
-    post = calls(editing.restore_order, "Put an order back on the list")
+    post = changes(editing.restore_order, "Put an order back on the list")
 
 
 class NightPlan(Coaching):
-    put = calls(editing.write_plan, "Write the plan for the coming night", takes=NightPlanText)
-    delete = calls(editing.delete_plan, "Delete the plan for the coming night")
+    put = changes(editing.write_plan, "Write the plan for the coming night", takes=NightPlanText)
+    delete = changes(editing.delete_plan, "Delete the plan for the coming night")
 
     @operation("Get the plan for the coming night", gives=seats.NightPlan)
     def get(self, request: Caller, table_id: int) -> object:
@@ -100,17 +100,17 @@ class NightPlan(Coaching):
 
 
 class OffThePlan(Coaching):
-    delete = calls(editing.clear_plan_set_aside, "Clear the lines that came off the plan")
+    delete = changes(editing.clear_plan_set_aside, "Clear the lines that came off the plan")
 
 
 class RedLines(Coaching):
     get = calls(own_corner, "List your red lines", gives=seats.RedLines)
-    post = calls(red_lines.draw, "Draw a red line", takes=RedLine)
+    post = changes(red_lines.draw, "Draw a red line", takes=RedLine)
 
 
 class EraseRedLine(Coaching):
-    post = calls(red_lines.erase, "Erase a red line", takes=RedLine)
+    post = changes(red_lines.erase, "Erase a red line", takes=RedLine)
 
 
 class RedLineFirst(Coaching):
-    post = calls(red_lines.put_first, "Put a red line first", takes=RedLine)
+    post = changes(red_lines.put_first, "Put a red line first", takes=RedLine)

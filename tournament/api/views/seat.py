@@ -6,8 +6,8 @@ from django.http import Http404
 from rest_framework import serializers as s
 
 from tournament.access import access_own_seat, access_rehearsal
-from tournament.api.fields import Count, Input, Line
-from tournament.api.operations import Caller, Coaching, calls, operation
+from tournament.api.fields import Count, Input, Line, Prose
+from tournament.api.operations import Caller, Coaching, Seen, calls, changes, operation
 from tournament.api.shapes import matches, seats
 from tournament.api.views.watching import After
 from tournament.models import User
@@ -16,6 +16,7 @@ from tournament.selectors.debriefs import rehearsed
 from tournament.selectors.feeds import Cursor, feed
 from tournament.selectors.tables import latest_seat
 from tournament.services import coaching, entering, holding, preferences, rehearsals
+from tournament.services.versions import as_seen
 
 
 class Entry(Input):
@@ -33,6 +34,11 @@ class Sharing(Input):
 
 class Temperament(Input):
     temperament = Line()
+
+
+class Trial(Input):
+    text = Prose(required=False, help_text="A message to try as a last order. It isn't sent.")
+    temperament = Line(required=False, help_text="One for your bot to try. It isn't saved.")
 
 
 class Readiness(Input):
@@ -55,7 +61,7 @@ class Seat(Coaching):
         idempotent=True,
         first=entering.screen,
     )
-    delete = calls(entering.withdraw, "Withdraw before the start")
+    delete = changes(entering.withdraw, "Withdraw before the start")
 
     @operation("Get your seat", gives=seats.SeatDetail)
     def get(self, request: Caller, table_id: int) -> object:
@@ -63,11 +69,11 @@ class Seat(Coaching):
             return seat
         raise Http404
 
-    @operation("Choose what the replay may show", takes=Sharing, gives=seats.SeatDetail)
-    def patch(self, request: Caller, table_id: int, **changes: Any) -> object:
+    @operation("Choose what the replay may show", takes=Sharing, query=Seen, gives=seats.SeatDetail)
+    def patch(self, request: Caller, table_id: int, **given: Any) -> object:
         seat = access_own_seat(request.user, table_id)
         kept = {"shares_thoughts": seat.shares_thoughts, "shares_coaching": seat.shares_coaching}
-        preferences.set_sharing(request.user, table_id, **kept | changes)
+        as_seen(preferences.set_sharing)(request.user, table_id, **kept | given)
         return access_own_seat(request.user, table_id)
 
 
@@ -76,11 +82,11 @@ class Checkout(Coaching):
 
 
 class SeatTemperament(Coaching):
-    put = calls(coaching.set_temperament, "Change your bot's temperament", takes=Temperament)
+    put = changes(coaching.set_temperament, "Change your bot's temperament", takes=Temperament)
 
 
 class Ready(Coaching):
-    put = calls(coaching.set_ready, "Say that you are ready for the night", takes=Readiness)
+    put = changes(coaching.set_ready, "Say that you are ready for the night", takes=Readiness)
 
 
 class Events(Coaching):
@@ -105,9 +111,10 @@ class SealedOrders(Coaching):
 
 class Rehearsals(Coaching):
     get = calls(own_corner, "List your rehearsals", gives=seats.Rehearsals)
-    post = calls(
+    post = changes(
         rehearsals.rehearse,
         "Rehearse a night",
+        takes=Trial,
         gives=seats.Rehearsal,
         created=True,
         idempotent=True,

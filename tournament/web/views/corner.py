@@ -1,18 +1,22 @@
 """A coach's own page, the chat on it, and rehearsals."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Final
+from typing import Final, TypeVar
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.forms import Form
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from arena.text import harmless
 from tournament.access import access_own_seat, access_rehearsal, access_table
+from tournament.errors import Refusal
+from tournament.models import Rehearsal, Seat
 from tournament.selectors.chats import messages_of
 from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.corners import Corner
@@ -20,6 +24,7 @@ from tournament.selectors.debriefs import rehearsed
 from tournament.selectors.tables import overview
 from tournament.services import coaching, preferences, rehearsals
 from tournament.services.daylight import why_closed
+from tournament.services.versions import as_seen
 from tournament.web.forms.coaching import (
     MessageForm,
     ReadyForm,
@@ -27,8 +32,17 @@ from tournament.web.forms.coaching import (
     SharingForm,
     TemperamentForm,
 )
-from tournament.web.views.base import SignedInRequest, chosen_row, posted, refusal_shown, unchanged
+from tournament.web.views.base import (
+    SignedInRequest,
+    button,
+    chosen_row,
+    posted,
+    refusal_shown,
+    unchanged,
+)
 from tournament.web.views.entry import unseated_page
+
+T = TypeVar("T")
 
 MESSAGES_A_PAGE: Final = 50
 
@@ -36,13 +50,17 @@ MESSAGES_A_PAGE: Final = 50
 @require_safe
 @login_required
 def seat(request: SignedInRequest, table_id: int) -> HttpResponse:
-    return corner_page(request, table_id)
+    typed = {}
+    if rehearsal_id := number_in(request.GET, "from"):
+        own = access_own_seat(request.user, table_id)
+        typed = _tried_in(access_rehearsal(own, rehearsal_id), own)
+    return corner_page(request, table_id, typed)
 
 
 @login_required
 def message(request: SignedInRequest, table_id: int) -> HttpResponse:
     form = MessageForm(posted(request))
-    if form.is_bound and not form.submit(partial(coaching.send_message, request.user, table_id)):
+    if form.is_bound and not form.submit(as_shown(coaching.send_message, request, table_id)):
         return corner_page(request, table_id, message_form=form)
     return back_to_corner(table_id, "coach")
 
@@ -50,48 +68,78 @@ def message(request: SignedInRequest, table_id: int) -> HttpResponse:
 @login_required
 def temperament(request: SignedInRequest, table_id: int) -> HttpResponse:
     form = TemperamentForm(access_table(table_id), posted(request))
-    if form.is_bound and not form.submit(partial(coaching.set_temperament, request.user, table_id)):
+    if form.is_bound and not form.submit(as_shown(coaching.set_temperament, request, table_id)):
         return corner_page(request, table_id, temperament_form=form)
     return back_to_corner(table_id, "coach")
 
 
 @login_required
 def ready(request: SignedInRequest, table_id: int) -> HttpResponse:
-    form = ReadyForm(posted(request))
-    if refusal := _save_what_was_typed(request, table_id):
-        return refusal
+    """It is posted the coaching form too, so that the day can't end on something unsaved."""
+    form, unsaved = ReadyForm(posted(request)), _unsaved(request, table_id)
     if form.is_valid():
         with refusal_shown(request):
-            coaching.set_ready(request.user, table_id, **form.cleaned_data)
-    return redirect("seat", table_id)
+            if unsaved and form.cleaned_data["ready"]:
+                raise Refusal(_why_not_ready(unsaved))
+            as_shown(coaching.set_ready, request, table_id, day_only=True)(**form.cleaned_data)
+    return _corner_holding(request, table_id, unsaved)
 
 
 @require_POST
 @login_required
 def rehearse(request: SignedInRequest, table_id: int) -> HttpResponse:
-    if refusal := _save_what_was_typed(request, table_id):
-        return refusal
+    tried = {name: request.POST.get(name, "") for name in ("text", "temperament")}
     with refusal_shown(request):
-        return redirect(rehearsals.rehearse(request.user, table_id))
-    return redirect("seat", table_id)
+        begin = as_shown(rehearsals.rehearse, request, table_id, day_only=True)
+        return redirect(begin(**tried))
+    return _corner_holding(request, table_id, _unsaved(request, table_id))
 
 
 @require_POST
 @login_required
 def sharing(request: SignedInRequest, table_id: int) -> HttpResponse:
-    SharingForm(request.POST).submit(partial(preferences.set_sharing, request.user, table_id))
+    form = SharingForm(request.POST)
+    if form.is_valid():
+        with refusal_shown(request):
+            as_shown(preferences.set_sharing, request, table_id)(**form.cleaned_data)
     return back_to_corner(table_id, "sharing")
 
 
-def _save_what_was_typed(request: SignedInRequest, table_id: int) -> HttpResponse | None:
-    """Ready and Rehearse submit the coaching form too, so that nothing in it is left behind."""
-    if request.POST.get("text", "").strip():
-        response = message(request, table_id)
-    elif "temperament" in request.POST:
-        response = temperament(request, table_id)
-    else:
-        return None
-    return None if response.has_header("Location") else response
+def _unsaved(request: SignedInRequest, table_id: int) -> dict[str, str]:
+    """What the coach has typed or ticked in the coaching form, by the name of its field."""
+    if text := harmless(request.POST.get("text", "")):
+        return {"text": text}
+    ticked = request.POST.get("temperament", "")
+    # On an old page, the tick that it came with is no wish of the coach's.
+    if ticked in ("", request.POST.get("saved")):
+        return {}
+    is_saved = ticked == access_own_seat(request.user, table_id).temperament
+    return {} if is_saved else {"temperament": ticked}
+
+
+def _why_not_ready(unsaved: dict[str, str]) -> str:
+    if "text" in unsaved:
+        return "You aren't ready yet: your message is not sent. Send it or empty its box first."
+    return (
+        "You aren't ready yet: the temperament that you ticked is not saved."
+        " Change to it, or tick the old one again, first."
+    )
+
+
+def _corner_holding(request: SignedInRequest, table_id: int, typed: dict[str, str]) -> HttpResponse:
+    return corner_page(request, table_id, typed) if typed else redirect("seat", table_id)
+
+
+def _tried_in(rehearsal: Rehearsal, own: Seat) -> dict[str, str]:
+    """What it tried that is still unsaved, for as long as its night is to come."""
+    if rehearsal.night != own.tournament.coming_night:
+        return {}
+    if rehearsal.temperament != own.temperament:
+        return {"temperament": rehearsal.temperament}
+    sent = own.messages.filter(day=rehearsal.night, text=rehearsal.draft)
+    if rehearsal.draft and not sent.exists():
+        return {"text": rehearsal.draft}
+    return {}
 
 
 @require_safe
@@ -112,8 +160,40 @@ def rehearsal(request: SignedInRequest, table_id: int, rehearsal_id: int) -> Htt
     if response := unchanged(request, stamp):
         return response
     night, debrief = rehearsed(shown)
-    context = {"table": own.tournament, "own_seat": own, "rehearsal": shown, "stamp": stamp}
-    return render(request, "seat/rehearsal.html", context | {"night": night, "debrief": debrief})
+    context = {
+        "table": own.tournament,
+        "own_seat": own,
+        "rehearsal": shown,
+        "is_trial": bool(_tried_in(shown, own)),
+        "stamp": stamp,
+        "night": night,
+        "debrief": debrief,
+    }
+    return render(request, "seat/rehearsal.html", context)
+
+
+def as_shown(
+    service: Callable[..., T], request: SignedInRequest, table_id: int, *, day_only: bool = False
+) -> Callable[..., T]:
+    """The service for this coach and table, held to what the posted form's page showed."""
+    version = request.POST.get("version", "")
+    return partial(as_seen(service, day_only=day_only), request.user, table_id, version=version)
+
+
+def corner_button(
+    service: Callable[..., None],
+    panel: str | None = None,
+    read: Callable[[QueryDict], dict[str, object]] = lambda post: {},
+) -> Callable[..., HttpResponse]:
+    def read_with_version(post: QueryDict) -> dict[str, object]:
+        return read(post) | {"version": post.get("version", "")}
+
+    return button(as_seen(service), "seat", panel, read_with_version)
+
+
+def number_in(query: QueryDict, name: str) -> int | None:
+    typed = query.get(name, "")
+    return int(typed) if typed.isdecimal() and len(typed) <= 18 else None
 
 
 def back_to_corner(table_id: int, panel: str) -> HttpResponse:
@@ -121,7 +201,9 @@ def back_to_corner(table_id: int, panel: str) -> HttpResponse:
 
 
 @never_cache
-def corner_page(request: SignedInRequest, table_id: int, **refused: Form) -> HttpResponse:
+def corner_page(
+    request: SignedInRequest, table_id: int, typed: dict[str, str] | None = None, **refused: Form
+) -> HttpResponse:
     try:
         own = access_own_seat(request.user, table_id)
     except Http404:
@@ -134,6 +216,7 @@ def corner_page(request: SignedInRequest, table_id: int, **refused: Form) -> Htt
     if response := unchanged(request, stamp):
         return response
     messages = messages_of(own).prefetch_related("orders")
+    initial = {"temperament": own.temperament} | (typed or {})
     context = {
         "table": table,
         "overview": shown,
@@ -145,8 +228,8 @@ def corner_page(request: SignedInRequest, table_id: int, **refused: Form) -> Htt
         "sharing_form": SharingForm(initial=vars(own)),
         "closed": closed,
         "chat": Paginator(messages, MESSAGES_A_PAGE).get_page(request.GET.get("page")),
-        "message_form": MessageForm(),
-        "temperament_form": TemperamentForm(table, initial={"temperament": own.temperament}),
+        "message_form": MessageForm(initial=initial),
+        "temperament_form": TemperamentForm(table, initial=initial),
         "red_line_form": RedLineForm(own),
     }
     return render(request, "seat/page.html", context | refused)

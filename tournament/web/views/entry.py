@@ -12,9 +12,10 @@ from tournament.models import Seat, Tournament
 from tournament.selectors.balances import wallet_balance
 from tournament.selectors.tables import latest_seat, overview, taken_seats, was_removed
 from tournament.services import entering, holding, preferences
+from tournament.services.versions import as_seen
 from tournament.web.accounts import return_here_once_verified
 from tournament.web.forms.coaching import EntryForm
-from tournament.web.views.base import SignedInRequest, button, posted, refusal_shown, unchanged
+from tournament.web.views.base import SignedInRequest, posted, refusal_shown, unchanged
 
 
 @login_required
@@ -61,7 +62,11 @@ def checkout(request: SignedInRequest, table_id: int) -> HttpResponse:
 @login_required
 def withdraw(request: SignedInRequest, table_id: int) -> HttpResponse:
     if request.method == "POST":
-        return button(entering.withdraw, "seat")(request, table_id)
+        with refusal_shown(request):
+            as_seen(entering.withdraw)(
+                request.user, table_id, version=request.POST.get("version", "")
+            )
+        return redirect("seat", table_id)
     table = access_table(table_id)
     seat = get_object_or_404(taken_seats(table), coach=request.user)
     return render(request, "seat/withdraw.html", {"table": table, "seat": seat})
