@@ -14,6 +14,7 @@ from arena.games import GAMES
 from arena.talk import LONGEST_MESSAGE, MOST_MESSAGES
 from benchmarks.prompts import Scenario, seated, speeches
 from tests.model_server import completion, failure, flooding, small_context, willing
+from tests.tournament.api.callers import at, caller
 from tests.tournament.tables import (
     BRIEF,
     dusk,
@@ -125,6 +126,8 @@ def test_each_kind_of_cut_stands_beside_its_own_message_and_is_counted_once(
     assert [mark.text for mark in huddle.select("li div")] == [
         "cut This message was too long: only the first 499 of its 700 characters were sent."
     ]
+    (debrief,) = caller(rival).get(at(table, "seat/debriefs/")).json()
+    assert [len(moment["cuts"]) for moment in debrief["moments"]] == [2, 1, 0]
     assert "3 of its own messages did not reach" in words(page)
     assert "2 messages did not reach it whole" in words(as_(coach).get(url(table, "seat/")))
 
