@@ -22,7 +22,15 @@ from tests.tournament import tables
 from tests.tournament.tables import SHORT, enter, fresh, person, say, seat_of, work
 from tournament.models import Decision, Phase, Rating
 from tournament.selectors.consoles import public_messages
-from tournament.services import bookkeeping, editing, entering, preferences, rehearsals, tokens
+from tournament.services import (
+    bookkeeping,
+    editing,
+    entering,
+    preferences,
+    rehearsals,
+    submissions,
+    tokens,
+)
 from tournament.services.mail import UNSUBSCRIBE_SALT
 from tournament.services.organizing import set_organizer
 
@@ -295,8 +303,10 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     house_agent = Rating.objects.first()
 
     seat = seat_of(coach, table)
+    unsent = plant("the coach's unsent words", {"coach"})
     walk.parameters = {
         "table_id": [table.pk],
+        "unsent_id": [submissions.keep_unsent(coach, "/home/", [("text", unsent)], "Expired.").pk],
         "seat_id": [seat.pk],
         "payment_id": [seat.payment.pk],
         "payout_id": [left.payout.pk],

@@ -30,12 +30,15 @@ SIGNED_OUT: Final = "You had been signed out, so nothing was done."
 EXPIRED: Final = "That page had expired, so nothing was done."
 # A page fills these in. A form with nothing else is only a button, and there is nothing to keep.
 NOT_TYPED: Final = frozenset(
-    {"pinned", "on", "ready", "night", "day", "digest", "quoted", "requote", "browser_zone"}
+    {
+        *("pinned", "on", "ready", "requote"),
+        *("night", "day", "version", "saved", "digest", "quoted", "browser_zone"),
+    }
 )
 # Where a route's name doesn't say what its form does, or a field's name what it holds.
 BUTTONS: Final = {
     "message": "Send the message",
-    "ready": "Send it, and be ready for the night",
+    "ready": "I’m ready for the night",
     "temperament": "Change temperament",
     "sharing": "Save what the replay may show",
     "enter": "Pay and take the seat",

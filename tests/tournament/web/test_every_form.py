@@ -1,0 +1,122 @@
+"""What holds for every route that takes a form. They come from the resolver, so none escapes."""
+
+from contextlib import contextmanager
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.urls import get_resolver, resolve
+
+from tests.tournament.tables import enter, launch, on_model, say
+from tests.tournament.test_secrets import FIELDS, PARAMETER, changes, routes, verified
+from tests.tournament.web.pages import soup, words
+from tests.tournament.web.tabs import Press, browser
+from tournament.models import UnsentForm
+from tournament.services import tokens
+from tournament.web.once import CAN_BE_UNDONE
+
+LAUNCH = {"game": "pact", "seats": 5, "fee_cents": 1, "house": "bots", "pace": "quick"}
+GOOD = FIELDS | LAUNCH | {"night": 1, "length": "10 min", "rehearsals": 1}
+# Whatever else the walk reaches, these must have acted, or it has shown nothing.
+MUST_ACT = {"launch", "message", "tokens", "rehearse", "remove", "books", "revoke_token"}
+
+
+@pytest.fixture
+def addresses(provider, settings, organizer, coach):
+    """Every page and button, at a table by day and one that is open, for one who runs and plays."""
+    settings.REQUESTS_A_MINUTE = 0
+    playing = on_model(organizer, organizer, coach)
+    message = say(organizer, playing, "Trust Otto.")
+    open_ = launch(organizer, payment_method="cash", how_to_pay="At the door.")
+    held = enter(verified(coach), open_, invitation=open_.invitation)
+    tokens.issue(organizer, name="A script")
+    ids = {
+        "message_id": message.pk,
+        "order_id": message.orders.get().pk,
+        "seat_id": held.pk,
+        "payment_id": held.payment.pk,
+        "token_id": organizer.tokens.get().pk,
+        "unsent_id": UnsentForm().pk,
+    }
+    found = []
+    for route, view in routes():
+        if not getattr(view, "csrf_exempt", False) and not route.startswith("api/"):
+            ids["table_id"] = open_.pk if "/seats/" in route or "/pay" in route else playing.pk
+            found.append("/" + PARAMETER.sub(lambda name: str(ids.get(name[1], 1)), route))
+    return found
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def hidden_fields(client):
+    form = soup(client.get("/home/tokens/")).select_one("main form.panel")
+    return {field["name"]: field["value"] for field in form.select("[type=hidden]")}
+
+
+def changes_by(press, client):
+    with changes() as made:
+        response = press.by(client, follow=False)
+    own = ("tournament_submission", "tournament_unsentform")
+    return response, [sql for sql in made if not any(table in sql for table in own)]
+
+
+def test_whatever_a_press_changes_its_twin_leaves_alone(addresses, organizer):
+    acted = set()
+    for address in addresses:
+        with undone():
+            client = browser(organizer)
+            press = Press(address, GOOD | hidden_fields(client))
+            first, made = changes_by(press, client)
+            if not made:
+                continue
+            twin, made_again = changes_by(press, client)
+
+        acted.add(resolve(address).url_name)
+        assert made_again == [], address
+        assert twin.url == first.get("Location", address), address
+    assert acted >= MUST_ACT
+
+
+def test_a_refusal_is_announced_at_the_top_of_the_page(addresses, organizer):
+    client, refused = browser(organizer), set()
+    empty = hidden_fields(client)
+    for address in addresses:
+        with undone():
+            page = Press(address, empty).by(client)
+        if soup(page).select("main .errorlist, main [role=alert]"):
+            refused.add(resolve(address).url_name)
+            assert soup(page).select("main > #notices:first-child [role=alert][autofocus]"), address
+        elif page.status_code == 200 and not page.redirect_chain:
+            assert resolve(address).url_name.startswith("account_"), f"{address} says nothing"
+        client.force_login(organizer)
+    assert refused >= {"launch", "message", "draw_line", "edit_order", "account_change_password"}
+
+
+def test_after_a_session_has_ended_no_form_acts_or_loses_its_words(addresses, organizer):
+    for address in addresses:
+        if address.startswith("/accounts/") or not hasattr(resolve(address).func, "login_url"):
+            continue
+        client = browser(organizer)
+        press = Press(address, {"text": "Trust nobody."} | hidden_fields(client))
+        Session.objects.all().delete()
+
+        answer, made = changes_by(press, client)
+        client.force_login(organizer)
+
+        assert made == [], address
+        assert "Trust nobody." in words(client.get(answer.url), "#typed"), address
+
+
+def test_no_address_opened_as_a_page_ends_on_a_405(addresses, organizer):
+    client = browser(organizer)
+
+    assert [a for a in addresses if client.get(a).status_code == 405] == []
+
+
+def test_each_route_that_can_be_undone_exists():
+    assert get_resolver().reverse_dict.keys() >= CAN_BE_UNDONE
