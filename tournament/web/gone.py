@@ -58,7 +58,8 @@ def _why_gone(user: User, path: str, ids: dict[str, Any]) -> str | None:
         entrants = Seat.in_any_state.filter(tournament=ids["table_id"], tournament__organizer=user)
         was_here = entrants.filter(pk=ids["seat_id"], coach__isnull=False).exists()
         return "That entrant no longer has a seat here." if was_here else None
-    if "/seat/" not in path or (seat := latest_seat(user, ids["table_id"])) is None:
+    is_in_a_corner = "table_id" in ids and "/seat/" in path
+    if not is_in_a_corner or (seat := latest_seat(user, ids["table_id"])) is None:
         return None
     for name, model in _PARTS_OF_A_SEAT.items():
         if name in ids:

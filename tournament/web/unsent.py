@@ -38,7 +38,7 @@ NOT_TYPED: Final = frozenset(
 # Where a route's name doesn't say what its form does, or a field's name what it holds.
 BUTTONS: Final = {
     "message": "Send the message",
-    "ready": "I’m ready for the night",
+    "ready": "I'm ready for the night",
     "temperament": "Change temperament",
     "sharing": "Save what the replay may show",
     "enter": "Pay and take the seat",

@@ -88,6 +88,8 @@ def test_a_refusal_is_announced_at_the_top_of_the_page(addresses, organizer):
     for address in addresses:
         with undone():
             page = Press(address, empty).by(client)
+        if b"<main" not in page.content:
+            continue
         if soup(page).select("main .errorlist, main [role=alert]"):
             refused.add(resolve(address).url_name)
             assert soup(page).select("main > #notices:first-child [role=alert][autofocus]"), address
