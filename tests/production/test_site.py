@@ -41,7 +41,7 @@ def sign_up(site):
     name = f"person{next(numbers)}"
     person = Person(site, "/accounts/signup/", verify=site.verify)
     person.name = name
-    return person.press("Sign Up", username=name, email=f"{name}@example.com", **PASSWORDS)
+    return person.press("Sign up", username=name, email=f"{name}@example.com", **PASSWORDS)
 
 
 @pytest.fixture(scope="module")

@@ -44,7 +44,7 @@ def sign_up_and_enter(coach, address):
     coach.page.locator("main").get_by_role("link", name="sign up").press("Enter")
     coach.fill(username="marlowe", email="m@example.com", password1=PASSWORD, password2=PASSWORD)
     coach.check("sign-up")
-    coach.press("Sign Up")
+    coach.press("Sign up")
     coach.fill(name="Referee")
     coach.press("Pay $15")
     expect(coach.page.locator(".errorlist")).to_be_visible()

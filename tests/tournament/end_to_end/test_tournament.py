@@ -36,7 +36,7 @@ def sign_up(site, username):
         Person(site)
         .follow("Sign up")
         .press(
-            "Sign Up",
+            "Sign up",
             username=username,
             email=f"{username}@example.com",
             password1=password,
