@@ -105,6 +105,7 @@ def operation(
     """The handler gets the route's ids and the checked fields, and returns what `gives` reads.
 
     `first` is a service that may refuse, and is too slow for an Idempotency-Key's transaction.
+    If it returns anything, the handler gets that in place of the fields.
     """
     status = HTTPStatus.CREATED if created else HTTPStatus.OK if gives else HTTPStatus.NO_CONTENT
 
@@ -113,8 +114,9 @@ def operation(
         def serve(view: Public, request: Caller, **ids: Any) -> Response:
             fields = _checked(takes, request.data) if takes else {}
             fields |= _checked(query, request.query_params) if query else {}
-            if first:
-                first(request.user, **ids, **fields)
+            key = _key_of(request) if idempotent else None
+            if first and not (key and idempotency.is_used(request.user, key)):
+                fields = first(request.user, **ids, **fields) or fields
 
             def act() -> Any:
                 outcome = handler(view, request, **ids, **fields)
@@ -125,7 +127,7 @@ def operation(
                     return pages.get_paginated_response(rows).data
                 return gives(outcome, many=many).data if gives else None
 
-            if idempotent and (key := request.headers.get(KEY)):
+            if key:
                 return Response(_once(request, key, act), status)
             return Response(act(), status)
 
@@ -171,9 +173,14 @@ def _checked(shape: type[Shape], data: Any) -> dict[str, Any]:
     return dict(serializer.validated_data)
 
 
-def _once(request: Caller, key: str, act: Callable[[], Any]) -> Any:
+def _key_of(request: Caller) -> str:
+    key = request.headers.get(KEY, "")
     if not (len(key) <= 255 and key.isprintable()):
         raise ValidationError({KEY: "It is up to 255 printable characters."})
+    return key
+
+
+def _once(request: Caller, key: str, act: Callable[[], Any]) -> Any:
     return idempotency.once(
         request.user, key, digest_of(canonical([request.path, request.data])), act
     )

@@ -13,6 +13,12 @@ from tournament.models import IdempotencyKey, User
 KEPT_FOR: Final = timedelta(hours=24)
 
 
+def is_used(owner: User, key: str) -> bool:
+    """With a minute in hand, so that it doesn't lapse before `once` is asked."""
+    since = timezone.now() - KEPT_FOR + timedelta(minutes=1)
+    return IdempotencyKey.objects.filter(owner=owner, key=key, made_at__gte=since).exists()
+
+
 def once(owner: User, key: str, request: str, act: Callable[[], Any]) -> Any:
     """What `act` returned, as JSON, when the key was first used. A refusal uses no key."""
     IdempotencyKey.objects.filter(made_at__lt=timezone.now() - KEPT_FOR).delete()

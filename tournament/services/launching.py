@@ -87,14 +87,18 @@ def quote(plan: Plan) -> Quote | None:
 
 
 def launch(organizer: User, plan: Plan) -> Tournament:
-    """Tries each model first, so that no coach pays for a table that can't be played."""
+    return open_table(organizer, *try_models(organizer, plan))
+
+
+def try_models(organizer: User, plan: Plan) -> tuple[Plan, dict[str, Tally]]:
+    """So that no coach pays for a table that can't be played. It gives what `open_table` takes."""
     require_organizer(organizer)
     table, _ = _checked(plan)
     plan = _with_listed_names(plan)
     # All at once, since a web request is waiting.
     with ThreadPoolExecutor(len(table.all_models) or 1) as pool:
         tallies = list(pool.map(partial(_tried, plan, table.game), table.all_models))
-    return open_table(organizer, plan, dict(zip(table.all_models, tallies, strict=True)))
+    return plan, dict(zip(table.all_models, tallies, strict=True))
 
 
 def _tried(plan: Plan, game: AnyGame, name: str) -> Tally:

@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 from django.db import connections
 
-from tests.tournament.api.callers import at, bearing, caller, error_of
+from tests.tournament.api.callers import API, at, bearing, caller, error_of
 from tests.tournament.tables import balances, launch, on_model, sent_tasks
-from tournament.models import Message
+from tournament.models import Message, Tournament
 from tournament.services import tokens
 from tournament.services.idempotency import KEPT_FOR
 
@@ -33,6 +33,17 @@ def test_a_late_copy_of_an_entry_does_not_undo_a_withdrawal(organizer, coach):
 
     assert (again.status_code, again.json()) == (201, first.json())
     assert balances()["coach"] == before
+
+
+def test_a_launch_sent_twice_opens_one_table_and_tries_its_model_once(provider, organizer):
+    plan, client = {"name": "The Cup", "model": "test-model"}, caller(organizer)
+    first = client.post(f"{API}/tournaments/", plan, headers={"Idempotency-Key": "cup"})
+    calls = len(provider.calls)
+
+    again = client.post(f"{API}/tournaments/", plan, headers={"Idempotency-Key": "cup"})
+
+    assert (again.status_code, again.json()) == (201, first.json())
+    assert (Tournament.objects.count(), len(provider.calls)) == (1, calls)
 
 
 def test_a_key_is_for_one_request(organizer, coach):

@@ -12,7 +12,7 @@ from tournament.access import require_organizer
 from tournament.api.fields import Count, Input, Line, Moment, Seconds, Shape, Word
 from tournament.api.operations import Caller, Organizing, Public, operation
 from tournament.api.shapes import consoles, tables
-from tournament.models import Pace, Phase, Tournament
+from tournament.models import Pace, Phase, Tournament, User
 from tournament.selectors.tables import listed_tables, overview
 from tournament.services import launching
 
@@ -74,6 +74,10 @@ class Shelf(Shape):
     phase = Word(Phase.choices, required=False)
 
 
+def _try_models(organizer: User, **plan: Any) -> dict[str, object]:
+    return {"tried": launching.try_models(organizer, launching.Plan(**plan))}
+
+
 class Tables(Public):
     permission_classes = (IsAuthenticatedOrReadOnly,)
 
@@ -87,9 +91,11 @@ class Tables(Public):
         takes=Plan,
         gives=tables.TournamentDetail,
         created=True,
+        idempotent=True,
+        first=_try_models,
     )
-    def post(self, request: Caller, **plan: Any) -> object:
-        return overview(launching.launch(request.user, launching.Plan(**plan)))
+    def post(self, request: Caller, tried: Any) -> object:
+        return overview(launching.open_table(request.user, *tried))
 
 
 class Models(Organizing):
