@@ -56,6 +56,9 @@ console_patterns = [
     path("ledger.csv", books.ledger, name="ledger"),
     path("payments/<id:payment_id>/", books.record_payment, name="record_payment"),
     path("payouts/<id:payout_id>/", books.record_payout, name="record_payout"),
+    path("payments/<id:payment_id>/reverse/", books.reverse_payment, name="reverse_payment"),
+    path("payouts/<id:payout_id>/reverse/", books.reverse_payout, name="reverse_payout"),
+    path("top-ups/<id:top_up_id>/reverse/", books.reverse_top_up, name="reverse_top_up"),
 ]
 
 table_patterns: list[URLPattern | URLResolver] = [

@@ -103,7 +103,7 @@ def test_two_workers_keep_one_limit_and_a_stuck_night_delays_no_reply(site, orga
 
         assert sum(call.is_move for call in model.calls) == SLOTS - 1
     finally:
-        organizer.open(f"{crowded}cancel/").press("Cancel and refund")
+        organizer.open(f"{crowded}cancel/").press("Cancel the tournament")
         model.respond = willing
         dawn.set()
 

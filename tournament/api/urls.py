@@ -62,6 +62,7 @@ console_patterns = [
     path("cap/", console.Cap.as_view()),
     path("ledger/", console.Ledger.as_view()),
     path("top-ups/", console.TopUps.as_view()),
+    path("top-ups/<id:top_up_id>/", console.MistakenTopUp.as_view()),
     path("payments/<id:payment_id>/", console.Payment.as_view()),
     path("payouts/<id:payout_id>/", console.Payout.as_view()),
 ]

@@ -6,7 +6,13 @@ from tournament.models.ledger import Account, Transfer
 from tournament.models.mail import Mail
 from tournament.models.matches import Decision, Match, Window
 from tournament.models.orders import Folding, FrozenOrders, Order
-from tournament.models.payments import Payment, Payout, Reconciliation, Sponsorship
+from tournament.models.payments import (
+    Payment,
+    Payout,
+    Reconciliation,
+    Sponsorship,
+    SponsorshipReversal,
+)
 from tournament.models.plans import NightPlan, Planning
 from tournament.models.pulse import Pulse
 from tournament.models.ratings import Ladder, Rating, RatingChange
@@ -48,6 +54,7 @@ __all__ = [
     "Rehearsal",
     "Seat",
     "Sponsorship",
+    "SponsorshipReversal",
     "Submission",
     "Tariff",
     "Token",

@@ -38,6 +38,10 @@ class Job(models.Model):
         ]
 
     @property
+    def table_id(self) -> int:
+        return self.seat.tournament_id
+
+    @property
     def whereabouts(self) -> dict[str, int]:
         """For the log."""
-        return {"tournament": self.seat.tournament_id, "seat": self.seat_id}
+        return {"tournament": self.table_id, "seat": self.seat_id}

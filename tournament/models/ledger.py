@@ -18,7 +18,7 @@ class Account(models.Model):
         MINT = "mint"
         # Pays its agents' fees and the top-ups in play money, and keeps their prizes.
         HOUSE = "house"
-        # In real money, what the coach is owed. That can't be spent at another table.
+        # In real money, what the coach is owed, less what they owe. That can't buy a seat.
         WALLET = "wallet"
         POT = "pot"
         # A table's service fees and, if it has no pot, its entry fees.
@@ -61,6 +61,19 @@ class Transfer(AppendOnly):
         PAYMENT = "payment", "Paid in"
         PAYOUT = "payout", "Paid out"
         RETURNED = "returned", "Failed refund, owed again"
+        # Each of these undoes one transfer that followed from a mistaken record.
+        UNDO_IN = "undo_in", "Payment reversed"
+        UNDO_FEE = "undo_fee", "Fee reversed"
+        UNDO_TOP_UP = "undo_gift", "Top-up reversed"
+        UNDO_OUT = "undo_out", "Payout reversed"
+
+    REVERSALS = {
+        Kind.PAYMENT: Kind.UNDO_IN,
+        Kind.FEE: Kind.UNDO_FEE,
+        Kind.SERVICE: Kind.UNDO_FEE,
+        Kind.TOP_UP: Kind.UNDO_TOP_UP,
+        Kind.PAYOUT: Kind.UNDO_OUT,
+    }
 
     # Names the occasion, such as "prize:seat:7", so that nothing can be paid twice.
     key = models.CharField(max_length=80, unique=True)

@@ -1,33 +1,57 @@
 from django.db import models
+from django.db.models import Q
 
 from tournament.models.jobs import Job
+from tournament.models.seats import Seat
+from tournament.models.tournaments import Tournament
 
 
 class Mail(Job):
-    """One email about a seat. It is written when it is sent, so it is never out of date."""
+    """One email about a seat or a table. It is written as it is sent, so it is never stale."""
 
     class Occasion(models.TextChoices):
         DAWN = "dawn"
         DUSK = "dusk"
         REMOVED = "removed"
+        CANCELLED = "cancelled"
         SEATED = "seated"
+        LAPSED = "lapsed"
+        REVERSED = "reversed"
         OWED = "owed"
-        # This one goes to the organizer.
+        # These go to the organizer.
         UNREFUNDED = "unrefunded"
+        PAUSED = "paused"
+        DEBTS = "debts"
 
     task_name = "post"
     # So that a dawn at many tables swamps neither the mail server nor the nights still going.
     sends_a_tick = 2
 
+    # It has one of these two.
+    seat = models.ForeignKey(Seat, models.PROTECT, null=True, related_name="mails")  # type: ignore[assignment]
+    tournament = models.ForeignKey(Tournament, models.PROTECT, null=True, related_name="mails")
     occasion = models.CharField(max_length=10, choices=Occasion)
-    night = models.PositiveSmallIntegerField()
+    # 0 unless it is about a dawn or a dusk.
+    night = models.PositiveSmallIntegerField(default=0)
+    # Of a pause: a digest of its cause.
+    cause = models.CharField(max_length=64, blank=True)
 
     class Meta(Job.Meta):
         constraints = [
             models.UniqueConstraint(
-                fields=["seat", "occasion", "night"], name="one_mail_an_occasion"
+                fields=["seat", "occasion", "night"],
+                condition=Q(night__gt=0),
+                name="one_mail_a_dawn_or_dusk",
             )
         ]
 
     def __str__(self) -> str:
         return f"Mail {self.pk}"
+
+    @property
+    def table(self) -> Tournament:
+        return self.tournament or self.seat.tournament
+
+    @property
+    def table_id(self) -> int:
+        return self.tournament_id or self.seat.tournament_id

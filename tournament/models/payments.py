@@ -14,6 +14,13 @@ from tournament.models.tournaments import Tournament
 class Payment(models.Model):
     """The real money that is asked for one seat."""
 
+    class Lapse(models.TextChoices):
+        CANCELLED = "cancelled", "The table was cancelled while your seat was held."
+        CLOSED = "closed", "Entries closed before your payment was confirmed."
+        EXPIRED = "expired", "Your seat was not paid for in time."
+        NO_CHECKOUT = "checkout", "The payment service wasn't answering, so your seat was freed."
+        WRONG_AMOUNT = "amount", "Your payment was not the price of the seat."
+
     seat = models.OneToOneField(Seat, models.PROTECT, related_name="payment")
     # Its name at the processor. An id could also be another site's, on the same account.
     token = models.UUIDField(default=uuid4, unique=True)
@@ -26,6 +33,10 @@ class Payment(models.Model):
     expired = models.BooleanField(default=False)
     paid_at = models.DateTimeField(null=True)
     reference = models.CharField(max_length=255, blank=True)
+    # How often the organizer has recorded it by mistake.
+    reversals = models.PositiveIntegerField(default=0)
+    # Why its seat stopped being held, if that was nobody's choice.
+    lapse = models.CharField(max_length=10, choices=Lapse, blank=True)
 
     def __str__(self) -> str:
         return f"Payment {self.pk}"
@@ -39,6 +50,19 @@ class Sponsorship(AppendOnly):
 
     def __str__(self) -> str:
         return self.sponsor
+
+    @property
+    def is_reversed(self) -> bool:
+        return hasattr(self, "reversal")
+
+
+class SponsorshipReversal(AppendOnly):
+    """The top-up was recorded by mistake."""
+
+    sponsorship = models.OneToOneField(Sponsorship, models.PROTECT, related_name="reversal")
+
+    def __str__(self) -> str:
+        return f"Reversal {self.pk}"
 
 
 class Payout(models.Model):
@@ -66,6 +90,8 @@ class Payout(models.Model):
     state = models.CharField(max_length=10, choices=State)
     paid_at = models.DateTimeField(null=True)
     reference = models.CharField(max_length=255, blank=True)
+    # How often the organizer has recorded it by mistake.
+    reversals = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["id"]

@@ -20,6 +20,7 @@ from tournament.models import (
     Transfer,
 )
 from tournament.money import dollars
+from tournament.selectors.balances import unpaid_seats
 
 Kind = Account.Kind
 
@@ -50,6 +51,7 @@ def _audit() -> Audit:
     held.subtract(_sums(Transfer.objects.all(), "source"))
     due = dict(_due_at_tables(found.faults))
     owed = _sums(Payout.objects.filter(state__in=Payout.UNPAID), "seat__coach")
+    owed.subtract(_sums(unpaid_seats(), "seat__coach"))
     for account in Account.objects.select_related("owner").iterator():
         cents = held[account.pk]
         found.totals[account.currency][account.kind] += cents
@@ -64,6 +66,7 @@ def _audit() -> Audit:
     for (table_id, kind), expected in due.items():
         found.faults += _mismatch(_title(table_id, kind), 0, expected)
     found.faults += _prizes_gone_astray()
+    found.faults += _false_reversals()
     return found
 
 
@@ -73,7 +76,7 @@ def _due_at_tables(faults: list[str]) -> Iterator[tuple[tuple[int, str], int]]:
         row["tournament"]: row
         for row in seated.annotate(all=Count("pk"), coached=Count("coach"), won=Sum("prize_cents"))
     }
-    gifts = _sums(Sponsorship.objects.all(), "tournament")
+    gifts = _sums(Sponsorship.objects.filter(reversal=None), "tournament")
     paid_in = _sums(Payment.objects.exclude(paid_at=None), "seat__tournament")
     paid_out = _sums(Payout.objects.exclude(state__in=Payout.UNPAID), "tournament")
     to_sponsors = _sums(Payout.objects.filter(seat=None, state__in=Payout.UNPAID), "tournament")
@@ -100,6 +103,19 @@ def _prizes_gone_astray() -> Iterator[str]:
     wrong = paid ^ {(f"prize:seat:{pk}", coach, cents) for pk, coach, cents in won}
     for key in sorted({key for key, _, _ in wrong}):
         yield f"Transfer {key} is not the prize that its seat won."
+
+
+def _false_reversals() -> Iterator[str]:
+    """A reversal's key names the transfer that it must mirror."""
+    for reversal in Transfer.objects.filter(kind__in=Transfer.REVERSALS.values()).iterator():
+        mirrored = Transfer.objects.filter(
+            key=reversal.key.partition(":")[2],
+            source=reversal.target_id,
+            target=reversal.source_id,
+            cents=reversal.cents,
+        )
+        if not mirrored.exists():
+            yield f"Transfer {reversal.key} does not mirror the transfer that it reverses."
 
 
 def _sums(rows: QuerySet[Any], by: str) -> Counter[Any]:

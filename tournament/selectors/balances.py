@@ -4,7 +4,20 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
 
-from tournament.models import Account, Currency, Payment, Payout, Tournament, Transfer, User
+from tournament.models import (
+    Account,
+    Currency,
+    Payment,
+    Payout,
+    Phase,
+    Seat,
+    Sponsorship,
+    Tournament,
+    Transfer,
+    User,
+)
+from tournament.payments.methods import Cash
+from tournament.selectors.tables import organizer_has_a_stake
 
 
 class StatementLine(NamedTuple):
@@ -12,6 +25,20 @@ class StatementLine(NamedTuple):
     # Negative for money that left the coach's balance.
     cents: int
     table: Tournament | None
+
+
+class Position(NamedTuple):
+    """A table's money, in cents: in_hand + to_collect = in_pot + owed + earned."""
+
+    # Paid in, less paid out.
+    in_hand: int
+    # From coaches who play on, though the record of their payment was reversed.
+    to_collect: int
+    in_pot: int
+    # Prizes and refunds that have yet to reach coaches and sponsors.
+    owed: int
+    # The takings. A cancellation refunds them.
+    earned: int
 
 
 def balance(account: Account) -> int:
@@ -55,13 +82,64 @@ def owed_to(coach: User) -> QuerySet[Payout]:
     return unpaid.select_related("tournament__organizer")
 
 
+def unpaid_seats() -> QuerySet[Payment]:
+    """Those that play, or have played, on a payment whose record was reversed."""
+    unpaid = Payment.objects.filter(paid_at=None, seat__state=Seat.State.SEATED)
+    return unpaid.exclude(seat__tournament__phase=Phase.CANCELLED)
+
+
+def owed_by(coach: User) -> QuerySet[Payment]:
+    return unpaid_seats().filter(seat__coach=coach).select_related("seat__tournament__organizer")
+
+
+def total(rows: QuerySet[Payment] | QuerySet[Payout]) -> int:
+    return int(rows.aggregate(total=Sum("cents", default=0))["total"])
+
+
+def position_of(table: Tournament) -> Position:
+    held = {account.kind: balance(account) for account in Account.objects.filter(tournament=table)}
+    pot, takings = held.get(Account.Kind.POT, 0), held.get(Account.Kind.TAKINGS, 0)
+    return Position(
+        in_hand=-held.get(Account.Kind.TILL, 0) if table.is_real_money else pot + takings,
+        to_collect=total(unpaid_seats().filter(seat__tournament=table)),
+        in_pot=pot,
+        owed=total(table.payouts.filter(state__in=Payout.UNPAID)),
+        earned=takings,
+    )
+
+
+def why_irreversible(table: Tournament, record: Payment | Sponsorship) -> str:
+    """Empty if the organizer may reverse the record of this money coming in."""
+    if isinstance(record, Payment):
+        if table.payment_method != Cash.name:
+            return "At this table, only the payment service can say whether a seat is paid."
+        if not record.paid_at:
+            return "That payment is not recorded, so there is nothing to reverse."
+        payout = getattr(record.seat, "payout", None)
+    else:
+        if record.is_reversed:
+            return "That top-up has been reversed already."
+        if table.phase == Phase.FINISHED:
+            return "The pot has been won, so its top-ups stand."
+        if table.phase in (Phase.DAY, Phase.NIGHT) and organizer_has_a_stake(table):
+            return "You play for this pot, so you can't take a top-up out of it."
+        payout = getattr(record, "payout", None)
+    if payout and payout.reason == Payout.Reason.REFUND and payout.paid_at:
+        return "You have recorded refunding it. Reverse that record first."
+    return ""
+
+
+def top_ups_at(table: Tournament) -> QuerySet[Sponsorship]:
+    return table.sponsorships.select_related("reversal", "payout").order_by("id")
+
+
 def payouts_at(table: Tournament) -> QuerySet[Payout]:
     return table.payouts.select_related("seat__coach", "sponsorship").defer("seat__memory")
 
 
 def payments_at(table: Tournament) -> QuerySet[Payment]:
-    payments = Payment.objects.filter(seat__tournament=table).select_related("seat__coach")
-    return payments.defer("seat__memory").order_by("id")
+    payments = Payment.objects.filter(seat__tournament=table).defer("seat__memory")
+    return payments.select_related("seat__coach", "seat__tournament", "seat__payout").order_by("id")
 
 
 def _touching(accounts: QuerySet[Account]) -> QuerySet[Transfer]:

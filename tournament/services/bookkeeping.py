@@ -6,11 +6,22 @@ from django.shortcuts import get_object_or_404
 
 from arena.text import quoted
 from tournament.errors import Refusal
-from tournament.models import Payment, Payout, Sponsorship, User
+from tournament.models import (
+    Payment,
+    Payout,
+    Phase,
+    Seat,
+    Sponsorship,
+    SponsorshipReversal,
+    Tournament,
+    User,
+)
 from tournament.money import dollars
 from tournament.payments.methods import Cash
-from tournament.services import ledger, paying
-from tournament.services.organizing import acting, log
+from tournament.selectors.balances import why_irreversible
+from tournament.selectors.stamps import has_changed
+from tournament.services import leases, ledger, mail, paying
+from tournament.services.organizing import acting, log, where_it_stands
 
 LONGEST_REFERENCE: Final = 100
 LONGEST_SPONSOR: Final = 80
@@ -18,7 +29,9 @@ MOST_SPONSORED: Final = 1_000_000_00
 MOST_TOP_UPS: Final = 100
 
 
-def record_payment(organizer: User, table_id: int, payment_id: int, *, reference: str) -> None:
+def record_payment(
+    organizer: User, table_id: int, payment_id: int, *, reference: str, seen: str = ""
+) -> None:
     """The coach has paid the organizer. If their seat has gone, it is owed back."""
     _check_reference(reference)
     with acting(organizer, table_id) as table:
@@ -28,12 +41,35 @@ def record_payment(organizer: User, table_id: int, payment_id: int, *, reference
         if payment.paid_at:
             _require_same(payment.reference, reference)
             return
-        whose = "their own" if payment.seat.coach_id == organizer.pk else "a coach's"
-        log(table, f"Recorded {whose} payment of {dollars(payment.cents)}.")
+        _require_unchanged(payment, seen)
+        log(table, f"Recorded {_described(table, payment)}.")
         paying.receive(table, payment, payment.cents, reference)
 
 
-def record_payout(organizer: User, table_id: int, payout_id: int, *, reference: str) -> None:
+def reverse_payment(organizer: User, table_id: int, payment_id: int, *, seen: str = "") -> None:
+    """The coach had not paid. Before the start their seat is held again; after it, they owe."""
+    with acting(organizer, table_id) as table:
+        payment = get_object_or_404(Payment, pk=payment_id, seat__tournament=table)
+        _require_unchanged(payment, seen)
+        _require_reversible(table, payment)
+        seat = payment.seat
+        if seat.state == Seat.State.SEATED and table.phase == Phase.OPEN:
+            ledger.reverse_fees(payment)
+            seat.state = Seat.State.HELD
+            seat.save(update_fields=["state"])
+            leases.drop_coaching(seat=seat)
+        ledger.reverse_payment(payment)
+        table.payouts.filter(seat=seat, reason=Payout.Reason.REFUND).delete()
+        payment.paid_at, payment.reference = None, ""
+        payment.reversals += 1
+        payment.save()
+        mail.announce(seat, mail.Occasion.REVERSED)
+        log(table, f"Reversed the record of {_described(table, payment)}.")
+
+
+def record_payout(
+    organizer: User, table_id: int, payout_id: int, *, reference: str, seen: str = ""
+) -> None:
     _check_reference(reference)
     with acting(organizer, table_id) as table:
         payout = get_object_or_404(table.payouts, pk=payout_id)
@@ -42,8 +78,28 @@ def record_payout(organizer: User, table_id: int, payout_id: int, *, reference: 
             return
         if payout.state not in Payout.FOR_THE_ORGANIZER:
             raise Refusal("The payment service is refunding this one. Don't pay it twice.")
+        _require_unchanged(payout, seen)
         paying.mark_paid(table, payout, Payout.State.RECORDED, reference)
         log(table, f"Recorded paying out a {payout.reason} of {dollars(payout.cents)}.")
+
+
+def reverse_payout(organizer: User, table_id: int, payout_id: int, *, seen: str = "") -> None:
+    """It had not been paid, so it is owed again."""
+    with acting(organizer, table_id) as table:
+        payout = get_object_or_404(table.payouts, pk=payout_id)
+        _require_unchanged(payout, seen)
+        if payout.state != Payout.State.RECORDED:
+            raise Refusal("You have not recorded that payout, so there is nothing to reverse.")
+        ledger.reverse_payout(payout)
+        by_card = payout.reason == Payout.Reason.REFUND and table.payment_method != Cash.name
+        payout.state = Payout.State.FAILED if by_card else Payout.State.OWED
+        payout.paid_at, payout.reference = None, ""
+        payout.reversals += 1
+        payout.save()
+        if payout.seat:
+            mail.announce(payout.seat, mail.Occasion.OWED)
+        paid = f"a {payout.reason} of {dollars(payout.cents)}"
+        log(table, f"Reversed the record of paying out {paid}.")
 
 
 def add_to_pot(
@@ -62,7 +118,7 @@ def add_to_pot(
         if table.sponsorships.count() >= MOST_TOP_UPS:
             raise Refusal(f"A pot takes at most {MOST_TOP_UPS} top-ups.")
         gift = {"sponsor": sponsor, "cents": cents, "reference": reference}
-        if table.sponsorships.filter(**gift).exists():
+        if table.sponsorships.filter(reversal=None, **gift).exists():
             raise Refusal(
                 "That top-up is in the pot already. For a second, give another reference.",
                 field="reference",
@@ -71,6 +127,40 @@ def add_to_pot(
         table.sponsored_cents += cents
         table.save()
         log(table, f"Added {dollars(cents)} to the pot, from {quoted(sponsor)}.")
+
+
+def reverse_top_up(organizer: User, table_id: int, top_up_id: int) -> None:
+    """A top-up never changes, so its id alone says which the organizer saw."""
+    with acting(organizer, table_id) as table:
+        gift = get_object_or_404(table.sponsorships, pk=top_up_id)
+        _require_reversible(table, gift)
+        ledger.reverse_top_up(table, gift)
+        SponsorshipReversal.objects.create(sponsorship=gift)
+        table.payouts.filter(sponsorship=gift).delete()
+        table.sponsored_cents -= gift.cents
+        table.save()
+        log(table, f"Reversed a top-up of {dollars(gift.cents)}, from {quoted(gift.sponsor)}.")
+
+
+def _described(table: Tournament, payment: Payment) -> str:
+    whose = "their own" if payment.seat.coach_id == table.organizer_id else "a coach's"
+    return f"{whose} payment of {dollars(payment.cents)}"
+
+
+def _require_reversible(table: Tournament, record: Payment | Sponsorship) -> None:
+    if why := why_irreversible(table, record):
+        raise Refusal(why)
+
+
+def _require_unchanged(record: Payment | Payout, seen: str) -> None:
+    if not has_changed(record, seen):
+        return
+    if isinstance(record, Payout):
+        now = f"It is now {record.get_state_display().lower()}."
+    else:
+        table = record.seat.tournament
+        now = where_it_stands(table if table.is_over else record.seat)
+    raise Refusal(f"Nothing was done, as that entry in the books has changed. {now}")
 
 
 def _check_reference(reference: str) -> None:

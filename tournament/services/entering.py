@@ -119,7 +119,7 @@ def _admitted(table: Tournament, name: str, persona: str, taken: Collection[str]
 
 def _check_the_door(coach: User, table: Tournament, invitation: str, *, taken: int) -> None:
     if was_removed(coach, table.pk):
-        raise Refusal("The organizer removed you from this table, and refunded your fee.")
+        raise Refusal("The organizer removed you from this table, so you can't enter it again.")
     if not is_invited(coach, table, invitation):
         raise Refusal("This table is by invitation. Ask its organizer for the link.")
     if not phases.takes_entries(table):

@@ -59,7 +59,7 @@ def open_checkout(coach: User, table_id: int) -> Payment:
         if payment.checkout:
             return payment
         # A processor may answer the same bill with the same failure, so the next try is a new one.
-        settling.unseat(table, payment.seat, Seat.State.LAPSED)
+        settling.lapse(table, payment.seat, Payment.Lapse.NO_CHECKOUT)
     raise Refusal("The payment service isn't answering. You have not been charged; enter again.")
 
 

@@ -50,8 +50,10 @@ def pay_fees(table: Tournament, seat: Seat) -> None:
                 " seats."
             )
     payer = _account_of(table, seat)
+    payment = Payment.objects.filter(seat=seat).first() if table.is_real_money else None
+    occasion = _paying(payment) if payment else f"seat:{seat.pk}"
     for kind, account, cents in _fees(table, seat):
-        _transfer(kind, f"seat:{seat.pk}", payer, account, cents)
+        _transfer(kind, occasion, payer, account, cents)
 
 
 def refund_fees(table: Tournament, seat: Seat) -> None:
@@ -81,22 +83,60 @@ def refund_sponsor(table: Tournament, gift: Sponsorship) -> None:
 
 def take_in(table: Tournament, payment: Payment) -> None:
     till, wallet = _at(table, Account.Kind.TILL), _account_of(table, payment.seat)
-    occasion = f"seat:{payment.seat_id}"
-    _transfer(Kind.PAYMENT, occasion, till, wallet, payment.cents, payment.reference)
+    _transfer(Kind.PAYMENT, _paying(payment), till, wallet, payment.cents, payment.reference)
 
 
 def pay_out(table: Tournament, payout: Payout) -> None:
-    """It is sent by a processor at most once, and paid by the organizer at most once."""
     payee = _account_of(table, payout.seat) if payout.seat else _sponsors(table)
     till, party = _at(table, Account.Kind.TILL), "" if payout.seat else payout.payee
-    occasion = f"{payout.pk}:{payout.state}"
-    _transfer(Kind.PAYOUT, occasion, payee, till, payout.cents, payout.reference, party)
+    _transfer(Kind.PAYOUT, _paying_out(payout), payee, till, payout.cents, payout.reference, party)
 
 
 def owe_again(table: Tournament, payout: Payout) -> None:
     assert payout.seat
     till, wallet = _at(table, Account.Kind.TILL), _account_of(table, payout.seat)
     _transfer(Kind.RETURNED, str(payout.pk), till, wallet, payout.cents, payout.reference)
+
+
+def reverse_fees(payment: Payment) -> None:
+    _reverse(_paying(payment), Kind.FEE, Kind.SERVICE)
+
+
+def reverse_payment(payment: Payment) -> None:
+    _reverse(_paying(payment), Kind.PAYMENT)
+
+
+def reverse_payout(payout: Payout) -> None:
+    _reverse(_paying_out(payout), Kind.PAYOUT)
+
+
+def reverse_top_up(table: Tournament, gift: Sponsorship) -> None:
+    # A cancellation has taken it out of the pot already.
+    if not table.is_over:
+        _reverse(f"sponsor:{gift.pk}", Kind.TOP_UP)
+    _reverse(f"sponsor:{gift.pk}", Kind.PAYMENT)
+
+
+def _reverse(occasion: str, *kinds: Transfer.Kind) -> None:
+    """Add the mirror image of each transfer. Its key names the original, so there is only one."""
+    originals = Transfer.objects.filter(key__in=[f"{kind}:{occasion}" for kind in kinds])
+    for made in originals.select_related("source", "target").order_by("-id"):
+        kind = Transfer.REVERSALS[Kind(made.kind)]
+        _transfer(kind, made.key, made.target, made.source, made.cents, made.reference, made.party)
+
+
+def _paying(payment: Payment) -> str:
+    return _numbered(f"seat:{payment.seat_id}", payment.reversals)
+
+
+def _paying_out(payout: Payout) -> str:
+    """By state, as a processor may send it and fail, and the organizer then pay it."""
+    return _numbered(f"{payout.pk}:{payout.state}", payout.reversals)
+
+
+def _numbered(occasion: str, reversals: int) -> str:
+    """What has been reversed may be recorded again."""
+    return f"{occasion}:{reversals + 1}" if reversals else occasion
 
 
 def _fees(table: Tournament, seat: Seat) -> list[tuple[Transfer.Kind, Account, int]]:

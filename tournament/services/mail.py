@@ -1,4 +1,4 @@
-"""Emails: at dawn, before dusk, and about a seat or its money."""
+"""Emails: at dawn, before dusk, about a seat or its money, and to a table's organizer."""
 
 import logging
 from datetime import datetime, timedelta
@@ -13,10 +13,12 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from tournament.models import Mail, Phase, Seat, Tournament, User
+from tournament.models import Mail, Payout, Phase, Seat, Tournament, User
+from tournament.selectors.balances import payouts_at
 from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.debriefs import debriefs_of
-from tournament.services import leases, outages, queue
+from tournament.services import alerts, leases, outages, queue
+from tournament.services.locking import locked_table
 from tournament.time_zones import find_zone
 
 LONGEST_NOTICE: Final = timedelta(hours=1)
@@ -32,13 +34,21 @@ SUBJECTS: Final = {
     Occasion.DUSK: "Dusk is near for {agent} at {table}",
     Occasion.REMOVED: "You have been removed from {table}",
     Occasion.SEATED: "Your seat at {table} is paid for",
-    Occasion.OWED: "Money is on its way to you from {table}",
+    Occasion.CANCELLED: "{table} has been cancelled",
+    Occasion.LAPSED: "Your seat at {table} is no longer held",
+    Occasion.REVERSED: "The record of your payment at {table} has been reversed",
+    Occasion.OWED: "Your {payout.reason} from {table}",
     Occasion.UNREFUNDED: "A refund at {table} has failed",
+    Occasion.PAUSED: "{table} is paused",
+    Occasion.DEBTS: "You have money to pay out at {table}",
 }
-# Sent even to someone who has turned emails off.
-ABOUT_REAL_MONEY: Final = (Occasion.SEATED, Occasion.OWED, Occasion.UNREFUNDED)
+FOR_THE_ORGANIZER: Final = (Occasion.UNREFUNDED, Occasion.PAUSED, Occasion.DEBTS)
+# The rest are about real money or an organizer's duty, and go to someone who has turned emails off.
+OPTIONAL: Final = (Occasion.DAWN, Occasion.DUSK, Occasion.REMOVED, Occasion.CANCELLED)
 
-_MAILS: Final = Mail.objects.select_related("seat__tournament", "seat__coach").defer("seat__memory")
+_MAILS: Final = Mail.objects.select_related("tournament", "seat__tournament", "seat__coach").defer(
+    "seat__memory"
+)
 
 logger = logging.getLogger(__name__)
 
@@ -51,8 +61,7 @@ def announce_dawn(table: Tournament) -> None:
 
 
 def announce(seat: Seat, occasion: Mail.Occasion) -> None:
-    """Something that happens to a seat only once."""
-    queue.start(Mail(seat=seat, occasion=occasion, night=0))
+    queue.start(Mail(seat=seat, occasion=occasion))
 
 
 def plan_reminders(table: Tournament) -> None:
@@ -69,10 +78,14 @@ def post(mail_id: int) -> None:
 
 
 def _post(mail: Mail) -> None:
-    seat, table, now = mail.seat, mail.seat.tournament, timezone.now()
-    reader = table.organizer if mail.occasion == Occasion.UNREFUNDED else seat.coach
+    seat, table, now = mail.seat, mail.table, timezone.now()
+    reader = table.organizer if mail.occasion in FOR_THE_ORGANIZER else seat.coach
     assert reader
-    wanted = reader.wants_mail or mail.occasion in ABOUT_REAL_MONEY
+    if mail.occasion == Occasion.PAUSED:
+        with locked_table(table.pk) as mail.tournament:
+            if alerts.drop_if_resumed(mail.tournament, mail):
+                return
+    wanted = (reader.wants_mail or mail.occasion not in OPTIONAL) and _is_still_true(mail)
     if mail.occasion == Occasion.DUSK:
         today = (table.phase, table.night) == (Phase.DAY, mail.night)
         if today and (table.paused_at or now < _time_to_remind(table)):
@@ -90,6 +103,20 @@ def _post(mail: Mail) -> None:
     leases.release(mail, done_at=now)
 
 
+def _is_still_true(mail: Mail) -> bool:
+    """A record of money may have been made or reversed while the email waited."""
+    match mail.occasion:
+        case Occasion.SEATED:
+            return mail.seat.state == Seat.State.SEATED and bool(mail.seat.payment.paid_at)
+        case Occasion.REVERSED:
+            return not mail.seat.payment.paid_at
+        case Occasion.OWED:
+            return hasattr(mail.seat, "payout")
+        case Occasion.DEBTS:
+            return mail.table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER).exists()
+    return True
+
+
 def _send(mail: Mail, letter: EmailMessage) -> None:
     try:
         letter.send()
@@ -101,7 +128,7 @@ def _send(mail: Mail, letter: EmailMessage) -> None:
 
 
 def _letter(mail: Mail, reader: User) -> EmailMessage:
-    seat, table = mail.seat, mail.seat.tournament
+    seat, table = mail.seat, mail.table
     token = Signer(salt=UNSUBSCRIBE_SALT, sep=".").sign(str(reader.pk))
     unsubscribe = settings.SITE_URL + reverse("unsubscribe", args=[token])
     context: dict[str, object] = {"seat": seat, "table": table}
@@ -111,8 +138,10 @@ def _letter(mail: Mail, reader: User) -> EmailMessage:
         context["debrief"] = debriefs_of(seat, nights)[mail.night]
         if seat.place and mail.night == table.night:
             context["sharing"] = table.seats.filter(place=seat.place).count()
+    elif mail.occasion == Occasion.DEBTS:
+        context["debts"] = payouts_at(table).filter(state__in=Payout.FOR_THE_ORGANIZER)
     subject = SUBJECTS[Occasion(mail.occasion)].format(
-        night=mail.night, agent=seat.name, table=table.name
+        night=mail.night, agent=seat, table=table, payout=getattr(seat, "payout", None)
     )
     with timezone.override(find_zone(reader.time_zone)):
         body = render_to_string(f"mail/{mail.occasion}.txt", context)
@@ -122,7 +151,7 @@ def _letter(mail: Mail, reader: User) -> EmailMessage:
 def _headers(mail: Mail, unsubscribe: str) -> dict[str, str]:
     # So that no holiday notice answers it.
     headers = {"Auto-Submitted": "auto-generated"}
-    if mail.occasion not in ABOUT_REAL_MONEY:
+    if mail.occasion in OPTIONAL:
         headers["List-Unsubscribe"] = f"<{unsubscribe}>"
         # RFC 8058 allows one click only over HTTPS.
         if unsubscribe.startswith("https://"):

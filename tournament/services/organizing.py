@@ -3,27 +3,42 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Final
 
 from django.contrib.auth.models import Permission
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from arena.text import counted
 from tournament.access import access_organized_table
 from tournament.durations import spelled
 from tournament.errors import Refusal
 from tournament.models import Act, Budget, Phase, Seat, Tournament, User
 from tournament.money import fine_dollars
 from tournament.quotes import HIGHEST_CAP
+from tournament.selectors.stamps import has_changed
 from tournament.selectors.tables import organizer_has_a_stake, taken_seats
 from tournament.services import mail, outages, phases, sequels, settling
 from tournament.services.launching import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
 
+_SEAT_STATES: Final = {
+    Seat.State.SEATED: "is seated",
+    Seat.State.HELD: "has a seat held, and no payment is recorded for it",
+    Seat.State.LAPSED: "no longer has that seat held",
+    Seat.State.WITHDRAWN: "has withdrawn from that seat",
+    Seat.State.REMOVED: "has been removed",
+}
+
 
 @contextmanager
-def acting(organizer: User, table_id: int) -> Iterator[Tournament]:
+def acting(organizer: User, table_id: int, seen: str = "") -> Iterator[Tournament]:
+    """`seen` is the stamp of the table as the organizer last saw it."""
     with locked_table(access_organized_table(organizer, table_id).pk) as table:
+        if has_changed(table, seen):
+            raise Refusal(f"Nothing was done, as the table has changed. {where_it_stands(table)}")
         yield table
         phases.advance(table)
 
@@ -32,8 +47,8 @@ def log(table: Tournament, text: str) -> None:
     Act.objects.create(tournament=table, text=text)
 
 
-def start_now(organizer: User, table_id: int) -> None:
-    with acting(organizer, table_id) as table:
+def start_now(organizer: User, table_id: int, *, seen: str = "") -> None:
+    with acting(organizer, table_id, seen) as table:
         if table.phase != Phase.OPEN:
             raise Refusal("This tournament is no longer waiting to start.")
         if table.house == Tournament.House.NONE and table.seats.count() < table.seat_count:
@@ -42,12 +57,10 @@ def start_now(organizer: User, table_id: int) -> None:
         phases.start(table)
 
 
-def cancel(organizer: User, table_id: int) -> None:
-    with acting(organizer, table_id) as table:
+def cancel(organizer: User, table_id: int, *, seen: str = "") -> None:
+    with acting(organizer, table_id, seen) as table:
         _require_no_stake(table, "cancel")
-        _cancel(
-            table, "Cancelled the tournament, with full refunds.", "The organizer cancelled it."
-        )
+        _cancel(table, "Cancelled the tournament.", "The organizer cancelled it.")
 
 
 def cancel_as_operator(table_id: int) -> None:
@@ -56,8 +69,8 @@ def cancel_as_operator(table_id: int) -> None:
         _cancel(table, "The site's operator cancelled it.", "The site's operator cancelled it.")
 
 
-def pause(organizer: User, table_id: int) -> None:
-    with acting(organizer, table_id) as table:
+def pause(organizer: User, table_id: int, *, seen: str = "") -> None:
+    with acting(organizer, table_id, seen) as table:
         _require_no_stake(table, "pause")
         # A dusk that is due falls first: a pause must not reopen a day that has ended.
         phases.advance(table)
@@ -71,9 +84,9 @@ def pause(organizer: User, table_id: int) -> None:
             log(table, "Paused the table.")
 
 
-def resume(organizer: User, table_id: int) -> None:
+def resume(organizer: User, table_id: int, *, seen: str = "") -> None:
     """After an outage, this only tries the model again at once."""
-    with acting(organizer, table_id) as table:
+    with acting(organizer, table_id, seen) as table:
         outages.retry_now(table)
         if table.paused_by_organizer:
             table.paused_by_organizer = False
@@ -86,12 +99,12 @@ def resume(organizer: User, table_id: int) -> None:
             log(table, "Resumed the table.")
 
 
-def extend_day(organizer: User, table_id: int, length: timedelta) -> None:
+def extend_day(organizer: User, table_id: int, length: timedelta, *, seen: str = "") -> None:
     if not SHORTEST_PHASE <= length <= LONGEST_PHASE:
         raise Refusal(
             f"Add from {spelled(SHORTEST_PHASE)} to {spelled(LONGEST_PHASE)}.", field="length"
         )
-    with acting(organizer, table_id) as table:
+    with acting(organizer, table_id, seen) as table:
         _require_no_stake(table, "extend")
         if table.phase != Phase.DAY or table.deadline is None or phases.is_past_deadline(table):
             raise Refusal("Only a day that is still running can be extended.")
@@ -100,18 +113,22 @@ def extend_day(organizer: User, table_id: int, length: timedelta) -> None:
         log(table, f"Extended day {table.night} by {spelled(length)}.")
 
 
-def remove_entrant(organizer: User, table_id: int, seat_id: int) -> None:
+def remove_entrant(organizer: User, table_id: int, seat_id: int, *, seen: str = "") -> None:
     with acting(organizer, table_id) as table:
         if not phases.takes_entries(table):
             raise Refusal("An entrant can be removed only before the start.")
-        seat = get_object_or_404(taken_seats(table), pk=seat_id)
+        seat = get_object_or_404(Seat.in_any_state, tournament=table, pk=seat_id)
+        if has_changed(seat, seen):
+            raise Refusal(f"Nothing was done, as that seat has changed. {where_it_stands(seat)}")
+        if seat.state not in Seat.TAKEN:
+            raise Http404
         settling.unseat(table, seat, Seat.State.REMOVED)
         mail.announce(seat, mail.Occasion.REMOVED)
-        log(table, "Removed an entrant, with a full refund.")
+        log(table, "Removed an entrant.")
 
 
-def set_repeats(organizer: User, table_id: int, *, repeats: bool) -> None:
-    with acting(organizer, table_id) as table:
+def set_repeats(organizer: User, table_id: int, *, repeats: bool, seen: str = "") -> None:
+    with acting(organizer, table_id, seen) as table:
         if table.phase == Phase.OPEN and table.repeats != repeats:
             table.repeats = repeats
             table.save()
@@ -148,6 +165,20 @@ def set_organizer(user: User, *, allowed: bool) -> None:
         user.user_permissions.add(permission)
     else:
         user.user_permissions.remove(permission)
+
+
+def where_it_stands(subject: Tournament | Seat) -> str:
+    """A sentence for an organizer whose page was out of date."""
+    if isinstance(subject, Seat):
+        return f"{subject.coach} {_SEAT_STATES[Seat.State(subject.state)]}."
+    if subject.is_over:
+        return f"It is {subject.phase}."
+    if subject.phase == Phase.OPEN:
+        seated = subject.seats.count()
+        held = taken_seats(subject).count() - seated
+        return f"It has {counted(seated, 'seat')} taken{f', and {held} held' if held else ''}."
+    paused = ", and you have paused it" if subject.paused_by_organizer else ""
+    return f"It is now {subject.phase} {subject.night}{paused}."
 
 
 def _cancel(table: Tournament, act: str, why: str) -> None:

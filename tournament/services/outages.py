@@ -14,7 +14,7 @@ from django.utils import timezone
 from agents.llm.faults import Outage, OverBudget, back_off
 from agents.llm.troubles import NO_ROOM, WRONG_FORMAT, Trouble
 from tournament.models import Job, ModelCall, Phase, Tournament
-from tournament.services import leases
+from tournament.services import alerts, leases
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
 from tournament.services.slots import LineFull
@@ -129,7 +129,7 @@ def resume(table: Tournament) -> None:
 
 
 def _try_later(job: Job, outage: Outage) -> None:
-    with locked_table(job.seat.tournament_id) as table:
+    with locked_table(job.table_id) as table:
         now, failures = timezone.now(), job.failures + 1
         since = job.failing_since or now
         wait = timedelta(seconds=back_off(failures, outage.retry_after))
@@ -169,6 +169,7 @@ def pause(table: Tournament, trouble: Trouble, since: datetime) -> None:
     table.paused_at = table.paused_at or since
     table.pause_reason, table.pause_remedy = trouble.reason, trouble.remedy
     table.save()
+    alerts.alert_to_pause(table)
 
 
 def _patience() -> timedelta:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from tournament.models import Payment, Payout, Seat, Tournament
+from tournament.models import Payment, Payout, Phase, Seat, Tournament
 from tournament.payments import News, Outcome
 from tournament.services import entering, ledger, mail, phases, settling
 from tournament.services.locking import locked_table
@@ -45,7 +45,12 @@ def receive(table: Tournament, payment: Payment, cents: int, reference: str) -> 
             mail.announce(seat, mail.Occasion.SEATED)
             entering.seat_down(table, seat)
             return
-        settling.unseat(table, seat, Seat.State.LAPSED)
+        why = Payment.Lapse.CLOSED if is_the_price else Payment.Lapse.WRONG_AMOUNT
+        settling.lapse(table, seat, why)
+    elif seat.state == Seat.State.SEATED and table.phase != Phase.CANCELLED:
+        # An earlier record was reversed after the start, and this settles the coach's debt.
+        mail.announce(seat, mail.Occasion.SEATED)
+        return
     settling.give_back(table, payment)
 
 
@@ -54,7 +59,7 @@ def expire(table: Tournament, payment: Payment) -> None:
     payment.expired = True
     payment.save(update_fields=["expired"])
     if payment.seat.state == Seat.State.HELD:
-        settling.unseat(table, payment.seat, Seat.State.LAPSED)
+        settling.lapse(table, payment.seat, Payment.Lapse.EXPIRED)
 
 
 def mark_paid(table: Tournament, payout: Payout, state: Payout.State, reference: str) -> None:
@@ -74,5 +79,6 @@ def _note_refund(table: Tournament, payout: Payout, news: News) -> None:
         payout.state, payout.reference, payout.paid_at = Payout.State.FAILED, news.reference, None
         payout.save()
         assert payout.seat
+        mail.announce(payout.seat, mail.Occasion.OWED)
         mail.announce(payout.seat, mail.Occasion.UNREFUNDED)
         logger.warning("A refund at table %s failed. Its organizer must pay it.", table.pk)

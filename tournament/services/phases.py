@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from arena import codec
 from arena.referee import Referee
-from tournament.models import Answer, Decision, Pace, Phase, Tournament
+from tournament.models import Answer, Decision, Pace, Payment, Phase, Tournament
 from tournament.selectors.matches import current_window, referee_of, terms_of
 from tournament.services import house, leases, mail, orders, outages, rating, settling, windows
 
@@ -33,7 +33,7 @@ def takes_entries(table: Tournament) -> bool:
 def start(table: Tournament) -> None:
     # An outage before the start took nothing from the first day.
     Answer.objects.filter(seat__tournament=table, done_at=None).update(failing_since=None)
-    settling.lapse_holds(table)
+    settling.lapse_holds(table, Payment.Lapse.CLOSED)
     house.fill_empty_seats(table)
     referee, events = Referee.start(terms_of(table), table.match.seed)
     table.match.opening = [codec.dump(event) for event in events]

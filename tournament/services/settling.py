@@ -7,7 +7,7 @@ from django.utils import timezone
 from arena.chance import Chance
 from tournament.models import Budget, Payment, Payout, Reconciliation, Seat, Tournament
 from tournament.selectors.spending import cost_of
-from tournament.services import leases, ledger, mail, queue
+from tournament.services import alerts, leases, ledger, mail, queue
 
 
 def unseat(table: Tournament, seat: Seat, state: Seat.State) -> None:
@@ -26,16 +26,25 @@ def unseat(table: Tournament, seat: Seat, state: Seat.State) -> None:
         budget.save()
 
 
-def lapse_holds(table: Tournament) -> None:
+def lapse(table: Tournament, seat: Seat, why: Payment.Lapse) -> None:
+    """Free a seat that was held."""
+    Payment.objects.filter(seat=seat).update(lapse=why)
+    unseat(table, seat, Seat.State.LAPSED)
+
+
+def lapse_holds(table: Tournament, why: Payment.Lapse) -> None:
     for seat in Seat.in_any_state.filter(tournament=table, state=Seat.State.HELD):
-        unseat(table, seat, Seat.State.LAPSED)
+        lapse(table, seat, why)
+        mail.announce(seat, mail.Occasion.LAPSED)
 
 
 def refund_everyone(table: Tournament) -> None:
-    lapse_holds(table)
+    lapse_holds(table, Payment.Lapse.CANCELLED)
     for seat in table.seats.defer("memory"):
-        _refund(table, seat)
-    for gift in table.sponsorships.all():
+        # The email about a refund of real money tells of the cancellation too.
+        if not _refund(table, seat) and seat.coach_id:
+            mail.announce(seat, mail.Occasion.CANCELLED)
+    for gift in table.sponsorships.filter(reversal=None):
         ledger.refund_sponsor(table, gift)
         if table.is_real_money:
             table.payouts.create(
@@ -44,6 +53,7 @@ def refund_everyone(table: Tournament) -> None:
                 cents=gift.cents,
                 state=Payout.State.OWED,
             )
+            alerts.alert_to_debts(table)
 
 
 def pay_pot(table: Tournament, winners: Sequence[str]) -> None:
@@ -66,15 +76,19 @@ def give_back(table: Tournament, payment: Payment) -> None:
         queue.start(Reconciliation(seat=payment.seat))
 
 
-def _refund(table: Tournament, seat: Seat) -> None:
+def _refund(table: Tournament, seat: Seat) -> bool:
+    """True if there is real money to give back."""
     ledger.refund_fees(table, seat)
-    if payment := Payment.objects.filter(seat=seat).first():
+    if payment := Payment.objects.filter(seat=seat).exclude(paid_at=None).first():
         give_back(table, payment)
+    return payment is not None
 
 
 def _owe(table: Tournament, seat: Seat, reason: str, cents: int, state: str) -> None:
     table.payouts.create(seat=seat, reason=reason, cents=cents, state=state)
     mail.announce(seat, mail.Occasion.OWED)
+    if state == Payout.State.OWED:
+        alerts.alert_to_debts(table)
 
 
 def _hurry_reconciliation(seat: Seat) -> bool:

@@ -24,6 +24,8 @@ from tournament.durations import spelled
 from tournament.models import Message, Order, RatingChange, Seat, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
+from tournament.selectors.stamps import Stamped, stamp_of
+from tournament.selectors.tables import organizer_has_a_stake
 from tournament.selectors.veils import Veil
 from tournament.selectors.versions import version_of
 from tournament.web.charts import Trend, chart_of, trend_of
@@ -34,6 +36,7 @@ register.filter(dollars)
 register.filter(fine_dollars)
 register.filter("price", lambda price: f"${plain(price)}")
 register.filter(spelled)
+register.filter(organizer_has_a_stake)
 register.filter(listed)
 register.filter("narrated", told_plainly)
 register.filter("magnitude", lambda number: abs(number))
@@ -136,6 +139,12 @@ def countdown(until: datetime) -> SafeString:
     if hours >= 48:
         clock = f"{hours // 24} days"
     return format_html('<span class="countdown" role="timer" data-left="{}">{}</span>', left, clock)
+
+
+@register.simple_tag
+def seen(thing: Stamped) -> SafeString:
+    """For an organizer's form, so that it acts on what this page shows or not at all."""
+    return format_html('<input type="hidden" name="seen" value="{}">', stamp_of(thing))
 
 
 @register.simple_tag

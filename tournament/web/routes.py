@@ -8,7 +8,7 @@ from django.urls import reverse
 
 # The first that matches the start of an address wins.
 _PAGES: Final = (
-    (r"(/tournaments/\d+/)console/(payments|payouts|books)/", r"\1console/books/"),
+    (r"(/tournaments/\d+/)console/(payments|payouts|top-ups|books)/", r"\1console/books/"),
     (r"(/tournaments/\d+/)(console|start|cancel)/", r"\1console/"),
     (r"(/tournaments/\d+/(seat|enter|spending)/)", r"\1"),
     (r"(/tournaments/(\d+|new)/|/home/tokens/|/home/)", r"\1"),

@@ -190,9 +190,9 @@ def test_the_other_states_say_what_is_going_on(site, visit, model_server):
     organizer.page.goto(site.links["Organizer"])
     organizer.follow("Console")
     organizer.check("console-outage")
-    organizer.follow("Cancel with refunds")
+    organizer.follow("Cancel the tournament")
     organizer.check("cancel")
-    organizer.press("Cancel and refund")
+    organizer.press("Cancel the tournament")
     phase(coach).to_have_text("Cancelled")
     coach.check("corner-cancelled")
 

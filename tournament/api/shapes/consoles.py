@@ -7,10 +7,19 @@ from rest_framework import serializers as s
 from tournament import models
 from tournament.api.fields import Shape, texts
 from tournament.selectors.balances import party_to
+from tournament.selectors.stamps import stamp_of
 
 
 def _dollars(**kwargs: Any) -> s.DecimalField:
     return s.DecimalField(13, 8, normalize_output=True, **kwargs)
+
+
+class Stamp(s.CharField):
+    def __init__(self, source: str = "*") -> None:
+        super().__init__(source=source, help_text="Send it back as `seen`, with an act on this.")
+
+    def to_representation(self, value: Any) -> str:
+        return stamp_of(value)
 
 
 class Price(Shape):
@@ -62,6 +71,7 @@ class Entrant(Shape):
     state = s.ChoiceField(models.Seat.State.choices, source="seat.state")
     name_hidden = s.BooleanField(source="seat.name_hidden")
     defaults = s.IntegerField(allow_null=True, help_text="Null while roles are hidden.")
+    stamp = Stamp("seat")
 
 
 class Payment(Shape):
@@ -71,6 +81,7 @@ class Payment(Shape):
     cents = s.IntegerField()
     paid_at = s.DateTimeField(allow_null=True)
     reference = s.CharField()
+    stamp = Stamp()
 
 
 class Payout(Shape):
@@ -81,9 +92,27 @@ class Payout(Shape):
     cents = s.IntegerField()
     state = s.ChoiceField(models.Payout.State.choices)
     reference = s.CharField()
+    stamp = Stamp()
+
+
+class Sponsorship(Shape):
+    id = s.IntegerField()
+    sponsor = s.CharField()
+    cents = s.IntegerField()
+    reference = s.CharField()
+    reversed = s.BooleanField(source="is_reversed")
+
+
+class Position(Shape):
+    in_hand = s.IntegerField(help_text="Cents paid in, less those paid out.")
+    to_collect = s.IntegerField(help_text="From coaches who play on after a reversal.")
+    in_pot = s.IntegerField()
+    owed = s.IntegerField(help_text="Prizes and refunds that have not been paid.")
+    earned = s.IntegerField(help_text="Service fees and, with no pot, entry fees.")
 
 
 class Console(Shape):
+    stamp = Stamp("table")
     invitation = s.CharField(source="table.invitation", help_text="Empty at a public table.")
     repeats = s.BooleanField(source="table.repeats")
     pause_remedy = s.CharField(source="table.pause_remedy")
@@ -92,6 +121,8 @@ class Console(Shape):
     seats = Entrant(many=True)
     payments = Payment(many=True)
     payouts = Payout(many=True)
+    top_ups = Sponsorship(many=True)
+    position = Position()
 
 
 class Transfer(Shape):

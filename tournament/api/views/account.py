@@ -8,8 +8,8 @@ from tournament.access import has_verified_email, is_organizer
 from tournament.api.fields import Input, Line
 from tournament.api.operations import Accounts, Caller, calls, operation
 from tournament.api.shapes import seats, tables
-from tournament.models import Currency, User
-from tournament.selectors.balances import transfers_of, wallet_balance
+from tournament.models import User
+from tournament.selectors.balances import owed_to, total, transfers_of, wallet_balance
 from tournament.selectors.tables import seats_of, tables_of
 from tournament.services import ledger, preferences, tokens
 
@@ -71,5 +71,5 @@ def _account(user: User) -> dict[str, object]:
         "email_verified": has_verified_email(user),
         "is_organizer": is_organizer(user),
         "play_cents": wallet_balance(user),
-        "owed_cents": wallet_balance(user, Currency.REAL),
+        "owed_cents": total(owed_to(user)),
     }

@@ -14,11 +14,19 @@ from tournament.selectors.tables import overview
 from tournament.services import bookkeeping, moderation, organizing
 
 
-class Extension(Input):
+class Seen(Input):
+    seen = Line(
+        required=False,
+        help_text="The `stamp` that the console gave for the table, or for the seat, payment or"
+        " payout in the address. If that has changed since, nothing is done and the reply is 409.",
+    )
+
+
+class Extension(Seen):
     length = Seconds(help_text="In seconds.")
 
 
-class Repeating(Input):
+class Repeating(Seen):
     repeats = s.BooleanField()
 
 
@@ -30,7 +38,7 @@ class Hiding(Input):
     hidden = s.BooleanField()
 
 
-class Reference(Input):
+class Reference(Seen):
     reference = Line(help_text="The bank's, or your own.")
 
 
@@ -59,19 +67,21 @@ class Console(Organizing):
             ],
             "payments": balances.payments_at(table),
             "payouts": balances.payouts_at(table),
+            "top_ups": balances.top_ups_at(table),
+            "position": balances.position_of(table),
         }
 
 
 class Start(Organizing):
-    post = calls(organizing.start_now, "Start now")
+    post = calls(organizing.start_now, "Start now", takes=Seen)
 
 
 class Pause(Organizing):
-    post = calls(organizing.pause, "Pause the table")
+    post = calls(organizing.pause, "Pause the table", takes=Seen)
 
 
 class Resume(Organizing):
-    post = calls(organizing.resume, "Resume the table")
+    post = calls(organizing.resume, "Resume the table", takes=Seen)
 
 
 class Extend(Organizing):
@@ -79,7 +89,7 @@ class Extend(Organizing):
 
 
 class Cancel(Organizing):
-    post = calls(organizing.cancel, "Cancel with full refunds")
+    post = calls(organizing.cancel, "Cancel with full refunds", takes=Seen)
 
 
 class Repeats(Organizing):
@@ -87,7 +97,7 @@ class Repeats(Organizing):
 
 
 class Entrant(Organizing):
-    delete = calls(organizing.remove_entrant, "Remove an entrant with a refund")
+    delete = calls(organizing.remove_entrant, "Remove an entrant with a refund", query=Seen)
     put = calls(moderation.hide_name, "Hide or show a name", takes=Hiding)
 
 
@@ -130,9 +140,15 @@ class TopUps(Organizing):
     post = calls(bookkeeping.add_to_pot, "Add a sponsor's top-up", takes=TopUp, idempotent=True)
 
 
+class MistakenTopUp(Organizing):
+    delete = calls(bookkeeping.reverse_top_up, "Reverse a top-up")
+
+
 class Payment(Organizing):
     put = calls(bookkeeping.record_payment, "Record that a coach has paid you", takes=Reference)
+    delete = calls(bookkeeping.reverse_payment, "Reverse the record of a payment", query=Seen)
 
 
 class Payout(Organizing):
     put = calls(bookkeeping.record_payout, "Record that you have paid out", takes=Reference)
+    delete = calls(bookkeeping.reverse_payout, "Reverse the record of a payout", query=Seen)

@@ -5,11 +5,14 @@ from django.http import Http404
 
 from tournament.errors import Refusal
 from tournament.management import base
+from tournament.models import Payout
+from tournament.money import dollars
+from tournament.selectors.balances import total
 from tournament.services.organizing import cancel_as_operator
 
 
 class Command(base.Command):
-    help = "Cancel a tournament with full refunds, whoever organizes it."
+    help = "Cancel a tournament, whoever organizes it. Every fee is then due back in full."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -26,4 +29,10 @@ class Command(base.Command):
             self.fail(f"There is no tournament {table}.")
         except Refusal as refusal:
             self.fail(str(refusal))
-        self.stdout.write(f"Tournament {table} is cancelled, with full refunds.")
+        self.stdout.write(f"Tournament {table} is cancelled.")
+        if owed := total(
+            Payout.objects.filter(tournament=table, state__in=Payout.FOR_THE_ORGANIZER)
+        ):
+            self.stdout.write(
+                f"Its organizer owes {dollars(owed)} in refunds, and is told by email."
+            )

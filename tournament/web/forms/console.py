@@ -1,5 +1,14 @@
+from typing import Any
+
+from django.http import QueryDict
+
 from tournament.web.forms.base import ServiceForm
 from tournament.web.forms.fields import CapField, DollarsField, LengthField, LineField
+
+
+def seen(post: QueryDict) -> dict[str, Any]:
+    """The stamp of what the organizer's page showed, from the template tag of the same name."""
+    return {"seen": post.get("seen", "")}
 
 
 class CapForm(ServiceForm):

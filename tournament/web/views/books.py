@@ -12,18 +12,22 @@ from django.views.decorators.http import require_safe
 from arena.text import one_line
 from tournament.access import access_organized_table
 from tournament.selectors import balances, consoles
+from tournament.selectors.balances import why_irreversible
 from tournament.services import bookkeeping
 from tournament.spreadsheets import spreadsheet
-from tournament.web.forms.console import SponsorForm
+from tournament.web.forms.console import SponsorForm, seen
 from tournament.web.views.base import SignedInRequest, button, download, posted
 
 
 def _reference(post: QueryDict) -> dict[str, object]:
-    return {"reference": one_line(post.get("reference", ""))}
+    return seen(post) | {"reference": one_line(post.get("reference", ""))}
 
 
 record_payment = button(bookkeeping.record_payment, "books", "payments", _reference)
 record_payout = button(bookkeeping.record_payout, "books", "payouts", _reference)
+reverse_payment = button(bookkeeping.reverse_payment, "books", "payments", seen)
+reverse_payout = button(bookkeeping.reverse_payout, "books", "payouts", seen)
+reverse_top_up = button(bookkeeping.reverse_top_up, "books", "top-ups")
 
 
 @never_cache
@@ -35,7 +39,9 @@ def books(request: SignedInRequest, table_id: int) -> HttpResponse:
         return redirect("books", table_id)
     context = {
         "table": table,
-        "payments": balances.payments_at(table),
+        "position": balances.position_of(table),
+        "payments": [(row, why_irreversible(table, row)) for row in balances.payments_at(table)],
+        "top_ups": [(row, why_irreversible(table, row)) for row in balances.top_ups_at(table)],
         "payouts": balances.payouts_at(table),
         "movements": consoles.movements_of(table),
         "form": form,

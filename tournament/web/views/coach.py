@@ -40,6 +40,7 @@ def home(request: SignedInRequest) -> HttpResponse:
         "seats": seats_of(request.user)[:MOST_LISTED],
         "balance": balances.wallet_balance(user),
         "owed": balances.owed_to(user),
+        "owing": balances.owed_by(user),
         "statement": map(balances.statement_line, balances.transfers_of(user)[:LATEST_TRANSFERS]),
         "allowance": ledger.PLAY_MONEY_CENTS,
     }
@@ -64,6 +65,7 @@ def statement(request: SignedInRequest) -> HttpResponse:
         "statement": map(balances.statement_line, page),
         "balance": balances.wallet_balance(request.user),
         "owed": balances.owed_to(request.user),
+        "owing": balances.owed_by(request.user),
     }
     return render(request, "statement.html", context)
 

@@ -11,20 +11,23 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tournament.access import access_organized_table
-from tournament.models import Budget, Payout
-from tournament.selectors import consoles
+from tournament.models import Budget, Payout, Seat
+from tournament.selectors import balances, consoles
 from tournament.selectors.spending import mishaps_at, shown_spending
-from tournament.selectors.tables import organizer_has_a_stake, overview, taken_seats
-from tournament.services import moderation, organizing
-from tournament.web.forms.console import CapForm, ExtendForm
-from tournament.web.views.base import SignedInRequest, button, posted
+from tournament.selectors.stamps import stamp_of
+from tournament.selectors.tables import organizer_has_a_stake, overview
+from tournament.services import moderation, organizing, phases
+from tournament.web.forms.console import CapForm, ExtendForm, seen
+from tournament.web.views.base import SignedInRequest, button, posted, unchanged
 
 ROWS_A_PAGE: Final = 30
 
-start = button(organizing.start_now, "table")
-pause = button(organizing.pause, "console")
-resume = button(organizing.resume, "console")
-repeat = button(organizing.set_repeats, "console", read=lambda post: {"repeats": "on" in post})
+start = button(organizing.start_now, "table", read=seen)
+pause = button(organizing.pause, "console", read=seen)
+resume = button(organizing.resume, "console", read=seen)
+repeat = button(
+    organizing.set_repeats, "console", read=lambda post: seen(post) | {"repeats": "on" in post}
+)
 hide_name = button(moderation.hide_name, "console", "seats", lambda post: {"hidden": "on" in post})
 hide_message = button(
     moderation.hide_message,
@@ -39,22 +42,32 @@ hide_message = button(
 def console(request: SignedInRequest, table_id: int) -> HttpResponse:
     table = access_organized_table(request.user, table_id)
     form = ExtendForm(posted(request))
-    if form.submit(partial(organizing.extend_day, request.user, table_id)):
+    if form.submit(partial(organizing.extend_day, request.user, table_id, **seen(request.POST))):
         return redirect("console", table_id)
-    shown, defaults = overview(table), consoles.defaults_by_seat(table)
-    budget = Budget.objects.filter(tournament=table).first()
+    shown, budget = overview(table), Budget.objects.filter(tournament=table).first()
+    spent, failures = shown_spending(budget) if budget else None, consoles.failures_of(table)
+    position = balances.position_of(table)
+    unpaid = balances.total(table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER))
+    stamp = shown.stamp(
+        stamp_of(table), table.pause_remedy, spent and spent.total, failures, position, unpaid
+    )
+    if response := unchanged(request, stamp):
+        return response
+    defaults = consoles.defaults_by_seat(table)
     messages = Paginator(consoles.public_messages(table), ROWS_A_PAGE)
     entrance = reverse("enter", args=[table_id], query={"invitation": table.invitation})
     context = {
         "table": table,
         "overview": shown,
+        "stamp": stamp,
         "seats": [(seat, defaults[seat.pk]) for seat in shown.seats],
         "movements": consoles.movements_of(table),
-        "unpaid": table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER).count(),
+        "position": position,
+        "unpaid": unpaid,
         "has_a_stake": organizer_has_a_stake(table),
         "budget": budget,
-        "spent": budget and shown_spending(budget),
-        "failures": consoles.failures_of(table),
+        "spent": spent,
+        "failures": failures,
         "mishaps": mishaps_at(table),
         "spoken": messages.get_page(request.GET.get("page")),
         "invitation": request.build_absolute_uri(entrance),
@@ -90,15 +103,19 @@ def spending(request: SignedInRequest, table_id: int) -> HttpResponse:
 @login_required
 def cancel(request: SignedInRequest, table_id: int) -> HttpResponse:
     if request.method == "POST":
-        return button(organizing.cancel, "table")(request, table_id)
+        return button(organizing.cancel, "table", read=seen)(request, table_id)
     table = access_organized_table(request.user, table_id)
-    return render(request, "console/cancel.html", {"table": table})
+    context = {"table": table, "overview": overview(table), "position": balances.position_of(table)}
+    return render(request, "console/cancel.html", context)
 
 
 @login_required
 def remove(request: SignedInRequest, table_id: int, seat_id: int) -> HttpResponse:
     if request.method == "POST":
-        return button(organizing.remove_entrant, "console")(request, table_id, seat_id=seat_id)
+        return button(organizing.remove_entrant, "console", read=seen)(
+            request, table_id, seat_id=seat_id
+        )
     table = access_organized_table(request.user, table_id)
-    seat = get_object_or_404(taken_seats(table), pk=seat_id, coach__isnull=False)
-    return render(request, "console/remove.html", {"table": table, "seat": seat})
+    seat = get_object_or_404(Seat.in_any_state, tournament=table, pk=seat_id, coach__isnull=False)
+    context = {"table": table, "seat": seat, "takes_entries": phases.takes_entries(table)}
+    return render(request, "console/remove.html", context)

@@ -1,0 +1,32 @@
+"""What an organizer's act depends on, as a short digest.
+
+A page sends back the stamp of what it showed, and the act is refused if that has changed since.
+"""
+
+from arena.chain import digest_of
+from tournament.models import Payment, Payout, Seat, Tournament
+from tournament.selectors.tables import taken_seats
+
+Stamped = Tournament | Seat | Payment | Payout
+
+
+def stamp_of(thing: Stamped) -> str:
+    facts: tuple[object, ...]
+    match thing:
+        case Tournament():
+            seats = list(taken_seats(thing).values_list("pk", "state"))
+            facts = (thing.phase, thing.night, thing.deadline, thing.paused_by_organizer, seats)
+        case Seat():
+            facts = (thing.state,)
+        case Payment():
+            seat = thing.seat
+            is_over = seat.tournament.is_over
+            facts = (seat.state, is_over, bool(thing.paid_at), thing.reversals)
+        case Payout():
+            facts = (thing.state, thing.reversals)
+    return digest_of(" ".join(map(str, (thing.pk, *facts))))[:16]
+
+
+def has_changed(thing: Stamped, seen: str) -> bool:
+    """A caller that sends no stamp acts on the thing as it is."""
+    return bool(seen) and seen != stamp_of(thing)
