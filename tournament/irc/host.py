@@ -58,9 +58,8 @@ class Host:
                 self._close()
 
     def hear(self, nick: str, userhost: str, text: str, *, in_private: bool) -> None:
+        self.change_host(nick, userhost)
         person = self.room.find(nick) or Person(nick, userhost)
-        # A server may put a cloak on without a word.
-        person.userhost = userhost
         self._notice(person)
         seat, text = self._seats.of(person), plain(text)
         if in_private or text.startswith("!"):
@@ -90,6 +89,27 @@ class Host:
             if seat := self._seats.of(person):
                 self._call(seat, person)
             self._greet(person)
+
+    def change_host(self, nick: str, userhost: str) -> None:
+        """The same person, on the same connection, now has this user@host."""
+        if (person := self.room.find(nick)) and person.userhost != userhost:
+            self._operator.follow(person, userhost)
+            person.userhost = userhost
+            self._notice(person)
+
+    def fail_to_reach(self, nick: str, reason: str) -> None:
+        """The server has refused a PM, so only the channel can tell them."""
+        if not (person := self.room.find(nick)):
+            return
+        if self.outbox.refuse(person):
+            is_player = self._is_playing(self._seats.of(person))
+            remedy = "PM me report to get what you missed" if self._play and is_player else ""
+            self.outbox.answer(
+                Asker(person.userhost, is_player),
+                self.room,
+                f"{person.nick}: the server refused my PM to you ({reason}). Allow PMs from"
+                f" {self.room.own_nick}, then {remedy or 'try again'}.",
+            )
 
     def return_to(self, own_nick: str, roll: Iterable[tuple[str, str]], cases: str) -> None:
         """The bot is in the channel, and these are there with it, each a nick and a user@host."""

@@ -28,13 +28,25 @@ DOUBT: Final = 20
 PATIENCE: Final = 60
 # A stay this long forgives the failures before it.
 STEADY: Final = 60
+# In seconds: how long the JOIN that completes a change of host may take to follow its QUIT.
+_REJOIN: Final = 1
 _BEAT: Final = 0.02
 _LONGEST_INPUT: Final = 2**16
 _TOKEN: Final = "nightpact"
 _NOT_IRC: Final = "The server sent a line that is not IRC."
 
 # How many arguments each kind of line needs after its target.
-_SHAPES: Final = {"join": 0, "part": 0, "nick": 0, "welcome": 0, "kick": 1, "whoreply": 5}
+_SHAPES: Final = {
+    "join": 0,
+    "part": 0,
+    "nick": 0,
+    "welcome": 0,
+    "kick": 1,
+    "chghost": 1,
+    "whoreply": 5,
+}
+# A message was dropped: for a mode of its target's, or (707) for going to too many targets.
+_UNDELIVERED: Final = ("404", "477", "486", "493", "531", "707", "716")
 _NICK_TAKEN: Final = ("nicknameinuse", "nickcollision", "unavailresource")
 _LOGIN_REFUSED: Final = ("login_failed", "saslfail", "nicklocked", "sasltoolong", "saslaborted")
 
@@ -90,7 +102,9 @@ class _Session:
 
         self.nick = self.settings.nick
         self.nicks_tried = self.kicks = 0
-        self.is_logged_in = self.is_welcome = self.is_inside = False
+        self.is_logged_in = self.is_welcome = self.is_inside = self.has_chghost = False
+        # A QUIT that may be the first half of a change of host.
+        self.half_quit: Event | None = None
         # Until the channel's roll has been taken: its rows, and what was said meanwhile.
         self.roll: list[tuple[str, str]] = []
         self.early: deque[Event] = deque(maxlen=100)
@@ -111,7 +125,7 @@ class _Session:
                     self.heard_at = self.now
                     self._handle(self.events.popleft())
                 self._keep_up()
-                if self.is_inside:
+                if self.is_inside and not self.half_quit:
                     if self.now - self.heard_at < DOUBT:
                         self.host.tick(self.now - before)
                     self._send()
@@ -165,6 +179,9 @@ class _Session:
         is_late = self.pinged_at and self.now - self.pinged_at > PATIENCE
         if is_late or (not self.is_inside and self.now > self.inside_by):
             raise Dropped("The server has stopped answering.")
+        if self.half_quit and self.now - self.heard_at > _REJOIN:
+            self.host.depart(self.half_quit.source.nick)
+            self.half_quit = None
         if self.join_at and self.now >= self.join_at:
             self.join_at = None
             self.connection.join(self.settings.channel, self.settings.key)
@@ -191,6 +208,8 @@ class _Session:
             self.free_at += pace
 
     def _handle(self, event: Event) -> None:
+        if event.type == "all_raw_messages" or self._completes_change_of_host(event):
+            return
         if event.type == "disconnect":
             hint = "" if self.is_welcome else " Check NIGHTPACT_IRC_PORT and NIGHTPACT_IRC_TLS."
             raise Dropped(f"The server closed the connection.{hint}")
@@ -200,6 +219,8 @@ class _Session:
             raise Dropped(_NOT_IRC)
         if not self.is_welcome:
             self._log_in(event)
+        elif event.type == "cap":
+            self.has_chghost |= event.arguments == ["ACK", "chghost"]
         elif event.type == "pong" and self.pinged_at:
             self.pinged_at = None
             self.host.outbox.confirm()
@@ -232,6 +253,7 @@ class _Session:
             if self.settings.account and not self.is_logged_in:
                 raise Refused("The server has no SASL. Unset the NIGHTPACT_IRC_SASL settings.")
             self.is_welcome, self.nick, self.join_at = True, event.target, self.now
+            self.connection.cap("REQ", "chghost")
 
     def _join(self, event: Event) -> None:
         channel = self.settings.channel
@@ -265,6 +287,9 @@ class _Session:
     def _follow(self, event: Event) -> None:
         source, host = event.source or NickMask(""), self.host
         is_here = self._same(event.target or "", self.settings.channel)
+        if event.type in ("nick", "part", "quit") and source.userhost:
+            # A server may put a cloak on without a word.
+            host.change_host(source.nick, source.userhost)
         if event.type == "privmsg" and source.userhost and self._same(event.target, self.nick):
             host.hear(source.nick, source.userhost, event.arguments[0], in_private=True)
         elif event.type == "pubmsg" and source.userhost and is_here:
@@ -273,14 +298,35 @@ class _Session:
             host.arrive(source.nick, source.userhost)
         elif event.type == "nick":
             host.rename(source.nick, event.target)
+        elif event.type == "chghost":
+            host.change_host(source.nick, f"{event.target}@{event.arguments[0]}")
+        elif event.type == "quit" and event.arguments == ["Changing host"] and not self.has_chghost:
+            self.half_quit = event
         elif event.type == "quit" or (event.type in ("part", "kick") and is_here):
             nick = event.arguments[0] if event.type == "kick" else source.nick
             if self._same(nick, self.nick):
                 self._put_out()
             else:
                 host.depart(nick)
-        elif event.type == "cannotsendtochan":
-            log.warning("A line to %s was refused: %s.", self.settings.channel, _reason(event))
+        elif getattr(event.type, "code", "") in _UNDELIVERED and event.arguments:
+            target = _refused_target(event)
+            log.warning("A line to %s was refused: %s.", one_line(target), _reason(event))
+            host.fail_to_reach(target, _reason(event))
+
+    def _completes_change_of_host(self, event: Event) -> bool:
+        """Without chghost, a server shows one as a QUIT and, on the very next line, a JOIN.
+
+        Servers mark the words of a user's own QUIT, so nobody can give this reason.
+        """
+        if not (before := self.half_quit):
+            return False
+        self.half_quit, nick = None, before.source.nick
+        is_join = event.type == "join" and not _is_cut_short(event)
+        if is_join and event.source.nick == nick and event.source.userhost:
+            self.host.change_host(nick, event.source.userhost)
+            return True
+        self.host.depart(nick)
+        return False
 
     def _put_out(self) -> None:
         self.kicks = 1 if self.now - self.kicked_at > STEADY else self.kicks + 1
@@ -303,6 +349,12 @@ def _is_cut_short(event: Event) -> bool:
     if event.type not in _SHAPES:
         return False
     return not (event.source and event.target) or len(event.arguments) < _SHAPES[event.type]
+
+
+def _refused_target(event: Event) -> str:
+    """Some servers, ngircd among them, name it only as the last word of their sentence."""
+    target: str = event.arguments[0].rpartition(" ")[2]
+    return target
 
 
 def _reason(event: Event) -> str:

@@ -26,6 +26,11 @@ class Operator:
                 person.userhost,
             )
 
+    def follow(self, person: Person, userhost: str) -> None:
+        """The person is about to have another user@host."""
+        if self._has_the_nick(person) and person.userhost == self._first_seen:
+            self._first_seen = userhost
+
     def is_(self, person: Person) -> bool:
         # Only * and ? are wild.
         fits = fnmatchcase(person.userhost.lower(), self._mask.lower().replace("[", "[[]"))

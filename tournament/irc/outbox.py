@@ -46,6 +46,8 @@ class Outbox:
     def __init__(self) -> None:
         self._waiting: list[_Line] = []
         self._sent: list[_Line] = []
+        # Those whom the server won't deliver to, and the game's lines that are kept for them.
+        self._refused: dict[Addressee, list[_Line]] = {}
 
     @property
     def unconfirmed(self) -> int:
@@ -87,7 +89,22 @@ class Outbox:
         return None
 
     def confirm(self) -> None:
+        """The server has dealt with all that was sent. Whoever it reached gets what was kept."""
+        reached = {line.to.address for line in self._sent}
         self._sent = []
+        for to in list(self._refused):
+            if to.address in reached or not (to.address or to.may_return):
+                self._waiting += self._refused.pop(to)
+
+    def refuse(self, to: Addressee) -> bool:
+        """The server has dropped a line. True if it is the first since one got through."""
+        is_first = all(other.address != to.address for other in self._refused)
+        self._refused.setdefault(to, [])
+        for line in [line for line in self._sent if line.to.address == to.address]:
+            self._sent.remove(line)
+            if not line.asker and line.sendings < MOST_SENDINGS:
+                self._refused.setdefault(line.to, []).append(line)
+        return is_first
 
     def recall(self, address: str | None = None) -> None:
         """Send again what may not have reached this address, or any. Twice is better than never."""

@@ -23,6 +23,7 @@ MotdPhrase = Hello
 MaxConnectionsIP = 0
 {limits}
 [Options]
+CloakHostModeX = cloak
 DNS = no
 Ident = no
 PAM = no
@@ -110,7 +111,9 @@ class Scripted(ThreadingTCPServer):
     def __init__(self, password=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.port, self.password, self.heard = self.server_address[1], password, []
-        self.answers_pings = True
+        self.answers_pings, self.has_chghost = True, False
+        # The numeric and words with which it drops a PM to Ada.
+        self.refusal = None
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -129,6 +132,10 @@ class Scripted(ThreadingTCPServer):
         match line.split():
             case ["CAP", "LS"] if self.password:
                 return [":s CAP * LS :multi-prefix sasl"]
+            case ["CAP", "REQ", "chghost"]:
+                return [f":s CAP Nightpact {'ACK' if self.has_chghost else 'NAK'} :chghost "]
+            case ["PRIVMSG", "Ada", *_] if self.refusal:
+                return [f":s {self.refusal}"]
             case ["CAP", "REQ", _]:
                 return [":s CAP * ACK :sasl "]
             case ["AUTHENTICATE", "PLAIN"]:
