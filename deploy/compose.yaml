@@ -88,6 +88,7 @@ services:
   nginx:
     image: nginx:stable
     ports: ["80:80", "443:443"]
+    networks: [default, edge]
     environment:
       NGINX_ENVSUBST_OUTPUT_DIR: /etc/nginx
       NIGHTPACT_HOSTS: ${NIGHTPACT_HOSTS:?Set it in .env}
@@ -98,6 +99,8 @@ services:
       NIGHTPACT_CACHE: /var/cache/nginx
     volumes:
       - ./nginx.conf.template:/etc/nginx/templates/nginx.conf.template:ro
+      # The image runs this after it has filled in the template.
+      - ./fit-ipv6.sh:/docker-entrypoint.d/25-fit-ipv6.sh:ro
       - ./certificates:/certificates:ro
     restart: unless-stopped
     logging: *logging
@@ -107,6 +110,11 @@ services:
     healthcheck:
       test: 'curl -fsS -H "Host: $${NIGHTPACT_HOSTS%%,*}" http://127.0.0.1/healthz'
       interval: 10s
+
+networks:
+  # For nginx alone. Without IPv6 on it, Docker relays IPv6 visitors from one address of its own.
+  edge:
+    enable_ipv6: ${NIGHTPACT_IPV6:-false}
 
 volumes:
   database:

@@ -1,6 +1,7 @@
 """Debian's PostgreSQL, Redis and nginx, each on loopback and in a folder of its own."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -193,14 +194,23 @@ class Nginx(Server):
 
     def prepare(self):
         certify(self.folder)
+        self.configure(f"127.0.0.1:{self.port}", f"127.0.0.1:{self.tls_port}")
+
+    def configure(self, http, https, **machine):
+        conf = self.folder / "nginx.conf"
         filled = Template((DEPLOY / "nginx.conf.template").read_text()).safe_substitute(
             NIGHTPACT_WEB=f"127.0.0.1:{self.web_port}",
-            NIGHTPACT_HTTP=f"127.0.0.1:{self.port}",
-            NIGHTPACT_HTTPS=f"127.0.0.1:{self.tls_port}",
+            NIGHTPACT_HTTP=http,
+            NIGHTPACT_HTTPS=https,
             NIGHTPACT_CERTIFICATES=self.folder,
             NIGHTPACT_CACHE=self.folder,
         )
-        (self.folder / "nginx.conf").write_text(filled)
+        conf.write_text(filled)
+        variables = {"PATH": os.environ["PATH"], "NGINX_CONF": conf} | machine
+        subprocess.run([DEPLOY / "fit-ipv6.sh"], env=variables, check=True)
+        # A test listens on loopback alone.
+        narrowed = re.sub(r"listen (?=\d+ )", "listen 127.0.0.1:", conf.read_text())
+        conf.write_text(narrowed.replace("listen [::]", "listen [::1]"))
 
     def command(self):
         here = f"daemon off; pid {self.folder}/pid;"

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,9 @@ def test_compose_takes_the_example_once_its_passwords_are_filled_in(tmp_path):
     services = json.loads(checked.stdout)["services"]
     assert [name for name in services if "ports" in services[name]] == ["nginx"]
     assert [name for name in services if "test" not in services[name]["healthcheck"]] == ["migrate"]
+    mounts = {Path(one["source"]).name: one["target"] for one in services["nginx"]["volumes"]}
+    assert mounts["fit-ipv6.sh"].startswith("/docker-entrypoint.d/25-")
+    assert [name for name in services if "edge" in services[name]["networks"]] == ["nginx"]
     for name in LONG_RUNNING:
         assert "migrate" in services[name]["depends_on"]
         assert services[name]["environment"]["REDIS_URL"] == "redis://:abc@redis/0"

@@ -120,3 +120,12 @@ def test_a_bad_address_is_named_and_not_quoted(tmp_path, name, typed):
 
     assert (refused.returncode, name in refused.stderr) == (2, True)
     assert "hunter" not in refused.stderr
+
+
+def test_the_addresses_of_one_ipv6_network_share_an_allowance(db, clock, client, settings):
+    settings.REQUESTS_A_MINUTE = 4
+    addresses = ["2001:db8::1", "2001:db8::2", "2001:db8:0:1::1", "::ffff:192.0.2.1", "192.0.2.1"]
+
+    statuses = [client.get("/api/v1/games/", REMOTE_ADDR=one).status_code for one in addresses]
+
+    assert statuses == [200, 429, 200, 200, 429]
