@@ -16,7 +16,7 @@ from tournament.services import tokens
 from tournament.web.once import CAN_BE_UNDONE
 
 LAUNCH = {"game": "pact", "seats": 5, "fee_cents": 1, "house": "bots", "pace": "quick"}
-GOOD = FIELDS | LAUNCH | {"night": 1, "length": "10 min", "rehearsals": 1}
+GOOD = FIELDS | LAUNCH | {"night": 1, "length": "10 min", "rehearsals": 1, "temperament": ""}
 # Whatever else the walk reaches, these must have acted, or it has shown nothing.
 MUST_ACT = {"launch", "message", "tokens", "rehearse", "remove", "books", "revoke_token"}
 
