@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import Any, Final
+from typing import Any, ClassVar, Final
 
 from rest_framework import serializers
 
@@ -18,6 +18,9 @@ class Shape(serializers.Serializer[Any]):
 
 
 class Input(Shape):
+    # What the API's page offers to send. Without one, it would fill every field with "string".
+    sample: ClassVar[dict[str, Any]]
+
     def to_internal_value(self, data: Any) -> Any:
         """A misspelt key is refused: left out in silence, it could cost someone money."""
         if isinstance(data, Mapping) and (unknown := sorted(data.keys() - self.fields.keys())):

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any, ClassVar, Final
 
 from django.utils.text import slugify
-from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema, inline_serializer
 from rest_framework import pagination, serializers
 from rest_framework.exceptions import (
     AuthenticationFailed,
@@ -139,6 +139,7 @@ def operation(
             description=description,
             parameters=parameters + [KEY_PARAMETER] * idempotent + [CURSOR_PARAMETER] * paged,
             request=takes,
+            examples=[OpenApiExample("Sample", takes.sample, request_only=True)] if takes else [],
             responses={status.value: reply, "4XX": Error},
         )(serve)
 

@@ -6,12 +6,13 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
 from django.core.management import call_command
 
 from tests.model_server import CHAT_ANSWER
-from tests.tournament.api.callers import API
+from tests.tournament.api.callers import API, caller
 from tests.tournament.tables import SHORT, fresh, launch, seat_of, work
-from tournament.models import Phase
+from tournament.models import Phase, Tournament
 from tournament.services import tokens
 
 MANUAL = Path(__file__).parents[3] / "docs" / "api.md"
@@ -58,3 +59,28 @@ def test_the_site_serves_all_of_the_browsable_page(db, client):
     for part in parts:
         assert re.match("/[^/]", part)
         assert client.get(part).status_code == 200
+
+
+@pytest.mark.parametrize("model", [{}, {"model": "test-model"}], ids=["bots", "a model"])
+def test_a_newcomer_gets_to_the_first_dusk_on_the_pages_samples(provider, organizer, coach, model):
+    paths = caller(coach).get(f"{API}/schema/").json()["paths"]
+
+    def send(user, method, path, table_id=None, **more):
+        content = paths[f"{API}/{path}"][method]["requestBody"]["content"]
+        body = content["application/json"]["examples"]["Sample"]["value"] | more
+        reply = getattr(caller(user), method)(f"{API}/{path.format(table_id=table_id)}", body)
+        assert reply.status_code < 300, (path, reply.json())
+        return reply
+
+    price = {"price": {"input": "1", "output": "2"}} if model else {}
+    table_id = send(organizer, "post", "tournaments/", **model, **price).json()["id"]
+    for user, method, path in (
+        (coach, "post", "seat/"),
+        (organizer, "post", "console/start/"),
+        (coach, "post", "seat/red-lines/"),
+        (coach, "post", "seat/rehearsals/"),
+        (coach, "put", "seat/ready/"),
+    ):
+        send(user, method, f"tournaments/{{table_id}}/{path}", table_id)
+
+    assert Tournament.objects.get().phase == Phase.NIGHT

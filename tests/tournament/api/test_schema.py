@@ -62,31 +62,8 @@ PLAN = {"name": "The Cup", "model": "test-model", "price": {"input": "1", "outpu
 PRICE = Price(input=Decimal(1), cached_input=Decimal(1), output=Decimal(2))
 CASH = {"how_to_pay": "At the bar."}
 LINE = {"kind": "shun", "player": "Otto"}
-BODIES = {
-    "PATCH me/": {"time_zone": "Europe/Paris"},
-    "POST tournaments/": PLAN,
-    "POST quotes/": PLAN,
-    "POST seat/": {"name": "Pia", "temperament": "Saint"},
-    "PATCH seat/": {"shares_thoughts": True},
-    "PUT seat/temperament/": {"temperament": "Saint"},
-    "PUT seat/ready/": {"night": 2},
-    "POST seat/rehearsals/": {},
-    "POST seat/messages/": {"text": "Trust Otto."},
-    "PUT seat/orders/{order_id}/": {"text": "Trust nobody."},
-    "PUT seat/orders/{order_id}/pin/": {"pinned": True},
-    "PUT seat/plan/": {"text": "Sign with Otto."},
-    "POST seat/red-lines/": LINE,
-    "POST seat/red-lines/erase/": LINE,
-    "POST seat/red-lines/first/": LINE,
-    "POST console/extend/": {"length": 60},
-    "PUT console/repeats/": {"repeats": True},
-    "PUT console/seats/{seat_id}/": {"hidden": True},
-    "PUT console/messages/{digest}/": {"hidden": True},
-    "PUT console/cap/": {"cap": 900_000_000},
-    "POST console/top-ups/": {"sponsor": "The Bakery", "cents": 500, "reference": "B-1"},
-    "PUT console/payments/{payment_id}/": {"reference": "B-2"},
-    "PUT console/payouts/{payout_id}/": {"reference": "B-3"},
-}
+# Beside each operation's own sample, these reach further into the site.
+RICHER = {"POST tournaments/": PLAN, "POST quotes/": PLAN, "POST seat/red-lines/": LINE}
 
 
 class Site(NamedTuple):
@@ -110,6 +87,7 @@ def site(provider, organizer, coach, rival, settings):
         say(coach, table, "Trust Pia.")
         Order.objects.filter(text="Trust Pia.").update(state=SET_ASIDE[0])
         red_lines.draw(coach, table.pk, **LINE)
+        red_lines.draw(coach, table.pk, kind="honor", player="")
         rehearsals.rehearse(coach, table.pk)
         work()
         return play_night(table)
@@ -161,6 +139,12 @@ def _name(operation):
     return f"{operation.method.upper()} {path}"
 
 
+def _sample(operation):
+    """The body that the API's page offers."""
+    content = operation.definition.raw["requestBody"]["content"]
+    return content["application/json"]["examples"]["Sample"]["value"]
+
+
 def _send(case, headers):
     with transaction.atomic():
         # The in-process client asks for gzip, and then can't unpack it.
@@ -171,9 +155,9 @@ def _send(case, headers):
 
 
 def _walk(operation, site):
-    """Send a sound request to each table, and give the ids and callers with which it worked."""
+    """Send the sample to each table, and give the ids and callers with which it worked."""
     names = [parameter.name for parameter in operation.path_parameters]
-    body = {"body": BODIES[_name(operation)]} if operation.body else {}
+    body = {"body": _sample(operation)} if operation.body else {}
     worked = []
     for place in site.places if "table_id" in names else site.places[:1]:
         ids = {name: place.get(name, 1) for name in names}
@@ -203,7 +187,8 @@ def _fuzz(operation, site, worked, statuses):
         case.path_parameters = (case.path_parameters or {}) | real
         # Likewise, one odd field in a sound body gets further than a body full of them.
         if isinstance(case.body, dict) and case.body and chance.random() < 0.5:
-            case.body = BODIES[_name(operation)] | dict([chance.choice(list(case.body.items()))])
+            sound = RICHER.get(_name(operation)) or _sample(operation)
+            case.body = sound | dict([chance.choice(list(case.body.items()))])
         if chance.random() < 0.1:
             who = chance.choice(list(site.headers))
         statuses[_send(case, site.headers[who])] += 1
@@ -211,7 +196,7 @@ def _fuzz(operation, site, worked, statuses):
     fuzz()
 
 
-def test_no_request_brings_a_server_error_or_a_reply_outside_the_schema(site):
+def test_each_sample_works_and_no_request_brings_a_crash_or_a_reply_outside_the_schema(site):
     schema = schemathesis.openapi.from_wsgi(f"{API}/schema/", get_wsgi_application())
     schema.config.generation.update(with_security_parameters=False)
     operations = [result.ok() for result in schema.get_all_operations()]

@@ -18,6 +18,8 @@ class Preferences(Input):
     time_zone = Line(required=False, allow_blank=True)
     wants_mail = s.BooleanField(required=False)
 
+    sample = {"time_zone": "Europe/Paris"}
+
 
 class Me(Accounts):
     @operation("Get your account", gives=seats.Me)

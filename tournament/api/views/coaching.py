@@ -18,19 +18,27 @@ from tournament.services import coaching, editing, red_lines
 class Text(Input):
     text = Prose()
 
+    sample = {"text": "Keep your word until the last round."}
+
 
 class Pin(Input):
     pinned = s.BooleanField()
+
+    sample = {"pinned": True}
 
 
 class NightPlanText(Input):
     text = Prose(help_text=f"Up to {LONGEST_PLAN} characters and {MOST_PLAN_LINES} lines.")
     night = Count(required=False, help_text="If given, it is refused unless that night is next.")
 
+    sample = {"text": "Sign with whoever is behind."}
+
 
 class RedLine(Input):
     kind = Line(help_text="One of the game's.")
     player = Line(required=False, allow_blank=True, allow_null=True, help_text="Or everyone.")
+
+    sample = {"kind": "honor"}
 
     def validate_player(self, player: str | None) -> str:
         return player or ""

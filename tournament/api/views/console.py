@@ -21,31 +21,45 @@ class Seen(Input):
         " payout in the address. If that has changed since, nothing is done and the reply is 409.",
     )
 
+    sample = {}
+
 
 class Extension(Seen):
     length = Seconds(help_text="In seconds.")
+
+    sample = {"length": 600}
 
 
 class Repeating(Seen):
     repeats = s.BooleanField()
 
+    sample = {"repeats": True}
+
 
 class NewCap(Input):
     cap = s.IntegerField(help_text="In microdollars.")
+
+    sample = {"cap": 25_000_000}
 
 
 class Hiding(Input):
     hidden = s.BooleanField()
 
+    sample = {"hidden": True}
+
 
 class Reference(Seen):
     reference = Line(help_text="The bank's, or your own.")
+
+    sample = {"reference": "Transfer 1042"}
 
 
 class TopUp(Input):
     sponsor = Line()
     cents = Count()
     reference = Line(required=False, allow_blank=True, help_text="Needed for real money.")
+
+    sample = {"sponsor": "The Bakery", "cents": 500, "reference": "Transfer 1043"}
 
 
 class Console(Organizing):

@@ -69,6 +69,8 @@ class Plan(Input):
     )
     cap = s.IntegerField(required=False, help_text="In microdollars. Left out: `talkative`.")
 
+    sample = {"name": "The Cup", "seats": 6, "house_seats": 4}
+
 
 class Shelf(Shape):
     phase = Word(Phase.choices, required=False)

@@ -26,24 +26,34 @@ class Entry(Input):
     shares_thoughts = s.BooleanField(required=False)
     invitation = Line(required=False, allow_blank=True)
 
+    sample = {"name": "Marlowe", "temperament": "Saint"}
+
 
 class Sharing(Input):
     shares_thoughts = s.BooleanField(required=False)
     shares_coaching = s.BooleanField(required=False)
 
+    sample = {"shares_thoughts": True}
+
 
 class Temperament(Input):
     temperament = Line()
+
+    sample = {"temperament": "Saint"}
 
 
 class Trial(Input):
     text = Prose(required=False, help_text="A message to try as a last order. It isn't sent.")
     temperament = Line(required=False, help_text="One for your bot to try. It isn't saved.")
 
+    sample = {}
+
 
 class Readiness(Input):
     night = Count(help_text="The one that you mean, so that a late request can't skip a day.")
     ready = s.BooleanField(default=True)
+
+    sample = {"night": 1, "ready": True}
 
 
 def own_corner(coach: User, table_id: int) -> Corner:
