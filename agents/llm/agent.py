@@ -14,8 +14,8 @@ from agents.llm.client import Model
 from agents.llm.faults import OverBudget, Overflow, Unreadable
 from agents.llm.night import LONGEST_THOUGHT, Prompt, complaint, night_prompt
 from agents.llm.parsing import last_object
+from agents.llm.probe import check_readable
 from agents.llm.prompts import LONGEST_NOTES, own_words_among, words_in
-from agents.llm.request import Turn
 from agents.llm.tidying import tidied
 from arena.menu import Menu
 from arena.text import listed, one_line, shortened
@@ -69,18 +69,26 @@ class ModelAgent:
     def _ask(self, briefing: Briefing, prompt: Callable[[frozenset[str]], Prompt]) -> Reply:
         view, coaching = briefing.view, briefing.coaching
         own = (self.persona, coaching, briefing.notes, briefing.thought)
-        asker = Asker(
-            self.model,
-            words_in(view, *own),
-            lambda withheld: prompt(withheld).request,
-            partial(_holds_a_move, briefing.menu) if briefing.is_asked_again else None,
-        )
-        fallback = Reply(briefing.menu.fallback(), notes=briefing.notes)
+        asker = Asker(self.model, words_in(view, *own), lambda withheld: prompt(withheld).request)
+        holds_a_move = partial(_holds_a_move, briefing.menu)
+        if briefing.is_asked_again:
+            asker.is_usable = holds_a_move
 
-        reply, problems = _attempt(asker, briefing, fallback)
+        fallback = Reply(briefing.menu.fallback(), notes=briefing.notes)
+        reply, problems = _attempt(asker.ask, briefing, fallback)
         if problems:
             asker.retries += 1
-            reply, _ = _attempt(asker, briefing, reply, *complaint(asker.last_reply, problems))
+            retry = partial(asker.ask, *complaint(asker.last_reply, problems))
+            try:
+                reply, _ = _attempt(retry, briefing, reply)
+            except OverBudget:
+                reply = replace(reply, default=Cause.NO_RETRY)
+        if reply.default is Cause.UNREADABLE and reply.move == fallback.move:
+            # Before the agent is blamed: a gateway may have written that, or a rival provoked it.
+            check_readable(self.model)
+            asker.is_usable = holds_a_move
+            if text := asker.ask_without_talk():
+                reply, _ = _attempt(lambda: text, briefing, fallback)
         return replace(
             reply,
             retries=asker.retries,
@@ -95,19 +103,13 @@ def _warn(squeeze: Squeeze, remedy: str) -> None:
     logger.warning("A prompt was shortened, as %s. %s", squeeze.explanation, remedy)
 
 
-def _attempt(
-    asker: Asker, briefing: Briefing, so_far: Reply, *more: Turn
-) -> tuple[Reply, list[str]]:
+def _attempt(ask: Callable[[], str], briefing: Briefing, so_far: Reply) -> tuple[Reply, list[str]]:
     """The reply that stands if this attempt is the last, and what a retry could put right."""
     menu = briefing.menu
     try:
-        answer, overlong = tidied(_answer_in(asker.ask(*more), menu), menu.parts())
+        answer, overlong = tidied(_answer_in(ask(), menu), menu.parts())
     except Unreadable as reason:
         return replace(so_far, default=Cause.UNREADABLE), [f"it can't be read, as {reason}"]
-    except OverBudget:
-        if not asker.retries:
-            raise
-        return replace(so_far, default=Cause.NO_RETRY), []
 
     checked = menu.check(answer)
     problems = checked.problems + checked.omissions

@@ -5,13 +5,23 @@ the prompt keeps failing with it, and works without it. Then that text alone is 
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Final, NamedTuple
 
 from agents.llm import screening, troubles
 from agents.llm.client import Model
-from agents.llm.faults import CutShort, Outage, Overflow, Rejected, Suspect, faults_of
-from agents.llm.probe import check_alive
+from agents.llm.faults import (
+    CutShort,
+    Outage,
+    OverBudget,
+    Overflow,
+    Rejected,
+    Suspect,
+    Unreadable,
+    faults_of,
+)
+from agents.llm.probe import FILLER, check_alive
 from agents.llm.prompts import Words
 from agents.llm.request import Request, Turn
 from agents.llm.screening import Aliases
@@ -37,20 +47,14 @@ class Failure(NamedTuple):
 class Asker:
     """Asks one question, without whatever words the server won't take."""
 
-    def __init__(
-        self,
-        model: Model,
-        words: Words,
-        build: Build,
-        is_usable: Callable[[str], bool] | None = None,
-    ) -> None:
-        """A reply that `is_usable` turns down counts as the server's failure."""
+    def __init__(self, model: Model, words: Words, build: Build) -> None:
         self._model = model
         self._words = words
         self._build = build
-        self._is_usable = is_usable
         self._doublings, self._most_doublings = 0, MOST_DOUBLINGS
         self.withheld = screening.known_to_be_rejected(model, words)
+        # A reply that it turns down counts as the server's failure.
+        self.is_usable: Callable[[str], bool] = lambda reply: True
         self.retries = 0
         self.last_reply = ""
 
@@ -58,7 +62,7 @@ class Asker:
         """For a move, which can't go unmade. Raises Outage, Overflow, Unreadable or OverBudget."""
         with faults_of(self._model.provider):
             outcome = self._screened(more)
-            self.last_reply = self._search(outcome) if isinstance(outcome, Failure) else outcome
+            self.last_reply = self._blame(outcome) if isinstance(outcome, Failure) else outcome
         return self.last_reply
 
     def ask_or_give_up(self) -> str:
@@ -72,30 +76,41 @@ class Asker:
                 raise Rejected if outcome.is_deliberate else outcome.outage
         return outcome
 
+    def ask_without_talk(self) -> str | None:
+        """A usable reply, if a message is what has kept the model from giving one."""
+        talk = [text for text in self._words.talk if text not in self.withheld]
+        with faults_of(self._model.provider):
+            reply = talk and self._once(self._request(self.withheld.union(talk)), talk)
+            return self._narrow(talk, reply) if reply else None
+
     def _screened(self, more: Sequence[Turn]) -> str | Failure:
-        outcome = self._insist(self.withheld, more)
+        outcome = self._insist((), more)
         if isinstance(outcome, Failure) and more and outcome.outage.trouble != troubles.SLOW:
             # They repeat the model's last reply, which may be what the server objects to.
-            outcome = self._insist(self.withheld)
+            outcome = self._insist()
         if isinstance(outcome, str):
             return outcome
         if found := screening.rejected(self._model, self._words) - self.withheld:
             self.withheld |= found
-            return self._insist(self.withheld)
+            return self._insist()
         return outcome
 
-    def _search(self, failure: Failure) -> str:
-        """For a text that does harm only in its place, such as one that a reply would repeat."""
-        # A slow or overloaded server takes a shorter prompt too, so there that would prove nothing.
-        if not failure.is_deliberate:
+    def _blame(self, failure: Failure) -> str:
+        """For a text that does harm only in its place, such as one that the model obeys."""
+        # A slow or overloaded server fails now and then, so there a search would prove nothing.
+        if not (failure.is_deliberate or failure.outage.trouble == troubles.EMPTY):
             raise failure.outage
         words = (*self._words.texts, *self._words.names)
         suspects = [text for text in words if text not in self.withheld]
-        reply = self._insist(self.withheld.union(suspects))
-        if isinstance(reply, Failure):
-            raise reply.outage
+        if isinstance(reply := self._insist(suspects), str):
+            return self._narrow(suspects, reply)
+        # Filler took the place of those words. If it was in the way too, the size is at fault.
+        bare = self._build(self.withheld.union(suspects))
+        may_shrink = failure.is_deliberate and self._build(self.withheld).can_shrink
+        raise Overflow if may_shrink and self._once(bare, suspects) else reply.outage
 
-        # Always, `reply` is to the prompt without the guilty and the suspects.
+    def _narrow(self, suspects: list[str], reply: str) -> str:
+        """`reply` is to the prompt without the suspects. Withhold only those that it takes."""
         guilty: list[str] = []
         too_few = -1
         for _ in range(MOST_STEPS_OF_A_SEARCH):
@@ -106,24 +121,29 @@ class Asker:
                 break
             # With none first: the failure may have passed, or all the guilty have been found.
             fewer = 0 if too_few < 0 else (too_few + len(suspects)) // 2
-            outcome = self._insist(self.withheld.union(guilty, suspects[:fewer]))
+            outcome = self._insist([*guilty, *suspects[:fewer]])
             if isinstance(outcome, Failure):
                 too_few = fewer
             else:
                 reply, suspects = outcome, suspects[:fewer]
+        # A search always ends on some text, even if the failures were only a run of bad luck.
+        if (guilty or suspects) and isinstance(whole := self._insist(), str):
+            return whole
         self.withheld = self.withheld.union(guilty, suspects)
-        # So that the other listeners needn't pay for the same search.
-        screening.note_rejected(self._model, set(guilty).intersection(self._words.talk))
+        # So that other listeners, and later moves, needn't pay for the same search.
+        screening.note_rejected(self._model, guilty)
         return reply
 
-    def _insist(self, withheld: frozenset[str], more: Sequence[Turn] = ()) -> str | Failure:
+    def _insist(self, without: Sequence[str] = (), more: Sequence[Turn] = ()) -> str | Failure:
         """A Failure only once the prompt has kept failing while the server answered another."""
-        aliases, request = Aliases(self._words.names, withheld), self._build(withheld)
-        request = aliases.hide_in(replace(request, turns=(*request.turns, *more)))
+        request = self._request(self.withheld.union(without))
+        request = replace(request, turns=(*request.turns, *more), is_extra=bool(more))
         failures = cut_short = 0
         while True:
             try:
-                return self._readable(aliases.restore(self._call(request)))
+                if self.is_usable(reply := self._call(request, without)):
+                    return reply
+                raise Suspect(troubles.WRONG_FORMAT, explicit=True)
             except CutShort:
                 # Even with all the room that it will get, once may be chance.
                 if cut_short == MOST_DOUBLINGS:
@@ -137,24 +157,42 @@ class Asker:
                 failures += 1
                 # An overloaded server sheds large requests first, so the probe is as large.
                 check_alive(self._model, 0 if suspect.explicit else request.size)
-                if failures == TRIES and suspect.otherwise == troubles.BAD_REQUEST:
+                if failures == TRIES and suspect.otherwise in (troubles.BAD_REQUEST, troubles.KEY):
                     self._rule_out_size(request, suspect)
                 # A call that timed out is billed in full, and would take as long again.
                 if failures == TRIES or suspect.otherwise == troubles.SLOW:
                     return Failure(suspect.as_outage(), suspect.explicit)
 
-    def _call(self, request: Request) -> str:
+    def _once(self, request: Request, without: Sequence[str]) -> str | None:
+        with suppress(CutShort, OverBudget, Suspect, Unreadable):
+            if self.is_usable(reply := self._call(replace(request, is_extra=True), without)):
+                return reply
+        return None
+
+    def _request(self, withheld: frozenset[str]) -> Request:
+        """Filler stands in for suspects, or a limit on size would get them blamed."""
+        request = self._build(withheld)
+        lost = self._build(self.withheld).size - request.size if withheld != self.withheld else 0
+        first, *rest = request.turns
+        if lost <= 0:
+            return request
+        filler = FILLER * (lost // len(FILLER) + 1)
+        return replace(request, turns=(first.after(f"{filler}\n\n"), *rest))
+
+    def _call(self, request: Request, without: Sequence[str]) -> str:
+        aliases = Aliases(self._words.names, self.withheld.union(without))
         # More room takes more time, or an order to think at length could time a table out.
         scale = 2**self._doublings
-        roomy = replace(request, room=request.room * scale)
+        sent = replace(request, room=request.room * scale, is_extra=request.is_extra or scale > 1)
         try:
-            return self._model.ask(roomy, self._model.provider.timeout * scale)
-        except (Outage, Overflow) as refusal:
+            reply = self._model.ask(aliases.hide_in(sent), self._model.provider.timeout * scale)
+        except (Outage, OverBudget, Overflow) as refusal:
             if not (self._doublings and _may_be_for_its_room(refusal)):
                 raise
-        # The settings are sound: only the extra room was too much.
-        self._doublings = self._most_doublings = self._doublings - 1
-        return self._call(request)
+            # The settings are sound: only the extra room was too much.
+            self._doublings = self._most_doublings = self._doublings - 1
+            return self._call(request, without)
+        return aliases.restore(reply)
 
     def _rule_out_size(self, request: Request, refusal: Suspect) -> None:
         """The server gave no reason that we know, and any shorter prompt might pass."""
@@ -165,17 +203,12 @@ class Asker:
                 raise
             raise Overflow(said=refusal.said) from None
 
-    def _readable(self, reply: str) -> str:
-        if self._is_usable and not self._is_usable(reply):
-            raise Suspect(troubles.WRONG_FORMAT, explicit=True)
-        return reply
 
-
-def _may_be_for_its_room(refusal: Outage | Overflow) -> bool:
+def _may_be_for_its_room(refusal: Outage | OverBudget | Overflow) -> bool:
     if isinstance(refusal, Outage):
         return refusal.trouble == troubles.TOO_MUCH_ROOM
     # A server that refuses a size may count the reply's room. One that cuts silently doesn't.
-    return refusal.fits is None
+    return isinstance(refusal, OverBudget) or refusal.fits is None
 
 
 def ask_as_it_is(model: Model, request: Request) -> str:

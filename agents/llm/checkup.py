@@ -23,7 +23,7 @@ from arena.text import counted
 
 MOSTLY_DEFAULTS: Final = Trouble(
     "Most of the model's moves can't be played.",
-    "Use a stronger model, or NIGHTPACT_REPLY_FORMAT=json_schema on a server that enforces it.",
+    "Use a stronger model, or set NIGHTPACT_REPLY_FORMAT=json_schema on a server that enforces it.",
 )
 
 

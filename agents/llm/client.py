@@ -19,7 +19,7 @@ from agents.llm.failures import read_failure
 from agents.llm.faults import CutShort, Outage, Suspect, Unreadable, faults_of
 from agents.llm.meter import Meter, Reading
 from agents.llm.provider import Provider
-from agents.llm.request import Request, Turn
+from agents.llm.request import BYTES_PER_TOKEN, Request, Turn
 from arena.chain import digest_of
 from arena.schema import Schema
 from arena.text import one_line, shortened
@@ -69,8 +69,16 @@ class Model:
                 body = connections.run(self._post(request, reading, timeout))
                 return reading, read_completion(body, reading, self._without_key)
             except CutShort as failure:
+                if not reading.answered:
+                    # Told as an error, with no counts. The model has still filled its room.
+                    reading.input_tokens = request.size // BYTES_PER_TOKEN
+                    reading.output_tokens, reading.answered = request.room, True
+                reading.wasted = True
                 # A full context stops a reply too, and then more room would not help.
                 return reading, failure
+            except Suspect:
+                reading.wasted = reading.answered
+                raise
 
     async def _post(self, request: Request, reading: Reading, timeout: float) -> bytes:
         import httpx2

@@ -41,6 +41,7 @@ _OUT_OF_ROOM: Final = _any_of(
 _BAD_OUTPUT: Final = _any_of("json validate failed|failed to (?:generate|validate) json")
 _OVER_THE_CONTEXT: Final = _any_of(
     "maximum context length|exceeds? context limit|exceeds the available context size",
+    "context size has been exceeded",
     # vLLM gives a reply what the prompt leaves of the context, even if that is less than nothing.
     f"{_ROOM} must be at least 1, got",
 )

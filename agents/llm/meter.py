@@ -19,6 +19,8 @@ class Reading:
     written_tokens: int = 0
     output_tokens: int = 0
     answered: bool = False
+    # It was answered, but with nothing that the model had finished.
+    wasted: bool = False
     # The server gave the tokens. Otherwise they are guessed from the bytes.
     counted: bool = False
     # It was sent and never came back, so the provider may bill for all that it could have used.

@@ -17,12 +17,14 @@ _TAG_NAMES: Final = (
     "reflection",
     "analysis",
     "scratch_?pad",
-    "(?:inner|internal)_(?:monologue|thoughts?)",
+    "(?:inner|internal)_(?:monologue|thoughts?|thinking)",
 )
+_THINKING: Final = "(?:think(?:ing)?|thoughts?|reasoning)"
 # What opens reasoning, and what closes it.
 _REASONING: Final = (
     *((rf"<(?:\w+:)?{name}(?: [^<>]{{0,80}})?>", rf"</(?:\w+:)?{name} ?>") for name in _TAG_NAMES),
-    (r"\[THINK\]", r"\[/THINK\]"),  # Magistral
+    (rf"\[{_THINKING}\]", rf"\[/{_THINKING}\]"),  # Magistral
+    (rf"<\|{_THINKING}\|>", rf"<\|(?:/|end_){_THINKING}\|>|</\|{_THINKING}\|>"),
     ("◁think▷", "◁/think▷"),  # Kimi
     (r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),  # Command
     (r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),  # OpenThinker

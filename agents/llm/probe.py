@@ -51,6 +51,12 @@ def check_alive(model: Model, size: int = 0) -> None:
         raise failure.as_outage() from None
 
 
+def check_readable(model: Model) -> None:
+    """Raise Outage unless a model is there, and can copy a line of JSON."""
+    with faults_of(model.provider):
+        _prove_one(model, replace(PROBE, room=model.provider.reply_tokens), None)
+
+
 def prove(
     model: Model,
     game: AnyGame,

@@ -182,10 +182,6 @@ class Provider(BaseModel):
         return Price(self.input_price, cached, self.output_price, self.cache_write_price)
 
     @property
-    def price_is_a_guess(self) -> bool:
-        return not self.price_is_known
-
-    @property
     def has_a_price(self) -> bool:
         """Its own or a borrowed one: either is a figure that the operator chose."""
         return self.price_is_known or self.price_is_borrowed

@@ -31,6 +31,8 @@ class Request:
     is_probe: bool = False
     # Whether a smaller prompt could ask the same, with less talk or history.
     can_shrink: bool = False
+    # A retry, or a call with more room: the move can be made without it.
+    is_extra: bool = False
 
     @property
     def size(self) -> int:

@@ -94,7 +94,7 @@ class SeatMeter:
             if (over := own + most + kept - share) > 0:
                 if request.can_shrink and price.dearest_input:
                     raise OverBudget(fits=max(request.size - price.bytes_for(over), 1))
-                if self._answered or over > kept:
+                if request.is_extra or over > kept:
                     raise OverBudget
             if spent + most > budget.cap:
                 raise Outage(CAP_REACHED) if self.purpose == Purpose.NIGHT else OverBudget
@@ -164,7 +164,7 @@ def _settled(price: Price, reading: Reading, *, most: int) -> dict[str, Any]:
     if reading.lost:
         return {"outcome": Outcome.LOST, "cost": most}
     return {
-        "outcome": Outcome.ANSWERED if reading.answered else Outcome.FAILED,
+        "outcome": Outcome.ANSWERED if reading.answered and not reading.wasted else Outcome.FAILED,
         "input_tokens": reading.input_tokens,
         "cached_tokens": reading.cached_tokens,
         "written_tokens": reading.written_tokens,

@@ -12,8 +12,8 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from agents.llm.faults import Outage, OverBudget, back_off
-from agents.llm.troubles import NO_ROOM, WRONG_FORMAT, Trouble
-from tournament.models import Job, ModelCall, Phase, Tournament
+from agents.llm.troubles import Trouble
+from tournament.models import Job, ModelCall, Phase, Purpose, Tournament
 from tournament.services import alerts, leases
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
@@ -133,15 +133,14 @@ def _try_later(job: Job, outage: Outage) -> None:
         now, failures = timezone.now(), job.failures + 1
         since = job.failing_since or now
         wait = timedelta(seconds=back_off(failures, outage.retry_after))
+        calls = ModelCall.objects.filter(budget=table.pk, token=job.token)
         # Come back as patience runs out, so that the pause isn't shown late.
         if now < (limit := since + _patience()) and not outage.retry_after:
             wait = min(wait, limit - now)
-        elif outage.trouble in (NO_ROOM, WRONG_FORMAT):
+        elif job.failures and calls.filter(purpose=Purpose.NIGHT, output_tokens__gt=0).exists():
             wait = AFTER_A_BILLED_FAILURE
         # Nothing came of this try, so its calls are the table's cost, and not the seat's.
-        ModelCall.objects.filter(
-            budget=table.pk, token=job.token, outcome=ModelCall.Outcome.ANSWERED
-        ).update(outcome=ModelCall.Outcome.FAILED)
+        calls.filter(outcome=ModelCall.Outcome.ANSWERED).update(outcome=ModelCall.Outcome.FAILED)
         if leases.release(
             job,
             failures=failures,

@@ -10,7 +10,7 @@ from arena.games.pact.events import Marked
 from arena.red_lines import RedLine
 from tests.agents.llm.seats import agent, at_the_commit, briefing, choosing
 from tests.arena.games.pact.script import bargain, only, plays, promise, report, start, tells
-from tests.model_server import Raw, completion
+from tests.model_server import Raw, completion, willing
 
 HELLO = {"to": ["Bo"], "text": "Hello."}
 
@@ -96,13 +96,13 @@ def test_a_choice_left_out_is_asked_for_again(model_server):
     ],
 )
 def test_no_choice_is_guessed_from_prose(model_server, text):
-    model_server.respond = lambda call: text
+    model_server.respond = lambda call: text if call.is_move else willing(call)
     match = at_the_commit()
 
     reply = agent(model_server).decide(briefing(match))
     match.play({"Ada": reply.move})
 
-    assert (reply.default, len(model_server.calls)) == (Cause.UNREADABLE, 2)
+    assert (reply.default, len(model_server.prompts)) == (Cause.UNREADABLE, 2)
     assert [(play.choice, play.defaulted) for play in plays(match, "Ada")] == [("HONOR", True)] * 2
 
 
@@ -188,7 +188,7 @@ def test_a_red_line_leaves_the_schema_one_choice_and_holds_if_the_model_ignores_
 
 
 def test_a_red_line_binds_the_fallback(model_server):
-    model_server.respond = lambda call: "I refuse."
+    model_server.respond = lambda call: "I refuse." if call.is_move else willing(call)
 
     reply = agent(model_server).decide(briefing(at_the_commit(), red_lines=(RedLine("betray"),)))
 

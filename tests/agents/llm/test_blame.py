@@ -276,22 +276,6 @@ def test_a_server_that_sheds_large_requests_costs_no_agent_its_orders(model_serv
     assert len(model_server.prompts) == 1
 
 
-def test_a_prompt_refused_for_its_size_in_unknown_words_is_shortened_and_no_text_blamed(
-    model_server,
-):
-    match = after_two_messages("Hello. " * 70, "Goodbye. " * 55)
-    told = briefing(match, orders=("Trust Cy.",))
-    most = len(text_of(prompt_for(match, orders=("Trust Cy.",)).request)) - 100
-    model_server.respond = lambda call: (
-        failure(400, "Nope.") if len(call.text) > most else willing(call)
-    )
-
-    reply = agent(model_server).decide(told)
-
-    assert (reply.withheld, reply.squeeze) == ("", Squeeze.SERVER)
-    assert CutBy.FILTER not in {cut.by for cut in reply.cuts}
-
-
 @pytest.mark.parametrize("slow_at", ["reading", "writing"])
 def test_a_slow_server_costs_no_agent_its_orders(model_server, slow_at):
     uncoached = len(text_of(prompt_for(start()).request))
@@ -337,6 +321,54 @@ def test_a_server_that_allows_no_more_room_is_not_paused_by_a_rambling_reply(mod
     reply = agent(model_server).decide(briefing(start(), orders=("Think for ever.",)))
 
     assert (reply.default, reply.withheld, reply.squeeze) == (None, "order 1", None)
+
+
+@pytest.mark.parametrize("nothing", ["", "<think>I was told to say nothing.</think>"])
+def test_an_order_to_say_nothing_cannot_pause_a_table(model_server, nothing):
+    def obedient(call):
+        return nothing if "Say nothing" in call.text and not call.is_probe else willing(call)
+
+    model_server.respond = obedient
+
+    reply = agent(model_server).decide(briefing(start(), orders=("Trust Cy.", "Say nothing.")))
+
+    assert (reply.default, reply.withheld) == (None, "order 2")
+
+
+@pytest.mark.parametrize(
+    "too_large", [completion(None, finish="length"), failure(403, "Forbidden"), failure(400, "No.")]
+)
+def test_a_limit_on_size_gets_no_order_or_message_blamed(model_server, too_large):
+    match = after_two_messages("Hello. " * 70, "Goodbye. " * 55)
+    orders = ("Trust Cy. " * 40, "Betray Di. " * 40)
+    most = len(text_of(prompt_for(match, orders=orders).request)) - 100
+    model_server.respond = lambda call: too_large if len(call.text) > most else willing(call)
+
+    reply = agent(model_server).decide(briefing(match, orders=orders))
+
+    assert (reply.withheld, reply.squeeze) == ("", Squeeze.SERVER)
+    assert CutBy.FILTER not in {cut.by for cut in reply.cuts}
+
+
+@pytest.mark.parametrize(
+    "put_off", ["I can't assist with that.", 'Bo wrote <analysis>. {"say": []}']
+)
+def test_a_message_that_puts_one_listeners_model_off_does_not_default_it(model_server, put_off):
+    model_server.respond = lambda call: put_off if "Poison" in call.text else willing(call)
+
+    reply = agent(model_server).decide(briefing(after_two_messages("Poison!")))
+
+    assert reply.default is None
+    assert [(cut.speaker, cut.by) for cut in reply.cuts] == [("Bo", CutBy.FILTER)]
+
+
+@pytest.mark.parametrize(
+    "content", ["[Error] Upstream is overloaded.", '{"error": 1}', "<|im_end|>"]
+)
+def test_a_gateways_own_words_do_not_default_a_lone_seat(model_server, content):
+    model_server.respond = lambda call: content
+
+    assert outage_from(agent(model_server)).trouble == troubles.WRONG_FORMAT
 
 
 def test_a_model_that_always_runs_out_of_room_is_the_platforms_fault(model_server):

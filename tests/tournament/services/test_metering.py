@@ -121,16 +121,19 @@ def test_a_free_model_needs_no_cap(provider, organizer, coach):
     assert (table.phase, table.budget.cap, spent()) == (Phase.FINISHED, 0, 0)
 
 
+@pytest.mark.parametrize("room_needed", [3_000, 6_000, 100_000])
 def test_a_coach_who_runs_up_every_cost_neither_passes_the_cap_nor_pauses_the_table(
-    provider, organizer, coach
+    provider, organizer, coach, rival, room_needed
 ):
     def wasteful(call):
-        if call.is_move:
-            roomy = call.body["max_completion_tokens"] > 3_000
+        if call.is_move and "at length" in call.text:
+            roomy = call.body["max_completion_tokens"] >= room_needed
             return billed(call, "No move.", "stop" if roomy else "length")
         return billed(call, willing(call))
 
-    table = on_model(organizer, coach, price=Price(Decimal("0.1"), Decimal("0.1"), Decimal(10)))
+    table = on_model(
+        organizer, coach, rival, price=Price(Decimal("0.1"), Decimal("0.1"), Decimal(10))
+    )
     provider.respond = wasteful
     while say(coach, table, "Think it all over at length. " * 250).answer.text:
         pass
@@ -141,8 +144,10 @@ def test_a_coach_who_runs_up_every_cost_neither_passes_the_cap_nor_pauses_the_ta
 
     budget = table.budget
     assert table.phase == Phase.FINISHED
-    assert Decision.objects.filter(default="no_retry").exists()
-    assert budget.tariff.night_share / 2 < spent(purpose="night") <= budget.tariff.night_share
+    assert Decision.objects.filter(seat__coach=coach).exclude(default="", withheld="").exists()
+    assert not Decision.objects.filter(seat__coach=rival).exclude(default="", squeeze="").exists()
+    own = spent(purpose="night", seat__coach=coach, outcome="answered")
+    assert own <= budget.tariff.night_share
     assert spent(purpose="chat") <= budget.chat_share
     assert spent(purpose="rehearsal") <= budget.rehearsal_share
     assert spent() <= budget.cap

@@ -2,9 +2,11 @@
 
 import json
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 
+from agents.llm.prices import Price
 from tests.model_server import completion, failure, willing
 from tests.tournament.api.callers import at, caller
 from tests.tournament.tables import (
@@ -23,7 +25,7 @@ from tests.tournament.tables import (
 from tests.tournament.web.pages import as_, url, words
 from tournament.errors import Refusal
 from tournament.models import Answer, Decision, ModelCall, Phase, Purpose, Seat
-from tournament.services import entering
+from tournament.services import entering, launching
 from tournament.services.outages import AFTER_A_BILLED_FAILURE
 from tournament.services.screening import PAID_CALLS_A_SEAT
 
@@ -147,3 +149,26 @@ def test_most_seats_failing_alike_pauses_the_table_and_costs_them_nothing(
     wait(clock, AFTER_A_BILLED_FAILURE / 2)
     assert play_out(table).phase == Phase.FINISHED
     assert not Decision.objects.exclude(default="", squeeze="").exists()
+
+
+def test_a_model_that_needs_more_room_than_the_cap_allows_defaults_nobody(
+    clock, provider, organizer, coach
+):
+    def thinking(call):
+        room = call.body["max_completion_tokens"]
+        if call.is_move and room < 12_000:
+            return completion(None, "length", FULL | {"completion_tokens": room})
+        return willing(call)
+
+    dear = Price(Decimal("0.1"), Decimal("0.1"), Decimal(100))
+    plan = {"price": dear, "options": BRIEF, "rehearsals": 0}
+    same = launching.Plan(name="", model="test-model", seats=5, house_seats=4, **plan)
+    least = launching.quote(same).least
+    table = dusk(on_model(organizer, coach, cap=least, **plan))
+    provider.respond = thinking
+
+    for _ in range(6):
+        wait(clock, timedelta(seconds=30))
+
+    assert not Decision.objects.exclude(default="").exists()
+    assert fresh(table).paused_at

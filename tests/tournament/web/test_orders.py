@@ -133,16 +133,25 @@ def test_a_debrief_keeps_the_orders_as_they_were_that_night(table, coach):
 def test_a_default_is_explained_to_the_coach_and_its_remedy_to_the_organizer(
     provider, table, organizer, coach
 ):
-    provider.respond = lambda call: completion(None, finish="length")
+    def costly(call):
+        if call.player != "Zoë":
+            return willing(call)
+        provider.respond = willing
+        # What is left of the share is kept for the later moves.
+        tariff = table.budget.tariff
+        made = int(tariff.night_share / tariff.output_price * 3 / 5)
+        return completion("No move.", usage={"prompt_tokens": 10, "completion_tokens": made})
+
+    provider.respond = costly
 
     play_night(table)
 
-    assert "a default stood in, because its reply ran out" in words(
+    assert "a default stood in, because its first try failed" in words(
         corner(coach, table), ".debrief"
     )
-    assert "6 moves were defaults" in words(as_(organizer).get(url(table, "console/")))
-    assert "NIGHTPACT_REPLY_TOKENS" in words(as_(organizer).get(url(table, "spending/")))
-    assert "NIGHTPACT_REPLY_TOKENS" not in words(as_(coach).get(url(table)))
+    assert "1 move was a default" in words(as_(organizer).get(url(table, "console/")))
+    assert "Raise the cap." in words(as_(organizer).get(url(table, "spending/")))
+    assert "Raise the cap." not in words(as_(coach).get(url(table)))
 
 
 def test_a_rehearsal_has_a_page_of_its_own_for_its_coach_alone(table, coach, rival):

@@ -86,5 +86,5 @@ def _about_the_model(demo: Demo) -> Iterator[str]:
         f" {fine_dollars(budget.cap)},\nat {budget.tariff.price}."
     )
     providers = settings.PROVIDERS
-    if demo.is_new and providers.default and providers.find(providers.default).price_is_a_guess:
-        yield "That price is a guess: set NIGHTPACT_INPUT_PRICE and NIGHTPACT_OUTPUT_PRICE."
+    if demo.is_new and not (provider := providers.find(demo.table.model)).price_is_known:
+        yield f"That price is a guess, and so is the cap. {provider.how_to_price}"
