@@ -19,7 +19,7 @@ from tournament.models import (
 from tournament.money import dollars
 from tournament.payments.methods import Cash
 from tournament.selectors.balances import why_irreversible
-from tournament.selectors.stamps import has_changed
+from tournament.selectors.console_versions import has_changed
 from tournament.services import leases, ledger, mail, paying
 from tournament.services.organizing import acting, log, where_it_stands
 
@@ -30,7 +30,7 @@ MOST_TOP_UPS: Final = 100
 
 
 def record_payment(
-    organizer: User, table_id: int, payment_id: int, *, reference: str, seen: str = ""
+    organizer: User, table_id: int, payment_id: int, *, reference: str, version: str = ""
 ) -> None:
     """The coach has paid the organizer. If their seat has gone, it is owed back."""
     _check_reference(reference)
@@ -41,16 +41,16 @@ def record_payment(
         if payment.paid_at:
             _require_same(payment.reference, reference)
             return
-        _require_unchanged(payment, seen)
+        _require_unchanged(payment, version)
         log(table, f"Recorded {_described(table, payment)}.")
         paying.receive(table, payment, payment.cents, reference)
 
 
-def reverse_payment(organizer: User, table_id: int, payment_id: int, *, seen: str = "") -> None:
+def reverse_payment(organizer: User, table_id: int, payment_id: int, *, version: str = "") -> None:
     """The coach had not paid. Before the start their seat is held again; after it, they owe."""
     with acting(organizer, table_id) as table:
         payment = get_object_or_404(Payment, pk=payment_id, seat__tournament=table)
-        _require_unchanged(payment, seen)
+        _require_unchanged(payment, version)
         _require_reversible(table, payment)
         seat = payment.seat
         if seat.state == Seat.State.SEATED and table.phase == Phase.OPEN:
@@ -68,7 +68,7 @@ def reverse_payment(organizer: User, table_id: int, payment_id: int, *, seen: st
 
 
 def record_payout(
-    organizer: User, table_id: int, payout_id: int, *, reference: str, seen: str = ""
+    organizer: User, table_id: int, payout_id: int, *, reference: str, version: str = ""
 ) -> None:
     _check_reference(reference)
     with acting(organizer, table_id) as table:
@@ -78,16 +78,16 @@ def record_payout(
             return
         if payout.state not in Payout.FOR_THE_ORGANIZER:
             raise Refusal("The payment service is refunding this one. Don't pay it twice.")
-        _require_unchanged(payout, seen)
+        _require_unchanged(payout, version)
         paying.mark_paid(table, payout, Payout.State.RECORDED, reference)
         log(table, f"Recorded paying out a {payout.reason} of {dollars(payout.cents)}.")
 
 
-def reverse_payout(organizer: User, table_id: int, payout_id: int, *, seen: str = "") -> None:
+def reverse_payout(organizer: User, table_id: int, payout_id: int, *, version: str = "") -> None:
     """It had not been paid, so it is owed again."""
     with acting(organizer, table_id) as table:
         payout = get_object_or_404(table.payouts, pk=payout_id)
-        _require_unchanged(payout, seen)
+        _require_unchanged(payout, version)
         if payout.state != Payout.State.RECORDED:
             raise Refusal("You have not recorded that payout, so there is nothing to reverse.")
         ledger.reverse_payout(payout)
@@ -152,8 +152,8 @@ def _require_reversible(table: Tournament, record: Payment | Sponsorship) -> Non
         raise Refusal(why)
 
 
-def _require_unchanged(record: Payment | Payout, seen: str) -> None:
-    if not has_changed(record, seen):
+def _require_unchanged(record: Payment | Payout, version: str) -> None:
+    if not has_changed(record, version):
         return
     if isinstance(record, Payout):
         now = f"It is now {record.get_state_display().lower()}."

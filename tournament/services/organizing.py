@@ -17,7 +17,7 @@ from tournament.errors import Refusal
 from tournament.models import Act, Budget, Phase, Seat, Tournament, User
 from tournament.money import fine_dollars
 from tournament.quotes import HIGHEST_CAP
-from tournament.selectors.stamps import has_changed
+from tournament.selectors.console_versions import has_changed
 from tournament.selectors.tables import organizer_has_a_stake, taken_seats
 from tournament.services import mail, outages, phases, sequels, settling
 from tournament.services.launching import LONGEST_PHASE, SHORTEST_PHASE
@@ -34,10 +34,10 @@ _SEAT_STATES: Final = {
 
 
 @contextmanager
-def acting(organizer: User, table_id: int, seen: str = "") -> Iterator[Tournament]:
-    """`seen` is the stamp of the table as the organizer last saw it."""
+def acting(organizer: User, table_id: int, version: str = "") -> Iterator[Tournament]:
+    """`version` is that of the table as the organizer last saw it."""
     with locked_table(access_organized_table(organizer, table_id).pk) as table:
-        if has_changed(table, seen):
+        if has_changed(table, version):
             raise Refusal(f"Nothing was done, as the table has changed. {where_it_stands(table)}")
         yield table
         phases.advance(table)
@@ -47,8 +47,8 @@ def log(table: Tournament, text: str) -> None:
     Act.objects.create(tournament=table, text=text)
 
 
-def start_now(organizer: User, table_id: int, *, seen: str = "") -> None:
-    with acting(organizer, table_id, seen) as table:
+def start_now(organizer: User, table_id: int, *, version: str = "") -> None:
+    with acting(organizer, table_id, version) as table:
         if table.phase != Phase.OPEN:
             raise Refusal("This tournament is no longer waiting to start.")
         if table.house == Tournament.House.NONE and table.seats.count() < table.seat_count:
@@ -57,8 +57,8 @@ def start_now(organizer: User, table_id: int, *, seen: str = "") -> None:
         phases.start(table)
 
 
-def cancel(organizer: User, table_id: int, *, seen: str = "") -> None:
-    with acting(organizer, table_id, seen) as table:
+def cancel(organizer: User, table_id: int, *, version: str = "") -> None:
+    with acting(organizer, table_id, version) as table:
         _require_no_stake(table, "cancel")
         _cancel(table, "Cancelled the tournament.", "The organizer cancelled it.")
 
@@ -69,8 +69,8 @@ def cancel_as_operator(table_id: int) -> None:
         _cancel(table, "The site's operator cancelled it.", "The site's operator cancelled it.")
 
 
-def pause(organizer: User, table_id: int, *, seen: str = "") -> None:
-    with acting(organizer, table_id, seen) as table:
+def pause(organizer: User, table_id: int, *, version: str = "") -> None:
+    with acting(organizer, table_id, version) as table:
         _require_no_stake(table, "pause")
         # A dusk that is due falls first: a pause must not reopen a day that has ended.
         phases.advance(table)
@@ -84,9 +84,9 @@ def pause(organizer: User, table_id: int, *, seen: str = "") -> None:
             log(table, "Paused the table.")
 
 
-def resume(organizer: User, table_id: int, *, seen: str = "") -> None:
+def resume(organizer: User, table_id: int, *, version: str = "") -> None:
     """After an outage, this only tries the model again at once."""
-    with acting(organizer, table_id, seen) as table:
+    with acting(organizer, table_id, version) as table:
         outages.retry_now(table)
         if table.paused_by_organizer:
             table.paused_by_organizer = False
@@ -99,12 +99,12 @@ def resume(organizer: User, table_id: int, *, seen: str = "") -> None:
             log(table, "Resumed the table.")
 
 
-def extend_day(organizer: User, table_id: int, length: timedelta, *, seen: str = "") -> None:
+def extend_day(organizer: User, table_id: int, length: timedelta, *, version: str = "") -> None:
     if not SHORTEST_PHASE <= length <= LONGEST_PHASE:
         raise Refusal(
             f"Add from {spelled(SHORTEST_PHASE)} to {spelled(LONGEST_PHASE)}.", field="length"
         )
-    with acting(organizer, table_id, seen) as table:
+    with acting(organizer, table_id, version) as table:
         _require_no_stake(table, "extend")
         if table.phase != Phase.DAY or table.deadline is None or phases.is_past_deadline(table):
             raise Refusal("Only a day that is still running can be extended.")
@@ -113,12 +113,12 @@ def extend_day(organizer: User, table_id: int, length: timedelta, *, seen: str =
         log(table, f"Extended day {table.night} by {spelled(length)}.")
 
 
-def remove_entrant(organizer: User, table_id: int, seat_id: int, *, seen: str = "") -> None:
+def remove_entrant(organizer: User, table_id: int, seat_id: int, *, version: str = "") -> None:
     with acting(organizer, table_id) as table:
         if not phases.takes_entries(table):
             raise Refusal("An entrant can be removed only before the start.")
         seat = get_object_or_404(Seat.in_any_state, tournament=table, pk=seat_id)
-        if has_changed(seat, seen):
+        if has_changed(seat, version):
             raise Refusal(f"Nothing was done, as that seat has changed. {where_it_stands(seat)}")
         if seat.state not in Seat.TAKEN:
             raise Http404
@@ -127,8 +127,8 @@ def remove_entrant(organizer: User, table_id: int, seat_id: int, *, seen: str = 
         log(table, "Removed an entrant.")
 
 
-def set_repeats(organizer: User, table_id: int, *, repeats: bool, seen: str = "") -> None:
-    with acting(organizer, table_id, seen) as table:
+def set_repeats(organizer: User, table_id: int, *, repeats: bool, version: str = "") -> None:
+    with acting(organizer, table_id, version) as table:
         if table.phase == Phase.OPEN and table.repeats != repeats:
             table.repeats = repeats
             table.save()

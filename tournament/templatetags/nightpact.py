@@ -24,7 +24,7 @@ from tournament.durations import spelled
 from tournament.models import Message, Order, RatingChange, Seat, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
-from tournament.selectors.stamps import Stamped, stamp_of
+from tournament.selectors.console_versions import Versioned, console_version
 from tournament.selectors.tables import organizer_has_a_stake
 from tournament.selectors.veils import Veil
 from tournament.selectors.versions import version_of
@@ -142,9 +142,9 @@ def countdown(until: datetime) -> SafeString:
 
 
 @register.simple_tag
-def seen(thing: Stamped) -> SafeString:
+def console_version_field(thing: Versioned) -> SafeString:
     """For an organizer's form, so that it acts on what this page shows or not at all."""
-    return format_html('<input type="hidden" name="seen" value="{}">', stamp_of(thing))
+    return format_html('<input type="hidden" name="version" value="{}">', console_version(thing))
 
 
 @register.simple_tag

@@ -32,7 +32,7 @@ EXPIRED: Final = "That page had expired, so nothing was done."
 NOT_TYPED: Final = frozenset(
     {
         *("pinned", "on", "ready", "requote"),
-        *("night", "day", "version", "saved", "seen", "digest", "quoted", "browser_zone"),
+        *("night", "day", "version", "saved", "digest", "quoted", "browser_zone"),
     }
 )
 # Where a route's name doesn't say what its form does, or a field's name what it holds.

@@ -1,4 +1,4 @@
-"""Entries, withdrawals, webhooks, cancellations and payouts in any order lose and make no cent.
+"""Entries, withdrawals, webhooks, cancellations, payouts and reversals lose and make no cent.
 
 The model keeps its own sums. From the site it takes only ids, who won, and who drew a spare cent.
 """
@@ -30,6 +30,7 @@ from tests.tournament.tables import dusk, enter, fresh, launch, person, work
 from tournament.errors import Refusal
 from tournament.models import Decision, Payment, Payout, Reconciliation, Seat, Transfer
 from tournament.selectors.audits import audit
+from tournament.selectors.balances import position_of
 from tournament.services import bookkeeping, entering, holding, organizing
 
 AGENTS = ("Zoë", "Otto", "Pia", "Quill", "Rex")
@@ -71,6 +72,8 @@ class Entry:
     state: str = "held"
     checkout: str = ""
     paid: bool = False
+    # It plays, or has played, though the record of its payment was reversed.
+    owes: bool = False
 
 
 @dataclass(eq=False)
@@ -80,6 +83,7 @@ class Debt:
     to: object
     cents: int
     state: str
+    is_prize: bool = False
 
 
 def one_of(things, pick):
@@ -110,8 +114,10 @@ class Money(RuleBasedStateMachine):
         self.a_day_passes(status)
         self._pay(self._enter(table, self.coaches[1]))
         self._enter(table, self.coaches[2])
-        for method in ("cash", "play"):
-            self._enter(self._launch(method, *price), self.coaches[0])
+        for method in ("play", "cash"):
+            entry = self._enter(self._launch(method, *price), self.coaches[0])
+        self._pay(entry)
+        self._reverse(entry)
 
     @rule(method=st.sampled_from(METHODS), pick=picks, price=prices, pays=st.booleans())
     def enter(self, method, pick, price, pays):
@@ -183,16 +189,12 @@ class Money(RuleBasedStateMachine):
     @rule(pick=picks, cents=st.integers(1, 20_00))
     def sponsor(self, pick, cents):
         table = one_of(self._live("play", "cash"), pick)
-        name = f"Sponsor {len(table.gifts)}"
+        name = f"Sponsor {table.row.sponsorships.count()}"
         bookkeeping.add_to_pot(
             self.organizer, table.row.pk, sponsor=name, cents=cents, reference="a gift"
         )
         table.gifts[name] = cents
-        table.pot += cents
-        if table.method == "cash":
-            table.collected += cents
-        else:
-            self.house -= cents
+        self._add_gift(table, cents)
 
     @precondition(lambda self: self._live(*METHODS))
     @rule(pick=picks)
@@ -227,7 +229,7 @@ class Money(RuleBasedStateMachine):
             if table.method == "play":
                 self.play_money[entry.coach] += cents
             elif cents:
-                self.debts.append(Debt(table, entry, cents, "owed"))
+                self.debts.append(Debt(table, entry, cents, "owed", is_prize=True))
         self.house += sum(prizes.values())
         table.phase, table.pot = "over", 0
 
@@ -235,9 +237,7 @@ class Money(RuleBasedStateMachine):
     @rule(pick=picks)
     def pay_out(self, pick):
         debt = one_of(self.debts, pick)
-        is_sponsor = isinstance(debt.to, str)
-        payee = {"sponsorship__sponsor": debt.to} if is_sponsor else {"seat": debt.to.seat_id}
-        ids = debt.table.row.pk, debt.table.row.payouts.get(**payee).pk
+        ids = self._ids_of(debt)
         if debt.state in ("sending", "sent"):
             with pytest.raises(Refusal, match="twice"):
                 bookkeeping.record_payout(self.organizer, *ids, reference="out")
@@ -246,6 +246,32 @@ class Money(RuleBasedStateMachine):
         if debt.state != "recorded":
             debt.state = "recorded"
             debt.table.collected -= debt.cents
+
+    @precondition(lambda self: self.debts)
+    @rule(pick=picks)
+    def reverse_a_payout(self, pick):
+        debt = one_of(self.debts, pick)
+        if debt.state != "recorded":
+            with pytest.raises(Refusal, match="nothing to reverse"):
+                bookkeeping.reverse_payout(self.organizer, *self._ids_of(debt))
+            return
+        bookkeeping.reverse_payout(self.organizer, *self._ids_of(debt))
+        debt.state = "owed" if debt.table.method == "cash" else "failed"
+        debt.table.collected += debt.cents
+
+    @precondition(lambda self: self._real_entries())
+    @rule(pick=picks)
+    def reverse_a_payment(self, pick):
+        self._reverse(one_of(self._real_entries(), pick))
+
+    @precondition(lambda self: any(table.gifts for table in self._live(*METHODS)))
+    @rule(pick=picks)
+    def reverse_a_top_up(self, pick):
+        table = one_of([table for table in self._live(*METHODS) if table.gifts], pick)
+        name = one_of(list(table.gifts), pick)
+        gift = table.row.sponsorships.get(sponsor=name)
+        bookkeeping.reverse_top_up(self.organizer, table.row.pk, gift.pk)
+        self._add_gift(table, -table.gifts.pop(name))
 
     @invariant()
     def every_account_holds_what_the_model_says(self):
@@ -265,6 +291,8 @@ class Money(RuleBasedStateMachine):
                 expected["real", "sponsors", debt.table.row.pk] += debt.cents
             else:
                 expected["real", "wallet", debt.to.coach.pk] += debt.cents
+        for entry in self.entries:
+            expected["real", "wallet", entry.coach.pk] -= entry.owes * entry.table.price
         for currency in ("play", "real"):
             assert sum(cents for key, cents in expected.items() if key[0] == currency) == 0
 
@@ -288,12 +316,24 @@ class Money(RuleBasedStateMachine):
     def the_audit_finds_no_fault(self):
         assert audit().faults == []
 
+    @invariant()
+    def what_the_books_show_adds_up(self):
+        for table in self.tables:
+            books = position_of(table.row)
+            assert books.in_hand + books.to_collect == books.in_pot + books.owed + books.earned
+
     def teardown(self):
         """However a run went, it can be wound up with nobody owed a cent."""
         if sys.exc_info()[0] or not self.tables:
             return
         self.fill_a_table("cash", (3_33, 7))
-        self.play_to_the_end(self._playable().index(self._live("cash")[-1]))
+        last = self._live("cash")[-1]
+        self._reverse(self._taken(last)[0])
+        self.play_to_the_end(self._playable().index(last))
+        self.every_account_holds_what_the_model_says()
+        for entry in self._real_entries():
+            if entry.owes:
+                self._pay(entry)
         while self._live(*METHODS):
             self.cancel(0)
         self.a_day_passes("succeeded")
@@ -302,6 +342,8 @@ class Money(RuleBasedStateMachine):
         self.every_webhook_again(newest_first=True)
         self.every_account_holds_what_the_model_says()
         for pick in range(len(self.debts)):
+            self.pay_out(pick)
+            self.reverse_a_payout(pick)
             self.pay_out(pick)
         self.every_account_holds_what_the_model_says()
         self.seats_and_payouts_are_as_the_model_says()
@@ -404,8 +446,41 @@ class Money(RuleBasedStateMachine):
         entry.table.collected += entry.table.price
         if entry.state == "held":
             self._seat(entry)
+        elif entry.owes:
+            entry.owes = False
         else:
             self._give_back(entry)
+
+    def _reverse(self, entry):
+        table = entry.table
+        ids = table.row.pk, Payment.objects.get(seat=entry.seat_id).pk
+        refund = next((d for d in self.debts if d.to is entry and not d.is_prize), None)
+        if table.method != "cash" or not entry.paid or (refund and refund.state == "recorded"):
+            with pytest.raises(Refusal):
+                bookkeeping.reverse_payment(self.organizer, *ids)
+            return
+        bookkeeping.reverse_payment(self.organizer, *ids)
+        entry.paid = False
+        table.collected -= table.price
+        if refund:
+            self.debts.remove(refund)
+        elif table.phase == "open":
+            entry.state = "held"
+            self._add_fees(table, -1)
+        else:
+            entry.owes = True
+
+    def _ids_of(self, debt):
+        is_sponsor = isinstance(debt.to, str)
+        payee = {"sponsorship__sponsor": debt.to} if is_sponsor else {"seat": debt.to.seat_id}
+        return debt.table.row.pk, debt.table.row.payouts.get(**payee).pk
+
+    def _add_gift(self, table, cents):
+        table.pot += cents
+        if table.method == "cash":
+            table.collected += cents
+        else:
+            self.house -= cents
 
     def _seat(self, entry):
         entry.state = "seated"
@@ -416,8 +491,9 @@ class Money(RuleBasedStateMachine):
     def _unseat(self, entry):
         if entry.state == "seated":
             self._add_fees(entry.table, -1)
-            self._give_back(entry)
-        entry.state = "gone"
+            if not entry.owes:
+                self._give_back(entry)
+        entry.state, entry.owes = "gone", False
 
     def _add_fees(self, table, sign):
         for_the_pot = 0 if table.method == "stripe" else table.fee

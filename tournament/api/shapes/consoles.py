@@ -7,19 +7,19 @@ from rest_framework import serializers as s
 from tournament import models
 from tournament.api.fields import Shape, texts
 from tournament.selectors.balances import party_to
-from tournament.selectors.stamps import stamp_of
+from tournament.selectors.console_versions import console_version
 
 
 def _dollars(**kwargs: Any) -> s.DecimalField:
     return s.DecimalField(13, 8, normalize_output=True, **kwargs)
 
 
-class Stamp(s.CharField):
+class Version(s.CharField):
     def __init__(self, source: str = "*") -> None:
-        super().__init__(source=source, help_text="Send it back as `seen`, with an act on this.")
+        super().__init__(source=source, help_text="Send it back with an act on this.")
 
     def to_representation(self, value: Any) -> str:
-        return stamp_of(value)
+        return console_version(value)
 
 
 class Price(Shape):
@@ -71,7 +71,7 @@ class Entrant(Shape):
     state = s.ChoiceField(models.Seat.State.choices, source="seat.state")
     name_hidden = s.BooleanField(source="seat.name_hidden")
     defaults = s.IntegerField(allow_null=True, help_text="Null while roles are hidden.")
-    stamp = Stamp("seat")
+    version = Version("seat")
 
 
 class Payment(Shape):
@@ -81,7 +81,7 @@ class Payment(Shape):
     cents = s.IntegerField()
     paid_at = s.DateTimeField(allow_null=True)
     reference = s.CharField()
-    stamp = Stamp()
+    version = Version()
 
 
 class Payout(Shape):
@@ -92,7 +92,7 @@ class Payout(Shape):
     cents = s.IntegerField()
     state = s.ChoiceField(models.Payout.State.choices)
     reference = s.CharField()
-    stamp = Stamp()
+    version = Version()
 
 
 class Sponsorship(Shape):
@@ -112,7 +112,7 @@ class Position(Shape):
 
 
 class Console(Shape):
-    stamp = Stamp("table")
+    version = Version("table")
     invitation = s.CharField(source="table.invitation", help_text="Empty at a public table.")
     repeats = s.BooleanField(source="table.repeats")
     pause_remedy = s.CharField(source="table.pause_remedy")

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from tournament.access import access_organized_table
-from tournament.api.fields import Count, Input, Line, Seconds
+from tournament.api.fields import Count, Input, Line, Seconds, Shape
 from tournament.api.operations import Caller, Organizing, calls, operation
 from tournament.api.shapes import consoles as shapes
 from tournament.models import Budget
@@ -14,23 +14,24 @@ from tournament.selectors.tables import overview
 from tournament.services import bookkeeping, moderation, organizing
 
 
-class Seen(Input):
-    seen = Line(
+class Seen(Shape):
+    version = Line(
         required=False,
-        help_text="The `stamp` that the console gave for the table, or for the seat, payment or"
+        allow_blank=True,
+        help_text="As the console gave it for the table, or for the seat, payment or"
         " payout in the address. If that has changed since, nothing is done and the reply is 409.",
     )
 
     sample = {}
 
 
-class Extension(Seen):
+class Extension(Input):
     length = Seconds(help_text="In seconds.")
 
     sample = {"length": 600}
 
 
-class Repeating(Seen):
+class Repeating(Input):
     repeats = s.BooleanField()
 
     sample = {"repeats": True}
@@ -48,7 +49,7 @@ class Hiding(Input):
     sample = {"hidden": True}
 
 
-class Reference(Seen):
+class Reference(Input):
     reference = Line(help_text="The bank's, or your own.")
 
     sample = {"reference": "Transfer 1042"}
@@ -87,27 +88,31 @@ class Console(Organizing):
 
 
 class Start(Organizing):
-    post = calls(organizing.start_now, "Start now", takes=Seen)
+    post = calls(organizing.start_now, "Start now", query=Seen)
 
 
 class Pause(Organizing):
-    post = calls(organizing.pause, "Pause the table", takes=Seen)
+    post = calls(organizing.pause, "Pause the table", query=Seen)
 
 
 class Resume(Organizing):
-    post = calls(organizing.resume, "Resume the table", takes=Seen)
+    post = calls(organizing.resume, "Resume the table", query=Seen)
 
 
 class Extend(Organizing):
-    post = calls(organizing.extend_day, "Extend the day", takes=Extension, idempotent=True)
+    post = calls(
+        organizing.extend_day, "Extend the day", takes=Extension, query=Seen, idempotent=True
+    )
 
 
 class Cancel(Organizing):
-    post = calls(organizing.cancel, "Cancel with full refunds", takes=Seen)
+    post = calls(organizing.cancel, "Cancel with full refunds", query=Seen)
 
 
 class Repeats(Organizing):
-    put = calls(organizing.set_repeats, "Open another table when this fills", takes=Repeating)
+    put = calls(
+        organizing.set_repeats, "Open another table when this fills", takes=Repeating, query=Seen
+    )
 
 
 class Entrant(Organizing):
@@ -159,10 +164,14 @@ class MistakenTopUp(Organizing):
 
 
 class Payment(Organizing):
-    put = calls(bookkeeping.record_payment, "Record that a coach has paid you", takes=Reference)
+    put = calls(
+        bookkeeping.record_payment, "Record that a coach has paid you", takes=Reference, query=Seen
+    )
     delete = calls(bookkeeping.reverse_payment, "Reverse the record of a payment", query=Seen)
 
 
 class Payout(Organizing):
-    put = calls(bookkeeping.record_payout, "Record that you have paid out", takes=Reference)
+    put = calls(
+        bookkeeping.record_payout, "Record that you have paid out", takes=Reference, query=Seen
+    )
     delete = calls(bookkeeping.reverse_payout, "Reverse the record of a payout", query=Seen)

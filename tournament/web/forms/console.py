@@ -6,9 +6,9 @@ from tournament.web.forms.base import ServiceForm
 from tournament.web.forms.fields import CapField, DollarsField, LengthField, LineField
 
 
-def seen(post: QueryDict) -> dict[str, Any]:
-    """The stamp of what the organizer's page showed, from the template tag of the same name."""
-    return {"seen": post.get("seen", "")}
+def sent_version(post: QueryDict) -> dict[str, Any]:
+    """Of what the organizer's page showed, from its `console_version_field`."""
+    return {"version": post.get("version", "")}
 
 
 class CapForm(ServiceForm):

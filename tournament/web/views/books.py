@@ -15,18 +15,18 @@ from tournament.selectors import balances, consoles
 from tournament.selectors.balances import why_irreversible
 from tournament.services import bookkeeping
 from tournament.spreadsheets import spreadsheet
-from tournament.web.forms.console import SponsorForm, seen
+from tournament.web.forms.console import SponsorForm, sent_version
 from tournament.web.views.base import SignedInRequest, button, download, posted
 
 
 def _reference(post: QueryDict) -> dict[str, object]:
-    return seen(post) | {"reference": one_line(post.get("reference", ""))}
+    return sent_version(post) | {"reference": one_line(post.get("reference", ""))}
 
 
 record_payment = button(bookkeeping.record_payment, "books", "payments", _reference)
 record_payout = button(bookkeeping.record_payout, "books", "payouts", _reference)
-reverse_payment = button(bookkeeping.reverse_payment, "books", "payments", seen)
-reverse_payout = button(bookkeeping.reverse_payout, "books", "payouts", seen)
+reverse_payment = button(bookkeeping.reverse_payment, "books", "payments", sent_version)
+reverse_payout = button(bookkeeping.reverse_payout, "books", "payouts", sent_version)
 reverse_top_up = button(bookkeeping.reverse_top_up, "books", "top-ups")
 
 

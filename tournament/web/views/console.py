@@ -13,20 +13,22 @@ from django.views.decorators.cache import never_cache
 from tournament.access import access_organized_table
 from tournament.models import Budget, Payout, Seat
 from tournament.selectors import balances, consoles
+from tournament.selectors.console_versions import console_version
 from tournament.selectors.spending import mishaps_at, shown_spending
-from tournament.selectors.stamps import stamp_of
 from tournament.selectors.tables import organizer_has_a_stake, overview
 from tournament.services import moderation, organizing, phases
-from tournament.web.forms.console import CapForm, ExtendForm, seen
+from tournament.web.forms.console import CapForm, ExtendForm, sent_version
 from tournament.web.views.base import SignedInRequest, button, posted, unchanged
 
 ROWS_A_PAGE: Final = 30
 
-start = button(organizing.start_now, "table", read=seen)
-pause = button(organizing.pause, "console", read=seen)
-resume = button(organizing.resume, "console", read=seen)
+start = button(organizing.start_now, "table", read=sent_version)
+pause = button(organizing.pause, "console", read=sent_version)
+resume = button(organizing.resume, "console", read=sent_version)
 repeat = button(
-    organizing.set_repeats, "console", read=lambda post: seen(post) | {"repeats": "on" in post}
+    organizing.set_repeats,
+    "console",
+    read=lambda post: sent_version(post) | {"repeats": "on" in post},
 )
 hide_name = button(moderation.hide_name, "console", "seats", lambda post: {"hidden": "on" in post})
 hide_message = button(
@@ -42,14 +44,21 @@ hide_message = button(
 def console(request: SignedInRequest, table_id: int) -> HttpResponse:
     table = access_organized_table(request.user, table_id)
     form = ExtendForm(posted(request))
-    if form.submit(partial(organizing.extend_day, request.user, table_id, **seen(request.POST))):
+    if form.submit(
+        partial(organizing.extend_day, request.user, table_id, **sent_version(request.POST))
+    ):
         return redirect("console", table_id)
     shown, budget = overview(table), Budget.objects.filter(tournament=table).first()
     spent, failures = shown_spending(budget) if budget else None, consoles.failures_of(table)
     position = balances.position_of(table)
     unpaid = balances.total(table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER))
     stamp = shown.stamp(
-        stamp_of(table), table.pause_remedy, spent and spent.total, failures, position, unpaid
+        console_version(table),
+        table.pause_remedy,
+        spent and spent.total,
+        failures,
+        position,
+        unpaid,
     )
     if response := unchanged(request, stamp):
         return response
@@ -103,7 +112,7 @@ def spending(request: SignedInRequest, table_id: int) -> HttpResponse:
 @login_required
 def cancel(request: SignedInRequest, table_id: int) -> HttpResponse:
     if request.method == "POST":
-        return button(organizing.cancel, "table", read=seen)(request, table_id)
+        return button(organizing.cancel, "table", read=sent_version)(request, table_id)
     table = access_organized_table(request.user, table_id)
     context = {"table": table, "overview": overview(table), "position": balances.position_of(table)}
     return render(request, "console/cancel.html", context)
@@ -112,7 +121,7 @@ def cancel(request: SignedInRequest, table_id: int) -> HttpResponse:
 @login_required
 def remove(request: SignedInRequest, table_id: int, seat_id: int) -> HttpResponse:
     if request.method == "POST":
-        return button(organizing.remove_entrant, "console", read=seen)(
+        return button(organizing.remove_entrant, "console", read=sent_version)(
             request, table_id, seat_id=seat_id
         )
     table = access_organized_table(request.user, table_id)

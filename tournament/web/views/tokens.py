@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tournament.services.tokens import issue, revoke
+from tournament.services.tokens import MOST_TOKENS, issue, revoke
 from tournament.web.forms.coaching import TokenForm
 from tournament.web.once import has_acted
 from tournament.web.views.base import SignedInRequest, posted
@@ -29,7 +29,7 @@ def tokens(request: SignedInRequest) -> HttpResponse:
         form, secret = TokenForm(), form.outcome
         has_acted(request, tell_a_twin=MADE_ALREADY)
     context = {"form": form, "secret": secret, "tokens": request.user.tokens.all()}
-    return render(request, "tokens.html", context)
+    return render(request, "tokens.html", context | {"most_tokens": MOST_TOKENS})
 
 
 @require_POST

@@ -1,16 +1,16 @@
 """What an organizer's act depends on, as a short digest.
 
-A page sends back the stamp of what it showed, and the act is refused if that has changed since.
+A page sends back the version of what it showed, and the act is refused if that has changed since.
 """
 
 from arena.chain import digest_of
 from tournament.models import Payment, Payout, Seat, Tournament
 from tournament.selectors.tables import taken_seats
 
-Stamped = Tournament | Seat | Payment | Payout
+Versioned = Tournament | Seat | Payment | Payout
 
 
-def stamp_of(thing: Stamped) -> str:
+def console_version(thing: Versioned) -> str:
     facts: tuple[object, ...]
     match thing:
         case Tournament():
@@ -27,6 +27,6 @@ def stamp_of(thing: Stamped) -> str:
     return digest_of(" ".join(map(str, (thing.pk, *facts))))[:16]
 
 
-def has_changed(thing: Stamped, seen: str) -> bool:
-    """A caller that sends no stamp acts on the thing as it is."""
-    return bool(seen) and seen != stamp_of(thing)
+def has_changed(thing: Versioned, version: str) -> bool:
+    """A caller that sends no version acts on the thing as it is."""
+    return bool(version) and version != console_version(thing)
