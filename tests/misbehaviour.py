@@ -11,6 +11,7 @@ from tests.model_server import Raw, completion, failure, willing
 from tests.sampling import sample
 
 CUT_SPEECH = "o" * (LONGEST_MESSAGE - 1) + "…"
+FILTERED_SPEECH = "Pick your poison."
 DRAFT = json.dumps({"say": [{"to": "all", "text": "This was only a draft."}], "actions": []})
 
 
@@ -26,7 +27,9 @@ def steady(call):
     rng = Random(occasion(call))
     reply = sample(call.schema, rng)
     if reply.get("say"):
-        reply["say"] = [reply["say"][0] | ({"text": CUT_SPEECH} if rng.random() < 0.3 else {})]
+        first = reply["say"][0]
+        (text,) = rng.choices([first["text"], CUT_SPEECH, FILTERED_SPEECH], weights=[6, 3, 1])
+        reply["say"] = [first | {"text": text}]
     return reply
 
 
@@ -64,6 +67,7 @@ FAULTS = {
     "no credit": lambda text: failure(400, "Your credit is too low."),
     "a 413": lambda text: failure(413, "Request too large.", "rate_limit_exceeded"),
     "a 429": lambda text: failure(429),
+    "a gateway's timeout": lambda text: failure(504, "Upstream timed out."),
     "a 500": lambda text: failure(500),
     "an error under a 200": lambda text: Raw(body={"error": {"code": 502}}),
     "a dropped connection": lambda text: Raw(body='{"choi', headers={"Content-Length": 900}),
@@ -83,6 +87,8 @@ class Misbehaviour:
         # As a reasoning model answers the smallest probe.
         if call.body.get("max_completion_tokens", call.body.get("max_tokens")) <= 16:
             return failure(400, "Could not finish the message: the output limit was reached.")
+        if FILTERED_SPEECH in call.text:
+            return failure(400, "The prompt was filtered.", "content_filter")
         with self._lock:
             self._asked[occasion(call)] += 1
             tries = self._asked[occasion(call)]

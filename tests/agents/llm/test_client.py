@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agents.llm.client import Model
-from agents.llm.faults import Outage
+from agents.llm.faults import CutShort, Outage
 from agents.llm.meter import Reading, Tally
 from agents.llm.provider import DEFAULT_MODEL
 from agents.llm.request import Request, Turn
@@ -91,3 +91,14 @@ def test_the_limit_on_a_reply_can_go_by_the_only_name_that_ollama_reads(model_se
 
     assert model_server.calls[0].body["max_tokens"] == 100
     assert "max_completion_tokens" not in model_server.calls[0].body
+
+
+def test_running_out_of_room_is_metered_as_a_full_reply_when_it_comes_as_an_error(model_server):
+    model_server.script(failure(400, "The output limit was reached."))
+    asked = model(model_server)
+
+    with pytest.raises(CutShort):
+        asked.ask(Request((Turn("user", "Think." * 100),), room=500))
+
+    (reading,) = asked.meter.readings
+    assert (reading.input_tokens, reading.output_tokens) == (150, 500)

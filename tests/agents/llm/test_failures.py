@@ -133,6 +133,7 @@ def test_a_request_over_a_minutes_allowance_names_the_settings_that_size_it(faul
         bad(f"'max_tokens' is too large: 4096. {OVER_THE_CONTEXT}"),
         bad("max_tokens must be at least 1, got -1874."),
         failure(500, "the request exceeds the available context size, try increasing it"),
+        failure(500, "Context size has been exceeded."),
         failure(502, f"Provider returned error: {OVER_THE_CONTEXT}"),
         geminis(400, "The input token count (1200000) exceeds the maximum number allowed."),
         Raw(413, "<html>413 Request Entity Too Large</html>"),

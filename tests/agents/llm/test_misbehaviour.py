@@ -10,7 +10,7 @@ from arena.game import Terms
 from arena.games import GAMES
 from arena.match import Match
 from tests.agents.llm.seats import after_hearing, agent, briefing
-from tests.misbehaviour import WAYS, Misbehaviour, steady
+from tests.misbehaviour import FILTERED_SPEECH, WAYS, Misbehaviour, steady
 from tests.model_server import completion
 
 ORDER = "Keep every promise."
@@ -38,7 +38,7 @@ def play(server, game, respond):
 
 def test_a_server_that_misbehaves_changes_no_record_and_defaults_nobody(model_server, monkeypatch):
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
-    used = set()
+    used, withheld = set(), set()
 
     for game in GAMES.values():
         misbehaviour = Misbehaviour(seed=game.name)
@@ -47,10 +47,11 @@ def test_a_server_that_misbehaves_changes_no_record_and_defaults_nobody(model_se
 
         assert record == calm, game.name
         assert not [reply for reply in replies if reply.default or reply.withheld], game.name
-        assert CutBy.FILTER not in {cut.by for reply in replies for cut in reply.cuts}, game.name
+        withheld |= {cut.opening for one in replies for cut in one.cuts if cut.by is CutBy.FILTER}
         used |= misbehaviour.used
 
     assert used == WAYS.keys()
+    assert withheld == {FILTERED_SPEECH}
 
 
 def test_a_model_that_now_and_then_runs_out_of_room_gets_no_message_blamed(model_server):
