@@ -103,12 +103,31 @@ def site(provider, organizer, coach, rival, settings):
     entering.withdraw(rival, cash.pk)
     enter(coach, cash)
     tables.append(dusk(started(organizer, coach, fee_cents=100)))
+    places = [_ids_at(table, coach) for table in tables] + [_ids_to_reverse(organizer, rival)]
 
     signals.request_started.disconnect(close_old_connections)
     signals.request_finished.disconnect(close_old_connections)
-    yield Site([_ids_at(table, coach) for table in tables], headers)
+    yield Site(places, headers)
     signals.request_started.connect(close_old_connections)
     signals.request_finished.connect(close_old_connections)
+
+
+def _ids_to_reverse(organizer, coach):
+    table = launch(organizer, payment_method="cash", open_to_all=True, **CASH)
+
+    def pay():
+        enter(coach, table, "Otto")
+        due = Payment.objects.get(seat__tournament=table, paid_at=None)
+        bookkeeping.record_payment(organizer, table.pk, due.pk, reference=f"B-{due.pk}")
+        return due
+
+    pay()
+    entering.withdraw(coach, table.pk)
+    refund = table.payouts.get()
+    bookkeeping.record_payout(organizer, table.pk, refund.pk, reference="R-1")
+    bookkeeping.add_to_pot(organizer, table.pk, sponsor="The Mill", cents=100, reference="S-1")
+    rows = {"payment_id": pay(), "payout_id": refund, "top_up_id": table.sponsorships.get()}
+    return {"table_id": table.pk} | {name: row.pk for name, row in rows.items()}
 
 
 def _ids_at(table, coach):
