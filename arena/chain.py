@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, FailFast, Field
 
 from arena.chance import Chance
 from arena.menu import Move
@@ -30,11 +30,11 @@ class Charter(BaseModel):
 class PlayedWindow(BaseModel):
     round: int
     name: str
-    moves: Mapping[str, Move]
+    moves: Annotated[Mapping[str, Move], FailFast()]
     # The cause of each move that is wholly or partly a fallback.
-    defaults: Mapping[str, str] = {}
+    defaults: Annotated[Mapping[str, str], FailFast()] = {}
     # A digest of what each coached player took into the night.
-    orders: Mapping[str, str] = {}
+    orders: Annotated[Mapping[str, str], FailFast()] = {}
     link: str | None = None
 
     def link_after(self, previous: str, *, number: int, seed: str, players: Sequence[str]) -> str:

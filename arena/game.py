@@ -18,7 +18,7 @@ from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
 from arena.statistics import Deceit, Habit, Question, Statistics
 from arena.talk import Said
-from arena.text import excerpt
+from arena.text import excerpt, unambiguous
 from arena.values import value
 
 
@@ -35,6 +35,14 @@ class Options(BaseModel):
             and cls.model_fields[str(info.field_name)].annotation is not bool
         ):
             raise ValueError("Input should not be true or false")
+        return given
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_ambiguous_numbers(cls, given: object) -> object:
+        for part in given if isinstance(given, list | tuple) else [given]:
+            if isinstance(part, str):
+                unambiguous(part)
         return given
 
     @property

@@ -1,26 +1,32 @@
 """The record: all it takes to play a match again, and the result that it claims."""
 
 import json
-from typing import Any, Final, Literal, Self
+import re
+from itertools import islice
+from typing import Annotated, Any, Final, Literal, Self
 
-from pydantic import NonNegativeInt, ValidationError, field_validator
+from pydantic import FailFast, NonNegativeInt, ValidationError, field_validator
 
 from arena.chain import Charter, PlayedWindow
 from arena.errors import NotARecord, first_complaint
 from arena.text import one_line
 
 LARGEST_RECORD: Final = 50_000_000
+# Each costs time and memory, however few bytes it takes.
+MOST_PIECES: Final = 2_000_000
+# A string, or the mark before a value.
+_PIECE: Final = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[{,]')
 
 
 class Record(Charter):
     format: Literal[1]
     # The charter's digest, as it was published. None in a record without a chain.
     commitment: str | None = None
-    players: list[str]
+    players: Annotated[list[str], FailFast()]
     # From `play` and `simulate`, and outside the chain: who played each, and at what cost.
-    seats: dict[str, str] = {}
-    microdollars: dict[str, NonNegativeInt] = {}
-    windows: list[PlayedWindow]
+    seats: Annotated[dict[str, str], FailFast()] = {}
+    microdollars: Annotated[dict[str, NonNegativeInt], FailFast()] = {}
+    windows: Annotated[list[PlayedWindow], FailFast()]
     result: dict[str, Any]
 
     @field_validator("result")
@@ -41,7 +47,13 @@ class Record(Charter):
         if len(data) > LARGEST_RECORD:
             raise NotARecord(f"it is over the limit of {LARGEST_RECORD // 1_000_000} MB.")
         try:
-            return cls.model_validate(json.loads(data))
+            text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError:
+            raise NotARecord("it is not text in UTF-8. Save it again in that encoding.") from None
+        if len(text) > MOST_PIECES and any(islice(_PIECE.finditer(text), MOST_PIECES, None)):
+            raise NotARecord(f"it is over the limit of {MOST_PIECES:,} strings and other pieces.")
+        try:
+            return cls.model_validate(json.loads(text))
         except ValidationError as error:
             raise NotARecord(f"{one_line(first_complaint(error))}.") from None
         except json.JSONDecodeError as error:

@@ -9,6 +9,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _THOUSANDS = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}(?![0-9]))")
+_POINT_OR_THOUSANDS = re.compile(r"\s*[-+]?[1-9][0-9]{0,2}\.[0-9]{3}\s*")
 
 
 def harmless(text: str) -> str:
@@ -50,3 +51,10 @@ def counted(count: int, noun: str) -> str:
 def ungrouped(number: str) -> str:
     """'1,000' and '1 000' as '1000'."""
     return _THOUSANDS.sub("", number)
+
+
+def unambiguous(number: str) -> str:
+    """Raises ValueError for '1.000', which is one in London and a thousand in Berlin."""
+    if _POINT_OR_THOUSANDS.fullmatch(number):
+        raise ValueError(f"{number.strip()} could mean two numbers. Type it without the point")
+    return number

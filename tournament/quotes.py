@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
+from agents.llm import screening
 from agents.llm.prices import CENT, DOLLAR, Price
 from agents.llm.probe import proving_requests
+from agents.llm.prompts import LONGEST_PERSONA
 from agents.llm.provider import Provider
 from agents.llm.request import BYTES_PER_TOKEN
 from agents.llm.sizes import talkative_tokens, usual_tokens
@@ -22,6 +24,10 @@ USUAL_EXCHANGE: Final = (5_500, 500)
 USUAL_EXCHANGES: Final = 12
 USUAL_REHEARSALS: Final = 1
 ALLOWED_EXCHANGES: Final = 100
+# The usual cap of a series pays for so many tables at once.
+USUAL_SERIES: Final = 5
+# The paid calls that screen one coach's names and personas.
+SCREENINGS_A_COACH: Final = 5
 
 
 class PricedModel(NamedTuple):
@@ -60,9 +66,16 @@ class Quote:
     worst: int
     # The lowest cap that leaves the nights twice their expected cost.
     least: int
+    # For this table and all that open after it, together.
     cap: int
+    # For each of them. The other figures are for one table too.
+    table_cap: int
     chat_share: int
     rehearsal_share: int
+
+    @property
+    def tables_at_once(self) -> int:
+        return self.cap // self.table_cap if self.table_cap else 1
 
 
 def most_moves(table: Tournament) -> int:
@@ -84,6 +97,27 @@ def most_for_test_calls(game: AnyGame, provider: Provider, price: Price) -> int:
     return sum(price.most_for(request) + price.most_for(request.roomier()) for request in requests)
 
 
+def most_screenings(table: Tournament) -> int:
+    return SCREENINGS_A_COACH * (table.coach_seats + 1) if table.coach_seats else 0
+
+
+def spare_shares(table: Tournament) -> int:
+    """How many coaches' shares the cap keeps for those who chat or rehearse, and then withdraw.
+
+    It is one more than can be waiting for the start, so no one account can leave another short.
+    """
+    waiting = table.coach_seats if table.deadline else table.coach_seats - 1
+    return waiting + 1 if waiting > 0 else 0
+
+
+def finishing_share(table: Tournament, model: PricedModel, used: int, moves_left: int) -> int:
+    """A seat's share for nights that sees it through, if it has used so much."""
+    # The meter keeps half of each later move's part, and that half must pay for an ordinary call.
+    halves = 2 * most_moves(table)
+    ample = max(halves * _ordinary_call(table, *model), _nights(table, *model).talkative)
+    return max(ample, -(-used * halves // (halves - moves_left)))
+
+
 def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | None) -> Quote:
     """`models` has each of the table's, by name."""
     game, options, coaches = table.game, table.game_options, table.coach_seats
@@ -99,17 +133,22 @@ def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | N
     ordinary = _ordinary_call(table, provider, price)
     rehearsal = table.rehearsals and table.rehearsals * windows * 2 * move + ordinary
     tests = sum(most_for_test_calls(game, *model) for model in models.values())
-    fixed = tests + coaches * rehearsal
-    shared = sum(seats[name] * need.talkative for name, need in nights.items()) + coaches * chat
-    worst = sum(seats[name] * need.worst for name, need in nights.items()) + coaches * chat
+    # A character may take four bytes, and the name and the question are short beside the persona.
+    tests += most_screenings(table) * price.most(5 * LONGEST_PERSONA, screening.ROOM)
+    coaching_shares = coaches + spare_shares(table)
+    fixed, all_chat = tests + coaching_shares * rehearsal, coaching_shares * chat
+    shared = sum(seats[name] * need.talkative for name, need in nights.items()) + all_chat
+    worst = sum(seats[name] * need.worst for name, need in nights.items()) + all_chat
     # A lower cap shrinks every share alike, so the model with the least to spare sets the floor.
     floors = [
         -(-shared * need.least // need.talkative) for need in nights.values() if need.talkative
     ]
 
     talkative = _in_cents(fixed + shared)
-    cap = talkative if cap is None else cap
-    left = max(cap - fixed, 0)
+    if cap is None:
+        cap = talkative * (USUAL_SERIES if table.repeats else 1)
+    table_cap = min(cap, talkative) if table.repeats else cap
+    left = max(table_cap - fixed, 0)
     moves = windows * sum(game.field_sizes(options, table.seat_count))
     rehearsing = min(table.rehearsals, USUAL_REHEARSALS) * windows * move
     coaching = coaches * (USUAL_EXCHANGES * exchange + rehearsing)
@@ -129,6 +168,7 @@ def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | N
         worst=_in_cents(fixed + worst),
         least=_in_cents(fixed + max(floors, default=0)),
         cap=cap,
+        table_cap=table_cap,
         chat_share=chat * left // shared if shared and coaches else 0,
         rehearsal_share=rehearsal if coaches else 0,
     )

@@ -19,7 +19,7 @@ from pydantic import (
 from agents.llm.presets import KINDS, OTHER, kind_named
 from agents.llm.prices import Price, parse_price
 from agents.llm.request import BYTES_PER_TOKEN
-from arena.text import listed, quoted, ungrouped
+from arena.text import listed, quoted, unambiguous, ungrouped
 
 DEFAULT_MODEL: Final = "gpt-6-luna"
 HOW_TO_ADD_A_MODEL: Final = (
@@ -139,10 +139,12 @@ class Provider(BaseModel):
     def _any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
 
-    @field_validator("context", "prompt_tokens", "reply_tokens", mode="before")
+    @field_validator(
+        "context", "prompt_tokens", "reply_tokens", "concurrency", "timeout", mode="before"
+    )
     @classmethod
     def _any_grouping(cls, value: object) -> object:
-        return ungrouped(value) if isinstance(value, str) else value
+        return ungrouped(unambiguous(value)) if isinstance(value, str) else value
 
     @field_validator("kind")
     @classmethod

@@ -18,7 +18,7 @@ from agents.llm.provider import (
     table_of,
 )
 from agents.llm.provider_file import Listing, read_providers
-from arena.text import excerpt
+from arena.text import excerpt, unambiguous, ungrouped
 
 _PRICES: Final = {"input_price", "output_price"}
 # An address may hold a password, and a body anything, so their values are not repeated.
@@ -189,8 +189,8 @@ def _resolved(name: str, listing: Listing, model: str) -> Provider:
 def _patience(environ: Mapping[str, str]) -> float:
     typed = environ.get("NIGHTPACT_OUTAGE_PATIENCE", str(Providers.patience))
     try:
-        return _PATIENCE.validate_python(typed)
-    except ValidationError:
+        return _PATIENCE.validate_python(ungrouped(unambiguous(typed)))
+    except ValueError:
         raise BadSetting(
             f"NIGHTPACT_OUTAGE_PATIENCE is {excerpt(typed)}. Set it to a number of seconds, 0 or"
             " more."

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Final
 
 from rest_framework import serializers
 
-from arena.text import harmless, listed, one_line
+from arena.text import harmless, listed, one_line, unambiguous
 
 # Far past any service's own limit, and within what a database's integer holds.
 LARGEST: Final = 2**31 - 1
@@ -24,7 +24,7 @@ class Input(Shape):
     def to_internal_value(self, data: Any) -> Any:
         """A misspelt key is refused: left out in silence, it could cost someone money."""
         if isinstance(data, Mapping) and (unknown := sorted(data.keys() - self.fields.keys())):
-            advice = f"There is no such field. There are {listed(self.fields)}."
+            advice = f"There is no such field. There are {listed(self.fields or ['none'])}."
             raise serializers.ValidationError(dict.fromkeys(islice(unknown, 5), advice))
         return super().to_internal_value(data)
 
@@ -47,12 +47,20 @@ class Word(serializers.ChoiceField):
         return super().to_internal_value(data.strip().lower() if isinstance(data, str) else data)
 
 
-class Count(serializers.IntegerField):
+class Whole(serializers.IntegerField):
+    def to_internal_value(self, data: Any) -> int:
+        try:
+            return super().to_internal_value(unambiguous(data) if isinstance(data, str) else data)
+        except ValueError as error:
+            raise serializers.ValidationError(f"{error}.") from None
+
+
+class Count(Whole):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(min_value=0, max_value=LARGEST, **kwargs)
 
 
-class Seconds(serializers.IntegerField):
+class Seconds(Whole):
     def run_validation(self, data: Any = serializers.empty) -> Any:
         seconds = super().run_validation(data)
         return timedelta(seconds=min(max(seconds, 0), LARGEST))

@@ -112,7 +112,8 @@ def operation(
     def decorate(handler: Handler) -> Handler:
         @wraps(handler)
         def serve(view: Public, request: Caller, **ids: Any) -> Response:
-            fields = _checked(takes, request.data) if takes else {}
+            # An operation that takes nothing refuses a field, as the others refuse a strange one.
+            fields = _checked(takes, request.data) if takes else _checked(Input, request.data or {})
             fields |= _checked(query, request.query_params) if query else {}
             key = _key_of(request) if idempotent else None
             if first and not (key and idempotency.is_used(request.user, key)):

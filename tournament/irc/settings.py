@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final, NoReturn, Self
 
 from arena.errors import BadSetup
-from arena.text import excerpt
+from arena.text import excerpt, unambiguous
 from tournament import home
 from tournament.durations import parse_duration
 
@@ -127,7 +127,7 @@ class _Given:
         try:
             is_bare = re.fullmatch(r"[0-9.,]+ ?s?", typed)
             seconds = (
-                float(typed.replace(",", ".").rstrip("s"))
+                float(unambiguous(typed.replace(",", ".").rstrip("s")))
                 if is_bare
                 else parse_duration(typed).total_seconds()
             )

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from arena.game import AnyGame
 from arena.statistics import Rate
-from arena.text import listed
+from arena.text import counted, listed
 from tournament.lab.outcomes import Setup
 from tournament.lab.wins import RISK, Estimate
 from tournament.money import fine_dollars
@@ -111,11 +111,18 @@ class Figures:
     questions: tuple[Answers, ...]
     # Only the kinds that lied, the busiest first.
     liars: tuple[Liar, ...]
+    copies: int = 0
 
     @property
     def title(self) -> str:
         matches = "1 match" if self.matches == 1 else f"{self.matches:,} matches"
         return f"{self.game.title}: {matches} of {self.setup.seats} players"
+
+    @property
+    def left_out(self) -> str:
+        if not self.copies:
+            return ""
+        return f"Each match counts once. Left out: {counted(self.copies, 'repeated record')}."
 
     @property
     def terms(self) -> dict[str, str]:

@@ -1,16 +1,16 @@
 """The little that a report needs of each match."""
 
 import json
-from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, Final, NamedTuple, Self
+from typing import Final, NamedTuple, Self
 
 from pydantic_core import from_json
 
+from arena.chain import canonical, digest_of
 from arena.errors import BadSetup, Miscount, NotARecord
 from arena.game import AnyGame
 from arena.games import find_game
@@ -20,6 +20,7 @@ from arena.record import LARGEST_RECORD, Record
 from arena.recount import recount
 from arena.statistics import Deceit, Rate
 from arena.text import one_line
+from tournament.terminal.files import record_texts
 from tournament.terminal.parallel import in_order
 
 # The site's records don't say who played.
@@ -111,58 +112,34 @@ class Outcome(NamedTuple):
         )
 
 
-def outcomes_in(path: Path, jobs: int) -> Iterator[Outcome]:
-    """One for each record of a file, and at least one.
+def outcomes_in(path: Path, jobs: int) -> Iterator[Outcome | None]:
+    """One for each record of a file, and at least one. None stands for a match that came earlier.
 
     Raises NotARecord, Miscount or BadSetup, with a whole sentence that names the line.
     """
-    first = None
-    with closing(in_order(partial(_recounted, path), _lines(path), jobs, batch=4)) as recounted:
-        for line, outcome in recounted:
+    first, seen = None, set()
+    with closing(
+        in_order(partial(_recounted, path), record_texts(path), jobs, batch=4)
+    ) as recounted:
+        for line, identity, outcome in recounted:
             first = first or outcome.setup
             if outcome.setup != first:
                 raise BadSetup(
                     f"Line {line} of {path} {outcome.setup.difference_from(first)}. A report is of"
                     " one game, set of rules and size of table, so split the file."
                 )
-            yield outcome
+            yield None if identity in seen else outcome
+            seen.add(identity)
     if first is None:
         raise NotARecord(f"{path} is empty. `nightpact simulate --out FILE` writes records.")
 
 
-def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
-    try:
-        with path.open("rb") as file:
-            yield from _numbered(file)
-    except OSError as error:
-        raise BadSetup(
-            f"Can't read {path}: {error.strerror}. Give the path of a file of records."
-        ) from None
-
-
-def _numbered(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
-    """Each record's text, after the number of its line."""
-    alone = True
-    for line, text in enumerate(iter(partial(file.readline, LARGEST_RECORD + 1), b""), start=1):
-        if len(text) > LARGEST_RECORD:
-            # It will be refused, and may never end.
-            yield line, text
-            return
-        if not text.removeprefix(BOM_UTF8).strip():
-            continue
-        if alone and not text.rstrip().endswith(b"}"):
-            # A record that has a file to itself may be laid out in any way.
-            yield line, text + file.read(LARGEST_RECORD + 1)
-            return
-        alone = False
-        yield line, text
-
-
-def _recounted(path: Path, numbered: tuple[int, bytes]) -> tuple[int, Outcome]:
+def _recounted(path: Path, numbered: tuple[int, bytes]) -> tuple[int, str, Outcome]:
     line, text = numbered
     try:
         record = Record.read(text)
-        return line, Outcome.of(recount(record), record)
+        outcome = Outcome.of(recount(record), record)
+        return line, _identity(record, outcome), outcome
     except Miscount as error:
         raise Miscount(f"Line {line} of {path} doesn't recount: {error}") from None
     except NotARecord as error:
@@ -172,6 +149,13 @@ def _recounted(path: Path, numbered: tuple[int, bytes]) -> tuple[int, Outcome]:
                 " interrupted. Resume the run, or delete that line."
             ) from None
         raise NotARecord(f"Line {line} of {path} is not a match record: {error}") from None
+
+
+def _identity(record: Record, outcome: Outcome) -> str:
+    """The same for every copy of a match, with or without its chain and costs."""
+    moves = [window.moves for window in record.windows]
+    kinds = [showing.kind for showing in outcome.showings]
+    return digest_of(canonical([record.seed, record.players, kinds, moves]))
 
 
 def _is_torn(text: bytes) -> bool:

@@ -15,6 +15,7 @@ from tournament.lab.page import page
 from tournament.lab.report import Report
 from tournament.lab.sheet import sheet
 from tournament.lab.tables import tables
+from tournament.terminal.files import holds_records
 
 _FORMATS: Final = {"html": page, "csv": sheet}
 # The arguments by which the two commands name their records.
@@ -71,9 +72,8 @@ def _are_one_file(one: Path, other: Path) -> bool:
 
 
 def _check_replaceable(path: Path, flag: str) -> None:
-    with path.open("rb") as file:
-        if file.read(100).lstrip().startswith(b"{"):
-            raise BadSetup(f"{path} seems to hold records. Give --{flag} another path.")
+    if holds_records(path):
+        raise BadSetup(f"{path} seems to hold records. Give --{flag} another path.")
     # Standard output needn't have a descriptor.
     with suppress(OSError):
         if os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno())):

@@ -44,6 +44,8 @@ class Report:
     def __init__(self, game: AnyGame) -> None:
         self.game = game
         self.matches = 0
+        # Records that were left out, as their match had been counted.
+        self.copies = 0
         self._setup: Setup | None = None
         self._kinds: dict[str, _Totals] = defaultdict(
             lambda: _Totals(habits=(_NEVER,) * len(game.habits))
@@ -95,6 +97,7 @@ class Report:
             ),
             questions=tuple(map(self._answers, self.game.questions)),
             liars=self._liars([kind.name for kind in kinds]),
+            copies=self.copies,
         )
 
     def _liars(self, kinds: Sequence[str]) -> tuple[Liar, ...]:

@@ -14,6 +14,8 @@ from tournament.lab.figures import LIES_METHOD, METHOD, Figures, interval, perce
 def tables(figures: Figures) -> Group:
     terms = [Text(f"{term}: {value}", "dim") for term, value in figures.terms.items()]
     parts: list[RenderableType] = [Text(figures.title, "bold"), Columns(terms, padding=(0, 3))]
+    if figures.left_out:
+        parts.append(Text(figures.left_out, "yellow"))
     for section in (_kinds, _habits, _lies, _orders, _questions):
         for part in section(figures):
             parts += [Text(), part]

@@ -20,7 +20,7 @@ from tournament.models.rehearsals import Rehearsal
 from tournament.models.seats import Seat
 from tournament.models.submissions import Submission, UnsentForm
 from tournament.models.tokens import IdempotencyKey, Token
-from tournament.models.tournaments import Currency, Pace, Phase, Tournament
+from tournament.models.tournaments import Currency, Pace, Phase, Series, Tournament
 from tournament.models.users import User
 
 __all__ = [
@@ -53,6 +53,7 @@ __all__ = [
     "Reconciliation",
     "Rehearsal",
     "Seat",
+    "Series",
     "Sponsorship",
     "SponsorshipReversal",
     "Submission",

@@ -3,6 +3,7 @@
 This is the operator's bill with the providers. It has nothing to do with the ledger.
 """
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -28,8 +29,8 @@ class Budget(models.Model):
     # For each coach. With the nights' shares and the test calls, they add up to the cap at most.
     chat_share = models.PositiveBigIntegerField()
     rehearsal_share = models.PositiveBigIntegerField()
-    # Taken from each chat share, to cover what entrants who left had spent.
-    chat_forfeit = models.PositiveBigIntegerField(default=0)
+    # From a pause for the cap until it is raised: what would finish the match. No call is made.
+    needed_cap = models.PositiveBigIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"Budget of table {self.pk}"
@@ -76,7 +77,7 @@ class Tariff(models.Model):
         """What one seat on this model may spend."""
         return {
             Purpose.NIGHT: self.night_share,
-            Purpose.CHAT: self.budget.chat_share - self.budget.chat_forfeit,
+            Purpose.CHAT: self.budget.chat_share,
             Purpose.REHEARSAL: self.budget.rehearsal_share,
         }[purpose]
 
@@ -95,6 +96,10 @@ class ModelCall(models.Model):
     provider = models.CharField(max_length=200, blank=True)
     # None for a test call before the start.
     seat = models.ForeignKey(Seat, models.PROTECT, null=True, related_name="calls")
+    # Whose name and persona it screened, if it is such a test call.
+    entrant = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
     purpose = models.CharField(max_length=10, choices=Purpose)
     made_at = models.DateTimeField(auto_now_add=True)
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.WAITING)

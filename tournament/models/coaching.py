@@ -35,6 +35,7 @@ class Answer(Job):
         DUSK = "dusk", "Coaching closed before your agent could answer."
         FAILED = "failed", "The model gave no usable answer to this."
         BUDGET = "budget", "Your seat's share for chat is spent, so replies have stopped."
+        EARLY = "early", "Your agent can reply once the match has started."
 
     task_name = "answer"
     queue = COACHING_QUEUE

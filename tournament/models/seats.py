@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from agents.llm.prompts import LONGEST_PERSONA
 from arena.names import LONGEST
-from tournament.models.tournaments import Tournament
+from tournament.models.tournaments import Phase, Tournament
 
 
 class SeatedManager(models.Manager["Seat"]):
@@ -45,6 +45,8 @@ class Seat(models.Model):
     # Empty unless it is one of the table's `house_models`.
     house_model = models.CharField(max_length=200, blank=True)
     out = models.BooleanField(default=False)
+    # Those who left had used up what the cap keeps for them, so it has no calls before the start.
+    waits_for_start = models.BooleanField(default=False)
     # The night for which the coach last said that they were ready.
     ready_for = models.PositiveSmallIntegerField(default=0)
     place = models.PositiveSmallIntegerField(null=True)
@@ -93,6 +95,10 @@ class Seat(models.Model):
     def model(self) -> str:
         """Empty for a bot."""
         return "" if self.temperament else self.house_model or self.tournament.model
+
+    @property
+    def must_wait(self) -> bool:
+        return self.waits_for_start and self.tournament.phase == Phase.OPEN
 
     @property
     def public_coach(self) -> str:

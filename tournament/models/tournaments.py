@@ -27,6 +27,16 @@ class Currency(models.TextChoices):
     REAL = "real", "real money"
 
 
+class Series(models.Model):
+    """A repeating table, and all those that opened after it."""
+
+    # For all their models together, in microdollars. 0 if they cost nothing.
+    cap = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Series {self.pk}"
+
+
 class Tournament(models.Model):
     """A table's terms and its clock. The match's secrets are in Match, never here."""
 
@@ -70,6 +80,7 @@ class Tournament(models.Model):
     # Open another like it when its last seat is taken.
     repeats = models.BooleanField(default=False)
     follows = models.OneToOneField("self", models.PROTECT, null=True, related_name="sequel")
+    series = models.ForeignKey(Series, models.PROTECT, null=True, related_name="tables")
     allows_red_lines = models.BooleanField(default=True)
     # For each coach, in all.
     rehearsals = models.PositiveSmallIntegerField(default=0)

@@ -9,5 +9,7 @@ def rehearsals_of(seat: Seat) -> QuerySet[Rehearsal]:
 
 
 def rehearsals_left(seat: Seat) -> int:
-    used = seat.rehearsals.exclude(stopped=Rehearsal.Stop.DUSK).count()
+    """Withdrawing and entering again gives a coach no more."""
+    own = Rehearsal.objects.filter(seat__tournament=seat.tournament_id, seat__coach=seat.coach_id)
+    used = own.exclude(stopped=Rehearsal.Stop.DUSK).count()
     return max(seat.tournament.rehearsals - used, 0)

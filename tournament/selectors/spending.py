@@ -8,7 +8,8 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from agents.contract import Cause
 from agents.cuts import Squeeze
-from tournament.models import Budget, Decision, ModelCall, Purpose, Seat, Tariff, Tournament
+from tournament.models import Budget, Decision, ModelCall, Purpose, Seat, Series, Tariff, Tournament
+from tournament.quotes import USUAL_SERIES
 from tournament.selectors.consoles import may_see_spending_by_seat, may_see_total_spending
 
 
@@ -28,6 +29,22 @@ class Spending:
 
 def cost_of(calls: QuerySet[ModelCall]) -> int:
     return int(calls.aggregate(spent=Sum("cost", default=0))["spent"])
+
+
+def committed_in(series: Series) -> int:
+    """What its ended tables cost, and all that the others may."""
+    budgets = Budget.objects.filter(tournament__series=series)
+    caps = budgets.filter(tournament__ended_at=None).aggregate(caps=Sum("cap", default=0))["caps"]
+    ended = budgets.exclude(tournament__ended_at=None)
+    return int(caps) + cost_of(ModelCall.objects.filter(budget__in=ended))
+
+
+def cap_to_repeat(table: Tournament) -> int:
+    """The cap that its series has once repeating is turned on. It grows only if it has no room."""
+    own = Budget.objects.filter(tournament=table).values_list("cap", flat=True).first() or 0
+    series = Series.objects.filter(tables=table).first()
+    cap, committed = (series.cap, committed_in(series)) if series else (own, own)
+    return cap if committed + own <= cap else committed + (USUAL_SERIES - 1) * own
 
 
 class Bill(NamedTuple):

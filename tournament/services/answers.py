@@ -32,7 +32,9 @@ def write_answer(answer_id: int) -> None:
                 except (CutShort, Rejected, Unreadable):
                     _store(answer, latest, silence=Answer.Silence.FAILED)
                 except OverBudget:
-                    _store(answer, latest, silence=Answer.Silence.BUDGET)
+                    is_early = answer.seat.must_wait
+                    silence = Answer.Silence.EARLY if is_early else Answer.Silence.BUDGET
+                    _store(answer, latest, silence=silence)
 
 
 def _ask(answer: Answer, latest: Message) -> str:

@@ -14,7 +14,7 @@ from tournament.errors import Refusal
 from tournament.models import Seat, Tournament, User
 from tournament.names import admit_name
 from tournament.selectors.tables import taken_seats, was_removed
-from tournament.services import holding, ledger, phases, sequels, settling
+from tournament.services import caps, holding, ledger, phases, sequels, settling
 from tournament.services.locking import locked_table
 from tournament.services.screening import rejected_on_entering
 
@@ -36,6 +36,8 @@ def enter(
     with locked_table(table_id) as table:
         if seat := taken_seats(table).filter(coach=coach).first():
             return seat
+        # So that a coach can't enter two of its tables at the same moment.
+        sequels.lock_series(table)
         taken = list(taken_seats(table).values_list("name", flat=True))
         _check_the_door(coach, table, invitation, taken=len(taken))
         name = _admitted(table, name, persona, taken)
@@ -67,7 +69,7 @@ def screen(
         return
     _check_the_door(coach, table, invitation, taken=len(taken))
     words = {"name": _admitted(table, name, persona, taken), "persona": persona}
-    rejected = rejected_on_entering(table, [text for text in words.values() if text])
+    rejected = rejected_on_entering(table, coach, [text for text in words.values() if text])
     for field, text in words.items():
         if text in rejected:
             raise Refusal(
@@ -79,6 +81,7 @@ def screen(
 
 def seat_down(table: Tournament, seat: Seat) -> None:
     """Under the table's lock, once the money is in the coach's wallet."""
+    seat.waits_for_start = not caps.covers_one_more_leaver(table, seat)
     seat.state = Seat.State.SEATED
     seat.save()
     ledger.pay_fees(table, seat)
@@ -126,5 +129,6 @@ def _check_the_door(coach: User, table: Tournament, invitation: str, *, taken: i
         raise Refusal("Entries to this tournament have closed. You have not been charged.")
     if taken >= table.coach_seats:
         raise Refusal("The last seat has been taken. You have not been charged.")
+    sequels.check_no_other_seat(coach, table)
     if table.is_real_money and not has_verified_email(coach):
         raise Refusal("A seat for real money needs a verified email address. Verify yours first.")

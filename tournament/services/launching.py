@@ -26,7 +26,7 @@ from arena.text import excerpt, listed
 from tournament.access import require_organizer
 from tournament.durations import spelled
 from tournament.errors import Refusal
-from tournament.models import Act, Budget, Currency, Pace, Tournament, User
+from tournament.models import Act, Budget, Currency, Pace, Series, Tournament, User
 from tournament.money import dollars, fine_dollars
 from tournament.payments.methods import Cash, PlayMoney, methods
 from tournament.quotes import HIGHEST_CAP, PricedModel, Quote, quote_for
@@ -77,7 +77,7 @@ class Plan:
     # Of `model`, and of `house_models` by name. The usual are the operator's.
     price: Price | None = None
     house_prices: Mapping[str, Price] = field(default_factory=dict)
-    # In microdollars. The usual is what a talkative table could cost.
+    # In microdollars, for all the tables if it repeats. The usual is the quote's.
     cap: int | None = None
 
 
@@ -118,6 +118,8 @@ def open_table(organizer: User, plan: Plan, test_calls: Mapping[str, Tally]) -> 
     """`test_calls` has each model's, by its name."""
     table, cost = _checked(plan)
     table.organizer = organizer
+    if table.repeats:
+        table.series = Series.objects.create(cap=cost.cap if cost else 0)
     table.save()
     sealing.commit_to_a_match(table)
     if cost:
@@ -131,7 +133,7 @@ def _open_budget(table: Tournament, cost: Quote, test_calls: Mapping[str, Tally]
     budget = Budget.objects.create(
         tournament=table,
         expected=cost.expected,
-        cap=cost.cap,
+        cap=cost.table_cap,
         chat_share=cost.chat_share,
         rehearsal_share=cost.rehearsal_share,
     )

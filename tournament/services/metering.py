@@ -25,10 +25,11 @@ from agents.llm.provider import Provider
 from agents.llm.providers import UnknownModel
 from agents.llm.request import Request
 from tournament import compiled, metrics
-from tournament.models import Budget, Job, ModelCall, Phase, Purpose, Tariff
+from tournament.models import Budget, Job, ModelCall, Purpose, Tariff, User
 from tournament.quotes import most_moves
 from tournament.services import leases, slots
-from tournament.services.outages import CAP_REACHED, MODEL_GONE, NO_PROVIDER
+from tournament.services.caps import CAP_REACHED, SHARE_SPENT
+from tournament.services.outages import MODEL_GONE, NO_PROVIDER
 
 Outcome = ModelCall.Outcome
 
@@ -37,7 +38,9 @@ _LOCKED: Final = Tariff.objects.select_related("budget").select_for_update(
     of=["budget"], no_key=True
 )
 _TARIFFS: Final = Tariff.objects.all()
-_SPENT: Final = ModelCall.objects.values_list("seat", "purpose", "outcome").annotate(Sum("cost"))
+_SPENT: Final = ModelCall.objects.values_list("seat", "seat__coach", "purpose", "outcome").annotate(
+    Sum("cost")
+)
 
 
 @dataclass
@@ -84,9 +87,13 @@ class SeatMeter:
             (tariff,) = compiled.select(_LOCKED, pk=self.tariff.pk)
             budget, price = tariff.budget, tariff.price
             share, most = tariff.share(self.purpose), price.most_for(request)
-            if table.phase == Phase.OPEN and budget.chat_forfeit * 2 > budget.chat_share:
-                # Or entering, spending and withdrawing could use up every coach's chat.
+            if seat.must_wait:
                 raise OverBudget
+            # A move that is half made may finish, or its first call would be paid for twice.
+            if budget.needed_cap is not None and not self._answered:
+                raise Outage(
+                    CAP_REACHED if table.pause_reason == CAP_REACHED.reason else SHARE_SPENT
+                )
             own, spent = self._spent(budget)
             # Half of each later move's part is kept for its first call. Otherwise retries, or a
             # flood of talk, could use up the share and so pause the table.
@@ -115,12 +122,15 @@ class SeatMeter:
     def _spent(self, budget: Budget) -> tuple[int, int]:
         """From this seat's share, and from the cap."""
         own = spent = 0
-        for seat_id, purpose, outcome, cost in compiled.select(_SPENT, budget=budget.pk):
+        seat = self.job.seat
+        for seat_id, coach_id, purpose, outcome, cost in compiled.select(_SPENT, budget=budget.pk):
             spent += cost
             # An outage's cost is the table's, and must not leave a seat without a retry. It makes
             # one call at a time at night, so any that is still waiting is a dead worker's.
             is_excused = purpose == Purpose.NIGHT and outcome != Outcome.ANSWERED
-            if (seat_id, purpose) == (self.job.seat_id, self.purpose) and not is_excused:
+            # A coach who withdraws and enters again carries on with the same shares.
+            is_own = coach_id == seat.coach_id if coach_id else seat_id == seat.pk
+            if is_own and purpose == self.purpose and not is_excused:
                 own += cost
         return own, spent
 
@@ -136,11 +146,17 @@ def model_for(job: Job, purpose: Purpose, *, moves_after: int = 0) -> Model:
     return model
 
 
-def note_test_calls(tariff: Tariff, readings: Iterable[Reading]) -> None:
+def note_test_calls(
+    tariff: Tariff, readings: Iterable[Reading], entrant: User | None = None
+) -> None:
     for reading in readings:
         settled = _settled(tariff.price, reading, most=tariff.price.most_for(reading.request))
         tariff.budget.calls.create(
-            model=tariff.model, provider=tariff.provider, purpose=Purpose.TEST, **settled
+            model=tariff.model,
+            provider=tariff.provider,
+            purpose=Purpose.TEST,
+            entrant=entrant,
+            **settled,
         )
 
 

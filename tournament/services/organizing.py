@@ -19,7 +19,7 @@ from tournament.money import fine_dollars
 from tournament.quotes import HIGHEST_CAP
 from tournament.selectors.console_versions import has_changed
 from tournament.selectors.tables import organizer_has_a_stake, taken_seats
-from tournament.services import mail, outages, phases, sequels, settling
+from tournament.services import caps, mail, outages, phases, sequels, settling
 from tournament.services.launching import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
@@ -131,16 +131,15 @@ def set_repeats(organizer: User, table_id: int, *, repeats: bool, version: str =
     with acting(organizer, table_id, version) as table:
         if table.phase == Phase.OPEN and table.repeats != repeats:
             table.repeats = repeats
+            cap = sequels.begin_repeating(table).cap if repeats else 0
             table.save()
-            log(
-                table,
-                f"{'Another' if repeats else 'No other'} table will open when this one fills.",
-            )
+            within = f", within {fine_dollars(cap)} for the whole series" if cap else ""
+            which = "Another" if repeats else "No other"
+            log(table, f"{which} table will open when this one fills{within}.")
             sequels.open_if_full(table)
 
 
 def raise_cap(organizer: User, table_id: int, cap: int) -> None:
-    """Every seat's shares grow alike."""
     with acting(organizer, table_id) as table:
         budget = Budget.objects.filter(tournament=table).first()
         if table.is_over or budget is None or not budget.cap:
@@ -148,13 +147,7 @@ def raise_cap(organizer: User, table_id: int, cap: int) -> None:
         if not budget.cap < cap <= HIGHEST_CAP:
             limits = f"above {fine_dollars(budget.cap)}, and at most {fine_dollars(HIGHEST_CAP)}"
             raise Refusal(f"The new cap must be {limits}.", field="cap")
-        for tariff in budget.tariffs.all():
-            tariff.night_share = tariff.night_share * cap // budget.cap
-            tariff.save()
-        budget.chat_share = budget.chat_share * cap // budget.cap
-        budget.rehearsal_share = budget.rehearsal_share * cap // budget.cap
-        budget.cap = cap
-        budget.save()
+        caps.raise_to(table, budget, cap)
         outages.retry_now(table)
         log(table, f"Raised the spending cap to {fine_dollars(cap)}.")
 

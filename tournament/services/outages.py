@@ -14,7 +14,7 @@ from django.utils import timezone
 from agents.llm.faults import Outage, OverBudget, back_off
 from agents.llm.troubles import Trouble
 from tournament.models import Job, ModelCall, Phase, Purpose, Tournament
-from tournament.services import alerts, leases
+from tournament.services import alerts, caps, leases
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
 from tournament.services.slots import LineFull
@@ -31,10 +31,6 @@ MODEL_GONE: Final = Trouble(
 NO_WORKER: Final = Trouble(
     "No worker is taking this table's work.",
     "Check that the workers are running, and that there are enough of them.",
-)
-CAP_REACHED: Final = Trouble(
-    "It has reached its spending cap, which its organizer must raise.",
-    "Raise the cap, on the spending page.",
 )
 BROKEN: Final = Trouble(
     "The site has hit a fault of its own.", "The worker's log has the details. Please report it."
@@ -61,7 +57,7 @@ def retried(job: Job) -> Iterator[None]:
         logger.log(level, "%s, on %s, will be tried again. %s", job, job.seat.model, outage)
         _try_later(job, outage)
     except OverBudget:
-        _try_later(job, Outage(CAP_REACHED))
+        _try_later(job, Outage(caps.SHARE_SPENT))
     except Exception:
         logger.exception("%s failed.", job)
         _try_later(job, Outage(BROKEN))
@@ -154,7 +150,9 @@ def _try_later(job: Job, outage: Outage) -> None:
 
 def _pause_if_overdue(table: Tournament, job: Job, since: datetime, trouble: Trouble) -> None:
     if job.pauses and timezone.now() - since >= _patience():
-        if job.seat.model and trouble not in (CAP_REACHED, BROKEN):
+        if trouble in (caps.SHARE_SPENT, caps.CAP_REACHED):
+            trouble = caps.stop_calls(table, trouble)
+        elif job.seat.model and trouble != BROKEN:
             reason = f"{trouble.reason} The model that failed is {job.seat.model}."
             trouble = trouble._replace(reason=reason)
         pause(table, trouble, since)
@@ -162,7 +160,7 @@ def _pause_if_overdue(table: Tournament, job: Job, since: datetime, trouble: Tro
 
 def pause(table: Tournament, trouble: Trouble, since: datetime) -> None:
     playing = table.phase in (Phase.DAY, Phase.NIGHT) and not table.paused_by_organizer
-    if not playing or table.pause_reason == trouble.reason:
+    if not playing or (table.pause_reason, table.pause_remedy) == (trouble.reason, trouble.remedy):
         return
     logger.warning("Table %s is paused. %s %s", table.pk, trouble.reason, trouble.remedy)
     table.paused_at = table.paused_at or since

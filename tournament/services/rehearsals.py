@@ -49,6 +49,8 @@ def rehearse(coach: User, table_id: int, text: str = "", temperament: str = "") 
             if (running.draft, running.temperament) != (draft, temperament):
                 raise Refusal("Another rehearsal is still playing. Try this one when it is over.")
             return running
+        if seat.must_wait:
+            raise Refusal("Your agent can rehearse once the match has started.")
         if not rehearsals_left(seat):
             raise Refusal(
                 f"The organizer allows each coach {table.rehearsals}; you have none left."

@@ -9,18 +9,19 @@ from agents.llm import screening
 from agents.llm.client import Model
 from agents.llm.faults import Outage
 from agents.llm.meter import Tally
-from tournament.models import Purpose, Tournament
+from tournament.models import Tournament, User
+from tournament.quotes import SCREENINGS_A_COACH, most_screenings
 from tournament.services.metering import note_test_calls, provider_of
 
 # For each call. A coach is waiting, and a filter answers at once.
 SECONDS: Final = 2
-# Answered calls are paid for, so nobody may spend the cap by entering again and again.
-PAID_CALLS_A_SEAT: Final = 5
 
 
-def rejected_on_entering(table: Tournament, texts: Sequence[str]) -> list[str]:
-    paid = table.budget.calls.filter(purpose=Purpose.TEST, cost__gt=0).count()
-    if paid >= PAID_CALLS_A_SEAT * table.seat_count:
+def rejected_on_entering(table: Tournament, coach: User, texts: Sequence[str]) -> list[str]:
+    # Answered calls are paid for, so nobody may spend the cap by entering again and again.
+    paid = table.budget.calls.filter(entrant__isnull=False, cost__gt=0)
+    has_had_theirs = paid.filter(entrant=coach).count() >= SCREENINGS_A_COACH
+    if has_had_theirs or paid.count() >= most_screenings(table):
         return []
     if not connection.in_atomic_block:
         # Give the database connection back before the slow model call.
@@ -34,4 +35,4 @@ def rejected_on_entering(table: Tournament, texts: Sequence[str]) -> list[str]:
     except Outage:
         return []
     finally:
-        note_test_calls(tariff, tally.readings)
+        note_test_calls(tariff, tally.readings, entrant=coach)

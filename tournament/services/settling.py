@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from arena.chance import Chance
-from tournament.models import Budget, Payment, Payout, Reconciliation, Seat, Tournament
-from tournament.selectors.spending import cost_of
+from tournament.models import Payment, Payout, Reconciliation, Seat, Tournament
 from tournament.services import alerts, leases, ledger, mail, queue
 
 
@@ -20,10 +19,6 @@ def unseat(table: Tournament, seat: Seat, state: Seat.State) -> None:
     seat.state = state
     seat.save(update_fields=["state"])
     leases.drop_coaching(seat=seat)
-    if budget := Budget.objects.filter(tournament=table).first():
-        # The next entrant gets whole shares, so what this one spent comes out of all chat.
-        budget.chat_forfeit += -(-cost_of(seat.calls.all()) // table.coach_seats)
-        budget.save()
 
 
 def lapse(table: Tournament, seat: Seat, why: Payment.Lapse) -> None:

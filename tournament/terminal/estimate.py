@@ -80,7 +80,7 @@ class Estimate:
             else f"The cap is {fine_dollars(cap)}.",
         ]
         if spent:
-            sentences.append(f"The matches in the file have used {fine_dollars(spent)} of it.")
+            sentences.append(f"Earlier runs into this file have used {fine_dollars(spent)} of it.")
         if spent + matches * self.expected > (USUAL_CAP if cap is None else cap):
             sentences.append("It may stop the run early.")
         return "\n".join((sentences[0], " ".join(sentences[1:])))

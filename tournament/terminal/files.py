@@ -1,8 +1,12 @@
 """Records on disk."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from itertools import chain
+import fcntl
+import json
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from io import TextIOWrapper
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,14 +15,16 @@ from arena.record import LARGEST_RECORD, Record
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Callable[[bytes], None]]:
+def writing(path: Path, *, run_seed: str | None = None) -> Iterator[Callable[[bytes], None]]:
     """A function that writes one line of the file.
 
     A bad path is refused before any match is played, and what the file held is kept until there
-    is a record to replace it.
+    is a record to replace it. A run is never replaced; `run_seed` tells one of a single match.
     """
     with complaining(path):
         is_new = not path.exists()
+        if path.is_file() and _holds_a_run(path, run_seed):
+            raise BadSetup(f"{path} holds a run's records. Give --out another path.")
         file = path.open("ab")
     written = False
 
@@ -32,6 +38,9 @@ def writing(path: Path) -> Iterator[Callable[[bytes], None]]:
             file.flush()
 
     try:
+        if path.is_file():
+            with complaining(path):
+                lock(path, file)
         yield write
     finally:
         with suppress(OSError):
@@ -51,13 +60,70 @@ def complaining(path: Path) -> Iterator[None]:
         raise BadSetup(f"Can't write {path}: {error.strerror}. Give --out another path.") from None
 
 
-def records_in(file: BinaryIO) -> Iterator[Record]:
-    """One record laid out in any way, or many, one to a line."""
-    lines = filter(bytes.strip, iter(lambda: file.readline(LARGEST_RECORD + 1), b""))
-    first = next(lines, b"")
+def lock(path: Path, file: BinaryIO) -> None:
     try:
-        record = Record.read(first)
-    except NotARecord:
-        yield Record.read(first + file.read(LARGEST_RECORD + 1))
-    else:
-        yield from chain([record], map(Record.read, lines))
+        # Unlike flock's, this lock is not inherited by workers, which may outlive a killed run.
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        raise BadSetup(
+            f"Another run is writing {path}. Wait for it, or give --out another path."
+        ) from None
+
+
+def record_texts(path: Path) -> Generator[tuple[int, bytes], None, None]:
+    """Each record's text in UTF-8, after the number of its line. Raises BadSetup.
+
+    The file has one record laid out in any way, or many, one to a line.
+    """
+    try:
+        with path.open("rb") as raw:
+            encoding = json.detect_encoding(raw.peek(4)[:4])
+            # A wrong byte in UTF-8 is passed on, so that its own line is the one refused.
+            errors = "surrogateescape" if encoding.startswith("utf-8") else "strict"
+            with TextIOWrapper(raw, encoding, errors) as file:
+                for line, text in _numbered(file):
+                    yield line, text.encode(errors=errors)
+    except OSError as error:
+        raise BadSetup(
+            f"Can't read {path}: {error.strerror}. Give the path of a file of records."
+        ) from None
+    except UnicodeError:
+        raise BadSetup(f"{path} is not text in UTF-8 or UTF-16. Save it again in UTF-8.") from None
+
+
+def holds_records(path: Path) -> bool:
+    return bool(_first_records(path))
+
+
+def _holds_a_run(path: Path, seed: str | None) -> bool:
+    texts = _first_records(path)
+    if len(texts) != 1:
+        return bool(texts)
+    with suppress(NotARecord):
+        return Record.read(texts[0]).seed == seed
+    # A run whose first line is damaged is read as one record that is laid out over many.
+    return b'\n{"' in texts[0]
+
+
+def _first_records(path: Path) -> list[bytes]:
+    """Up to two, whole or not."""
+    with suppress(BadSetup), closing(record_texts(path)) as texts:
+        return [text for _, text in islice(texts, 2) if text.lstrip().startswith(b"{")]
+    return []
+
+
+def _numbered(file: TextIOWrapper) -> Iterator[tuple[int, str]]:
+    alone = True
+    for line, marked in enumerate(iter(partial(file.readline, LARGEST_RECORD + 1), ""), start=1):
+        if len(marked) > LARGEST_RECORD:
+            # It will be refused, and may never end.
+            yield line, marked
+            return
+        # Files that were joined end to end may each begin with a byte order mark.
+        if not (text := marked.removeprefix("\ufeff")).strip():
+            continue
+        if alone and not text.rstrip().endswith("}"):
+            yield line, text + file.read(LARGEST_RECORD + 1)
+            return
+        alone = False
+        yield line, text

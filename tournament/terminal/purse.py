@@ -1,7 +1,7 @@
 """What a run's models cost, and the cap on it. In microdollars."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Condition
 
@@ -17,10 +17,25 @@ class CapReached(Exception):
 class Purse:
     """Shared by all the matches and calls that are under way."""
 
-    def __init__(self, cap: int, *, expected: int, matches: int = 0, spent: int = 0) -> None:
-        """`expected` is for one match. `matches` have been played already, and cost `spent`."""
+    def __init__(
+        self,
+        cap: int,
+        *,
+        expected: int,
+        matches: int = 0,
+        spent: int = 0,
+        unrecorded: int = 0,
+        note: Callable[[int], None] = lambda spent: None,
+    ) -> None:
+        """`expected` is for one match. `matches` have been played already, and cost `spent`.
+
+        Earlier runs spent `unrecorded` besides. `note` is told the most that has been spent,
+        before each call and after it.
+        """
         self.cap = cap
-        self.spent = spent
+        self.spent = spent + unrecorded
+        self.unrecorded = unrecorded
+        self._note = note
         # Of that, what went on test calls.
         self.on_tests = 0
         # What this run has spent, by each model's name.
@@ -36,7 +51,7 @@ class Purse:
     def testing(self) -> Iterator[None]:
         """For the test calls, before any match. They are not made unless a match could follow."""
         with self._changed:
-            self._refuse_unless(self._has_room_for_a_match() or not self._finished)
+            self._refuse_unless(self._has_room_for_a_match() or self._is_first_try())
         before = self.spent
         try:
             yield
@@ -51,7 +66,7 @@ class Purse:
         with self._changed:
             self._changed.wait_for(lambda: self._closed or self._may_go_on(number))
             # Until a match has finished, its cost is only a guess, and no reason not to try one.
-            self._refuse_unless(self._has_room_for_a_match() or not self._finished)
+            self._refuse_unless(self._has_room_for_a_match() or self._is_first_try())
             self._begun += 1
             self._changed.notify_all()
 
@@ -70,6 +85,7 @@ class Purse:
         with self._changed:
             self._changed.wait_for(lambda: self._closed or fits() or not self._set_aside)
             self._refuse_unless(fits())
+            self._note(self.spent + self._set_aside + most)
             self._set_aside += most
 
     def settle(self, most: int, cost: int, model: str) -> None:
@@ -78,6 +94,7 @@ class Purse:
             self.spent += cost
             self.by_model[model] += cost
             self._changed.notify_all()
+            self._note(self.spent + self._set_aside)
 
     def close(self) -> None:
         """No further match or call begins."""
@@ -89,11 +106,18 @@ class Purse:
         is_alone = self._begun == self._finished
         return number == self._begun + 1 and (is_alone or self._has_room_for_a_match())
 
+    def _is_first_try(self) -> bool:
+        """An earlier run that left no record shows that a match costs at least what it spent."""
+        return not self._finished and 2 * self.unrecorded <= self.cap
+
     def _has_room_for_a_match(self) -> bool:
         usual = self._cost_of_finished // self._finished if self._finished else self._expected
         # A match that has company gets twice the room, in case they all run dear.
         unfinished = 2 * (self._begun - self._finished) + 1
-        return self.on_tests + self._cost_of_finished + unfinished * usual <= self.cap
+        return (
+            self.unrecorded + self.on_tests + self._cost_of_finished + unfinished * usual
+            <= self.cap
+        )
 
     def _refuse_unless(self, allowed: bool) -> None:
         if self._closed or not allowed:

@@ -1,6 +1,5 @@
 """The file of a run's records, which the same command carries on with."""
 
-import fcntl
 import json
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +13,7 @@ from arena.record import LARGEST_RECORD, Record
 from arena.recount import recount
 from arena.text import one_line, shortened
 from tournament.lab.outcomes import Outcome
-from tournament.terminal.files import complaining
+from tournament.terminal.files import complaining, lock
 from tournament.terminal.parallel import in_order
 from tournament.terminal.simulation import BATCH, Run
 
@@ -27,12 +26,19 @@ class RunFile:
     def __init__(self, path: Path, file: BinaryIO) -> None:
         self.path = path
         self._file = file
+        # Beside it is the sum of all that its runs have spent, since a lost match has no record.
+        self.bill = _bill_of(path) if file.readable() else None
         # That of the run which began it.
         self.seed: str | None = None
         # The whole records that it held, and where the last of them ended.
         self.held = self._end = 0
         self._first = self._last = self._torn = b""
         for line in self._lines() if file.readable() else ():
+            if not self.held and not json.detect_encoding(line).startswith("utf-8"):
+                raise BadSetup(
+                    f"{path} is in UTF-16 or UTF-32, and a run adds only to UTF-8. Save it again in"
+                    " that encoding."
+                )
             if len(line) <= LARGEST_RECORD and not line.endswith(b"\n") and not _is_json(line):
                 self._torn = line
                 break
@@ -57,6 +63,26 @@ class RunFile:
         with complaining(self.path):
             self._file.write(line + b"\n")
             self._file.flush()
+
+    def billed(self) -> int:
+        """In microdollars."""
+        if not (self.bill and self.bill.exists()):
+            return 0
+        try:
+            return int(self.bill.read_bytes().decode("utf-8-sig"))
+        except (OSError, ValueError):
+            raise BadSetup(
+                f"Can't read what has been spent from {self.bill}. Delete it to count only the"
+                " matches that have records."
+            ) from None
+
+    def note_bill(self, microdollars: int) -> None:
+        if self.bill:
+            draft = self.bill.with_name(f"{self.bill.name}.new")
+            with complaining(self.bill):
+                # In one step, so that a run that is killed leaves a whole figure.
+                draft.write_text(f"{microdollars}\n")
+                draft.replace(self.bill)
 
     def mend(self) -> None:
         """Leave it ending in a whole line. For after `outcomes` has found nothing wrong."""
@@ -96,28 +122,26 @@ def opened(path: Path) -> Iterator[RunFile]:
     try:
         with complaining(path):
             if file.readable():
-                _lock(path, file)
+                lock(path, file)
+            if is_new:
+                # Deleting the records is how a run is begun afresh.
+                _bill_of(path).unlink(missing_ok=True)
         try:
             with complaining(path):
                 run_file = RunFile(path, file)
             yield run_file
         finally:
             with suppress(OSError):
-                if is_new and not path.stat().st_size:
+                if is_new and not (path.stat().st_size or _bill_of(path).exists()):
                     path.unlink()
     finally:
         with suppress(OSError):
             file.close()
 
 
-def _lock(path: Path, file: BinaryIO) -> None:
-    try:
-        # Unlike flock's, this lock is not inherited by workers, which may outlive a killed run.
-        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        raise BadSetup(
-            f"Another run is writing {path}. Wait for it, or give --out another path."
-        ) from None
+def _bill_of(path: Path) -> Path:
+    real = path.resolve()
+    return real.with_name(f"{real.name}.spent")
 
 
 def _is_json(line: bytes) -> bool:

@@ -20,6 +20,7 @@ def line(seats=5, **options):
 
 
 RECORD = line()
+SECOND, THIRD = (RECORD.replace('"Snake"', f'"{kind}"') for kind in ("Mirror", "Reader"))
 FORGED = RECORD.replace('"Bo, Cy":"BETRAY"', '"Bo, Cy":"HONOR"')
 
 
@@ -40,7 +41,7 @@ def report(tmp_path, monkeypatch, capsys):
 
 
 def test_the_command_writes_all_three_reports_and_stores_nothing(tmp_path):
-    (tmp_path / "runs.jsonl").write_text(RECORD * 3)
+    (tmp_path / "runs.jsonl").write_text(RECORD + SECOND + THIRD)
 
     done = nightpact(tmp_path, "report", "runs.jsonl", "--html", "a.html", "--csv", "a.csv")
 
@@ -59,8 +60,8 @@ def test_several_jobs_give_the_report_of_one(report):
     ("data", "matches"),
     [
         (json.dumps(json.loads(RECORD), indent=2), "1 match"),
-        (f"\n{RECORD}\n \n{RECORD.strip()}", "2 matches"),
-        ("\ufeff" + RECORD.replace("\n", "\r\n") * 2, "2 matches"),
+        (f"\n{RECORD}\n \n{SECOND.strip()}", "2 matches"),
+        ("\ufeff" + (RECORD + SECOND).replace("\n", "\r\n"), "2 matches"),
     ],
     ids=["laid out", "blank lines", "from Windows"],
 )

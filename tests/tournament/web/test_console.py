@@ -18,6 +18,7 @@ from tests.tournament.tables import (
     started,
 )
 from tests.tournament.web.pages import as_, soup, url, words
+from tests.tournament.web.test_organizer import filled_in
 from tournament.models import Tournament
 from tournament.services.preferences import set_sharing
 
@@ -119,12 +120,7 @@ def test_an_invitation_is_given_to_the_organizer_alone_and_the_table_is_unlisted
 )
 def test_a_preset_needs_only_a_name(provider, organizer, preset, terms):
     address = f"/tournaments/new/?preset={preset}"
-    form = soup(as_(organizer).get(address)).select_one("#launch")
-    sent = form.select("input[value]:not([type=checkbox]), input[checked]")
-    data = {field["name"]: field.get("value", "on") for field in sent}
-    data |= {
-        s["name"]: (s.select_one("[selected]") or s.option)["value"] for s in form.select("select")
-    }
+    data = filled_in(as_(organizer).get(address))
 
     as_(organizer).post(address, data | {"name": "The Cup"})
 

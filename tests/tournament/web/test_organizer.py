@@ -145,3 +145,52 @@ def test_the_spending_page_is_the_organizers_and_hides_names_before_the_start(
     assert "of a $50.00 cap 5 calls" in words(page, ".status")
     assert "Zoë" not in page.text
     assert as_(coach).get(url(table, "spending/")).status_code == 404
+
+
+def filled_in(page):
+    """What a browser would send."""
+    form = soup(page).select_one("#launch")
+    sent = form.select("input[value]:not([type=checkbox]), input[checked]")
+    data = {field["name"]: field.get("value", "on") for field in sent}
+    data |= {box["name"]: box.text.removeprefix("\n") for box in form.select("textarea")}
+    chosen = (
+        (menu, menu.select_one("[selected]") or menu.option) for menu in form.select("select")
+    )
+    return data | {menu["name"]: option["value"] for menu, option in chosen}
+
+
+def press(organizer, page, **typed):
+    return as_(organizer).post("/tournaments/new/", filled_in(page) | typed)
+
+
+def test_changing_the_preset_keeps_what_was_typed_and_quotes_it(provider, organizer):
+    typed = {"seats": "7", "fee_cents": "2,50", "how_to_pay": "At the\nbar", "input_price": "3"}
+    typed |= {"output_price": "4", "rule_talk_windows": "1", "repeats": "on"}
+    page = as_(organizer).get("/tournaments/new/")
+
+    page = press(organizer, page, **typed, to_preset="instant")
+    assert filled_in(page).items() >= (typed | {"day_length": "3 minutes"}).items()
+    assert "$3.00 in and $4.00 out" in words(page, "#quote")
+    assert not soup(page).select(".error, .errorlist")
+
+    page = press(organizer, page, name="The Cup", to_preset="classic")
+    assert not Tournament.objects.exists()
+    press(organizer, page)
+    table = Tournament.objects.get()
+    assert (table.seat_count, table.fee_cents, table.house_seats) == (7, 2_50, 0)
+    assert (table.pace, table.day_length) == ("classic", timedelta(hours=12))
+
+
+def test_changing_the_game_and_back_keeps_each_games_rules_apart(organizer):
+    blank = filled_in(as_(organizer).get("/tournaments/new/?game=weapons"))
+    page = as_(organizer).get("/tournaments/new/")
+
+    page = press(organizer, page, fee_cents="lots", rule_talk_windows="1", to_game="weapons")
+    blank |= {"fee_cents": "lots"}
+    shown = [name for name in blank if name.startswith(("rule_", "seats", "fee_"))]
+    assert {name: filled_in(page).get(name) for name in shown} == {
+        name: blank[name] for name in shown
+    }
+
+    page = press(organizer, page, seats="8", to_game="pact")
+    assert filled_in(page).items() >= {"seats": "8", "rule_talk_windows": "1"}.items()

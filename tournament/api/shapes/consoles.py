@@ -56,7 +56,8 @@ class Quote(Shape):
     talkative = s.IntegerField(help_text="If all say all that they may. The usual cap.")
     worst = s.IntegerField()
     least = s.IntegerField(help_text="The lowest cap that is allowed.")
-    cap = s.IntegerField()
+    cap = s.IntegerField(help_text="If it repeats, for all the tables together.")
+    table_cap = s.IntegerField(help_text="For one table, as the other figures are.")
     models = QuoteLine(many=True, source="lines")
 
 
@@ -115,6 +116,11 @@ class Console(Shape):
     version = Version("table")
     invitation = s.CharField(source="table.invitation", help_text="Empty at a public table.")
     repeats = s.BooleanField(source="table.repeats")
+    series_cap = s.IntegerField(
+        source="table.series.cap",
+        allow_null=True,
+        help_text="In microdollars, for a repeating table and all the others of its series.",
+    )
     pause_remedy = s.CharField(source="table.pause_remedy")
     failed_calls = s.IntegerField()
     remedies = texts(help_text="For the defaults that you can prevent.")
@@ -164,6 +170,9 @@ class ModelSpending(Shape):
 
 class Budget(Shape):
     cap = s.IntegerField()
+    needed_cap = s.IntegerField(
+        allow_null=True, help_text="In a pause for the cap: what would finish the match."
+    )
     expected = s.IntegerField()
     total = Spending(
         allow_null=True,

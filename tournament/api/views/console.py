@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from tournament.access import access_organized_table
-from tournament.api.fields import Count, Input, Line, Seconds, Shape
+from tournament.api.fields import Count, Input, Line, Seconds, Shape, Whole
 from tournament.api.operations import Caller, Organizing, calls, operation
 from tournament.api.shapes import consoles as shapes
 from tournament.models import Budget
@@ -38,7 +38,7 @@ class Repeating(Input):
 
 
 class NewCap(Input):
-    cap = s.IntegerField(help_text="In microdollars.")
+    cap = Whole(help_text="In microdollars.")
 
     sample = {"cap": 25_000_000}
 

@@ -9,10 +9,11 @@ from rest_framework.permissions import IsAuthenticatedOrReadOnly
 
 from agents.llm.prices import Price
 from tournament.access import require_organizer
-from tournament.api.fields import Count, Input, Line, Moment, Seconds, Shape, Word
+from tournament.api.fields import Count, Input, Line, Moment, Prose, Seconds, Shape, Whole, Word
 from tournament.api.operations import Caller, Organizing, Public, operation
 from tournament.api.shapes import consoles, tables
 from tournament.models import Pace, Phase, Tournament, User
+from tournament.quotes import USUAL_SERIES
 from tournament.selectors.tables import listed_tables, overview
 from tournament.services import launching
 
@@ -44,7 +45,7 @@ class Plan(Input):
     fee_cents = Count(required=False)
     service_fee_cents = Count(required=False)
     payment_method = Line(required=False)
-    how_to_pay = Line(max_length=500, required=False, allow_blank=True)
+    how_to_pay = Prose(max_length=500, required=False, allow_blank=True)
     model = Line(max_length=200, required=False, allow_blank=True, help_text="Left out: bots.")
     house = Word(Tournament.House.choices, required=False)
     house_seats = Count(required=False)
@@ -67,7 +68,11 @@ class Plan(Input):
     house_prices = s.DictField(
         child=Prices(), required=False, help_text="The same for `house_models`, by name."
     )
-    cap = s.IntegerField(required=False, help_text="In microdollars. Left out: `talkative`.")
+    cap = Whole(
+        required=False,
+        help_text=f"In microdollars, for all the tables if it repeats. Left out: `talkative`, or"
+        f" {USUAL_SERIES} times that.",
+    )
 
     sample = {"name": "The Cup", "seats": 6, "house_seats": 4}
 

@@ -21,7 +21,7 @@ from tournament.services.versions import as_seen
 
 class Entry(Input):
     name = Line(help_text="Your agent's.")
-    persona = Line(required=False, allow_blank=True, help_text="At a table on a model.")
+    persona = Prose(required=False, allow_blank=True, help_text="At a table on a model.")
     temperament = Line(required=False, allow_blank=True, help_text="Needed at a table of bots.")
     shares_thoughts = s.BooleanField(required=False)
     invitation = Line(required=False, allow_blank=True)

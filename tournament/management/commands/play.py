@@ -38,7 +38,8 @@ class Command(base.Command):
         if match and seed is None:
             self.fail("--match needs the run's --seed, which is the seed of its first record.")
         run = Run(arguments.lineup_from(options), str(random_seed() if seed is None else seed))
-        with files.writing(out) if out else nullcontext() as write:
+        run_seed = run.seed if match and match > 1 else None
+        with files.writing(out, run_seed=run_seed) if out else nullcontext() as write:
             record = self._play(run.lineup_of(match or 1), run.seed_of(match or 1))
             if write:
                 write(record.model_dump_json().encode())

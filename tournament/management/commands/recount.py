@@ -8,7 +8,7 @@ from arena.record import Record
 from arena.recount import recount
 from arena.text import counted, listed
 from tournament.management import base
-from tournament.terminal.files import records_in
+from tournament.terminal.files import record_texts
 
 # Anyone could make up a chain that shares fewer digits than this with the real one.
 FEWEST_DIGITS: Final = 20
@@ -32,20 +32,20 @@ class Command(base.Command):
     def handle(self, *args: Any, file: Path, head: str | None, **options: Any) -> None:
         checked, unchained, vouched = 0, 0, None
         try:
-            with file.open("rb") as opened:
-                for record in records_in(opened):
-                    if head and checked:
-                        self.fail(f"A head is of one match, and {file} holds several. Split it.")
-                    recount(record)
-                    checked += 1
-                    unchained += not record.heads
-                    vouched = head and _vouched_for(record, head)
-        except OSError as error:
-            self.fail(f"Can't read {file}: {error.strerror}. Give the path of a record.")
+            for _, text in record_texts(file):
+                record = Record.read(text)
+                if head and checked:
+                    self.fail(f"A head is of one match, and {file} holds several. Split it.")
+                recount(record)
+                checked += 1
+                unchained += not record.heads
+                vouched = head and _vouched_for(record, head)
         except NotARecord as error:
             self.fail(f"{_place(file, checked)} is not a match record: {error}")
         except Miscount as error:
             self.fail(f"{_place(file, checked)} doesn't recount: {error}", base.WRONG_RESULT)
+        if not checked:
+            self.fail(f"{file} is not a match record: it is empty.")
         if head and not vouched:
             self.fail(
                 f"No chain in {file} passes through your head. Unless it is mistyped or another"

@@ -43,10 +43,14 @@ class Command(base.Command):
 def _report_on(file: Path, jobs: int) -> Report:
     outcomes = outcomes_in(file, jobs)
     first = next(outcomes)
+    assert first
     report = Report(first.setup.game)
     report.add(first)
     with Console(stderr=True).status("Recounting") as status:
         for outcome in outcomes:
-            report.add(outcome)
+            if outcome:
+                report.add(outcome)
+            else:
+                report.copies += 1
             status.update(f"Recounted {report.matches:,}")
     return report

@@ -89,7 +89,7 @@ class Command(base.Command):
             self.run, self.report = Run(lineup, str(seed)), Report(lineup.terms.game)
             self.matches, self.done, self.spent = options["matches"], 0, 0
             self.out = out if out and out.is_file() else None
-            capped = None
+            self.file, capped = file, None
             try:
                 if file:
                     self._carry_on(file, options["jobs"])
@@ -130,9 +130,19 @@ class Command(base.Command):
         lineup, numbers, purse = self.run.lineup, range(self.done + 1, self.matches + 1), None
         if lineup.models and numbers:
             estimate, most = Estimate.of(lineup), cap_for(lineup, cap)
-            quote = estimate.quote(len(numbers), cap, self.spent)
+            # With no price there is no bill, and the limit on tokens is for one run.
+            file = None if lineup.unpriced else self.file
+            unrecorded = max(file.billed() - self.spent, 0) if file else 0
+            quote = estimate.quote(len(numbers), cap, self.spent + unrecorded)
             print(without_a_price(lineup) if lineup.unpriced else quote, file=sys.stderr)
-            purse = Purse(most, expected=estimate.expected, matches=self.done, spent=self.spent)
+            purse = Purse(
+                most,
+                expected=estimate.expected,
+                matches=self.done,
+                spent=self.spent,
+                unrecorded=unrecorded,
+                note=file.note_bill if file else lambda spent: None,
+            )
             # Models leave the cores idle: what limits them is the number of calls at once.
             jobs = jobs or min(lineup.matches_at_once, MOST_JOBS)
         try:
@@ -173,8 +183,11 @@ class Command(base.Command):
 
 def _at_the_cap(purse: Purse, recorded: int) -> str:
     spent = fine_dollars(purse.spent)
-    if lost := purse.spent - purse.on_tests - recorded:
+    if lost := purse.spent - purse.on_tests - purse.unrecorded - recorded:
         spent += f", of which {fine_dollars(lost)} went on matches that it cut short"
+    if purse.unrecorded:
+        earlier = fine_dollars(purse.unrecorded)
+        spent += f". That counts {earlier} for earlier runs' test calls and unfinished matches"
     return f"The cap of {fine_dollars(purse.cap)} allows no more. Spent: {spent}."
 
 

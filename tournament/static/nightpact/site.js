@@ -35,18 +35,9 @@ function localiseTimes() {
 function suggestTimeZone() {
   const own = document.documentElement.dataset.zone ?? moment.resolvedOptions().timeZone;
   const start = document.querySelector("#launch #id_time_zone");
-  if (start?.value === "UTC" && !start.form.querySelector(".notice")) start.value = own;
+  if (start?.value === "UTC" && !("sent" in start.form.dataset)) start.value = own;
   const hidden = document.getElementById("browser-zone");
   if (hidden) hidden.value = own;
-}
-
-// The name outlives a change of game or preset.
-for (const choice of document.querySelectorAll("nav:has(~ #launch) a")) {
-  choice.addEventListener("click", () => {
-    const query = new URLSearchParams(choice.search);
-    query.set("name", document.getElementById("id_name").value);
-    choice.search = query;
-  });
 }
 
 // A price or a quote is shown only while its model is chosen.

@@ -9,7 +9,7 @@ from arena.names import LONGEST, SHORTEST
 from tournament.models import Seat, Tournament
 from tournament.selectors.orders import rivals_of
 from tournament.web.forms.base import ServiceForm
-from tournament.web.forms.fields import LineField, ProseField
+from tournament.web.forms.fields import CountField, LineField, ProseField
 
 
 def _temperament_field(table: Tournament) -> forms.ChoiceField:
@@ -34,7 +34,7 @@ class EntryForm(ServiceForm):
     def __init__(self, table: Tournament, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if table.model:
-            self.fields["persona"] = LineField(
+            self.fields["persona"] = ProseField(
                 max_length=LONGEST_PERSONA,
                 required=False,
                 widget=forms.Textarea({"rows": 3}),
@@ -87,7 +87,7 @@ class RedLineForm(ServiceForm):
 
 
 class ReadyForm(ServiceForm):
-    night = forms.IntegerField()
+    night = CountField()
     ready = forms.BooleanField(required=False)
 
 

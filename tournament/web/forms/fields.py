@@ -9,7 +9,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from agents.llm.prices import CENT, parse_price
-from arena.text import harmless, one_line
+from arena.text import harmless, one_line, unambiguous, ungrouped
 from tournament.durations import parse_duration
 from tournament.money import parse_cents
 
@@ -26,6 +26,16 @@ class ProseField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return harmless(str(value or ""))
+
+
+class CountField(forms.IntegerField):
+    def to_python(self, value: Any) -> int | None:
+        if not isinstance(value, str):
+            return super().to_python(value)
+        try:
+            return super().to_python(ungrouped(unambiguous(one_line(value))))
+        except ValueError as error:
+            raise ValidationError(f"{error}.", code="invalid") from None
 
 
 class ParsedField(forms.Field, Generic[T]):

@@ -5,6 +5,7 @@ from typing import Any, Final, cast
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 from django.utils import timezone
 from pydantic import ValidationError as BadOptions
 
@@ -16,6 +17,7 @@ from tournament.durations import spelled
 from tournament.models import Pace, Tournament
 from tournament.money import dollars
 from tournament.payments.methods import PlayMoney, methods
+from tournament.quotes import USUAL_SERIES
 from tournament.rule_options import RuleOption, rule_options
 from tournament.services.launching import (
     CLASSIC_NIGHT,
@@ -25,9 +27,18 @@ from tournament.services.launching import (
 )
 from tournament.time_zones import find_zone
 from tournament.web.forms.base import ServiceForm
-from tournament.web.forms.fields import CapField, DollarsField, LengthField, LineField
+from tournament.web.forms.fields import (
+    CapField,
+    CountField,
+    DollarsField,
+    LengthField,
+    LineField,
+    ProseField,
+)
 from tournament.web.forms.prices import PriceForm, price_forms
 
+# Begins the name of a hidden field that holds a rule typed for another game.
+KEPT: Final = "kept-"
 SECTIONS: Final = {
     ("The table", "house agents, invitations"): (
         "house",
@@ -83,7 +94,7 @@ class LaunchForm(ServiceForm):
     use_required_attribute = False
 
     name = LineField(max_length=80)
-    seats = forms.IntegerField()
+    seats = CountField()
     fee_cents = DollarsField(
         label="Entry fee",
         initial=dollars(USUAL_FEE_CENTS),
@@ -101,10 +112,10 @@ class LaunchForm(ServiceForm):
         required=False,
         help_text="On top of the entry fee, to pay for the model. It never goes into the pot.",
     )
-    how_to_pay = LineField(
+    how_to_pay = ProseField(
         max_length=500,
         required=False,
-        widget=forms.Textarea({"rows": 2}),
+        widget=forms.Textarea({"rows": 3}),
         help_text="If you collect the money. A coach is shown this while their seat is held.",
     )
     open_to_all = forms.BooleanField(
@@ -141,7 +152,7 @@ class LaunchForm(ServiceForm):
         required=False,
         help_text="The house pays its agents' fees, and keeps what they win.",
     )
-    house_seats = forms.IntegerField(
+    house_seats = CountField(
         label="Seats kept for the house",
         min_value=0,
         required=False,
@@ -175,7 +186,8 @@ class LaunchForm(ServiceForm):
     repeats = forms.BooleanField(
         label="Open another table when this one fills",
         required=False,
-        help_text="On the same terms, and with a spending cap of its own.",
+        help_text="On the same terms, for as long as the spending cap lasts: it is for all of them"
+        " together. A coach plays at one of them at a time.",
     )
     allows_red_lines = forms.BooleanField(
         label="Allow red lines",
@@ -183,7 +195,7 @@ class LaunchForm(ServiceForm):
         required=False,
         help_text="Limits that a coach sets and the platform enforces.",
     )
-    rehearsals = forms.IntegerField(
+    rehearsals = CountField(
         label="Rehearsals for each coach",
         initial=USUAL_REHEARSALS,
         help_text="Practice nights against bots. They are free to the coach, and in your quote.",
@@ -192,20 +204,20 @@ class LaunchForm(ServiceForm):
         label="Spending cap",
         required=False,
         help_text="The models' bill for this table never passes it. Left empty, it is enough for"
-        " a table at which everyone says all that they may.",
+        f" a table at which everyone says all that they may, or for {USUAL_SERIES} if it repeats.",
     )
 
     def __init__(self, game: AnyGame, preset: Preset, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.game, self._preset = game, preset
+        self.game, self.preset = game, preset
         self.initial.update(pace=preset.pace, day_length=preset.day_length)
         kept = "all but one" if preset.is_solo else "one for each of the house's models"
         self.fields["house_seats"].help_text += f" Left empty, {kept}."
         self.fields["seats"].initial = game.usual_seats
         self.fields["seats"].help_text = f"{game.seat_range}."
         # Prefixed, since a game may call an option anything.
-        self._rules = {f"rule_{option.name}": option for option in rule_options(game.options_type)}
-        self.fields |= {name: _rule_field(option) for name, option in self._rules.items()}
+        self.rules = {f"rule_{option.name}": option for option in rule_options(game.options_type)}
+        self.fields |= {name: _rule_field(option) for name, option in self.rules.items()}
         self._offer_models()
         self.prices: list[PriceForm] = price_forms(self._chosen(), self.data or None)
 
@@ -231,13 +243,21 @@ class LaunchForm(ServiceForm):
         return list(dict.fromkeys([own, *house] if own else house))
 
     def sections(self) -> list[tuple[str, str, list[forms.BoundField]]]:
-        options = ", ".join(option.label.lower() for option in list(self._rules.values())[:3])
-        rules = {(f"The rules of {self.game.title}", options): tuple(self._rules)}
+        options = ", ".join(option.label.lower() for option in list(self.rules.values())[:3])
+        rules = {(f"The rules of {self.game.title}", options): tuple(self.rules)}
         return [
             (title, contents, [self[name] for name in names if name in self.fields])
             for (title, contents), names in (rules | SECTIONS).items()
             if names
         ]
+
+    def kept(self) -> dict[str, str]:
+        return {name: typed for name, typed in self.data.items() if name.startswith(KEPT)}
+
+    def forget_errors(self) -> None:
+        """For a form that is still being filled in."""
+        for form in (self, *self.prices):
+            form.errors.clear()
 
     def full_clean(self) -> None:
         # Django then reads the start in that zone, and refuses a time that a clock change doubles.
@@ -258,7 +278,7 @@ class LaunchForm(ServiceForm):
         kept: int | None = self.cleaned_data["house_seats"]
         if kept is not None:
             return kept
-        usual = self._preset.house_seats(self.cleaned_data.get("seats", 1))
+        usual = self.preset.house_seats(self.cleaned_data.get("seats", 1))
         return usual or len(self.cleaned_data.get("house_models", ()))
 
     def clean_starts_at(self) -> datetime | None:
@@ -280,7 +300,7 @@ class LaunchForm(ServiceForm):
         return data
 
     def _options(self) -> dict[str, object]:
-        typed = ((option, self.cleaned_data.pop(name, "")) for name, option in self._rules.items())
+        typed = ((option, self.cleaned_data.pop(name, "")) for name, option in self.rules.items())
         options = {option.name: option.read(value) for option, value in typed if value != ""}
         try:
             self.game.options_type.model_validate(options)
@@ -289,6 +309,28 @@ class LaunchForm(ServiceForm):
                 field = f"rule_{complaint['loc'][0]}" if complaint["loc"] else None
                 self.add_error(field, complaint["msg"].removeprefix("Value error, ") + ".")
         return options
+
+
+def carried_over(posted: QueryDict, was: LaunchForm, game: AnyGame, preset: Preset) -> QueryDict:
+    """What was posted from the blank form `was`, as it stands under another game or preset.
+
+    What the organizer changed is kept, and what they left alone takes the new default.
+    """
+    data, blank = posted.copy(), LaunchForm(game, preset)
+    for name in ("day_length", "seats"):
+        if data.get(name, "").strip() == str(was[name].initial):
+            data[name] = str(blank[name].initial)
+    if preset != was.preset:
+        data["pace"] = preset.pace
+    if game != was.game:
+        # Games share the names of some rules, so each game's wait under names of their own.
+        for name in was.rules:
+            data[f"{KEPT}{was.game.name}-{name}"] = posted.get(name, "")
+            data.pop(name, None)
+        for name in blank.rules:
+            kept = data.pop(f"{KEPT}{game.name}-{name}", [blank[name].initial])
+            data[name] = str(kept[-1])
+    return data
 
 
 def _offer(name: str) -> str:

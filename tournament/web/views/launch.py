@@ -9,7 +9,7 @@ from arena.games import DEFAULT_GAME, GAMES
 from tournament.access import access_game, require_organizer
 from tournament.quotes import Quote
 from tournament.services import launching
-from tournament.web.forms.launch import PRESETS, LaunchForm
+from tournament.web.forms.launch import PRESETS, LaunchForm, carried_over
 from tournament.web.views.base import SignedInRequest, posted
 
 
@@ -17,21 +17,31 @@ from tournament.web.views.base import SignedInRequest, posted
 def launch(request: SignedInRequest) -> HttpResponse:
     """A table on a model is launched only at a quote that its organizer has been shown."""
     require_organizer(request.user)
-    preset = PRESETS.get(request.GET.get("preset", ""), PRESETS["evening"])
+    named = request.POST.get("preset") or request.GET.get("preset", "")
+    preset = PRESETS.get(named, PRESETS["evening"])
     game = access_game(request.POST.get("game") or request.GET.get("game") or DEFAULT_GAME)
-    initial = {"name": request.GET.get("name", "")}
-    form, quote = LaunchForm(game, preset, posted(request), initial=initial), None
+    data, quote = posted(request), None
+    if is_switching := bool(request.POST.keys() & {"to_game", "to_preset"}):
+        was = LaunchForm(game, preset)
+        game = access_game(request.POST.get("to_game") or game.name)
+        preset = PRESETS.get(request.POST.get("to_preset", ""), preset)
+        data = carried_over(request.POST, was, game, preset)
+    form = LaunchForm(game, preset, data, initial={"name": request.GET.get("name", "")})
+    form.fields["name"].required = not is_switching
 
     def quote_or_launch(**fields: Any) -> object:
         nonlocal quote
         plan = launching.Plan(**fields)
         quote = launching.quote(plan)
-        if quote and ("requote" in request.POST or request.POST.get("quoted") != _figures(quote)):
+        is_unseen = quote and request.POST.get("quoted") != _figures(quote)
+        if is_switching or is_unseen or "requote" in request.POST:
             return None
         return launching.launch(request.user, plan)
 
     if form.submit(quote_or_launch) and form.outcome:
         return redirect("console" if form.outcome.invitation else "table", form.outcome.pk)
+    if is_switching:
+        form.forget_errors()
     model = settings.PROVIDERS.default
     if not form.is_bound and model and settings.PROVIDERS.find(model).price_is_known:
         house_seats = preset.house_seats(game.usual_seats)
@@ -53,4 +63,4 @@ def launch(request: SignedInRequest) -> HttpResponse:
 
 def _figures(quote: Quote) -> str:
     models = " ".join(line.model for line in quote.lines)
-    return f"{quote.expected}-{quote.worst}-{quote.cap} {models}"
+    return f"{quote.expected}-{quote.worst}-{quote.cap}-{quote.table_cap} {models}"
