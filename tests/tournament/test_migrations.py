@@ -17,6 +17,7 @@ from tournament.models import (
     Rating,
     RatingChange,
     Seat,
+    Series,
     Tariff,
     Tournament,
 )
@@ -127,3 +128,19 @@ def test_a_table_in_mid_night_goes_on_at_the_price_that_it_stored(provider, orga
     ((tariff, spending),) = spending_of(table.budget).models
     assert (tariff.model, tariff.night_share) == ("test-model", 2_000_000)
     assert spending.cost == 500 + (spending.calls - 1) * (6_000 * 3 + 4_000 * 1 + 2 * 15) > 500
+
+
+def test_a_stored_row_of_repeating_tables_becomes_a_series_with_room_for_four_more(
+    provider, organizer, coach, rival
+):
+    first = on_model(organizer, coach, options=BRIEF, repeats=True)
+    second, cap = first.sequel, first.budget.cap
+    try:
+        MigrationExecutor(connection).migrate([("tournament", "0014_reversals_and_alerts")])
+    finally:
+        call_command("migrate", verbosity=0)
+
+    enter(rival, second)
+
+    series = Series.objects.get()
+    assert (series.cap, series.tables.count()) == (6 * cap, 3)

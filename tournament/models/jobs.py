@@ -29,6 +29,9 @@ class Job(models.Model):
     failing_since = models.DateTimeField(null=True)
     done_at = models.DateTimeField(null=True)
 
+    # Not stored: the table's cap when the meter last looked, in this try.
+    cap_seen: int | None = None
+
     objects: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:

@@ -22,6 +22,7 @@ class Mail(Job):
         UNREFUNDED = "unrefunded"
         PAUSED = "paused"
         DEBTS = "debts"
+        SERIES_END = "series_end"
 
     task_name = "post"
     # So that a dawn at many tables swamps neither the mail server nor the nights still going.

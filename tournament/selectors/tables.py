@@ -117,3 +117,11 @@ def was_removed(coach: User, table_id: int) -> bool:
 
 def organizer_has_a_stake(table: Tournament) -> bool:
     return table.has_cash_prize and table.seats.filter(coach=table.organizer_id).exists()
+
+
+def live_seat_in_series(coach: User, table: Tournament) -> Seat | None:
+    """A coach has one at most, or one account could open table after table."""
+    live = Seat.in_any_state.filter(
+        coach=coach, state__in=Seat.TAKEN, out=False, tournament__ended_at=None
+    )
+    return live.filter(tournament__series=table.series_id).first() if table.series_id else None

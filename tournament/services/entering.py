@@ -13,7 +13,7 @@ from tournament.access import access_table, has_verified_email, is_invited
 from tournament.errors import Refusal
 from tournament.models import Seat, Tournament, User
 from tournament.names import admit_name
-from tournament.selectors.tables import taken_seats, was_removed
+from tournament.selectors.tables import live_seat_in_series, taken_seats, was_removed
 from tournament.services import caps, holding, ledger, phases, sequels, settling
 from tournament.services.locking import locked_table
 from tournament.services.screening import rejected_on_entering
@@ -129,6 +129,10 @@ def _check_the_door(coach: User, table: Tournament, invitation: str, *, taken: i
         raise Refusal("Entries to this tournament have closed. You have not been charged.")
     if taken >= table.coach_seats:
         raise Refusal("The last seat has been taken. You have not been charged.")
-    sequels.check_no_other_seat(coach, table)
+    if seat := live_seat_in_series(coach, table):
+        raise Refusal(
+            f"You have a seat at {seat.tournament.name}. You can take another in this series once"
+            " your agent is out, or that match is over. You have not been charged."
+        )
     if table.is_real_money and not has_verified_email(coach):
         raise Refusal("A seat for real money needs a verified email address. Verify yours first.")

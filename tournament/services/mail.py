@@ -40,9 +40,15 @@ SUBJECTS: Final = {
     Occasion.OWED: "Your {payout.reason} from {table}",
     Occasion.UNREFUNDED: "A refund at {table} has failed",
     Occasion.PAUSED: "{table} is paused",
+    Occasion.SERIES_END: "No table will open after {table}",
     Occasion.DEBTS: "You have money to pay out at {table}",
 }
-FOR_THE_ORGANIZER: Final = (Occasion.UNREFUNDED, Occasion.PAUSED, Occasion.DEBTS)
+FOR_THE_ORGANIZER: Final = (
+    Occasion.UNREFUNDED,
+    Occasion.PAUSED,
+    Occasion.DEBTS,
+    Occasion.SERIES_END,
+)
 # The rest are about real money or an organizer's duty, and go to someone who has turned emails off.
 OPTIONAL: Final = (Occasion.DAWN, Occasion.DUSK, Occasion.REMOVED, Occasion.CANCELLED)
 
@@ -112,6 +118,8 @@ def _is_still_true(mail: Mail) -> bool:
             return not mail.seat.payment.paid_at
         case Occasion.OWED:
             return hasattr(mail.seat, "payout")
+        case Occasion.SERIES_END:
+            return not mail.table.repeats
         case Occasion.DEBTS:
             return mail.table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER).exists()
     return True

@@ -86,6 +86,7 @@ class SeatMeter:
             # Read again, since raising the cap raises the shares.
             (tariff,) = compiled.select(_LOCKED, pk=self.tariff.pk)
             budget, price = tariff.budget, tariff.price
+            self.job.cap_seen = budget.cap
             share, most = tariff.share(self.purpose), price.most_for(request)
             if seat.must_wait:
                 raise OverBudget

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from agents.llm.faults import Outage, OverBudget, back_off
 from agents.llm.troubles import Trouble
-from tournament.models import Job, ModelCall, Phase, Purpose, Tournament
+from tournament.models import Budget, Job, ModelCall, Phase, Purpose, Tournament
 from tournament.services import alerts, caps, leases
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
@@ -151,6 +151,9 @@ def _try_later(job: Job, outage: Outage) -> None:
 def _pause_if_overdue(table: Tournament, job: Job, since: datetime, trouble: Trouble) -> None:
     if job.pauses and timezone.now() - since >= _patience():
         if trouble in (caps.SHARE_SPENT, caps.CAP_REACHED):
+            if not Budget.objects.filter(tournament=table, cap=job.cap_seen or 0).exists():
+                # It has been raised since the call was refused.
+                return
             trouble = caps.stop_calls(table, trouble)
         elif job.seat.model and trouble != BROKEN:
             reason = f"{trouble.reason} The model that failed is {job.seat.model}."

@@ -7,11 +7,10 @@ import re
 from typing import Final
 
 from arena.games import find_game
-from tournament.errors import Refusal
-from tournament.models import Act, Budget, Phase, Seat, Series, Tournament, User
+from tournament.models import Act, Budget, Mail, Phase, Series, Tournament
 from tournament.money import fine_dollars
 from tournament.selectors.spending import cap_to_repeat, committed_in
-from tournament.services import sealing
+from tournament.services import queue, sealing
 
 SAME_TERMS: Final = (
     *("organizer_id", "game_name", "seat_count", "fee_cents", "model", "house_models"),
@@ -19,18 +18,6 @@ SAME_TERMS: Final = (
     *("repeats", "series_id", "allows_red_lines", "rehearsals"),
     *("service_fee_cents", "payment_method", "currency", "has_pot", "how_to_pay"),
 )
-
-
-def check_no_other_seat(coach: User, table: Tournament) -> None:
-    """Or one account could open table after table at the organizer's cost."""
-    live = Seat.in_any_state.filter(
-        coach=coach, state__in=Seat.TAKEN, out=False, tournament__ended_at=None
-    )
-    if table.series_id and (seat := live.filter(tournament__series=table.series_id).first()):
-        raise Refusal(
-            f"You have a seat at {seat.tournament.name}. You can take another in this series once"
-            " your agent is out, or that match is over. You have not been charged."
-        )
 
 
 def lock_series(table: Tournament) -> Series | None:
@@ -72,6 +59,7 @@ def _end(table: Tournament, series: Series) -> None:
     cap = fine_dollars(series.cap)
     text = f"Opened no other table, as the {cap} cap on this series has no room for one."
     Act.objects.create(tournament=table, text=text)
+    queue.start(Mail(tournament=table, occasion=Mail.Occasion.SERIES_END))
 
 
 def _open(table: Tournament, last: Tournament, budget: Budget | None) -> None:

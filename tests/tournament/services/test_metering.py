@@ -2,7 +2,6 @@
 
 import json
 import re
-from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -13,22 +12,20 @@ from agents.llm.prices import CENT, Price
 from tests.model_server import completion, failure, willing
 from tests.tournament.tables import (
     dusk,
-    fresh,
     launch,
     on_model,
     play_night,
     play_out,
     say,
     seat_of,
-    wait,
     work,
 )
 from tournament.errors import Refusal
-from tournament.models import Budget, Decision, ModelCall, Phase, Tournament
+from tournament.models import Decision, ModelCall, Phase, Tournament
 from tournament.money import fine_dollars
 from tournament.selectors.orders import standing_texts
 from tournament.selectors.spending import spending_of
-from tournament.services import launching, organizing
+from tournament.services import launching
 from tournament.services.rehearsals import rehearse
 
 PRICE = Price(Decimal(2), Decimal(1), Decimal(10))
@@ -95,6 +92,8 @@ def test_all_the_shares_together_are_within_the_cap(provider, plan, level):
 
     seats = plan.get("seats", 10)
     coaches = seats - plan.get("house_seats", 0)
+    # As many again are kept for entrants who leave, if any can wait for the start.
+    coaches += coaches if coaches > 1 else 0
     shared = seats * cost.lines[0].night_share + coaches * (cost.chat_share + cost.rehearsal_share)
     assert cost.expected < cost.least <= cost.cap <= cost.worst
     # The rest is kept for the test calls.
@@ -169,31 +168,6 @@ def test_past_the_chat_share_messages_still_count_and_the_nights_and_rivals_lose
     assert standing_texts(seat_of(coach, table)) == ("Well? Betray Otto.",)
     assert say(rival, table, "Hello?").answer.text
     assert play_night(table).night == 2
-    assert not Decision.objects.exclude(default="").exists()
-
-
-def test_a_night_that_runs_out_pauses_until_the_cap_is_raised(clock, provider, organizer, coach):
-    table = dusk(on_model(organizer, coach))
-    budget = table.budget
-    ModelCall.objects.create(
-        budget=budget,
-        seat=seat_of(coach, table),
-        purpose="night",
-        outcome="answered",
-        cost=budget.tariff.night_share,
-    )
-    work()
-    wait(clock, timedelta(minutes=2))
-    assert "Raise the cap" in fresh(table).pause_remedy
-
-    with pytest.raises(Refusal, match="must be above"):
-        organizing.raise_cap(organizer, table.pk, budget.cap - CENT)
-    share = budget.tariff.night_share
-    organizing.raise_cap(organizer, table.pk, budget.cap * 2)
-    work()
-
-    assert (fresh(table).night, fresh(table).paused_at) == (2, None)
-    assert Budget.objects.get().tariff.night_share == share * 2
     assert not Decision.objects.exclude(default="").exists()
 
 

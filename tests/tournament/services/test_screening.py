@@ -15,6 +15,7 @@ from tests.tournament.tables import (
     fresh,
     launch,
     on_model,
+    person,
     play_night,
     play_out,
     say,
@@ -25,9 +26,9 @@ from tests.tournament.tables import (
 from tests.tournament.web.pages import as_, url, words
 from tournament.errors import Refusal
 from tournament.models import Answer, Decision, ModelCall, Phase, Purpose, Seat
+from tournament.quotes import SCREENINGS_A_COACH, most_screenings
 from tournament.services import entering, launching
 from tournament.services.outages import AFTER_A_BILLED_FAILURE
-from tournament.services.screening import PAID_CALLS_A_SEAT
 
 FULL = {"prompt_tokens": 2_000, "completion_tokens": 2_999}
 
@@ -62,14 +63,18 @@ def test_an_outage_keeps_nobody_from_entering(provider, organizer, coach):
     assert Seat.objects.get().name == "Ivy"
 
 
-def test_screening_is_metered_and_cannot_be_used_to_spend_the_cap(provider, organizer, coach):
-    table = launch(organizer, model="test-model")
-    most = PAID_CALLS_A_SEAT * table.seat_count
+def test_no_coach_can_use_up_anothers_screening_nor_all_of_them_the_cap(provider, organizer):
+    table = launch(organizer, model="test-model", house_seats=9)
+    provider.calls.clear()
 
-    for _ in range(most + 5):
-        entering.screen(coach, table.pk, name="Ivy")
+    for coach, so_far in (("first", 1), ("second", 2), ("third", 2)):
+        user = person(coach)
+        for _ in range(SCREENINGS_A_COACH + 2):
+            entering.screen(user, table.pk, name="Ivy")
+        assert len(provider.calls) == so_far * SCREENINGS_A_COACH
 
-    assert len(provider.calls) == ModelCall.objects.filter(purpose=Purpose.TEST).count() == most
+    metered = ModelCall.objects.filter(purpose=Purpose.TEST, entrant__isnull=False)
+    assert metered.count() == most_screenings(table)
 
 
 def test_someone_who_may_not_enter_causes_no_call(provider, organizer, coach):

@@ -63,7 +63,33 @@ def test_calls_made_together_cannot_pass_the_cap_and_nobody_is_defaulted_for_it(
     assert stopped.code == 4
     assert len(server.prompts) == (20_000 - TEST_CALLS * A_CALL) // 3_000
     assert "Spent: $0.0180, of which $0.0120 went on matches that it cut short" in stopped.err
-    assert not (tmp_path / "all.jsonl").exists()
+    assert not (tmp_path / "all.jsonl").read_text()
+
+
+def test_running_again_counts_what_unfinished_matches_cost_until_the_file_is_deleted(
+    run, server, tmp_path
+):
+    answer, paid, are_refused = server.respond, [], []
+
+    def one_move_a_run(call):
+        if not call.is_probe and are_refused.pop():
+            return failure(401)
+        paid.append(A_CALL)
+        return answer(call)
+
+    server.respond, codes = one_move_a_run, []
+    command = f"{SIMULATE} --matches 1 --cap 0.03 --out all.jsonl"
+    for _ in range(5):
+        are_refused[:] = [True] * 9 + [False]
+        codes.append((stopped := run(command)).code)
+
+    assert codes == [3, 3, 4, 4, 4]
+    assert f"counts ${sum(paid) / 1e6:.4f} for earlier runs" in stopped.err
+    assert sum(paid) <= 30_000
+
+    server.respond = answer
+    (tmp_path / "all.jsonl").unlink()
+    assert run(command).code == 0
 
 
 def test_an_outage_is_exit_3_and_keeps_the_whole_records(run, server, tmp_path):

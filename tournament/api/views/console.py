@@ -8,6 +8,7 @@ from tournament.api.fields import Count, Input, Line, Seconds, Shape, Whole
 from tournament.api.operations import Caller, Organizing, calls, operation
 from tournament.api.shapes import consoles as shapes
 from tournament.models import Budget
+from tournament.quotes import USUAL_SERIES
 from tournament.selectors import balances, consoles
 from tournament.selectors.spending import mishaps_at, shown_spending
 from tournament.selectors.tables import overview
@@ -111,7 +112,12 @@ class Cancel(Organizing):
 
 class Repeats(Organizing):
     put = calls(
-        organizing.set_repeats, "Open another table when this fills", takes=Repeating, query=Seen
+        organizing.set_repeats,
+        "Open another table when this fills",
+        description=f"If the series' cap has no room for another, this raises it by enough for"
+        f" {USUAL_SERIES - 1}.",
+        takes=Repeating,
+        query=Seen,
     )
 
 
@@ -138,6 +144,7 @@ class Spending(Organizing):
         bill = shown_spending(budget)
         return {
             "cap": budget.cap,
+            "needed_cap": budget.needed_cap,
             "expected": budget.expected,
             "total": bill.total,
             "seats": [{"seat": seat, "spending": spending} for seat, spending in bill.seats],

@@ -12,7 +12,11 @@ def sent_version(post: QueryDict) -> dict[str, Any]:
 
 
 class CapForm(ServiceForm):
-    cap = CapField(label="New cap", help_text="Every seat's shares grow alike.")
+    cap = CapField(
+        label="New cap",
+        help_text="Every seat's shares grow alike. If the table repeats, the cap on its series grows by"
+        " as much.",
+    )
 
 
 class ExtendForm(ServiceForm):

@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tournament.access import access_organized_table
-from tournament.models import Budget, Payout, Seat
+from tournament.models import Budget, Payout, Phase, Seat
 from tournament.selectors import balances, consoles
 from tournament.selectors.console_versions import console_version
-from tournament.selectors.spending import mishaps_at, shown_spending
+from tournament.selectors.spending import cap_to_repeat, mishaps_at, shown_spending
 from tournament.selectors.tables import organizer_has_a_stake, overview
 from tournament.services import moderation, organizing, phases
 from tournament.web.forms.console import CapForm, ExtendForm, sent_version
@@ -75,6 +75,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "unpaid": unpaid,
         "has_a_stake": organizer_has_a_stake(table),
         "budget": budget,
+        "cap_to_repeat": budget and table.phase == Phase.OPEN and cap_to_repeat(table),
         "spent": spent,
         "failures": failures,
         "mishaps": mishaps_at(table),

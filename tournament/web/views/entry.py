@@ -10,7 +10,13 @@ from django.views.decorators.http import require_POST
 from tournament.access import access_table, has_verified_email, is_invited
 from tournament.models import Seat, Tournament
 from tournament.selectors.balances import wallet_balance
-from tournament.selectors.tables import latest_seat, overview, taken_seats, was_removed
+from tournament.selectors.tables import (
+    latest_seat,
+    live_seat_in_series,
+    overview,
+    taken_seats,
+    was_removed,
+)
 from tournament.services import entering, holding, preferences
 from tournament.services.versions import as_seen
 from tournament.web.accounts import return_here_once_verified
@@ -42,6 +48,7 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
         "form": form,
         "invited": is_invited(request.user, table, invitation),
         "unverified": table.is_real_money and not has_verified_email(request.user),
+        "other_seat": live_seat_in_series(request.user, table),
         "sequel": Tournament.objects.filter(follows=table).first(),
         "balance": wallet_balance(request.user),
     }
