@@ -93,7 +93,7 @@ def test_a_removed_entrant_is_refunded_frees_the_seat_and_name_and_stays_out(
     organizing.start_now(organizer, table.pk)
 
     assert (balances()["coach"], balances()["pot"], table.seats.count()) == (100_00, 150_00, 10)
-    assert fresh(table).budget.tariff.share("chat") < table.budget.tariff.share("chat")
+    assert fresh(table).budget.tariff.share("chat") == table.budget.tariff.share("chat")
     assert log(table)[0] == "Removed an entrant."
     organizing.cancel(organizer, table.pk)
     assert (balances()["coach"], balances()["pot"]) == (100_00, 0)

@@ -14,8 +14,8 @@ def sent_version(post: QueryDict) -> dict[str, Any]:
 class CapForm(ServiceForm):
     cap = CapField(
         label="New cap",
-        help_text="Every seat's shares grow alike. If the table repeats, the cap on its series grows by"
-        " as much.",
+        help_text="Every seat's shares grow alike. If the table repeats, the cap on its series"
+        " grows by as much.",
     )
 
 
