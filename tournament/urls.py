@@ -97,7 +97,7 @@ urlpatterns = [
     path("home/tokens/<id:token_id>/revoke/", tokens.revoke_token, name="revoke_token"),
     path("home/unsent/<uuid:unsent_id>/", unsent.unsent, name="unsent"),
     path("webhooks/<slug:method>/", webhooks.webhook, name="webhook"),
-    path("accounts/email/", accounts.Addresses.as_view()),
+    path("accounts/email/", accounts.Addresses.as_view(), name="account_email"),
     path("accounts/", include("allauth.urls")),
     path("demo/<id:table_id>/<str:token>/", accounts.demo_sign_in, name="demo_sign_in"),
     path("api/v1/", include("tournament.api.urls")),

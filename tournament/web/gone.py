@@ -12,6 +12,7 @@ from tournament.failures import is_for_the_api
 from tournament.models import Message, Order, Rehearsal, Seat, User
 from tournament.selectors.tables import latest_seat
 from tournament.web.routes import page_of, route_of
+from tournament.web.views.base import with_typed
 
 ONLY_A_BUTTON: Final = "Nothing was done. If you still mean to, press the button again."
 SEAT_GONE: Final = "That was part of a seat that you no longer have."
@@ -43,9 +44,7 @@ class NoDeadEnds:
             return None
         if not (sentence := _why_gone(request.user, request.path, request.resolver_match.kwargs)):
             return None
-        if typed := request.POST.get("text", "").strip():
-            sentence += f" You had typed: {typed}"
-        messages.error(request, sentence)
+        messages.error(request, with_typed(sentence, request, "text"))
         return redirect(page_of(request.path))
 
 

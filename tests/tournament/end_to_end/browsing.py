@@ -12,6 +12,8 @@ from playwright.sync_api import sync_playwright
 PHONE, DESKTOP = 360, 1280
 # Describing every element that passes takes far longer than the checks do.
 AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
+# Chromium notes it on a refused page that opens at a panel, where site.js moves the focus instead.
+HARMLESS = "Autofocus processing was blocked"
 
 
 @contextmanager
@@ -33,7 +35,7 @@ class Visitor:
         viewport = {"width": width, "height": 800}
         self.page = browser.new_page(viewport=viewport, timezone_id="Asia/Tokyo", **options)
         self.page.set_default_timeout(60_000)
-        self.page.on("console", lambda message: complaints.append(message.text))
+        self.page.on("console", lambda said: HARMLESS in said.text or complaints.append(said.text))
         self.page.on("pageerror", complaints.append)
 
     def press(self, name, role="button"):

@@ -6,7 +6,8 @@ import pytest
 from django.contrib.sessions.models import Session
 
 from tests.tournament.tables import enter, fresh, launch, on_model, say
-from tests.tournament.web.pages import soup, url, words
+from tests.tournament.test_secrets import verified
+from tests.tournament.web.pages import as_, soup, url, words
 from tests.tournament.web.tabs import PASSWORD, address_of, browser, press_of, sign_in
 from tournament.models import Message, UnsentForm
 from tournament.services import editing, entering, submissions, tokens
@@ -87,7 +88,7 @@ def test_a_form_that_names_its_account_falsely_is_not_kept(table, coach):
 def test_a_password_is_never_kept(coach):
     client = browser(coach)
     typed = dict.fromkeys(("oldpassword", "password1", "password2"), PASSWORD)
-    press = press_of(client.get("/accounts/password/change/"), "Change [Pp]assword", **typed)
+    press = press_of(client.get("/accounts/password/change/"), "Change it", **typed)
     del client.cookies["csrftoken"]
 
     assert "had expired" in words(press.by(client), "#notices")
@@ -146,8 +147,21 @@ def test_a_seat_that_has_gone_gets_a_sentence_for_its_coach_and_organizer_alone(
     entering.withdraw(coach, table.pk)
 
     for user, address in ((organizer, remove), (coach, url(table, "seat/withdraw/"))):
-        assert "no longer ha" in words(browser(user).get(address, follow=True), "#notices")
-        assert browser(rival).get(address).status_code == 404
+        page = as_(user).post(address, follow=True)
+        assert (page.status_code, bool(words(page, "#notices .error"))) == (200, True)
+        assert as_(user).get(address, follow=True).status_code == 200
+        assert as_(rival).post(address).status_code == 404
+
+
+def test_a_refused_record_of_a_payment_repeats_its_reference(organizer, coach):
+    table = launch(organizer, payment_method="cash", how_to_pay="At the door.")
+    enter(verified(coach), table, invitation=table.invitation)
+    client, typed = browser(organizer), "Receipt 7 " * 20
+
+    books = client.get(url(table, "console/books/"))
+    page = press_of(books, "Record as paid", reference=typed).by(client)
+
+    assert typed.strip() in words(page, "#notices .error")
 
 
 def test_a_token_revoked_in_another_tab_gets_a_sentence(coach):
@@ -178,7 +192,7 @@ def test_an_invited_newcomer_who_verifies_lands_at_the_table(organizer, mailoutb
     if way == "another browser":
         client = browser()
 
-    page = press_of(client.get(link), "Confirm").by(client)
+    page = press_of(client.get(link), "verify it").by(client)
     if way == "another browser":
         page = sign_in(client, page, "new")
 

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
+from arena.text import harmless
 from tournament.errors import Refusal
 from tournament.models import Tournament, User
 from tournament.selectors.chronicles import Chronicle, Row
@@ -53,7 +54,13 @@ def refusal_shown(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        messages.error(request, str(refusal))
+        messages.error(request, with_typed(str(refusal), request, "reference"))
+
+
+def with_typed(sentence: str, request: HttpRequest, field: str) -> str:
+    """For words whose box may be gone from the next page."""
+    typed = harmless(request.POST.get(field, ""))
+    return f"{sentence} You had typed: {typed}" if typed else sentence
 
 
 def button(
