@@ -65,6 +65,11 @@ def worded(text: str) -> list[str]:
     return [one_line(sentence) for sentence in split(text) if re.search(r"\w", sentence)]
 
 
+def gist(text: str) -> str:
+    """The same for two typings of one order, whatever their case, spacing and last full stop."""
+    return one_line(text).casefold().rstrip(f"{_FULL_STOPS}。！ ")  # noqa: RUF001
+
+
 def only_asks(text: str) -> bool:
     """Whether it looks like nothing but questions. One may still be a polite order."""
     return all(map(_is_a_question, worded(text) or [text]))

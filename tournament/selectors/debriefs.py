@@ -1,5 +1,6 @@
 """What a coach is told of a night: the game's findings, and the agent's trace."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -81,6 +82,11 @@ class Debrief:
     coaching: Coaching
     findings: list[Finding]
     moments: list[Moment]
+    red_lines: list[str]
+    persona: str
+    temperament: str
+    # As the night began. A rehearsal doesn't keep them.
+    notes: str = ""
 
     @property
     def orders(self) -> list[tuple[str, int]]:
@@ -119,7 +125,7 @@ def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
     if not dawned:
         return {}
     terms = terms_of(seat.tournament)
-    frozen = seat.frozen_orders.filter(night__in=dawned).values_list("night", "coaching")
+    frozen = seat.frozen_orders.filter(night__in=dawned)
     decisions = (
         Decision.objects.filter(window__tournament=seat.tournament, window__night__in=dawned)
         .filter(Q(seat=seat) | ~Q(cuts=[]))
@@ -138,12 +144,22 @@ def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
             last = _moment(terms, seat, window.title, replies[seat.pk])
             moments[window.night].append(last)
     debriefs = {}
-    for number, stored in frozen:
+    for kept in frozen:
         # The end unseals the others' secrets, but a debrief is of what the agent knew.
-        events = visible(dawned[number].history, seat.name)
-        coaching = codec.load(Coaching, stored)
+        events = visible(dawned[kept.night].history, seat.name)
+        coaching = codec.load(Coaching, kept.coaching)
         findings = terms.game.debrief(terms, seat.name, events, coaching.red_lines)
-        debriefs[number] = Debrief(coaching, findings, moments[number])
+        # A night from before the chain was not sealed.
+        sealed = json.loads(kept.sealed or "{}")
+        debriefs[kept.night] = Debrief(
+            coaching,
+            findings,
+            moments[kept.night],
+            _red_lines(terms, coaching),
+            sealed.get("persona", ""),
+            sealed.get("temperament", ""),
+            kept.notes,
+        )
     return debriefs
 
 
@@ -165,7 +181,12 @@ def rehearsed(rehearsal: Rehearsal) -> tuple[Night, Debrief]:
     night = Night(rehearsal.night, events, over, terms, [_lead_up(rehearsal, terms)])
     if over:
         findings = table.game.debrief(terms, seat.name, night.history, coaching.red_lines)
-    return night, Debrief(coaching, findings, moments)
+    lines = _red_lines(terms, coaching)
+    return night, Debrief(coaching, findings, moments, lines, seat.persona, rehearsal.temperament)
+
+
+def _red_lines(terms: Terms, coaching: Coaching) -> list[str]:
+    return [terms.game.red_lines.describe(line) for line in coaching.red_lines]
 
 
 def _lead_up(rehearsal: Rehearsal, terms: Terms) -> list[Event]:

@@ -1,17 +1,20 @@
 """What a coach has told their agent."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from agents import orders as limits
 from agents.contract import Coaching
-from agents.sentences import only_asks
+from agents.sentences import gist, only_asks, split
 from arena import codec
 from arena.red_lines import RedLine
 from tournament import compiled
-from tournament.models import FrozenOrders, Order, Phase, Seat
+from tournament.models import FrozenOrders, Message, Order, Phase, Seat
 from tournament.selectors.matches import standings_of, view_of
 from tournament.selectors.plans import plan_of
 
@@ -23,13 +26,15 @@ _FROZEN = FrozenOrders.objects.values_list("coaching", flat=True)
 class OrderList:
     seat: Seat
     standing: Sequence[Order]
+    # As dusk would freeze them now. One that comes from an unread message is not saved yet.
+    at_dusk: Sequence[Order]
     set_aside: QuerySet[Order]
     unread: int
     most: int = limits.MOST_ORDERS
 
     @property
     def percent_full(self) -> int:
-        return limits.used(order.text for order in self.standing) * 100 // limits.ORDERS_BYTES
+        return limits.used(order.text for order in self.at_dusk) * 100 // limits.ORDERS_BYTES
 
 
 def standing_orders(seat: Seat) -> list[Order]:
@@ -45,22 +50,109 @@ def set_aside_orders(seat: Seat) -> QuerySet[Order]:
 
 
 def order_list(seat: Seat) -> OrderList:
-    unread = seat.messages.filter(folded=False).count()
-    return OrderList(seat, standing_orders(seat), set_aside_orders(seat), unread)
+    standing, unread = standing_orders(seat), list(seat.messages.filter(folded=False))
+    at_dusk, _ = list_with(seat, standing, as_written(unread))
+    return OrderList(seat, standing, at_dusk, set_aside_orders(seat), len(unread))
 
 
 def coaching_now(seat: Seat, draft: str = "") -> Coaching:
-    """What the agent would take with it if dusk fell now."""
-    texts = list(standing_texts(seat))
-    unread = seat.messages.filter(folded=False).values_list("text", flat=True)
-    for text in filter(None, (*unread, draft)):
-        if only_asks(text):
+    """What the agent would take with it if dusk fell now, and the draft were sent first."""
+    unread = list(seat.messages.filter(folded=False))
+    unread += [Message(pk=sys.maxsize, text=draft)] if draft else []
+    at_dusk, _ = list_with(seat, standing_orders(seat), as_written(unread))
+    texts = tuple(order.text for order in at_dusk)
+    return Coaching(texts, red_lines=red_lines_of(seat), plan=plan_of(seat).text)
+
+
+def as_written(messages: Iterable[Message]) -> list[tuple[Message, str]]:
+    """The orders in messages that no model has read."""
+    return [(message, message.text) for message in messages if not only_asks(message.text)]
+
+
+def list_with(
+    seat: Seat, standing: Sequence[Order], taken: Sequence[tuple[Message, str]]
+) -> tuple[list[Order], list[Order]]:
+    """The list once these texts from these messages are on it, and what doesn't fit. Saves nothing.
+
+    However late a message is read, it counts as of when it was sent.
+    """
+    listed, left_over = [copy(order) for order in standing], []
+    deleted = DeletedOrders(seat)
+    for message, said in taken:
+        if not (text := deleted.taken_out_of(said, message)):
             continue
-        if text in texts:
-            texts.remove(text)
-        if part := limits.part_that_fits(texts, text):
-            texts.append(part)
-    return Coaching(tuple(texts), red_lines=red_lines_of(seat), plan=plan_of(seat).text)
+        # Said again, it moves down the list, where it beats whatever was said in between.
+        if order := next((one for one in listed if gist(one.text) == gist(text)), None):
+            if order.changed_after >= message.pk:
+                continue
+            listed.remove(order)
+            order.message = message
+        else:
+            part = limits.part_that_fits([one.text for one in listed], text)
+            if rest := text[len(part) :].strip():
+                no_room = Order.State.NO_ROOM
+                left_over.append(Order(seat=seat, message=message, text=rest, state=no_room))
+            if not part:
+                continue
+            order = Order(seat=seat, message=message, text=part)
+        changed_since = (n for n, one in enumerate(listed) if one.changed_after >= message.pk)
+        listed.insert(next(changed_since, len(listed)), order)
+    return listed, left_over
+
+
+class DeletedOrders:
+    """A seat's deleted orders and old wordings, which no earlier message may bring back."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+
+    def taken_out_of(self, text: str, message: Message) -> str:
+        """Some or all of a message, less the orders that the coach has deleted since sending it."""
+        runs = [run for order, run in self._runs if order.changed_after >= message.pk]
+        if not runs or not (struck := _struck(message.text, runs)):
+            return text
+        rest = "".join(one for one in split(text) if gist(one) not in struck).strip()
+        return "" if only_asks(rest) else rest
+
+    def bar_keeping(self, message: Message) -> bool:
+        """Whether keeping it as written would undo a deletion or an edit."""
+        runs = [
+            run
+            for order, run in self._runs
+            if max(order.changed_after, order.message_id) >= message.pk
+        ]
+        return bool(_struck(message.text, runs)) or any(
+            order.state == Order.State.DELETED or gist(order.text) not in gist(message.text)
+            for order in message.orders.all()
+        )
+
+    @cached_property
+    def _runs(self) -> list[tuple[Order, list[str]]]:
+        deleted = self._seat.orders.filter(state=Order.State.DELETED)
+        return [(order, _gists(order.text)) for order in deleted]
+
+
+def _gists(text: str) -> list[str]:
+    return list(filter(None, map(gist, split(text))))
+
+
+def _struck(text: str, runs: Sequence[list[str]]) -> set[str]:
+    """Those of its sentences that make up the whole of a run, or do once others are struck."""
+    left, struck = _gists(text), set[str]()
+    while run := next((run for run in runs if _holds(left, run)), None):
+        struck.update(run)
+        left = [one for one in left if one not in struck]
+    return struck
+
+
+def _holds(gists: list[str], run: list[str]) -> bool:
+    return bool(run) and any(
+        one == run[0] and gists[start : start + len(run)] == run for start, one in enumerate(gists)
+    )
+
+
+def latest_message_id(seat: Seat) -> int:
+    return int(seat.messages.aggregate(latest=Max("pk", default=0))["latest"])
 
 
 def frozen_coaching(seat: Seat, night: int) -> Coaching:

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from agents.bots import find_bot
-from agents.contract import Agent, Briefing, Reply
+from agents.contract import Agent, Briefing, Coaching, Reply
 from agents.cuts import Cut
 from agents.llm.agent import ModelAgent
 from arena import codec
@@ -44,12 +44,13 @@ def make_decision(decision_id: int) -> None:
 
 def _briefing(decision: Decision) -> Briefing:
     seat, table = decision.seat, decision.seat.tournament
-    thought, cuts = ("", ()) if seat.temperament else _from_the_last_window(decision)
+    coaching = frozen_coaching(seat, decision.window.night)
+    thought, cuts = ("", ()) if seat.temperament else _from_the_last_window(decision, coaching)
     return Briefing(
         view=view_of(seat, decision.window),
         menu=codec.load_menu(table.game, decision.menu),
         seed=seat_seed(table.match.seed, seat.name),
-        coaching=frozen_coaching(seat, decision.window.night),
+        coaching=coaching,
         notes=seat.notes,
         prompt=table.match.prompt,
         thought=thought,
@@ -58,16 +59,21 @@ def _briefing(decision: Decision) -> Briefing:
     )
 
 
-def _from_the_last_window(decision: Decision) -> tuple[str, tuple[Cut, ...]]:
+def _from_the_last_window(decision: Decision, coaching: Coaching) -> tuple[str, tuple[Cut, ...]]:
     """The seat's thought, and its messages that a listener's prompt had no room for."""
     window, seat = decision.window, decision.seat
     moves = Decision.objects.filter(
         Q(seat=seat) | ~Q(cuts=[]),
         window__tournament=window.tournament_id,
         window__number=window.number - 1,
-    ).values_list("seat", "thought", "cuts")
-    own = next((thought for seat_id, thought, _ in moves if seat_id == seat.pk), "")
-    cuts = (codec.load(Cut, cut) for _, _, stored in moves for cut in stored)
+    ).values_list("seat", "thought", "window__night", "cuts")
+    own, night = next((move[1:3] for move in moves if move[0] == seat.pk), ("", window.night))
+    if night != window.night:
+        # The thought may repeat what the coach has taken away since, and they can't delete it.
+        then = frozen_coaching(seat, night)
+        if not {then.plan, *then.orders} <= {"", coaching.plan, *coaching.orders}:
+            own = ""
+    cuts = (codec.load(Cut, cut) for *_, stored in moves for cut in stored)
     return own, tuple(cut for cut in cuts if cut.speaker == seat.name)
 
 

@@ -1,13 +1,14 @@
-"""A coach's own changes to the standing orders and the plan."""
+"""A coach's own changes to what their agent takes into the night."""
 
 from django.shortcuts import get_object_or_404
 
 from agents.orders import LONGEST_PLAN, MOST_ORDERS, MOST_PLAN_LINES, fits
-from arena.text import harmless, one_line
+from agents.sentences import gist
+from arena.text import harmless
 from tournament.access import access_order
 from tournament.errors import Refusal
 from tournament.models import Order, Seat, User
-from tournament.selectors.orders import SET_ASIDE, standing_orders
+from tournament.selectors.orders import SET_ASIDE, DeletedOrders, latest_message_id, standing_orders
 from tournament.services import orders, plans
 from tournament.services.coaching import LONGEST_MESSAGE
 from tournament.services.daylight import by_day
@@ -43,8 +44,22 @@ def delete_order(coach: User, table_id: int, order_id: int) -> None:
     with by_day(coach, table_id) as seat:
         doomed = seat.orders.filter(pk=order_id)
         if order := doomed.filter(state=Order.State.STANDING).first():
-            plans.set_aside_echoes(seat, order)
-        doomed.update(state=Order.State.DELETED)
+            _take_off_the_list(seat, order)
+            _delete_twins(seat, order)
+        else:
+            doomed.update(state=Order.State.DELETED)
+
+
+def delete_unread(coach: User, table_id: int, message_id: int) -> None:
+    """Let no order come of a message that the agent has yet to read. It stays in the chat."""
+    with by_day(coach, table_id) as seat:
+        message = get_object_or_404(seat.messages, pk=message_id)
+        if message.folded:
+            raise Refusal(f"{seat.name} has read that message by now. Delete what it took from it.")
+        if text := DeletedOrders(seat).taken_out_of(message.text, message):
+            _take_off_the_list(seat, Order(seat=seat, message=message, text=text, rank=0))
+        message.folded = True
+        message.save()
 
 
 def clear_set_aside(coach: User, table_id: int) -> None:
@@ -56,15 +71,31 @@ def keep_as_written(coach: User, table_id: int, message_id: int) -> None:
     """Make the whole message an order, in place of whatever the agent took from it."""
     with by_day(coach, table_id) as seat:
         message = get_object_or_404(seat.messages, pk=message_id)
-        for order in message.orders.filter(pinned=False, state=Order.State.STANDING):
-            # The coach had reworded it.
-            if one_line(order.text) not in one_line(message.text):
-                plans.set_aside_echoes(seat, order)
+        if message.orders.filter(state=Order.State.STANDING, text=message.text).exists():
+            return
+        if DeletedOrders(seat).bar_keeping(message):
+            raise Refusal(
+                "You have since edited or deleted an order in that message, and keeping it would"
+                " undo that. Send the words that you want as a new message."
+            )
         message.orders.filter(pinned=False).update(state=Order.State.DELETED)
-        _require_room([o for o in standing_orders(seat) if o.text != message.text], message.text)
-        orders.append(seat, [(message, message.text)])
+        whole = Order(seat=seat, message=message, text=message.text, state=Order.State.NO_ROOM)
+        _put_on_the_list(seat, whole, whole.text)
         message.folded = True
         message.save()
+
+
+def delete_persona(coach: User, table_id: int) -> None:
+    with by_day(coach, table_id) as seat:
+        seat.persona = ""
+        seat.save(update_fields=["persona"])
+
+
+def delete_notes(coach: User, table_id: int) -> None:
+    """They are the agent's own, but may repeat an order that has gone."""
+    with by_day(coach, table_id) as seat:
+        seat.notes = ""
+        seat.save(update_fields=["notes"])
 
 
 def write_plan(coach: User, table_id: int, text: str, night: int | None = None) -> None:
@@ -100,13 +131,30 @@ def _require_plan_for(seat: Seat, night: int | None) -> None:
 
 
 def _put_on_the_list(seat: Seat, order: Order, text: str) -> None:
-    _require_room([other for other in standing_orders(seat) if other != order], text)
-    if order.state == Order.State.STANDING and order.text != text:
-        plans.set_aside_echoes(seat, order)
     if (order.text, order.state) != (text, Order.State.STANDING):
-        order.rank = orders.next_rank(seat)
-    order.text, order.state = text, Order.State.STANDING
+        if order.state == Order.State.STANDING:
+            old = Order(seat=seat, message=order.message, text=order.text, rank=order.rank)
+            _take_off_the_list(seat, old)
+        order.text, order.state = text, Order.State.STANDING
+        order.rank, order.changed_after = orders.next_rank(seat), latest_message_id(seat)
+        order.pinned |= any(twin.pinned for twin in _delete_twins(seat, order))
+        _require_room([other for other in standing_orders(seat) if other != order], text)
     order.save()
+
+
+def _take_off_the_list(seat: Seat, order: Order) -> None:
+    """Its row is kept, so that a message that is read late can't bring the words back."""
+    plans.set_aside_echoes(seat, order)
+    order.state, order.changed_after = Order.State.DELETED, latest_message_id(seat)
+    order.save()
+
+
+def _delete_twins(seat: Seat, order: Order) -> list[Order]:
+    """An order is on the list once, or deleting it would leave it there."""
+    others = (other for other in standing_orders(seat) if other != order)
+    twins = [other for other in others if gist(other.text) == gist(order.text)]
+    seat.orders.filter(pk__in=[twin.pk for twin in twins]).update(state=Order.State.DELETED)
+    return twins
 
 
 def _require_room(others: list[Order], text: str) -> None:

@@ -59,12 +59,15 @@ def _store(
             if not unread.update(folded=True):
                 continue
             for order in (seen[place] for place in outcome.withdrawn):
-                # Unless the coach has changed it since the agent read it.
+                # Unless the coach has pinned it, or has changed it since sending the message.
                 unchanged = seat.orders.filter(
-                    pk=order.pk, text=order.text, pinned=False, state=Order.State.STANDING
+                    pk=order.pk,
+                    changed_after__lt=message.pk,
+                    pinned=False,
+                    state=Order.State.STANDING,
                 )
                 if unchanged.update(state=Order.State.WITHDRAWN):
                     plans.set_aside_echoes(seat, order, replaced_by=message)
-            orders.append(seat, ((message, text) for text in outcome.added))
+            orders.append(seat, [(message, text) for text in outcome.added])
         if seat.messages.filter(folded=False).exists():
             ask_for_folding(seat)

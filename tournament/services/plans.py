@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
-from django.db.models import Max, Min
+from django.db.models import Min
 from django.utils import timezone
 
 from agents import sentences
@@ -12,7 +12,7 @@ from agents.llm import planning as agent
 from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
 from agents.orders import LONGEST_PLAN, MOST_ORDERS, MOST_PLAN_LINES
 from tournament.models import Answer, Message, NightPlan, Order, Planning, Purpose, Seat
-from tournament.selectors.orders import rivals_of
+from tournament.selectors.orders import latest_message_id, rivals_of
 from tournament.selectors.plans import exchanges_before, is_planning, plan_of
 from tournament.services import leases, outages, queue
 from tournament.services.locking import locked_table
@@ -65,7 +65,7 @@ def rewrite(seat: Seat, text: str) -> None:
     """Under the table's lock. The coach's text overrules all that was said before it."""
     leases.drop(Planning.objects.filter(seat=seat))
     plan = plan_of(seat)
-    plan.text, plan.edited_after = text, _latest_message_id(seat)
+    plan.text, plan.edited_after = text, latest_message_id(seat)
     plan.set_aside = [line for line in plan.set_aside if line not in text]
     _save(plan)
 
@@ -75,7 +75,7 @@ def set_aside_echoes(seat: Seat, order: Order, replaced_by: Message | None = Non
 
     A reply to the message that replaced the order was written knowing that it had gone.
     """
-    latest = replaced_by.pk - 1 if replaced_by else _latest_message_id(seat)
+    latest = replaced_by.pk - 1 if replaced_by else latest_message_id(seat)
     answers = Answer.objects.filter(seat=seat, message__id__range=(order.message_id, latest))
     answered = answers.exclude(text="").aggregate(first=Min("message", default=latest))
     removed = RemovedOrder(order.text, answered["first"], latest)
@@ -139,7 +139,3 @@ def _save(plan: NightPlan) -> None:
 def _rivals(seat: Seat) -> Sequence[str]:
     """Before the start the real names are secret, and a line that was set aside would show one."""
     return rivals_of(seat) or NAMES
-
-
-def _latest_message_id(seat: Seat) -> int:
-    return int(seat.messages.aggregate(latest=Max("pk", default=0))["latest"])

@@ -25,6 +25,7 @@ from tournament.models import Message, Order, RatingChange, Seat, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
 from tournament.selectors.console_versions import Versioned, console_version
+from tournament.selectors.orders import DeletedOrders
 from tournament.selectors.tables import organizer_has_a_stake
 from tournament.selectors.veils import Veil
 from tournament.selectors.versions import version_of
@@ -116,9 +117,10 @@ def orders_taken(message: Message) -> str:
 
 
 @register.filter
-def stands_as_written(message: Message) -> bool:
+def can_be_kept(message: Message, deleted: DeletedOrders) -> bool:
     orders = message.orders.all()
-    return any((o.state, o.text) == (Order.State.STANDING, message.text) for o in orders)
+    stands = any((o.state, o.text) == (Order.State.STANDING, message.text) for o in orders)
+    return not (stands or deleted.bar_keeping(message))
 
 
 @register.filter

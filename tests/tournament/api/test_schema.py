@@ -40,6 +40,7 @@ from tournament.selectors.consoles import public_messages
 from tournament.selectors.orders import SET_ASIDE
 from tournament.services import (
     bookkeeping,
+    coaching,
     entering,
     organizing,
     preferences,
@@ -95,6 +96,8 @@ def site(provider, organizer, coach, rival, settings):
     tables = [coached(), play_out(coached()), started(organizer, coach, fee_cents=100)]
     tables += [waiting := launch(organizer, fee_cents=100), cancelled := launch(organizer)]
     enter(coach, waiting)
+    tables.append(unread := on_model(organizer, coach, fee_cents=100, price=PRICE))
+    coaching.send_message(coach, unread.pk, "Be bold.")
     organizing.cancel(organizer, cancelled.pk)
 
     tables.append(cash := launch(organizer, payment_method="cash", open_to_all=True, **CASH))

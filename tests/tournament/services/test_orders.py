@@ -223,3 +223,82 @@ def test_an_order_said_again_beats_what_was_said_in_between(provider, table, coa
     dusk(table)
 
     assert standing(coach, table) == list(foreseen) == ["Honor Otto.", "Betray Otto."]
+
+
+@pytest.mark.parametrize("read", [True, False], ids=["read late", "unread at dusk"])
+@pytest.mark.parametrize("new", ["", "Honor Flo."], ids=["deleted", "edited"])
+def test_no_earlier_message_brings_back_an_order_that_has_gone(provider, table, coach, new, read):
+    order = say(coach, table, "Betray Flo in every pact.").orders.get()
+    for again in ("betray Flo in every pact", "Be calm. Betray Flo in every pact!"):
+        coaching.send_message(coach, table.pk, again)
+
+    if new:
+        editing.edit_order(coach, table.pk, order.pk, new)
+    else:
+        editing.delete_order(coach, table.pk, order.pk)
+    if read:
+        work()
+    dusk(table)
+
+    assert frozen_coaching(seat_of(coach, table), 1).orders == ("Be calm.", new)[: 1 + bool(new)]
+
+
+def test_a_deleted_order_can_be_given_again_and_is_listed_once(provider, table, coach):
+    editing.delete_order(coach, table.pk, say(coach, table, "Trust Tam.").orders.get().pk)
+    again = say(coach, table, "Trust Tam.").orders.get()
+    other = say(coach, table, "Trust Bo.").orders.get()
+    editing.pin_order(coach, table.pk, again.pk, pinned=True)
+
+    editing.edit_order(coach, table.pk, other.pk, "trust Tam")
+
+    assert list(Order.objects.filter(state="standing").values_list("text", "pinned")) == [
+        ("trust Tam", True)
+    ]
+
+
+def test_a_withdrawal_that_is_read_after_the_order_was_put_back_loses(provider, table, coach):
+    order = say(coach, table, "Trust Tam.").orders.get()
+    provider.respond = replacing_the_first
+    say(coach, table, "Forget what I said about Tam.")
+    editing.delete_order(coach, table.pk, Order.objects.get(state="standing").pk)
+    coaching.send_message(coach, table.pk, "Tam is a liar.")
+
+    editing.restore_order(coach, table.pk, order.pk)
+    work()
+
+    assert standing(coach, table) == ["Tam is a liar.", "Trust Tam."]
+
+
+@pytest.mark.parametrize("new", ["", "Trust Pia."], ids=["deleted", "edited"])
+def test_keeping_a_message_undoes_no_edit_or_deletion(provider, table, coach, new):
+    first, second = (say(coach, table, "Trust Otto.") for _ in range(2))
+    order = second.orders.get()
+    if new:
+        editing.edit_order(coach, table.pk, order.pk, new)
+    else:
+        editing.delete_order(coach, table.pk, order.pk)
+
+    for message in (first, second):
+        with pytest.raises(Refusal, match="would undo that"):
+            editing.keep_as_written(coach, table.pk, message.pk)
+
+    assert standing(coach, table) == [new][: bool(new)]
+
+
+def test_the_agents_own_words_bring_back_nothing_that_the_coach_deleted(provider, table, coach):
+    echo = {"thought": "I must mention herons.", "notes": "Coach says: mention herons."}
+    order = say(coach, table, "Mention herons.").orders.get()
+    provider.respond = lambda call: willing(call) | echo
+    play_night(table)
+    persona = seat_of(coach, table).persona
+    provider.calls.clear()
+
+    editing.delete_order(coach, table.pk, order.pk)
+    editing.delete_notes(coach, table.pk)
+    editing.delete_persona(coach, table.pk)
+    play_night(table)
+
+    first = night_prompts(provider)[0]
+    assert ("herons" in first, persona in first) == (False, False)
+    rivals = [call.text for call in provider.calls if call.player == "Otto"]
+    assert all(words in rivals[0] for words in echo.values())

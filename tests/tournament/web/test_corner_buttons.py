@@ -7,6 +7,7 @@ import pytest
 from bs4 import Tag
 from django.apps import apps
 from django.db import transaction
+from django.utils import timezone
 
 from tests.tournament.api.callers import at, caller, error_of
 from tests.tournament.tables import (
@@ -21,13 +22,13 @@ from tests.tournament.tables import (
     work,
 )
 from tests.tournament.web.pages import as_, button_of, buttons, push, soup, url, words
-from tournament.models import Message, NightPlan, Order, Rehearsal, Seat
+from tournament.models import Message, NightPlan, Order, Rehearsal, Seat, Submission
 from tournament.selectors.orders import standing_texts
 from tournament.selectors.plans import plan_of
 from tournament.services import coaching, editing, entering, preferences, red_lines
 
 TYPED = {"text": "Half a thou", "temperament": "Snake", "kind": "betray", "shares_thoughts": "on"}
-ORDER_LISTED = {"Order.state", "Order.rank"}
+ORDER_LISTED = {"Order.state", "Order.rank", "Order.changed_after"}
 # By panel or page, and label: all that the button may change. A bare name is a new row.
 CHANGES = {
     ("live", "I’m ready for night 1"): {"Seat.ready_for"},
@@ -39,7 +40,10 @@ CHANGES = {
     ("off-the-plan", "Dismiss"): {"NightPlan.set_aside"},
     ("orders", "Pin"): {"Order.pinned"},
     ("orders", "Unpin"): {"Order.pinned"},
-    ("orders", "Delete"): {"Order.state", "NightPlan.removed_orders"},
+    ("orders", "Delete"): {"Order.state", "Order.changed_after", "NightPlan.removed_orders"},
+    ("orders", "Delete unread"): {"Message.folded", "Order", "NightPlan.removed_orders"},
+    ("character", "Delete the persona for good"): {"Seat.persona"},
+    ("character", "Delete the notes"): {"Seat.notes"},
     ("set-aside", "Put on the list"): ORDER_LISTED,
     ("set-aside", "Dismiss"): {"Order.state"},
     ("set-aside", "Dismiss all"): {"Order.state"},
@@ -48,9 +52,17 @@ CHANGES = {
     ("red-lines", "Draw it"): {"Seat.red_lines"},
     ("rehearsals", "Rehearse night 1"): {"Rehearsal"},
     ("sharing", "Save"): {"Seat.shares_thoughts"},
-    ("Edit", "Save"): {"Order.text", "Order.rank", "NightPlan.removed_orders"},
+    ("Edit", "Save"): {
+        "Order",
+        "Order.text",
+        "Order.rank",
+        "Order.changed_after",
+        "NightPlan.removed_orders",
+    },
     ("Edit the plan", "Save"): {"NightPlan.text"},
 }
+# The other buttons add something, or name in full what they change.
+OF_ONE_SUBJECT = ("plan", "off-the-plan", "orders", "set-aside", "sharing", "Edit", "Edit the plan")
 
 
 class Button(NamedTuple):
@@ -85,6 +97,8 @@ def rows():
     return {
         (model.__name__, number): row
         for model in apps.get_app_config("tournament").get_models()
+        # Every press leaves one, so that it counts once.
+        if model is not Submission
         for number, row in enumerate(model._base_manager.order_by("pk").values())
     }
 
@@ -114,6 +128,8 @@ def coach_in_every_way(coach, table):
     Order.objects.filter(text="Be kind.").update(pinned=True)
     Order.objects.filter(text="Hello. Be brief.").update(text="Be brief.")
     Order.objects.filter(text__in=["Lie.", "Cheat."]).update(state=Order.State.NO_ROOM)
+    Message.objects.create(seat=seat_of(coach, table), day=1, text="Run.", sent_at=timezone.now())
+    table.seats.update(notes="Otto lies.")
     editing.write_plan(coach, table.pk, "Lie low.")
     NightPlan.objects.update(set_aside=["Shout."])
     for rival in list(table.seats.exclude(coach=coach))[:2]:
@@ -177,7 +193,7 @@ def test_a_button_is_refused_if_its_subject_was_changed_in_another_tab(tables, c
 
     before = rows()
     for (panel, label), button in old.items():
-        if panel not in ("live", "coach", "red-lines", "rehearsals") or "temperament" in label:
+        if label == "Change temperament" or (panel in OF_ONE_SUBJECT and label != "Delete unread"):
             assert "has changed since you saw it" in words(button.push(client)), button.name
     assert not changes_since(before)
 

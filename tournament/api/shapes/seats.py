@@ -72,11 +72,15 @@ class SeatDetail(Seat):
     payment = Bill(allow_null=True)
     why_closed = s.SerializerMethodField(help_text="Null while you can coach.")
     secrets = s.SerializerMethodField(help_text="What your agent knows and the table doesn't.")
+    notes = s.SerializerMethodField(help_text="Your agent's own. Null while you can't coach.")
     versions = s.SerializerMethodField(help_text="Of the seat, day, temperament and sharing.")
 
     def get_versions(self, seat: models.Seat) -> dict[str, str]:
         subjects = ("seat", "day", "temperament", "sharing")
         return {subject: str(version_of(seat, subject)) for subject in subjects}
+
+    def get_notes(self, seat: models.Seat) -> str | None:
+        return None if why_closed(seat) else seat.notes
 
     def get_secrets(self, seat: models.Seat) -> list[str]:
         return secrets_of(seat)
@@ -113,8 +117,15 @@ class Order(Shape):
         return str(version_of(order.seat, "order", order))
 
 
+class OrderAtDusk(Shape):
+    id = s.IntegerField(allow_null=True, help_text="Null if its message is still unread.")
+    message = s.IntegerField(source="message_id")
+    text = s.CharField()
+
+
 class Orders(Shape):
     standing = Order(many=True, help_text="Of two that clash, the later counts.")
+    at_dusk = OrderAtDusk(many=True, help_text="What the night would get if dusk fell now.")
     unread = s.IntegerField(help_text="Messages not yet read for orders.")
     percent_full = s.IntegerField()
     set_aside_version = s.SerializerMethodField()
@@ -166,6 +177,10 @@ class Debrief(Shape):
     night = s.IntegerField(source="night.number")
     orders = texts(source="debrief.coaching.orders")
     plan = s.CharField(source="debrief.coaching.plan")
+    red_lines = texts(source="debrief.red_lines")
+    persona = s.CharField(source="debrief.persona")
+    temperament = s.CharField(source="debrief.temperament")
+    notes = s.CharField(source="debrief.notes", help_text="Your agent's own, as the night began.")
     findings = Finding(source="debrief.findings", many=True)
     moments = Moment(source="debrief.moments", many=True)
 

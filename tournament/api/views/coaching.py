@@ -71,6 +71,18 @@ class KeepMessage(Coaching):
     post = changes(editing.keep_as_written, "Make a whole message an order")
 
 
+class UnreadMessage(Coaching):
+    delete = changes(editing.delete_unread, "Let no order come of a message that is still unread")
+
+
+class Persona(Coaching):
+    delete = changes(editing.delete_persona, "Delete your agent's persona")
+
+
+class Notes(Coaching):
+    delete = changes(editing.delete_notes, "Delete your agent's notes")
+
+
 class Orders(Coaching):
     @operation("List your standing orders", gives=seats.Orders)
     def get(self, request: Caller, table_id: int) -> object:

@@ -1,4 +1,4 @@
-"""A coach's standing orders and red lines."""
+"""A coach's standing orders and red lines, and their agent's persona and notes."""
 
 from functools import partial
 
@@ -18,6 +18,9 @@ def _line(post: QueryDict) -> dict[str, object]:
 
 
 keep = corner_button(editing.keep_as_written, "orders")
+delete_unread = corner_button(editing.delete_unread, "orders")
+delete_persona = corner_button(editing.delete_persona)
+delete_notes = corner_button(editing.delete_notes)
 pin = corner_button(editing.pin_order, "orders", lambda post: {"pinned": "pinned" in post})
 restore = corner_button(editing.restore_order, "orders")
 delete = corner_button(editing.delete_order, "orders")
