@@ -29,6 +29,15 @@ def launched():
         yield browser
 
 
+def slow_down(page, latency_ms=400):
+    line = page.context.new_cdp_session(page)
+    line.send("Network.enable")
+    speeds = {"downloadThroughput": -1, "uploadThroughput": -1}
+    line.send(
+        "Network.emulateNetworkConditions", {"offline": False, "latency": latency_ms, **speeds}
+    )
+
+
 class Visitor:
     def __init__(self, browser, width, complaints, **options):
         self.width = width

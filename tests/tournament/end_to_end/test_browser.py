@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.model_server import CHAT_ANSWER, failure, willing
-from tests.tournament.end_to_end.browsing import DESKTOP, PHONE, Visitor, launched
+from tests.tournament.end_to_end.browsing import DESKTOP, PHONE, Visitor, launched, slow_down
 from tests.tournament.end_to_end.site import Person, Site
 
 pytestmark = pytest.mark.slow
@@ -289,6 +289,43 @@ def test_an_update_keeps_the_readers_place_and_half_typed_text(site, visit):
     expect(page.locator("#id_text")).to_have_value("Half a tho")
 
 
+def test_on_a_slow_line_and_in_two_tabs_the_night_gets_what_the_page_lists(
+    site, visit, model_server
+):
+    coach, order, read = visit(PHONE, reduced_motion="reduce"), "Betray Flo.", threading.Event()
+    page, other = coach.page, Person(site, site.links["Coach"])
+    other.press("Pay", name="Zoë").press("Send", text=order).wait_for("Pin", "#orders")
+    model_server.respond = lambda call: (not call.is_folding or read.wait(60)) and willing(call)
+    other.press("Send", text=f"Be calm. {order}")
+    page.goto(site.links["Coach"])
+    slow_down(page)
+    coach.check("corner-unread")
+
+    page.locator("#orders").get_by_role("link", name="Edit").click()
+    coach.fill(text="Honor Flo.")
+    other.press("Pin")
+    coach.press("Save")
+    expect(page.locator("#refused")).to_contain_text("has changed since you saw it")
+    coach.check("edit-overtaken")
+    coach.press("Save")
+    expect(page.locator("#orders .words")).to_have_text(["Be calm.", "Honor Flo."])
+    read.set()
+
+    coach.fill(text="Half a tho")
+    coach.press("Rehearse night 1")
+    expect(page.locator("#progress")).to_contain_text("is over")
+    coach.check("rehearsal-trial")
+    coach.follow("Back to")
+    coach.press("ready for night 1")
+    expect(page.locator("#notices")).to_contain_text("your message is not sent")
+    expect(page.locator("#id_text")).to_have_value("Half a tho")
+    coach.fill(text="")
+    coach.press("ready for night 1")
+    expect(page.locator("#debrief-1 .findings ol bdi")).to_have_text(["Be calm.", "Honor Flo."])
+    coach.check("corner-went-in-with")
+    assert not any(order in call.text for call in model_server.calls if call.is_move)
+
+
 def test_without_javascript_the_pages_read_and_the_forms_work(site, visit):
     coach = visit(PHONE, java_script_enabled=False)
     page = coach.page
@@ -302,6 +339,10 @@ def test_without_javascript_the_pages_read_and_the_forms_work(site, visit):
     coach.fill(name="Zoë")
     coach.press("Pay $15")
     coach.fill(text="Be brave.")
+    coach.press("ready for night 1")
+    expect(page.locator("#notices")).to_contain_text("your message is not sent")
+    coach.press("Send")
+    expect(page.locator("#orders")).to_contain_text("Be brave.")
     coach.press("ready for night 1")
     Person(site, site.links["Spectator"]).wait_for("Day 2", "#phase")
     page.reload()

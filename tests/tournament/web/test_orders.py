@@ -37,7 +37,8 @@ def test_an_order_is_beside_the_chat_and_leads_to_its_message(table, coach):
 def test_an_order_is_edited_pinned_and_deleted(table, coach):
     path = f"orders/{say(coach, table, 'Trust Otto.').orders.get().pk}/"
 
-    assert words(press(coach, table, path, text="Trust <nobody>."), ".words") == "Trust <nobody>."
+    edited = press(coach, table, path, text="Trust <nobody>.")
+    assert words(edited, "#orders .words") == "Trust <nobody>."
     assert words(press(coach, table, f"{path}pin/", pinned=1), "#orders .tag") == "pinned"
     assert words(press(coach, table, f"{path}pin/"), "#orders .tag") == ""
     assert "None yet" in words(press(coach, table, f"{path}delete/"), "#orders")
