@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
+from django.forms import BaseForm
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html
@@ -207,3 +208,13 @@ def return_here(context: template.Context) -> str:
     on_the_way = request.path.startswith("/accounts/")
     target = request.GET.get("next") if on_the_way else request.get_full_path()
     return f"?{urlencode({'next': target})}" if target and target != "/" else ""
+
+
+@register.filter
+def relabelled(form: BaseForm) -> BaseForm:
+    """One of allauth's forms, with labels like the site's own."""
+    form.label_suffix = ""
+    for field in form:
+        field.label = "Username or email" if field.name == "login" else field.label.capitalize()
+        field.field.widget.attrs.pop("placeholder", None)
+    return form

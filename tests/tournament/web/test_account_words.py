@@ -29,6 +29,10 @@ def path_in(letter):
     return path
 
 
+def labels(page):
+    return [label.get_text() for label in soup(page).select("main label")]
+
+
 def test_no_account_page_is_left_to_allauth(coach, rival):
     rival.set_unusable_password()
     rival.save()
@@ -39,6 +43,7 @@ def test_no_account_page_is_left_to_allauth(coach, rival):
             path = reverse(route.name, kwargs=dict.fromkeys(route.pattern.regex.groupindex, "x"))
             page = client.get(path, follow=True)
             assert Path(page.templates[0].origin.name).is_relative_to(OURS), path
+            assert not re.search("Login|:| Me| Password", "|".join(labels(page)))
             titles.add(words(page, "h1"))
 
     assert {"That link no longer works", "Choose a password", "Your email address"} < titles

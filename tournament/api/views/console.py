@@ -1,5 +1,7 @@
 """Running a table."""
 
+from typing import ClassVar
+
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
@@ -23,7 +25,7 @@ class Seen(Shape):
         " payout in the address. If that has changed since, nothing is done and the reply is 409.",
     )
 
-    sample = {}
+    sample: ClassVar[dict[str, object]] = {}
 
 
 class Extension(Input):
