@@ -1,10 +1,10 @@
 """What every form has, without its template's asking."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django import template
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.forms import BaseForm
-from django.forms.forms import NON_FIELD_ERRORS
 from django.template.defaulttags import CsrfTokenNode
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -35,8 +35,9 @@ def csrf_token(context: template.Context) -> SafeString:
 @register.simple_tag(takes_context=True)
 def refusals(context: template.Context) -> list[Refused]:
     """The errors of every form that the view has handed to the page."""
+    values: list[Any] = list(context.flatten().values())
     # isinstance would evaluate whatever is lazy in the context.
-    forms = {id(f): f for f in context.flatten().values() if issubclass(type(f), BaseForm)}
+    forms = {id(value): value for value in values if issubclass(type(value), BaseForm)}
     return [refused for form in forms.values() for refused in _errors_of(form)]
 
 

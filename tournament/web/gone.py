@@ -62,7 +62,7 @@ def _why_gone(user: User, path: str, ids: dict[str, Any]) -> str | None:
         return None
     for name, model in _PARTS_OF_A_SEAT.items():
         if name in ids:
-            own = model.objects.filter(seat__coach=user, seat__tournament=ids["table_id"])
+            own = model._default_manager.filter(seat__coach=user, seat__tournament=ids["table_id"])
             if (seat_id := own.filter(pk=ids[name]).values_list("seat", flat=True).first()) is None:
                 return None
             is_still_theirs = seat_id == seat.pk and seat.state == Seat.State.SEATED

@@ -84,7 +84,7 @@ def turn_back(request: HttpRequest, reason: str) -> HttpResponse:
         for value in values
         if name not in ("csrfmiddlewaretoken", AUTHOR_FIELD, KEPT_FIELD)
     ]
-    author = User.objects.filter(pk=author_id(request), is_active=True).first()
+    author = User.objects.filter(pk=author_id(request) or 0, is_active=True).first()
     if author is None or not _typed(fields):
         messages.error(request, reason)
         return redirect(page_of(address))
