@@ -95,3 +95,10 @@ class Transfer(AppendOnly):
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def title(self) -> str:
+        """In real money a refund or a prize is only a debt, until a payout follows it."""
+        is_a_debt = self.kind in (self.Kind.REFUND, self.Kind.PRIZE)
+        due = " due" if is_a_debt and self.source.currency == Currency.REAL else ""
+        return f"{self.get_kind_display()}{due}"

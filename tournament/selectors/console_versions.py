@@ -4,7 +4,7 @@ A page sends back the version of what it showed, and the act is refused if that 
 """
 
 from arena.chain import digest_of
-from tournament.models import Payment, Payout, Seat, Tournament
+from tournament.models import Payment, Payout, Phase, Seat, Tournament
 from tournament.selectors.tables import taken_seats
 
 Versioned = Tournament | Seat | Payment | Payout
@@ -15,13 +15,14 @@ def console_version(thing: Versioned) -> str:
     match thing:
         case Tournament():
             seats = list(taken_seats(thing).values_list("pk", "state"))
-            facts = (thing.phase, thing.night, thing.deadline, thing.paused_by_organizer, seats)
+            clock = (thing.phase, thing.night, thing.deadline, thing.paused_by_organizer)
+            facts = (*clock, seats, thing.sponsored_cents)
         case Seat():
             facts = (thing.state,)
         case Payment():
-            seat = thing.seat
-            is_over = seat.tournament.is_over
-            facts = (seat.state, is_over, bool(thing.paid_at), thing.reversals)
+            table = thing.seat.tournament
+            stage = (table.phase == Phase.OPEN, table.is_over)
+            facts = (*stage, thing.seat.state, bool(thing.paid_at), thing.reversals)
         case Payout():
             facts = (thing.state, thing.reversals)
     return digest_of(" ".join(map(str, (thing.pk, *facts))))[:16]

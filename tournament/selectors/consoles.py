@@ -48,7 +48,7 @@ def movements_of(table: Tournament) -> list[Movement]:
     """Newest first, with the house's of each kind taken together."""
     cents: Counter[tuple[str, str]] = Counter()
     for transfer in transfers_at(table).reverse():
-        cents[transfer.get_kind_display(), party_to(transfer)] += transfer.cents
+        cents[transfer.title, party_to(transfer)] += transfer.cents
     return [Movement(what, who, amount) for (what, who), amount in cents.items()]
 
 

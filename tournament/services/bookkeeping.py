@@ -102,21 +102,28 @@ def reverse_payout(organizer: User, table_id: int, payout_id: int, *, version: s
         log(table, f"Reversed the record of paying out {paid}.")
 
 
+def why_no_top_up(table: Tournament) -> str:
+    """Empty if the pot can take another."""
+    if table.is_over or not table.has_pot:
+        return "This table has no pot to add to."
+    if table.sponsored_cents >= MOST_SPONSORED or table.sponsorships.count() >= MOST_TOP_UPS:
+        return f"A pot takes at most {MOST_TOP_UPS} top-ups, and {dollars(MOST_SPONSORED)} in all."
+    return ""
+
+
 def add_to_pot(
     organizer: User, table_id: int, *, sponsor: str, cents: int, reference: str = ""
 ) -> None:
     if not 0 < len(sponsor) <= LONGEST_SPONSOR:
         raise Refusal(f"Name the sponsor, in up to {LONGEST_SPONSOR} characters.", field="sponsor")
     with acting(organizer, table_id) as table:
-        if table.is_over or not table.has_pot:
-            raise Refusal("This table has no pot to add to.")
+        if why := why_no_top_up(table):
+            raise Refusal(why)
         if table.is_real_money or reference:
             _check_reference(reference)
         if not 0 < cents <= MOST_SPONSORED - table.sponsored_cents:
             most = dollars(MOST_SPONSORED)
             raise Refusal(f"Top-ups are from a cent to {most} in all.", field="cents")
-        if table.sponsorships.count() >= MOST_TOP_UPS:
-            raise Refusal(f"A pot takes at most {MOST_TOP_UPS} top-ups.")
         gift = {"sponsor": sponsor, "cents": cents, "reference": reference}
         if table.sponsorships.filter(reversal=None, **gift).exists():
             raise Refusal(
@@ -159,7 +166,7 @@ def _require_unchanged(record: Payment | Payout, version: str) -> None:
         now = f"It is now {record.get_state_display().lower()}."
     else:
         table = record.seat.tournament
-        now = where_it_stands(table if table.is_over else record.seat)
+        now = where_it_stands(record.seat if table.phase == Phase.OPEN else table)
     raise Refusal(f"Nothing was done, as that entry in the books has changed. {now}")
 
 

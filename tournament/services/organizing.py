@@ -165,7 +165,7 @@ def where_it_stands(subject: Tournament | Seat) -> str:
     if isinstance(subject, Seat):
         return f"{subject.coach} {_SEAT_STATES[Seat.State(subject.state)]}."
     if subject.is_over:
-        return f"It is {subject.phase}."
+        return f"The tournament is {subject.phase}."
     if subject.phase == Phase.OPEN:
         seated = subject.seats.count()
         held = taken_seats(subject).count() - seated

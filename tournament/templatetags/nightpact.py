@@ -16,6 +16,7 @@ from django.utils.safestring import SafeString
 
 from agents.llm.prices import plain
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
+from agents.orders import fits
 from agents.sentences import worded
 from arena.events import Event, told_plainly
 from arena.game import AnyGame
@@ -26,7 +27,7 @@ from tournament.models import Message, Order, RatingChange, Seat, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
 from tournament.selectors.console_versions import Versioned, console_version
-from tournament.selectors.orders import DeletedOrders
+from tournament.selectors.orders import DeletedOrders, OrderList
 from tournament.selectors.tables import organizer_has_a_stake
 from tournament.selectors.veils import Veil
 from tournament.selectors.versions import version_of
@@ -122,6 +123,18 @@ def can_be_kept(message: Message, deleted: DeletedOrders) -> bool:
     orders = message.orders.all()
     stands = any((o.state, o.text) == (Order.State.STANDING, message.text) for o in orders)
     return not (stands or deleted.bar_keeping(message))
+
+
+@register.filter
+def has_room_for(orders: OrderList, words: Order | Message) -> bool:
+    """A message that is kept as written takes the place of its own orders, unless pinned."""
+    is_message = isinstance(words, Message)
+    others = [
+        order.text
+        for order in orders.standing
+        if not (is_message and order.message_id == words.pk and not order.pinned)
+    ]
+    return fits(others, words.text)
 
 
 @register.filter

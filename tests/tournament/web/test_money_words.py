@@ -24,6 +24,7 @@ def test_cancelling_a_cash_table_says_who_owes_and_never_that_it_is_refunded(
     for told in (letter.subject, letter.body, *(page.text for page in pages)):
         assert "refunded" not in told
         assert "on its way" not in told
+    assert "Refund due" in words(as_(coach).get("/home/statement/"))
     pay_back(table, table.payouts.get())
     assert "has recorded refunding your $15" in words(as_(coach).get(url(table, "seat/")))
 

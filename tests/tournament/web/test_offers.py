@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from agents.llm.troubles import Trouble
+from agents.orders import MOST_ORDERS
 from tests.stripe_server import StripeServer, deliver
 from tests.tournament.services.test_money import (
     cash_table,
@@ -29,10 +30,19 @@ from tests.tournament.tables import (
     person,
     play_out,
     say,
+    work,
 )
 from tests.tournament.web.buttons import buttons_on
 from tests.tournament.web.pages import as_, soup, url
-from tournament.services import bookkeeping, entering, holding, organizing, outages, tokens
+from tournament.services import (
+    bookkeeping,
+    coaching,
+    entering,
+    holding,
+    organizing,
+    outages,
+    tokens,
+)
 from tournament.services.locking import locked_table
 
 WALKED = re.compile(r"/home/tokens/$|/accounts/email/$|/tournaments/\d+/")
@@ -78,7 +88,7 @@ def test_at_a_table_for_play_money(organizer, coach, rival):
     table = launch(organizer, seats=5, house_seats=2, options=BRIEF, fee_cents=60_00)
     enter(coach, table)
     enter(rival, launch(organizer, fee_cents=60_00))
-    sponsor(table, 1_00)
+    sponsor(table, bookkeeping.MOST_SPONSORED)
     for number in range(tokens.MOST_TOKENS):
         tokens.issue(rival, name=str(number))
 
@@ -121,7 +131,7 @@ def test_at_a_cash_table_that_has_been_won(organizer, coach):
     sponsor(table, 1_00, reference="cheque")
     pay_back(table, play_out(table).payouts.first())
 
-    assert "I haven’t paid this: reverse the record" in walk(table, organizer)
+    assert "Not paid? Reverse it" in walk(table, organizer)
 
 
 def test_at_a_table_that_takes_cards(organizer, coach, rival, settings, client):
@@ -144,4 +154,10 @@ def test_at_a_table_on_a_model(provider, organizer, coach):
         say(coach, table, text)
 
     assert {"Send", "Pin", "Delete", "Raise it"} <= walk(table, organizer, coach)
+    for number in range(MOST_ORDERS):
+        coaching.send_message(coach, table.pk, f"Honor pact {number}.")
+    work()
+    pressed = walk(table, coach)
+    assert "Dismiss" in pressed
+    assert "Put on the list" not in pressed
     assert "Send" not in walk(dusk(table), coach)

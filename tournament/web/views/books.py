@@ -44,6 +44,7 @@ def books(request: SignedInRequest, table_id: int) -> HttpResponse:
         "top_ups": [(row, why_irreversible(table, row)) for row in balances.top_ups_at(table)],
         "payouts": balances.payouts_at(table),
         "movements": consoles.movements_of(table),
+        "why_no_top_up": bookkeeping.why_no_top_up(table),
         "form": form,
     }
     return render(request, "console/books.html", context)
