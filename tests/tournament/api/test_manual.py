@@ -13,7 +13,7 @@ from tests.model_server import CHAT_ANSWER
 from tests.tournament.api.callers import API, caller
 from tests.tournament.tables import SHORT, fresh, launch, seat_of, work
 from tournament.models import Phase, Tournament
-from tournament.services import tokens
+from tournament.services import organizing, tokens
 
 MANUAL = Path(__file__).parents[3] / "docs" / "api.md"
 
@@ -74,13 +74,10 @@ def test_a_newcomer_gets_to_the_first_dusk_on_the_pages_samples(provider, organi
 
     price = {"price": {"input": "1", "output": "2"}} if model else {}
     table_id = send(organizer, "post", "tournaments/", **model, **price).json()["id"]
-    for user, method, path in (
-        (coach, "post", "seat/"),
-        (organizer, "post", "console/start/"),
-        (coach, "post", "seat/red-lines/"),
-        (coach, "post", "seat/rehearsals/"),
-        (coach, "put", "seat/ready/"),
-    ):
-        send(user, method, f"tournaments/{{table_id}}/{path}", table_id)
+    seat = "tournaments/{table_id}/seat/"
+    send(coach, "post", seat, table_id)
+    organizing.start_now(organizer, table_id)
+    for method, path in (("post", "red-lines/"), ("post", "rehearsals/"), ("put", "ready/")):
+        send(coach, method, seat + path, table_id)
 
     assert Tournament.objects.get().phase == Phase.NIGHT
