@@ -28,10 +28,12 @@ AUTHOR_FIELD: Final = "drawn_for"
 KEPT_FIELD: Final = "unsent"
 SIGNED_OUT: Final = "You had been signed out, so nothing was done."
 EXPIRED: Final = "That page had expired, so nothing was done."
+# With one of these, the launch form is only drawn again.
+ONLY_REDRAW: Final = frozenset({"requote", "to_game", "to_preset"})
 # A page fills these in. A form with nothing else is only a button, and there is nothing to keep.
 NOT_TYPED: Final = frozenset(
     {
-        *("pinned", "on", "ready", "requote"),
+        *("pinned", "on", "ready", *ONLY_REDRAW),
         *("night", "day", "version", "saved", "digest", "quoted", "browser_zone"),
     }
 )
@@ -130,10 +132,11 @@ def unsent(request: SignedInRequest, unsent_id: UUID) -> HttpResponse:
     if kept is None:
         return render(request, "forms/unsent.html", status=HTTPStatus.NOT_FOUND)
     route = resolve(unquote(kept.address.partition("?")[0])).url_name or ""
+    button = BUTTONS.get(route, route.replace("_", " ").capitalize())
     context = {
         "kept": kept,
         "typed": _typed(kept.fields),
-        "button": BUTTONS.get(route, route.replace("_", " ").capitalize()),
+        "button": "Back to the form" if ONLY_REDRAW & dict(kept.fields).keys() else button,
         "page": page_of(kept.address),
     }
     return render(request, "forms/unsent.html", context)
