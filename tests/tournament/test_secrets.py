@@ -21,6 +21,7 @@ from tests.model_server import KEY, willing
 from tests.tournament import tables
 from tests.tournament.tables import SHORT, enter, fresh, person, say, seat_of, work
 from tournament.models import Decision, Phase, Rating
+from tournament.selectors.balances import top_ups_at
 from tournament.selectors.consoles import public_messages
 from tournament.services import (
     bookkeeping,
@@ -76,13 +77,20 @@ SCHEMA = "api/v1/schema/"
 PARAMETER = re.compile(r"<(\w+)>")
 
 
-def routes(patterns=None, prefix=""):
-    """Each as a template such as `tournaments/<table_id>/`, with its view."""
-    for entry in get_resolver().url_patterns if patterns is None else patterns:
+def routes():
+    """Each as a template such as `tournaments/<table_id>/`, with the view that serves it."""
+    found = {}
+    for route, view in routes_in(get_resolver().url_patterns):
+        found.setdefault(route, view)
+    return found.items()
+
+
+def routes_in(patterns, prefix=""):
+    for entry in patterns:
         part = re.sub(r"\(\?P(<\w+>)[^)]*\)", r"\1", str(entry.pattern).strip("^$"))
         route = prefix + re.sub(r"<\w+:", "<", part)
         if isinstance(entry, URLResolver):
-            yield from routes(entry.url_patterns, route)
+            yield from routes_in(entry.url_patterns, route)
         else:
             yield route, entry.callback
 
@@ -306,6 +314,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     unsent = plant("the coach's unsent words", {"coach"})
     walk.parameters = {
         "table_id": [table.pk],
+        "top_up_id": [top_up.pk for top_up in top_ups_at(table)],
         "unsent_id": [submissions.keep_unsent(coach, "/home/", [("text", unsent)], "Expired.").pk],
         "seat_id": [seat.pk],
         "payment_id": [seat.payment.pk],
