@@ -50,9 +50,15 @@ class Mail(Job):
         return f"Mail {self.pk}"
 
     @property
+    def its_seat(self) -> Seat:
+        """For an occasion that has one."""
+        assert self.seat
+        return self.seat
+
+    @property
     def table(self) -> Tournament:
-        return self.tournament or self.seat.tournament
+        return self.tournament or self.its_seat.tournament
 
     @property
     def table_id(self) -> int:
-        return self.tournament_id or self.seat.tournament_id
+        return self.tournament_id or self.its_seat.tournament_id

@@ -84,8 +84,8 @@ def post(mail_id: int) -> None:
 
 
 def _post(mail: Mail) -> None:
-    seat, table, now = mail.seat, mail.table, timezone.now()
-    reader = table.organizer if mail.occasion in FOR_THE_ORGANIZER else seat.coach
+    table, now = mail.table, timezone.now()
+    reader = table.organizer if mail.occasion in FOR_THE_ORGANIZER else mail.its_seat.coach
     assert reader
     if mail.occasion == Occasion.PAUSED:
         with locked_table(table.pk) as mail.tournament:
@@ -99,7 +99,7 @@ def _post(mail: Mail) -> None:
             later = max(_time_to_remind(table), now + timedelta(minutes=1))
             leases.release(mail, held_until=later, send_at=later, sends=0)
             return
-        wanted = wanted and today and seat.ready_for != mail.night
+        wanted = wanted and today and mail.its_seat.ready_for != mail.night
     if wanted and reader.email and mail.failures < MOST_FAILURES:
         letter = _letter(mail, reader)
         if not connection.in_atomic_block:
@@ -113,9 +113,10 @@ def _is_still_true(mail: Mail) -> bool:
     """A record of money may have been made or reversed while the email waited."""
     match mail.occasion:
         case Occasion.SEATED:
-            return mail.seat.state == Seat.State.SEATED and bool(mail.seat.payment.paid_at)
+            seat = mail.its_seat
+            return seat.state == Seat.State.SEATED and bool(seat.payment.paid_at)
         case Occasion.REVERSED:
-            return not mail.seat.payment.paid_at
+            return not mail.its_seat.payment.paid_at
         case Occasion.OWED:
             return hasattr(mail.seat, "payout")
         case Occasion.SERIES_END:
@@ -142,6 +143,7 @@ def _letter(mail: Mail, reader: User) -> EmailMessage:
     context: dict[str, object] = {"seat": seat, "table": table}
     context |= {"site": settings.SITE_URL, "unsubscribe": unsubscribe}
     if mail.occasion == Occasion.DAWN:
+        seat = mail.its_seat
         nights = Chronicle(table, list(table.seats.defer("memory")), reader=seat).nights
         context["debrief"] = debriefs_of(seat, nights)[mail.night]
         if seat.place and mail.night == table.night:

@@ -66,8 +66,9 @@ def test_a_newcomer_gets_to_the_first_dusk_on_the_pages_samples(provider, organi
     paths = caller(coach).get(f"{API}/schema/").json()["paths"]
 
     def send(user, method, path, table_id=None, **more):
-        content = paths[f"{API}/{path}"][method]["requestBody"]["content"]
-        body = content["application/json"]["examples"]["Sample"]["value"] | more
+        body = None
+        if request := paths[f"{API}/{path}"][method].get("requestBody"):
+            body = request["content"]["application/json"]["examples"]["Sample"]["value"] | more
         reply = getattr(caller(user), method)(f"{API}/{path.format(table_id=table_id)}", body)
         assert reply.status_code < 300, (path, reply.json())
         return reply

@@ -1,6 +1,5 @@
 """Running a table."""
 
-from typing import ClassVar
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
@@ -24,8 +23,6 @@ class Seen(Shape):
         help_text="As the console gave it for the table, or for the seat, payment or"
         " payout in the address. If that has changed since, nothing is done and the reply is 409.",
     )
-
-    sample: ClassVar[dict[str, object]] = {}
 
 
 class Extension(Input):

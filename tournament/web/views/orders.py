@@ -6,7 +6,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
+from agents.orders import MOST_ORDERS
 from tournament.access import access_order, access_own_seat
+from tournament.selectors.orders import standing_orders
 from tournament.services import editing, red_lines
 from tournament.web.forms.coaching import OrderForm, RedLineForm
 from tournament.web.views.base import SignedInRequest, posted
@@ -37,7 +39,9 @@ def edit(request: SignedInRequest, table_id: int, order_id: int) -> HttpResponse
     if form.submit(partial(as_shown(editing.edit_order, request, table_id), order_id=order_id)):
         return back_to_corner(table_id, "orders")
     context = {"table": seat.tournament, "own_seat": seat, "order": order, "form": form}
-    return render(request, "seat/edit_order.html", context)
+    others = [other for other in standing_orders(seat) if other != order]
+    is_full = len(others) >= MOST_ORDERS and not form.is_bound
+    return render(request, "seat/edit_order.html", context | {"is_full": is_full})
 
 
 @login_required
