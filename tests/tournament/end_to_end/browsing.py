@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 PHONE, DESKTOP = 360, 1280
+LATENCY_MS = 400
 # Describing every element that passes takes far longer than the checks do.
 AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
 # Chromium notes it on a refused page that opens at a panel, where site.js moves the focus instead.
@@ -29,12 +30,12 @@ def launched():
         yield browser
 
 
-def slow_down(page, latency_ms=400):
+def slow_down(page):
     line = page.context.new_cdp_session(page)
     line.send("Network.enable")
     speeds = {"downloadThroughput": -1, "uploadThroughput": -1}
     line.send(
-        "Network.emulateNetworkConditions", {"offline": False, "latency": latency_ms, **speeds}
+        "Network.emulateNetworkConditions", {"offline": False, "latency": LATENCY_MS, **speeds}
     )
 
 

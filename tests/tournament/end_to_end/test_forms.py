@@ -3,24 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.tournament.end_to_end.browsing import PHONE
+from tests.tournament.end_to_end.browsing import LATENCY_MS, PHONE, slow_down
 from tests.tournament.end_to_end.site import Person
 from tests.tournament.end_to_end.test_browser import site, visit
 
 __all__ = ["site", "visit"]
 
 pytestmark = pytest.mark.slow
-
-LATENCY_MS = 400
-
-
-def slow_down(page):
-    line = page.context.new_cdp_session(page)
-    line.send("Network.enable")
-    speeds = {"downloadThroughput": -1, "uploadThroughput": -1}
-    line.send(
-        "Network.emulateNetworkConditions", {"offline": False, "latency": LATENCY_MS, **speeds}
-    )
 
 
 def double_click(page, name):

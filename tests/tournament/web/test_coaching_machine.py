@@ -6,6 +6,7 @@ out, or put back, and not spoken of since.
 
 import json
 import re
+import sys
 from collections import Counter
 
 import pytest
@@ -29,7 +30,8 @@ from tournament.models import Answer, Decision, Folding, Planning
 from tournament.services import coaching, editing
 
 FLO, TAM, FORGET = "Betray Flo in every pact.", "Trust Tam.", "Forget what I said about Tam."
-MESSAGES = (FLO, FLO.lower(), f"Hello. {FLO}", TAM, FORGET, "What now?", "Yes, do that.")
+YES = "Yes, do that."
+MESSAGES = (FLO, FLO.lower(), f"Hello. {FLO}", TAM, FORGET, "What now?", YES)
 PROPOSAL = "Sign with Bo."
 
 picks = st.integers(0, 11)
@@ -86,7 +88,8 @@ class Coaching(RuleBasedStateMachine):
 
     def strike(self, text):
         # Another order may hold the same sentence, in plain view.
-        listed = {gist(one) for order in self.orders() for one in worded(order)}
+        read = self.texts("#orders > ol li:has([action$='/pin/']) .words")
+        listed = {gist(one) for order in read for one in worded(order)}
         self.struck |= {gist(text)} - listed
         self.upheld.discard(gist(text))
 
@@ -95,11 +98,11 @@ class Coaching(RuleBasedStateMachine):
         self.struck -= {gist(one) for one in worded(text)}
 
     @initialize()
-    def have_an_order_withdrawn_twice(self):
-        for text in (TAM, FORGET):
+    def begin_with_a_plan_and_messages_that_could_undo_a_change(self):
+        for text in (FLO, TAM, FORGET, YES):
             coaching.send_message(self.coach, self.table.pk, text)
             work()
-        self.send([FORGET])
+        self.send([f"Hello. {FLO}", FORGET, YES])
 
     @rule(texts=st.lists(st.sampled_from(MESSAGES), min_size=1, max_size=3))
     def send(self, texts):
@@ -133,8 +136,12 @@ class Coaching(RuleBasedStateMachine):
         self.uphold(new)
 
     @precondition(lambda self: self.offered("Put on the list", "Keep it as written"))
-    @rule(pick=picks, label=st.sampled_from(["Put on the list", "Keep it as written"]))
-    def put_back_or_keep(self, pick, label):
+    @rule(
+        pick=picks,
+        label=st.sampled_from(["Put on the list", "Keep it as written"]),
+        is_read=st.sampled_from([True, False]),
+    )
+    def put_back_or_keep(self, pick, label, is_read):
         buttons = self.offered(label) or self.offered("Put on the list", "Keep it as written")
         button = buttons[pick % len(buttons)]
         if button.text == "Put on the list":
@@ -145,6 +152,9 @@ class Coaching(RuleBasedStateMachine):
             self.upheld -= {gist(one) for one in worded(text)}
         self.press(button)
         assert self.orders()[-1] == text
+        if is_read:
+            work(Folding)
+            self.look()
 
     @rule(text=st.sampled_from(["", "Lie low.\nSay little."]))
     def write_the_plan(self, text):
@@ -212,7 +222,8 @@ class Coaching(RuleBasedStateMachine):
         assert self.written in (None, self.texts("#plan > ul .words"))
 
     def teardown(self):
-        if hasattr(self, "page"):
+        # Another night would hide a failure behind its own.
+        if hasattr(self, "page") and not sys.exception():
             self.play_the_night()
 
 
@@ -223,8 +234,8 @@ def test_the_night_and_the_debrief_have_exactly_what_the_page_lists(provider, or
     run_state_machine_as_test(
         lambda: Coaching(provider, organizer, tally),
         settings=hypothesis_settings(
-            max_examples=4,
-            stateful_step_count=20,
+            max_examples=5,
+            stateful_step_count=12,
             derandomize=True,
             deadline=None,
             phases=[Phase.generate],

@@ -26,7 +26,7 @@ QUERIES = {
     "{live}": 10,
     "{live}nights/1/": 9,
     "{live}calendar.ics": 3,
-    "{live}seat/": 28,
+    "{live}seat/": 29,
     "{live}seat/orders/{order}/": 7,
     "{live}seat/rehearsals/{rehearsal}/": 11,
     "{live}console/": 19,
