@@ -152,7 +152,8 @@ def test_under_any_cap_each_model_keeps_the_share_that_it_needs(level):
 
     assert [(line.model, line.seats) for line in cost.lines] == [(SMALL, 7), (LARGE, 3)]
     nights = sum(line.seats * line.night_share for line in cost.lines)
-    assert 0.9 * cap < nights + 7 * (cost.chat_share + cost.rehearsal_share) < cap
+    # Seven coaches, and as many spare shares for entrants who leave.
+    assert 0.9 * cap < nights + 14 * (cost.chat_share + cost.rehearsal_share) < cap
     for line in cost.lines:
         alone = {"model": line.model, "house": "model", "house_seats": 10}
         needed = quote(**alone, cap=getattr(quote(**alone), level)).lines[0].night_share

@@ -222,3 +222,19 @@ def test_a_games_first_two_tables_that_end_at_once(organizer, coach, rival):
     race(*ends, before='INSERT INTO "tournament_ladder"', locks=True)
 
     assert (coach.ratings.get().tournaments, rival.ratings.get().tournaments) == (2, 2)
+
+
+@pytest.mark.parametrize(("locks", "seats"), [(True, 1), (False, 2)])
+def test_one_seat_in_a_series(organizer, coach, rival, locks, seats):
+    start = timezone.now() + timedelta(days=1)
+    table = launch(organizer, house_seats=9, repeats=True, starts_at=start, fee_cents=0)
+    enter(rival, table)
+    entering.withdraw(rival, table.pk)
+
+    race(
+        *(partial(enter, coach, each) for each in (table, fresh(table).sequel)),
+        before='INSERT INTO "tournament_seat"',
+        locks=locks,
+    )
+
+    assert coach.seats.count() == seats

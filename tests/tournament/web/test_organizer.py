@@ -109,15 +109,15 @@ def test_the_form_opens_with_a_quote_and_launches_at_it_in_one_click(provider, o
 
 def test_a_change_that_alters_the_cost_is_quoted_before_anything_is_launched(provider, organizer):
     form = as_(organizer).get("/tournaments/new/")
-    dearer = ON_A_MODEL | {"input_price": "$3", "output_price": "15,00", "cap": "$40"}
+    dearer = ON_A_MODEL | {"input_price": "$3", "output_price": "15,00", "cap": "$60"}
 
     again = post(organizer, **dearer, quoted=quoted(form))
-    assert "never more than $40.00" in words(again, ".notice")
+    assert "never more than $60.00" in words(again, ".notice")
     assert (Tournament.objects.exists(), provider.calls) == (False, [])
 
     post(organizer, **dearer, quoted=quoted(again))
     budget = Tournament.objects.get().budget
-    assert (budget.cap, budget.tariff.price) == (40_000_000, Price(3, 3, 15, Decimal("3.75")))
+    assert (budget.cap, budget.tariff.price) == (60_000_000, Price(3, 3, 15, Decimal("3.75")))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Running a table."""
 
-
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
