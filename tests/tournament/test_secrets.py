@@ -305,7 +305,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     work()
     plant("the rehearsal's seed", NOBODY, rehearsal.seed)
     plant("coach's thought", {"coach"})
-    plant("coach's notes", NOBODY)
+    plant("coach's notes", {"coach"})
 
     tables.finished(organizer)
     house_agent = Rating.objects.first()
@@ -343,7 +343,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     provider.respond = agent_replies({"to": ["Pia"], "text": plant("the whisper", {"coach"})})
     tables.play_night(table)
     plant("rival's thought", {"rival"})
-    assert plant("rival's notes", NOBODY) in seat_of(rival, table).notes
+    assert plant("rival's notes", {"rival"}) in seat_of(rival, table).notes
     for name in AGENTS:
         reveal(f"{name}'s agent's name")
     walk.parameters["digest"] = [public_messages(fresh(table))[0].digest]
