@@ -39,7 +39,12 @@ class RunFile:
                     f"{path} is in UTF-16 or UTF-32, and a run adds only to UTF-8. Save it again in"
                     " that encoding."
                 )
-            if len(line) <= LARGEST_RECORD and not line.endswith(b"\n") and not _is_json(line):
+            if not line.strip():
+                self._end += len(line)
+                continue
+            if b"}\r{" in line:
+                raise BadSetup(f"The lines of {path} end in CR alone. Save it again with LF.")
+            if len(line) <= LARGEST_RECORD and not line.endswith(b"\n") and not _begins_whole(line):
                 self._torn = line
                 break
             self.held, self._end, self._last = self.held + 1, self._end + len(line), line
@@ -56,7 +61,7 @@ class RunFile:
         if not run.lineup.models:
             self._play_again(run, 1, self._first)
             self._play_again(run, self.held, self._last)
-        lines = enumerate(islice(self._lines(), self.held), start=1)
+        lines = enumerate(islice(filter(bytes.strip, self._lines()), self.held), start=1)
         yield from in_order(partial(_outcome, self.path, run), lines, jobs, batch=BATCH)
 
     def write(self, line: bytes) -> None:
@@ -144,9 +149,10 @@ def _bill_of(path: Path) -> Path:
     return real.with_name(f"{real.name}.spent")
 
 
-def _is_json(line: bytes) -> bool:
+def _begins_whole(line: bytes) -> bool:
+    """Then it is not torn, and must not be dropped, whatever follows."""
     try:
-        json.loads(line)
+        json.JSONDecoder().raw_decode(line.decode("utf-8-sig", "replace").lstrip())
     except (ValueError, RecursionError):
         return False
     return True
@@ -172,7 +178,11 @@ def _of_this_run(path: Path, run: Run, number: int, line: bytes) -> Record:
         ("number of players", len(record.players), len(terms.players)),
         *((option, record.options.get(option), value) for option, value in options.items()),
         ("names", record.players, list(terms.players)),
-        ("seats", list(record.seats.values()), list(lineup.seats.values())),
+        (
+            "seats",
+            [record.seats[name] for name in record.players if name in record.seats],
+            list(lineup.seats.values()),
+        ),
         ("prompt", record.prompt, lineup.prompt),
     ):
         if theirs != ours:

@@ -107,3 +107,19 @@ def test_a_record_is_refused_at_its_first_wrong_piece(records, field):
         tracemalloc.stop()
 
     assert most_memory < 15_000_000
+
+
+def test_a_run_carries_on_through_blank_lines_and_sorted_keys(run, records):
+    whole = run(f"{SIMULATE} 5").out
+    relaid = [json.dumps(json.loads(line), sort_keys=True) for line in records.splitlines()]
+    RUN.write_text("\r\n \r\n".join(relaid) + "\r\n\r\n")
+
+    assert run(f"{SIMULATE} 5").out == run("report run.jsonl --jobs 1").out == whole
+
+
+@pytest.mark.parametrize(("ending", "cause"), [("\r", "end in CR"), ("", "Extra data")])
+def test_records_on_one_line_are_not_dropped_as_a_torn_one(run, records, ending, cause):
+    RUN.write_bytes(joined := records.replace("\n", ending).encode())
+
+    assert cause in run(f"{SIMULATE} 5").err
+    assert RUN.read_bytes() == joined
