@@ -305,7 +305,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     work()
     plant("the rehearsal's seed", NOBODY, rehearsal.seed)
     plant("coach's thought", {"coach"})
-    plant("coach's notes", {"coach"})
+    plant("coach's notes", NOBODY)
 
     tables.finished(organizer)
     house_agent = Rating.objects.first()
@@ -343,6 +343,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     provider.respond = agent_replies({"to": ["Pia"], "text": plant("the whisper", {"coach"})})
     tables.play_night(table)
     plant("rival's thought", {"rival"})
+    plant("coach's notes", {"coach"})
     assert plant("rival's notes", {"rival"}) in seat_of(rival, table).notes
     for name in AGENTS:
         reveal(f"{name}'s agent's name")

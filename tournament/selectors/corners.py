@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from arena.red_lines import RedLine
-from tournament.models import Answer, NightPlan, Order, Phase, Rehearsal, Seat
+from tournament.models import Answer, NightPlan, Order, Rehearsal, Seat
 from tournament.selectors import chats, orders, plans, rehearsals
 from tournament.selectors.chronicles import Chronicle, Night
 from tournament.selectors.debriefs import Debrief, debriefs_of
@@ -43,6 +43,10 @@ class Corner:
     @cached_property
     def deleted_orders(self) -> DeletedOrders:
         return DeletedOrders(self.seat)
+
+    @cached_property
+    def notes(self) -> str:
+        return orders.notes_of(self.seat)
 
     @cached_property
     def plan(self) -> NightPlan:
@@ -94,7 +98,7 @@ class Corner:
             self.seat.temperament or (self.plan.text, self.plan.set_aside, self.is_planning),
             (self.seat.pk, self.seat.temperament, self.seat.red_lines, self.seat.ready_for),
             (self.seat.shares_thoughts, self.seat.shares_coaching),
-            (self.seat.persona, self.seat.tournament.phase == Phase.DAY and self.seat.notes),
+            (self.seat.persona, self.notes),
             [(rehearsal.pk, rehearsal.done_at) for rehearsal in self.rehearsals],
         )
 

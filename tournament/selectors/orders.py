@@ -160,6 +160,14 @@ def frozen_coaching(seat: Seat, night: int) -> Coaching:
     return codec.load(Coaching, frozen[0]) if frozen else Coaching()
 
 
+def notes_of(seat: Seat) -> str:
+    """By night, as they were at dusk: the newest could give away a sealed move."""
+    if seat.tournament.phase != Phase.NIGHT:
+        return seat.notes
+    frozen = seat.frozen_orders.filter(night=seat.tournament.night)
+    return frozen.values_list("notes", flat=True).first() or ""
+
+
 def red_lines_of(seat: Seat) -> tuple[RedLine, ...]:
     return tuple(codec.load(RedLine, line) for line in seat.red_lines)
 

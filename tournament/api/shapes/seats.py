@@ -9,7 +9,7 @@ from tournament.api.fields import Shape, texts
 from tournament.api.shapes.matches import Event, Finding
 from tournament.selectors.balances import statement_line
 from tournament.selectors.matches import secrets_of
-from tournament.selectors.orders import OrderList
+from tournament.selectors.orders import OrderList, notes_of
 from tournament.selectors.plans import is_planning
 from tournament.selectors.versions import version_of
 from tournament.services.daylight import why_closed
@@ -72,15 +72,15 @@ class SeatDetail(Seat):
     payment = Bill(allow_null=True)
     why_closed = s.SerializerMethodField(help_text="Null while you can coach.")
     secrets = s.SerializerMethodField(help_text="What your agent knows and the table doesn't.")
-    notes = s.SerializerMethodField(help_text="Your agent's own. Null while you can't coach.")
+    notes = s.SerializerMethodField(help_text="Your agent's own. By night, as they were at dusk.")
     versions = s.SerializerMethodField(help_text="Of the seat, day, temperament and sharing.")
 
     def get_versions(self, seat: models.Seat) -> dict[str, str]:
         subjects = ("seat", "day", "temperament", "sharing")
         return {subject: str(version_of(seat, subject)) for subject in subjects}
 
-    def get_notes(self, seat: models.Seat) -> str | None:
-        return None if why_closed(seat) else seat.notes
+    def get_notes(self, seat: models.Seat) -> str:
+        return notes_of(seat)
 
     def get_secrets(self, seat: models.Seat) -> list[str]:
         return secrets_of(seat)
