@@ -84,7 +84,7 @@ class Model:
         import httpx2
         import openai
 
-        body, reading.lost = bytearray(), True
+        body, refusal, reading.lost = bytearray(), None, True
         try:
             async with (
                 asyncio.timeout(timeout),
@@ -104,14 +104,17 @@ class Model:
             reading.lost = not isinstance(error.__cause__, unsent)
             raise (Suspect if reading.lost else Outage)(troubles.UNREACHABLE) from None
         except openai.APIStatusError as error:
-            reading.lost = False
-            said = json.dumps(error.body, default=str)
-            shown = shortened(one_line(self._without_key(said)), 300)
-            logger.info("%s answered %s: %s", self.name, error.status_code, shown)
-            raise read_failure(
-                error.status_code, error.body, error.response.headers, request, self._without_key
-            ) from None
+            refusal = error
         reading.lost = False
+        # Out here, so that no traceback can show the SDK's error, which may repeat the key.
+        if refusal:
+            said = json.dumps(refusal.body, default=str)
+            shown = shortened(one_line(self._without_key(said)), 300)
+            logger.info("%s answered %s: %s", self.name, refusal.status_code, shown)
+            headers = refusal.response.headers
+            raise read_failure(
+                refusal.status_code, refusal.body, headers, request, self._without_key
+            )
         return bytes(body)
 
     def _parameters(self, request: Request) -> Mapping[str, Any]:

@@ -1,10 +1,12 @@
 """Rate limits, the settings of production, and where the model's key may go."""
 
 import logging
+from decimal import Decimal
 
 import pytest
 from django.core import serializers
 
+from agents.llm.prices import Price
 from tests.model_server import KEY, failure, willing
 from tests.tournament.commands.running import nightpact
 from tests.tournament.tables import dusk, launch, on_model, play_out, say, work
@@ -103,7 +105,7 @@ def test_a_server_that_repeats_the_key_gets_it_into_no_row_log_or_record(
 def test_a_model_named_like_an_address_is_only_a_name_sent_to_the_operators_server(
     provider, organizer
 ):
-    launch(organizer, model="http://127.0.0.1:1/v1")
+    launch(organizer, model="http://127.0.0.1:1/v1", price=Price(*[Decimal(1)] * 3))
 
     assert {call.body["model"] for call in provider.calls} == {"http://127.0.0.1:1/v1"}
 

@@ -82,7 +82,7 @@ def test_stopped_with_half_the_commits_in_the_demo_carries_on(tmp_path, model_se
     lock, committed, restarted = threading.Lock(), [], threading.Event()
 
     def half_then_hang(call):
-        if "choices" in call.parts and not restarted.is_set():
+        if call.is_move and "choices" in call.parts and not restarted.is_set():
             with lock:
                 committed.append(call.player)
                 hang = len(committed) > 5

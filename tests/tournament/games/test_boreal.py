@@ -33,11 +33,13 @@ def test_a_total_cost_that_may_be_one_agents_waits_for_the_end(
 ):
     table, browser = sit("boreal", model="test-model", house=house).table, as_(organizer)
 
+    calls = f"{len(provider.calls)} call"
+
     def shown():
         return {
             bool(caller(organizer).get(at(table, "console/spending/")).json()["total"]),
-            "1 call" in words(browser.get(url(table, "console/")), "#spend"),
-            "1 call" in words(browser.get(url(table, "spending/")), ".status"),
+            calls in words(browser.get(url(table, "console/")), "#spend"),
+            calls in words(browser.get(url(table, "spending/")), ".status"),
         }
 
     assert shown() == {is_shown}

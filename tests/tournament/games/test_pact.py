@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.recount import recount
+from tests.model_server import willing
 from tests.tournament.games.sitting import LONGEST_NAMES
 from tests.tournament.tables import SHORT, enter, launch, play_out
 from tests.tournament.web.pages import as_, soup, url
@@ -60,6 +61,8 @@ def haggling(sit, model_server, **plan):
     }
 
     def respond(call):
+        if call.is_probe:
+            return willing(call)
         pacts = call.parts.get("choices", {}).get("properties", ())
         script = scripts[call.player]
         move = script.pop(0) if script else {}

@@ -176,7 +176,9 @@ def test_with_hidden_roles_nobody_is_told_who_has_moved_erred_or_cost_most(
 ):
     monkeypatch.setattr(type(GAMES["trust"]), "has_hidden_roles", hidden)
     table, _ = seated(organizer, model="test-model", options=TWO_ROUNDS | {"rounds_per_night": 1})
-    provider.respond = lambda call: "Hm." if call.player == "Otto" else {}
+    provider.respond = lambda call: (
+        willing(call) if call.is_probe else "Hm." if call.player == "Otto" else {}
+    )
     dusk(table)
     work()
     dusk(table)

@@ -53,12 +53,12 @@ def test_a_task_holds_no_connection_while_it_waits_for_the_model(provider, organ
 
     def unreadable(call):
         held.append(tasks_own.connection)
-        return "Ask me again."
+        return "Ask me again." if call.is_move else willing(call)
 
     provider.respond = unreadable
     make_decision(decision.pk)
 
-    assert held == [None, None]
+    assert held == [None] * 3
 
 
 def test_the_tick_sends_lost_tasks_again_less_and_less_often(clock, provider, organizer, coach):
@@ -134,14 +134,15 @@ def test_notes_carry_into_the_next_night(provider, organizer, coach):
 def test_defaults_and_retries_are_stored_and_every_call_is_counted(provider, organizer, coach):
     table = on_model(organizer, coach)
     provider.calls.clear()
-    provider.respond = lambda call: "I would rather not."
+    provider.respond = lambda call: "I would rather not." if call.is_move else willing(call)
 
     table = play_out(table)
 
     windows = record_of(table).windows
     assert [window.defaults for window in windows] == [{"Zoë": "unreadable"}] * 6
     assert [decision.retries for decision in seat_of(coach, table).decisions.all()] == [1] * 6
-    assert ModelCall.objects.filter(purpose="night").count() == len(provider.calls) == 12
+    assert ModelCall.objects.filter(seat__isnull=False).count() == len(provider.calls)
+    assert ModelCall.objects.filter(purpose="night").count() == len(provider.prompts) >= 12
 
 
 def test_house_agents_can_play_on_the_tables_model(provider, organizer, coach):

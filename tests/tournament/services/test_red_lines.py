@@ -23,7 +23,8 @@ def defiant(call):
 
 
 def speechless_at_the_commit(call):
-    return "I can't decide." if "choices" in call.parts else willing(call)
+    is_speechless = call.player == "Zoë" and "choices" in call.parts
+    return "I can't decide." if is_speechless else willing(call)
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,7 @@ def test_secrets_are_shown_only_where_they_belong(provider, organizer, coach, ri
     coaching.send_message(coach, table.pk, "ADVICE")
     play_night(table)
 
-    assert seen(coach, "seat/", "nights/1/") == {"ADVICE", "THOUGHT", "SHOUT", "WHISPER"}
+    assert seen(coach, "seat/", "nights/1/") == {"ADVICE", "NOTES", "THOUGHT", "SHOUT", "WHISPER"}
     for other in (None, rival, organizer):
         assert seen(
             other, "", "seat/", "record.json", "spending/", "console/", "nights/1/", "replay/"
