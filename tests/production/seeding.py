@@ -37,7 +37,7 @@ def seat_tables(count, *, coaches, seed, **plan):
     draws, seated = random.Random(seed), {}
     with mock.patch("secrets.token_hex", lambda size: draws.randbytes(size).hex()):
         for _ in range(count):
-            table = launching.open_table(organizer, terms, Tally())
+            table = launching.open_table(organizer, terms, {terms.model: Tally()})
             seated[table.pk] = []
             for name in NAMES[:coaches]:
                 username = f"{name.lower()}-{table.pk}"
