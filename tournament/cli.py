@@ -26,7 +26,7 @@ usage: nightpact COMMAND [--help]
   irc          host Trust in an IRC channel
   organizer    let an account launch tournaments
   audit        check that the books balance
-  cancel       cancel a tournament, with full refunds
+  cancel       cancel a tournament; every fee is refunded, or owed back
   worker       in production: make moves and answer coaches
   beat         in production: keep the clock
 

@@ -84,7 +84,7 @@ def _dusk_if_due(table: Tournament) -> bool:
 
 
 def _close_coaching(table: Tournament) -> None:
-    """Nothing of the day is waited for."""
+    """Drop unfinished chat replies and rehearsals, so that they can't delay dusk."""
     leases.drop_coaching(seat__tournament=table)
     outages.resume(table)
 
