@@ -10,7 +10,7 @@ from django.db.models import Count, Max, Q
 from arena import codec
 from arena.events import visible
 from arena.talk import Said
-from tournament.models import Decision, ModelCall, Phase, Seat, Tournament
+from tournament.models import Decision, ModelCall, Phase, Seat, Tournament, Transfer
 from tournament.selectors.balances import party_to, transfers_at
 from tournament.selectors.veils import digest_of
 
@@ -45,11 +45,19 @@ def defaults_by_seat(table: Tournament) -> dict[int, int | None]:
 
 
 def movements_of(table: Tournament) -> list[Movement]:
-    """Newest first, with the house's of each kind taken together."""
+    """Each party's total of each kind, newest first, less whatever was reversed or came back."""
+    transfers = {transfer.key: transfer for transfer in transfers_at(table).reverse()}
     cents: Counter[tuple[str, str]] = Counter()
-    for transfer in transfers_at(table).reverse():
-        cents[transfer.title, party_to(transfer)] += transfer.cents
-    return [Movement(what, who, amount) for (what, who), amount in cents.items()]
+    for key, transfer in transfers.items():
+        who = party_to(transfer)
+        if transfer.kind in Transfer.REVERSALS.values():
+            # A reversal's key is its kind, and then the key of the transfer that it undoes.
+            cents[transfers[key.partition(":")[2]].title, who] -= transfer.cents
+        elif transfer.kind == Transfer.Kind.RETURNED:
+            cents[Transfer.Kind.PAYOUT.label, who] -= transfer.cents
+        else:
+            cents[transfer.title, who] += transfer.cents
+    return [Movement(what, who, amount) for (what, who), amount in cents.items() if amount]
 
 
 def failures_of(table: Tournament) -> Failures:

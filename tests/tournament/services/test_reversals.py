@@ -18,6 +18,7 @@ from tournament.errors import Refusal
 from tournament.models import Mail, Seat, Transfer
 from tournament.selectors.audits import audit
 from tournament.selectors.balances import Position, position_of
+from tournament.selectors.consoles import movements_of
 from tournament.services import bookkeeping, entering, organizing
 
 
@@ -48,6 +49,24 @@ def test_before_the_start_the_seat_is_held_again_and_can_be_paid_for(organizer, 
         reverse(table, seat)
     pay(table, seat, "the real one")
     assert real_money() == {"till": -16_00, "pot": 15_00, "takings": 1_00}
+
+
+def test_the_books_count_once_a_payment_that_was_reversed_and_recorded_again(organizer, coach):
+    table = cash_table(organizer, service_fee_cents=2_00)
+    seat = enter(verified(coach), table)
+    pay(table, seat)
+    sponsor(table, 5000_00, reference="cheque")
+
+    reverse(table, seat)
+    reverse_top_up(table)
+    assert movements_of(table) == []
+    pay(table, seat, "the real one")
+
+    assert {moved.what: moved.cents for moved in movements_of(table)} == {
+        "Paid in": 17_00,
+        "Entry fee": 15_00,
+        "Service fee": 2_00,
+    }
 
 
 def test_after_the_start_the_agent_plays_on_and_its_coach_owes_the_fee(organizer, coach):
