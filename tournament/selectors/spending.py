@@ -31,6 +31,11 @@ def cost_of(calls: QuerySet[ModelCall]) -> int:
     return int(calls.aggregate(spent=Sum("cost", default=0))["spent"])
 
 
+def needed_cap(table: Tournament) -> int | None:
+    """In a pause for the cap, the cap that would finish the match."""
+    return Budget.objects.filter(tournament=table).values_list("needed_cap", flat=True).first()
+
+
 def committed_in(series: Series) -> int:
     """What its ended tables cost, and all that the others may."""
     budgets = Budget.objects.filter(tournament__series=series)

@@ -52,8 +52,7 @@ def stop_calls(table: Tournament, trouble: Trouble) -> Trouble:
         budget.save(update_fields=["needed_cap"])
     now, needed = fine_dollars(budget.cap), fine_dollars(budget.needed_cap)
     return trouble._replace(
-        remedy=f"{trouble.remedy} from {now} to {needed}, on the spending page. That is enough to"
-        " finish the match."
+        remedy=f"{trouble.remedy} from {now} to {needed}. That is enough to finish the match."
     )
 
 

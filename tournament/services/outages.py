@@ -14,6 +14,7 @@ from django.utils import timezone
 from agents.llm.faults import Outage, OverBudget, back_off
 from agents.llm.troubles import Trouble
 from tournament.models import Budget, Job, ModelCall, Phase, Purpose, Tournament
+from tournament.selectors.spending import needed_cap
 from tournament.services import alerts, caps, leases
 from tournament.services.locking import locked_table
 from tournament.services.queue import JOB_TYPES
@@ -37,6 +38,8 @@ BROKEN: Final = Trouble(
 )
 # A model that answers, but uselessly, would otherwise spend the cap during the pause.
 AFTER_A_BILLED_FAILURE: Final = timedelta(minutes=10)
+# Raising the cap wakes the job at once. Its tries until then make no call.
+WHILE_CAPPED: Final = timedelta(seconds=30)
 # In seconds, for a job that found no place in its provider's line.
 PUT_OFF: Final = (5, 10)
 
@@ -80,12 +83,19 @@ def note_success(table: Tournament, job: Job) -> None:
     """Under the table's lock, once the job is stored."""
     if job.failures:
         retry_now(table)
-    if table.paused_at and not any(
-        job_type.objects.filter(
-            seat__tournament=table, done_at=None, failing_since__lte=timezone.now() - _patience()
-        ).exists()
-        for job_type in JOB_TYPES
-        if job_type.pauses
+    # A move that was half made may finish during a pause for the cap, and mends nothing.
+    if (
+        table.paused_at
+        and not needed_cap(table)
+        and not any(
+            job_type.objects.filter(
+                seat__tournament=table,
+                done_at=None,
+                failing_since__lte=timezone.now() - _patience(),
+            ).exists()
+            for job_type in JOB_TYPES
+            if job_type.pauses
+        )
     ):
         resume(table)
 
@@ -95,7 +105,8 @@ def retry_now(table: Tournament) -> None:
     now = timezone.now()
     for job_type in JOB_TYPES:
         waiting = job_type.objects.filter(seat__tournament=table, done_at=None, token=None)
-        waiting.filter(failures__gt=0).update(held_until=now, send_at=now, sends=0)
+        put_off = Q(failures__gt=0) | Q(failing_since__isnull=False, held_until__gt=now)
+        waiting.filter(put_off).update(held_until=now, send_at=now, sends=0)
 
 
 def give_back(downtime: timedelta) -> int:
@@ -125,6 +136,9 @@ def resume(table: Tournament) -> None:
 
 
 def _try_later(job: Job, outage: Outage) -> None:
+    if job.pauses and outage.reworded in (caps.SHARE_SPENT, caps.CAP_REACHED):
+        _pause_for_the_cap(job, outage.reworded)
+        return
     with locked_table(job.table_id) as table:
         now, failures = timezone.now(), job.failures + 1
         since = job.failing_since or now
@@ -148,14 +162,24 @@ def _try_later(job: Job, outage: Outage) -> None:
             _pause_if_overdue(table, job, since, outage.reworded)
 
 
+def _pause_for_the_cap(job: Job, trouble: Trouble) -> None:
+    """At once, since waiting can't mend it. The model hasn't failed, so it gets no probe later."""
+    with locked_table(job.table_id) as table:
+        now = timezone.now()
+        since = job.failing_since or now
+        was_raised = not Budget.objects.filter(tournament=table, cap=job.cap_seen or 0).exists()
+        again = now if was_raised else now + WHILE_CAPPED
+        # A move that was given up is the table's cost, and not the seat's.
+        moves = ModelCall.objects.filter(budget=table.pk, token=job.token, purpose=Purpose.NIGHT)
+        moves.filter(outcome=ModelCall.Outcome.ANSWERED).update(outcome=ModelCall.Outcome.FAILED)
+        is_ours = leases.release(job, failing_since=since, held_until=again, send_at=again, sends=0)
+        if is_ours and not was_raised:
+            pause(table, caps.stop_calls(table, trouble), since)
+
+
 def _pause_if_overdue(table: Tournament, job: Job, since: datetime, trouble: Trouble) -> None:
     if job.pauses and timezone.now() - since >= _patience():
-        if trouble in (caps.SHARE_SPENT, caps.CAP_REACHED):
-            if not Budget.objects.filter(tournament=table, cap=job.cap_seen or 0).exists():
-                # It has been raised since the call was refused.
-                return
-            trouble = caps.stop_calls(table, trouble)
-        elif job.seat.model and trouble != BROKEN:
+        if job.seat.model and trouble != BROKEN:
             reason = f"{trouble.reason} The model that failed is {job.seat.model}."
             trouble = trouble._replace(reason=reason)
         pause(table, trouble, since)

@@ -28,6 +28,7 @@ from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
 from tournament.selectors.console_versions import Versioned, console_version
 from tournament.selectors.orders import DeletedOrders, OrderList
+from tournament.selectors.spending import needed_cap
 from tournament.selectors.tables import organizer_has_a_stake
 from tournament.selectors.veils import Veil
 from tournament.selectors.versions import version_of
@@ -40,6 +41,7 @@ register.filter(fine_dollars)
 register.filter("price", lambda price: f"${plain(price)}")
 register.filter(spelled)
 register.filter(organizer_has_a_stake)
+register.filter(needed_cap)
 register.filter(listed)
 register.filter("narrated", told_plainly)
 register.filter("magnitude", lambda number: abs(number))

@@ -33,6 +33,7 @@ from tournament.models import Budget, Decision, ModelCall, Phase, Series, Tourna
 from tournament.money import fine_dollars, parse_cents
 from tournament.selectors.rehearsals import rehearsals_left
 from tournament.services import entering, organizing
+from tournament.services.decisions import make_decision
 from tournament.services.rehearsals import rehearse
 
 SOLO = {"seats": 5, "house_seats": 4, "options": BRIEF, "repeats": True}
@@ -187,7 +188,6 @@ def test_a_pause_for_the_cap_is_free_and_the_cap_that_it_names_finishes_the_matc
     share = table.budget.tariff.night_share
     use_up(seat_of(coach, table), "night", share if outcome == "answered" else least, outcome)
     work()
-    wait(clock, timedelta(minutes=2))
     assert which in fresh(table).pause_reason
     provider.calls.clear()
 
@@ -245,3 +245,37 @@ def test_a_pause_reads_the_same_whichever_seat_ran_out_and_whatever_the_others_s
     ((reason, remedy),) = set(Tournament.objects.values_list("pause_reason", "pause_remedy"))
     assert "its share" in reason
     assert "Raise the cap from" in remedy
+
+
+def test_a_spent_share_pauses_at_once_with_no_probe_and_one_press_mends_it(
+    provider, organizer, coach, rival
+):
+    table = dusk(on_model(organizer, coach, rival))
+    use_up(seat_of(coach, table), "night", table.budget.tariff.night_share)
+    tests = ModelCall.objects.filter(purpose="test").count()
+    work()
+
+    console = as_(organizer).get(url(table, "console/"))
+    assert "Try again now" not in words(console)
+    assert not soup(as_(coach).get(url(table))).select("#pause form")
+    (form,) = soup(console).select("#pause form")
+    assert form.button.text == f"Raise the cap to {fine_dollars(needed_cap(table))}"
+    as_(organizer).post(form["action"], {box["name"]: box["value"] for box in form.select("input")})
+    work()
+
+    assert (fresh(table).night, fresh(table).paused_at) == (2, None)
+    assert ModelCall.objects.filter(purpose="test").count() == tests
+    assert "No call has failed" in words(as_(organizer).get(url(table, "console/")))
+
+
+def test_a_move_that_ends_during_a_pause_for_the_cap_does_not_resume_the_table(
+    provider, organizer, coach
+):
+    table = dusk(on_model(organizer, coach))
+    use_up(seat_of(coach, table), "night", table.budget.tariff.night_share)
+
+    make_decision(Decision.objects.get(seat__coach=coach).pk)
+    work()
+
+    assert Decision.objects.exclude(done_at=None).exists()
+    assert "its share" in fresh(table).pause_reason

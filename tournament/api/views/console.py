@@ -105,7 +105,12 @@ class Extend(Organizing):
 
 
 class Cancel(Organizing):
-    post = calls(organizing.cancel, "Cancel", description="Every fee is refunded. At a cash table, you owe the refunds.", query=Seen)
+    post = calls(
+        organizing.cancel,
+        "Cancel",
+        description="Every fee is refunded. At a cash table, you owe the refunds.",
+        query=Seen,
+    )
 
 
 class Repeats(Organizing):
