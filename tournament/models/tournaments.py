@@ -32,6 +32,10 @@ class Series(models.Model):
 
     # For all their models together, in microdollars. 0 if they cost nothing.
     cap = models.PositiveBigIntegerField(default=0)
+    # Its last table has filled, and the next must wait for room under the cap.
+    is_waiting = models.BooleanField(default=False)
+    # The set start of the table that it waits to open, if its tables have one.
+    starts_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"Series {self.pk}"

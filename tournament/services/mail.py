@@ -119,8 +119,6 @@ def _is_still_true(mail: Mail) -> bool:
             return not mail.its_seat.payment.paid_at
         case Occasion.OWED:
             return hasattr(mail.seat, "payout")
-        case Occasion.SERIES_END:
-            return not mail.table.repeats
         case Occasion.DEBTS:
             return mail.table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER).exists()
     return True

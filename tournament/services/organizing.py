@@ -129,6 +129,8 @@ def remove_entrant(organizer: User, table_id: int, seat_id: int, *, version: str
 
 def set_repeats(organizer: User, table_id: int, *, repeats: bool, version: str = "") -> None:
     with acting(organizer, table_id, version) as table:
+        if not repeats and sequels.stop_waiting(table):
+            log(table, "Stopped the next table of this series from opening.")
         if table.phase == Phase.OPEN and table.repeats != repeats:
             table.repeats = repeats
             cap = sequels.begin_repeating(table).cap if repeats else 0

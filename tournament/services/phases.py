@@ -9,7 +9,17 @@ from arena import codec
 from arena.referee import Referee
 from tournament.models import Answer, Decision, Pace, Payment, Phase, Tournament
 from tournament.selectors.matches import current_window, referee_of, terms_of
-from tournament.services import house, leases, mail, orders, outages, rating, settling, windows
+from tournament.services import (
+    house,
+    leases,
+    mail,
+    orders,
+    outages,
+    rating,
+    sequels,
+    settling,
+    windows,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -127,6 +137,7 @@ def _finish(table: Tournament, referee: Referee) -> None:
 def _end(table: Tournament, phase: Phase) -> None:
     table.ended_at = timezone.now()
     _enter(table, phase, None)
+    sequels.open_if_waiting(table)
 
 
 def _enter(table: Tournament, phase: Phase, length: timedelta | None) -> None:

@@ -29,7 +29,7 @@ from tests.tournament.tables import (
 from tests.tournament.web.pages import as_, soup, url, words
 from tests.tournament.web.test_organizer import press
 from tournament.errors import Refusal
-from tournament.models import Budget, Decision, ModelCall, Phase, Series, Tournament
+from tournament.models import Budget, Decision, Mail, ModelCall, Phase, Series, Tournament
 from tournament.money import fine_dollars, parse_cents
 from tournament.selectors.rehearsals import rehearsals_left
 from tournament.services import entering, organizing
@@ -49,21 +49,77 @@ def use_up(seat, purpose, cost, outcome="answered"):
     ModelCall.objects.create(**where, purpose=purpose, outcome=outcome, cost=cost)
 
 
-def test_the_quoted_cap_covers_a_whole_series_and_its_end_is_announced(
+def test_the_quoted_cap_covers_a_whole_series_which_waits_until_a_table_ends(
     provider, organizer, mailoutbox
 ):
     quoted = quote(**SOLO)
-    launch(organizer, model="test-model", **SOLO)
+    first = launch(organizer, model="test-model", **SOLO)
 
     while newest().phase == Phase.OPEN:
         enter(person(f"coach{newest().pk}"), newest())
-    work()
 
     assert Budget.objects.count() == quoted.tables_at_once == 5
     assert Budget.objects.aggregate(caps=Sum("cap"))["caps"] == quoted.cap
+    assert "The next opens when one ends" in words(as_(organizer).get(url(newest(), "console/")))
+
+    # The first paid for the test calls, so it leaves a little less than a table's cap.
+    for table in (first, first.sequel):
+        organizing.cancel(organizer, table.pk)
+    work(Mail)
+    assert (newest().name, newest().phase, newest().deadline) == ("The Cup, table 6", "open", None)
+    assert not [mail for mail in mailoutbox if mail.to == [organizer.email]]
+
+
+def test_a_cap_for_one_table_repeats_on_what_is_left_until_that_is_too_little(
+    provider, organizer, coach, mailoutbox
+):
+    quoted = quote(**SOLO)
+    first = launch(organizer, model="test-model", cap=quoted.talkative, **SOLO)
+    enter(coach, first)
+    assert newest() == first
+
+    play_out(first)
+    second = newest()
+    assert second.budget.cap == quoted.talkative - spent()
+    assert second.budget.tariff.night_share < first.budget.tariff.night_share
+
+    use_up(enter(coach, second), "night", second.budget.cap - quoted.least + 1)
+    organizing.cancel(organizer, second.pk)
+    work(Mail)
+    assert (newest(), Series.objects.get().is_waiting) == (second, False)
     (letter,) = (mail for mail in mailoutbox if mail.to == [organizer.email])
-    assert f"{fine_dollars(quoted.cap)}, has no room" in letter.body
-    assert "has no room" in words(as_(organizer).get(url(newest(), "console/")))
+    assert f"no room for another under the {fine_dollars(quoted.talkative)} cap" in letter.body
+
+
+@pytest.mark.parametrize(("then", "tables"), [("", 2), ("stop", 1), ("start", 1)])
+def test_a_series_waits_until_its_set_start_or_until_it_is_stopped(
+    clock, provider, organizer, coach, then, tables
+):
+    start, cap = timezone.now() + HOUR, quote(**SOLO).talkative
+    table = launch(organizer, model="test-model", cap=cap, starts_at=start, **SOLO)
+    enter(coach, table)
+    organizing.start_now(organizer, table.pk)
+
+    if then == "stop":
+        organizing.set_repeats(organizer, table.pk, repeats=False)
+    clock.shift(2 * HOUR if then == "start" else HOUR / 2)
+    organizing.cancel(organizer, table.pk)
+
+    assert (
+        list(Tournament.objects.order_by("pk").values_list("deadline", flat=True))
+        == [None, start][:tables]
+    )
+
+
+def test_the_launch_form_says_if_only_one_table_fits_at_a_time(provider, organizer):
+    form = as_(organizer).get("/tournaments/new/")
+    usual = press(organizer, form, name="Cup", repeats="on")
+    cap = fine_dollars(usual.context["quote"].talkative)
+
+    page = press(organizer, form, name="Cup", repeats="on", cap=cap)
+
+    assert "only one at a time" in words(page, ".notice")
+    assert "at a time" not in words(usual, ".notice, #quote")
 
 
 def test_what_a_finished_table_did_not_spend_goes_to_later_ones(provider, organizer, coach):
@@ -75,7 +131,7 @@ def test_what_a_finished_table_did_not_spend_goes_to_later_ones(provider, organi
     enter(coach, newest())
     enter(person("second"), newest())
 
-    assert (Tournament.objects.count(), newest().repeats) == (3, False)
+    assert (Tournament.objects.count(), Series.objects.get().is_waiting) == (3, True)
 
 
 def test_the_launch_form_shows_a_series_cap_before_anything_is_launched(provider, organizer):
@@ -110,8 +166,10 @@ def test_a_coach_has_one_live_seat_in_a_series(organizer, coach):
     with pytest.raises(Refusal, match="You have a seat at The Cup"):
         enter(coach, newest())
     assert not soup(as_(coach).get(url(newest(), "enter/"))).select("main form")
+    assert not soup(as_(coach).get(url(newest()))).select("#to-enter")
 
     play_out(table)
+    assert soup(as_(coach).get(url(newest()))).select("#to-enter")
     assert enter(coach, newest()).pk
 
 

@@ -118,7 +118,7 @@ class Repeats(Organizing):
         organizing.set_repeats,
         "Open another table when this fills",
         description=f"If the series' cap has no room for another, this raises it by enough for"
-        f" {USUAL_SERIES - 1}.",
+        f" {USUAL_SERIES - 1}. `false` also stops a series that is waiting for room.",
         takes=Repeating,
         query=Seen,
     )

@@ -33,7 +33,7 @@ def launch(request: SignedInRequest) -> HttpResponse:
         nonlocal quote
         plan = launching.Plan(**fields)
         quote = launching.quote(plan)
-        is_unseen = quote and request.POST.get("quoted") != _figures(quote)
+        is_unseen = quote and request.POST.get("quoted") != _figures(quote, form)
         if is_switching or is_unseen or "requote" in request.POST:
             return None
         return launching.launch(request.user, plan)
@@ -51,7 +51,7 @@ def launch(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": form,
         "quote": quote,
-        "quoted": quote and _figures(quote),
+        "quoted": quote and _figures(quote, form),
         "has_models": bool(settings.PROVIDERS),
         "presets": PRESETS,
         "preset": preset,
@@ -61,6 +61,8 @@ def launch(request: SignedInRequest) -> HttpResponse:
     return render(request, "launch.html", context)
 
 
-def _figures(quote: Quote) -> str:
+def _figures(quote: Quote, form: LaunchForm) -> str:
     models = " ".join(line.model for line in quote.lines)
-    return f"{quote.expected}-{quote.worst}-{quote.cap}-{quote.table_cap} {models}"
+    # The same cap means something else for a series.
+    series = " in series" if form["repeats"].value() else ""
+    return f"{quote.expected}-{quote.worst}-{quote.cap}-{quote.table_cap} {models}{series}"

@@ -19,7 +19,7 @@ from tournament.rule_options import rule_options
 from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.records import links_of, record_of
 from tournament.selectors.schedules import deadlines_of
-from tournament.selectors.tables import listed_tables, overview
+from tournament.selectors.tables import listed_tables, live_seat_in_series, overview
 from tournament.selectors.veils import Veil
 from tournament.web.views.base import chosen_row, download, shared_by_strangers, unchanged
 
@@ -68,16 +68,21 @@ def _about(game: AnyGame) -> dict[str, Any]:
 @shared_by_strangers
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
     shown = overview(access_table(table_id))
-    if response := unchanged(request, shown.stamp()):
+    own_seat, other_seat = shown.seat_of(request.user.pk), None
+    if request.user.is_authenticated and shown.table.phase == Phase.OPEN and not own_seat:
+        other_seat = live_seat_in_series(request.user, shown.table)
+    stamp = shown.stamp(other_seat.pk) if other_seat else shown.stamp()
+    if response := unchanged(request, stamp):
         return response
     chronicle = Chronicle(shown.table, shown.seats)
     context = {
         "table": shown.table,
         "overview": shown,
-        "stamp": shown.stamp(),
+        "stamp": stamp,
         "chronicle": chronicle,
         "focus": chosen_row(request, "agent", chronicle),
-        "own_seat": shown.seat_of(request.user.pk),
+        "own_seat": own_seat,
+        "other_seat": other_seat,
         "sequel": Tournament.objects.filter(follows=shown.table).first(),
     }
     return render(request, "table/page.html", context)
