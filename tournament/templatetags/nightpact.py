@@ -34,6 +34,7 @@ from tournament.selectors.veils import Veil
 from tournament.selectors.versions import version_of
 from tournament.web.charts import Trend, chart_of, trend_of
 from tournament.web.figures import Place, emblem_of, ring_of
+from tournament.web.routes import page_of
 
 register = template.Library()
 register.filter(dollars)
@@ -221,7 +222,10 @@ def return_here(context: template.Context) -> str:
     if request is None:
         return ""
     on_the_way = request.path.startswith("/accounts/")
-    target = request.GET.get("next") if on_the_way else request.get_full_path()
+    address = request.get_full_path()
+    # A refused form's page stands at its button's address.
+    here = page_of(address) if request.method == "POST" else address
+    target = request.GET.get("next") if on_the_way else here
     return f"?{urlencode({'next': target})}" if target and target != "/" else ""
 
 

@@ -45,6 +45,23 @@ function endReveal() {
   byId("revealing").hidden = true;
 }
 
+// Whatever outlives an update also outlives signing in again, for the same account alone.
+const typingKey = () => `typing ${root.dataset.account} ${document.querySelector("#signed-out a")?.search}`;
+const typedFields = () =>
+  all("#live :is(input:not([type=hidden]), select, textarea)").filter((field) => field.closest("[hx-preserve]"));
+const nameOf = (field) => `${field.closest("[hx-preserve]").id} ${field.id}`;
+
+function putTypingAside() {
+  const typed = typedFields().map((field) => [nameOf(field), { value: field.value, checked: field.checked }]);
+  sessionStorage.setItem(typingKey(), JSON.stringify(Object.fromEntries(typed)));
+}
+
+function restoreTyping() {
+  const typed = JSON.parse(sessionStorage.getItem(typingKey())) ?? {};
+  sessionStorage.removeItem(typingKey());
+  for (const field of typedFields()) Object.assign(field, typed[nameOf(field)]);
+}
+
 if (byId("live")) {
   byId("skip").addEventListener("click", endReveal);
   document.addEventListener("keydown", (event) => event.key === "Escape" && endReveal());
@@ -52,8 +69,16 @@ if (byId("live")) {
   document.addEventListener("htmx:beforeRequest", (event) => {
     if (document.hidden || root.classList.contains("revealing")) event.preventDefault();
   });
-  document.addEventListener("htmx:afterRequest", (event) => {
-    byId("offline").hidden = Boolean(event.detail.successful);
+  const signIn = document.querySelector("#signed-out a");
+  signIn?.addEventListener("click", putTypingAside);
+  restoreTyping();
+
+  // A page that has stopped updating always says so.
+  document.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+    const isSignedOut = Boolean(signIn) && xhr.responseURL.split("?")[0] === signIn.href.split("?")[0];
+    const isLive = xhr.status === 204 || xhr.responseText.includes('id="live"');
+    if (signIn) byId("signed-out").hidden = !isSignedOut;
+    byId("offline").hidden = isLive || isSignedOut;
   });
 
   document.addEventListener("submit", (event) => (sentAt = event.timeStamp));
