@@ -50,7 +50,8 @@ _ACTED: Final = "nightpact.acted"
 def has_acted(request: HttpRequest, *, tell_a_twin: str = "") -> None:
     """For a view that has changed something, and yet may answer with a page or a refusal.
 
-    Any other view is taken to have acted if, and only if, it redirects without an error.
+    Any other view is taken to have acted if, and only if, it redirects without an error. A route
+    that can be undone must redirect: its claim doesn't last, so a reload would act again.
     """
     request.META[_ACTED] = tell_a_twin
 

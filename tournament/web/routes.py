@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 # The first that matches the start of an address wins.
-_PAGES: Final = (
+PAGES: Final = (
     (r"(/tournaments/\d+/)console/(payments|payouts|top-ups|books)/", r"\1console/books/"),
     (r"(/tournaments/\d+/)(console|start|cancel)/", r"\1console/"),
     (r"(/tournaments/\d+/(seat|enter|spending)/)", r"\1"),
@@ -16,7 +16,7 @@ _PAGES: Final = (
 
 
 def page_of(address: str) -> str:
-    for pattern, page in _PAGES:
+    for pattern, page in PAGES:
         if found := re.match(pattern, address):
             # The query of a page's own form may hold an invitation, or a preset.
             is_the_page = address.partition("?")[0] == found.expand(page)

@@ -23,6 +23,7 @@ from tournament.models import UnsentForm, User
 from tournament.services.submissions import keep_unsent
 from tournament.web.routes import page_of, route_of
 from tournament.web.views.base import SignedInRequest
+from tournament.web.views.corner import corner_with
 
 AUTHOR_FIELD: Final = "drawn_for"
 KEPT_FIELD: Final = "unsent"
@@ -34,18 +35,27 @@ ONLY_REDRAW: Final = frozenset({"requote", "to_game", "to_preset"})
 NOT_TYPED: Final = frozenset(
     {
         *("pinned", "on", "ready", *ONLY_REDRAW),
-        *("night", "day", "version", "saved", "digest", "quoted", "browser_zone"),
+        *("night", "version", "saved", "digest", "quoted", "browser_zone"),
     }
 )
-# Where a route's name doesn't say what its form does, or a field's name what it holds.
+# What sending a kept form does, by its route. Any other is shown without a button. So leave out a
+# route that does opposite things, such as Pin and Unpin: no one label is true of it.
 BUTTONS: Final = {
     "message": "Send the message",
-    "ready": "I'm ready for the night",
     "temperament": "Change temperament",
+    "rehearse": "Rehearse",
+    "edit_order": "Save the order",
+    "edit_plan": "Save the plan",
+    "draw_line": "Draw the red line",
+    "erase_line": "Remove the red line",
+    "put_line_first": "Put the red line first",
     "sharing": "Save what the replay may show",
     "enter": "Pay and take the seat",
+    "launch": "Launch",
     "console": "Extend the day",
     "books": "Add it to the pot",
+    "record_payment": "Record as paid",
+    "record_payout": "Record as paid out",
     "spending": "Raise the cap",
     "tokens": "Make a token",
     "home": "Save your preferences",
@@ -132,7 +142,11 @@ def unsent(request: SignedInRequest, unsent_id: UUID) -> HttpResponse:
     if kept is None:
         return render(request, "forms/unsent.html", status=HTTPStatus.NOT_FOUND)
     route = resolve(unquote(kept.address.partition("?")[0])).url_name or ""
-    button = BUTTONS.get(route, route.replace("_", " ").capitalize())
+    if route == "ready":
+        # Ready never sends what was typed. It only carries it, so it goes back into its box.
+        messages.error(request, kept.reason)
+        return corner_with(kept)
+    button = BUTTONS.get(route)
     context = {
         "kept": kept,
         "typed": _typed(kept.fields),

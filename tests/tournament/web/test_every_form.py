@@ -1,12 +1,15 @@
 """What holds for every route that takes a form. They come from the resolver, so none escapes."""
 
+import re
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.urls import get_resolver, resolve
 
+import tournament
 from tests.tournament.tables import enter, launch, on_model, say
 from tests.tournament.test_secrets import FIELDS, PARAMETER, changes, routes, verified
 from tests.tournament.web.pages import soup, words
@@ -14,11 +17,17 @@ from tests.tournament.web.tabs import Press, browser
 from tournament.models import UnsentForm
 from tournament.services import tokens
 from tournament.web.once import CAN_BE_UNDONE
+from tournament.web.routes import PAGES, page_of
+from tournament.web.unsent import BUTTONS, NOT_TYPED
 
 LAUNCH = {"game": "pact", "seats": 5, "fee_cents": 1, "house": "bots", "pace": "quick"}
 GOOD = FIELDS | LAUNCH | {"night": 1, "length": "10 min", "rehearsals": 1, "temperament": ""}
 # Whatever else the walk reaches, these must have acted, or it has shown nothing.
-MUST_ACT = {"launch", "message", "tokens", "rehearse", "remove", "books", "revoke_token"}
+MUST_ACT = {"launch", "message", "tokens", "rehearse", "remove", "books", "revoke_token", "ready"}
+# These answer with a page, as it holds a secret that is stored nowhere.
+SHOWN_ONCE = {"tokens"}
+# One address, two opposite buttons.
+TOGGLES = {"ready", "pin_order", "hide_name", "hide_message", "repeat"}
 
 
 @pytest.fixture
@@ -67,16 +76,21 @@ def changes_by(press, client):
 
 def test_whatever_a_press_changes_its_twin_leaves_alone(addresses, organizer):
     acted = set()
-    for address in addresses:
+    off = {name: value for name, value in GOOD.items() if name not in ("ready", "pinned", "on")}
+    presses = [(address, GOOD) for address in addresses]
+    presses += [(address, off) for address in addresses if resolve(address).url_name in TOGGLES]
+    for address, fields in presses:
         with undone():
             client = browser(organizer)
-            press = Press(address, GOOD | hidden_fields(client))
+            press = Press(address, fields | hidden_fields(client))
             first, made = changes_by(press, client)
             if not made:
                 continue
             twin, made_again = changes_by(press, client)
 
-        acted.add(resolve(address).url_name)
+        route = resolve(address).url_name
+        acted.add(route)
+        assert first.has_header("Location") or route in SHOWN_ONCE, f"Reloading {address} resends."
         assert made_again == [], address
         assert twin.url == first.get("Location", address), address
     assert acted >= MUST_ACT
@@ -111,7 +125,10 @@ def test_after_a_session_has_ended_no_form_acts_or_loses_its_words(addresses, or
         client.force_login(organizer)
 
         assert made == [], address
-        assert "Trust nobody." in words(client.get(answer.url), "#typed"), address
+        route, kept = resolve(address).url_name, client.get(answer.url, follow=True)
+        assert "Trust nobody." in words(kept, "#typed, #coaching textarea"), address
+        offered = words(kept, "form:has([name=unsent]) button")
+        assert offered == ("" if route in TOGGLES else BUTTONS.get(route, "")), address
 
 
 def test_no_address_opened_as_a_page_ends_on_a_405(addresses, organizer):
@@ -120,5 +137,27 @@ def test_no_address_opened_as_a_page_ends_on_a_405(addresses, organizer):
     assert [a for a in addresses if client.get(a).status_code == 405] == []
 
 
-def test_each_route_that_can_be_undone_exists():
-    assert get_resolver().reverse_dict.keys() >= CAN_BE_UNDONE
+def test_each_button_belongs_to_a_page_that_opens(addresses, organizer):
+    client = browser(organizer)
+    own = [a for a in addresses if hasattr(resolve(a).func, "login_url") and "/accounts/" not in a]
+
+    for page in {page_of(address) for address in own}:
+        assert page != "/", [address for address in own if page_of(address) == page]
+        assert client.get(page).status_code in (200, 302), page
+        assert not client.cookies.get("messages"), f"{page} is only a button"
+
+
+def test_each_route_that_is_listed_exists():
+    steps = {step for route, _ in routes() if "api/" not in route for step in route.split("/")}
+
+    assert get_resolver().reverse_dict.keys() >= CAN_BE_UNDONE | BUTTONS.keys() | TOGGLES
+    assert steps >= set(re.findall(r"[a-z][a-z-]+", str(PAGES)))
+    assert not SHOWN_ONCE & CAN_BE_UNDONE
+
+
+def test_each_field_that_is_listed_as_not_typed_is_in_some_page():
+    site = Path(tournament.__file__).parent
+    sources = [*site.glob("templates/**/*.html"), *site.glob("templatetags/*.py")]
+    drawn = "".join(source.read_text() for source in sources)
+
+    assert set(re.findall(r' name="(\w+)"', drawn)) >= NOT_TYPED

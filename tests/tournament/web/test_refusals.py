@@ -4,13 +4,15 @@ import re
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.core.signing import Signer
 
 from tests.tournament.tables import enter, fresh, launch, on_model, say
 from tests.tournament.test_secrets import verified
 from tests.tournament.web.pages import as_, soup, url, words
 from tests.tournament.web.tabs import PASSWORD, address_of, browser, press_of, sign_in
 from tournament.models import Message, UnsentForm
-from tournament.services import editing, entering, submissions, tokens
+from tournament.services import coaching, editing, entering, submissions, tokens
+from tournament.services.mail import UNSUBSCRIBE_SALT
 
 TYPED = 'Trust "Otto" & <b>nobody</b> else.\r\nEver.'
 
@@ -114,6 +116,45 @@ def test_pin_after_a_session_has_ended_leads_back_to_the_corner_and_pins_nothing
     assert "nothing was done" in words(door, "#notices")
     assert address_of(sign_in(client, door, "coach")) == url(table, "seat/")
     assert not fresh(order).pinned
+
+
+@pytest.mark.parametrize("is_ready", [False, True])
+def test_ready_or_not_after_a_session_has_ended_only_puts_the_words_back(
+    table, coach, rival, is_ready
+):
+    coaching.set_ready(coach, table.pk, night=1, ready=is_ready)
+    client, label = browser(coach), "more time" if is_ready else "ready for night"
+    press = press_of(client.get(url(table, "seat/")), label, text="Trust Otto.")
+    Session.objects.all().delete()
+
+    corner = sign_in(client, press.by(client), "coach")
+
+    assert "nothing was done" in words(corner, "#notices")
+    assert words(corner, "#coaching textarea") == "Trust Otto."
+    assert label in words(corner, "#ready")
+    assert not Message.objects.exists()
+    assert "Trust Otto." not in browser(rival).get(address_of(corner)).text
+
+
+def test_reloading_after_asking_for_more_time_does_not_ask_again(table, coach):
+    coaching.set_ready(coach, table.pk, night=1, ready=True)
+    client = browser(coach)
+    first = press_of(client.get(url(table, "seat/")), "more time", text="Trust Otto.").by(client)
+    press_of(client.get(url(table, "seat/")), "ready for night").by(client)
+
+    assert first.wsgi_request.method == "GET"
+    reloaded = client.get(address_of(first))
+
+    assert "You are ready" in words(reloaded)
+    assert words(reloaded, "#coaching textarea") == "Trust Otto."
+
+
+def test_reloading_after_stopping_emails_does_not_stop_them_again(coach):
+    client, token = browser(), Signer(salt=UNSUBSCRIBE_SALT, sep=".").sign(str(coach.pk))
+
+    page = press_of(client.get(f"/unsubscribe/{token}/"), "Stop them").by(client)
+
+    assert (page.wsgi_request.method, fresh(coach).wants_mail) == ("GET", False)
 
 
 def test_another_tabs_poll_does_not_use_up_a_refusal(table, coach):

@@ -1,8 +1,9 @@
 """A coach's own page, the chat on it, and rehearsals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
+from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -16,7 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.text import harmless
 from tournament.access import access_own_seat, access_rehearsal, access_table
 from tournament.errors import Refusal
-from tournament.models import Rehearsal, Seat
+from tournament.models import Rehearsal, Seat, UnsentForm, User
 from tournament.selectors.chats import messages_of
 from tournament.selectors.chronicles import Chronicle
 from tournament.selectors.corners import Corner
@@ -24,6 +25,7 @@ from tournament.selectors.debriefs import rehearsed
 from tournament.selectors.tables import overview
 from tournament.services import coaching, preferences, rehearsals
 from tournament.services.daylight import why_closed
+from tournament.services.submissions import keep_unsent
 from tournament.services.versions import as_seen
 from tournament.web.forms.coaching import (
     MessageForm,
@@ -32,6 +34,7 @@ from tournament.web.forms.coaching import (
     SharingForm,
     TemperamentForm,
 )
+from tournament.web.routes import page_of
 from tournament.web.views.base import (
     SignedInRequest,
     button,
@@ -54,6 +57,8 @@ def seat(request: SignedInRequest, table_id: int) -> HttpResponse:
     if rehearsal_id := number_in(request.GET, "from"):
         own = access_own_seat(request.user, table_id)
         typed = _tried_in(access_rehearsal(own, rehearsal_id), own)
+    elif kept := _kept_form(request):
+        typed = _unsaved(dict(kept.fields), request.user, table_id)
     return corner_page(request, table_id, typed)
 
 
@@ -76,7 +81,8 @@ def temperament(request: SignedInRequest, table_id: int) -> HttpResponse:
 @login_required
 def ready(request: SignedInRequest, table_id: int) -> HttpResponse:
     """It is posted the coaching form too, so that the day can't end on something unsaved."""
-    form, unsaved = ReadyForm(posted(request)), _unsaved(request, table_id)
+    form = ReadyForm(posted(request))
+    unsaved = _unsaved(request.POST.dict(), request.user, table_id)
     if form.is_valid():
         with refusal_shown(request):
             if unsaved and form.cleaned_data["ready"]:
@@ -92,7 +98,7 @@ def rehearse(request: SignedInRequest, table_id: int) -> HttpResponse:
     with refusal_shown(request):
         begin = as_shown(rehearsals.rehearse, request, table_id, day_only=True)
         return redirect(begin(**tried))
-    return _corner_holding(request, table_id, _unsaved(request, table_id))
+    return _corner_holding(request, table_id, _unsaved(request.POST.dict(), request.user, table_id))
 
 
 @require_POST
@@ -105,15 +111,15 @@ def sharing(request: SignedInRequest, table_id: int) -> HttpResponse:
     return back_to_corner(table_id, "sharing")
 
 
-def _unsaved(request: SignedInRequest, table_id: int) -> dict[str, str]:
+def _unsaved(sent: Mapping[str, Any], coach: User, table_id: int) -> dict[str, str]:
     """What the coach has typed or ticked in the coaching form, by the name of its field."""
-    if text := harmless(request.POST.get("text", "")):
+    if text := harmless(sent.get("text", "")):
         return {"text": text}
-    ticked = request.POST.get("temperament", "")
+    ticked = sent.get("temperament", "")
     # On an old page, the tick that it came with is no wish of the coach's.
-    if ticked in ("", request.POST.get("saved")):
+    if ticked in ("", sent.get("saved")):
         return {}
-    is_saved = ticked == access_own_seat(request.user, table_id).temperament
+    is_saved = ticked == access_own_seat(coach, table_id).temperament
     return {} if is_saved else {"temperament": ticked}
 
 
@@ -127,7 +133,26 @@ def _why_not_ready(unsaved: dict[str, str]) -> str:
 
 
 def _corner_holding(request: SignedInRequest, table_id: int, typed: dict[str, str]) -> HttpResponse:
-    return corner_page(request, table_id, typed) if typed else redirect("seat", table_id)
+    """Always a redirect: reloading a page that answered the press would press again."""
+    if not typed:
+        return redirect("seat", table_id)
+    fields = [(name, harmless(value)) for name, value in typed.items()]
+    address = reverse("message" if "text" in typed else "temperament", args=[table_id])
+    return corner_with(keep_unsent(request.user, address, fields, "This has not been sent."))
+
+
+def corner_with(kept: UnsentForm) -> HttpResponse:
+    """To the corner, with the kept words in their box, unsent."""
+    return redirect(f"{page_of(kept.address)}?unsent={kept.pk}")
+
+
+def _kept_form(request: SignedInRequest) -> UnsentForm | None:
+    try:
+        unsent_id = UUID(request.GET.get("unsent", ""))
+    except ValueError:
+        return None
+    own = UnsentForm.objects.filter(author=request.user, address__startswith=request.path)
+    return own.filter(pk=unsent_id).first()
 
 
 def _tried_in(rehearsal: Rehearsal, own: Seat) -> dict[str, str]:
