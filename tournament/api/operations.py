@@ -22,7 +22,7 @@ from rest_framework.views import APIView
 
 from arena.chain import canonical, digest_of
 from tournament.api.errors import Error
-from tournament.api.fields import Input, Shape
+from tournament.api.fields import Input, Line, Shape
 from tournament.models import User
 from tournament.services import idempotency
 from tournament.services.versions import as_seen
@@ -157,10 +157,11 @@ def calls(service: Handler, summary: str, **described: Any) -> Handler:
 
 
 class Seen(Shape):
-    version = serializers.CharField(
+    version = Line(
         required=False,
-        help_text="A `version` that you were given. If what it stands for has changed, or the day"
-        " or your seat has, the request is refused.",
+        allow_blank=True,
+        help_text="A `version` that you were given for what this changes. If that has changed"
+        " since, or a coach's day or seat has, nothing is done and the reply is 409.",
     )
 
 

@@ -1,7 +1,9 @@
-"""What a coach was looking at when they asked for a change.
+"""What someone was looking at when they asked for a change.
 
-Each form on their pages carries a version, such as `12.2.order.7.9f86d081884c`: the seat, the
-coming night, the subject with its id, and a digest of the subject as the page showed it.
+A form or a request sends back the version of what was shown, and is refused if that has changed.
+An organizer's is a digest of the table, seat, payment or payout that their act names. A coach's
+also says what it is of, as in `12.2.order.7.9f86d081884c`: the seat, the coming night, the subject
+with its id, and a digest of the subject as the page showed it.
 """
 
 import re
@@ -9,9 +11,12 @@ from collections.abc import Callable
 from typing import Any, Final, NamedTuple, Self
 
 from arena.chain import canonical, digest_of
-from tournament.models import Order, Seat
+from tournament.models import Order, Payment, Payout, Phase, Seat, Tournament
 from tournament.selectors.orders import set_aside_orders
 from tournament.selectors.plans import plan_of
+from tournament.selectors.tables import taken_seats
+
+Versioned = Tournament | Seat | Payment | Payout
 
 
 class Subject(NamedTuple):
@@ -71,14 +76,43 @@ class Version(NamedTuple):
         return cls(int(match[1]), int(match[2]), match[3], int(match[4]), match[5])
 
 
-def version_of(seat: Seat, subject: str, shown: object = None) -> Version:
-    """`shown` is the subject as the caller has it, unless the seat itself holds it."""
-    facts = SUBJECTS[subject].facts(seat if shown is None else shown)
+def version_of(thing: Versioned, subject: str = "", shown: object = None) -> str:
+    """A coach's is of one `subject` of their seat.
+
+    `shown` is that subject as the caller has it, unless the seat itself holds it.
+    """
+    if not (subject and isinstance(thing, Seat)):
+        return _digest_of_whole(thing)
     subject_id = shown.pk if isinstance(shown, Order) else 0
-    digest = digest_of(canonical(facts))[:12]
-    return Version(seat.pk, seat.tournament.coming_night, subject, subject_id, digest)
+    digest = _digest_of_subject(subject, thing if shown is None else shown)
+    return str(Version(thing.pk, thing.tournament.coming_night, subject, subject_id, digest))
 
 
-def has_changed(seat: Seat, seen: Version) -> bool:
-    now = SUBJECTS[seen.subject].load(seat, seen.subject_id)
-    return now is None or version_of(seat, seen.subject, now).digest != seen.digest
+def has_changed(thing: Versioned, seen: Version | str) -> bool:
+    """A caller that sends no version acts on the thing as it is."""
+    if isinstance(seen, Version) and isinstance(thing, Seat):
+        now = SUBJECTS[seen.subject].load(thing, seen.subject_id)
+        return now is None or _digest_of_subject(seen.subject, now) != seen.digest
+    return bool(seen) and seen != _digest_of_whole(thing)
+
+
+def _digest_of_subject(subject: str, shown: object) -> str:
+    return digest_of(canonical(SUBJECTS[subject].facts(shown)))[:12]
+
+
+def _digest_of_whole(thing: Versioned) -> str:
+    facts: tuple[object, ...]
+    match thing:
+        case Tournament():
+            seats = list(taken_seats(thing).values_list("pk", "state"))
+            clock = (thing.phase, thing.night, thing.deadline, thing.paused_by_organizer)
+            facts = (*clock, seats, thing.sponsored_cents)
+        case Seat():
+            facts = (thing.state,)
+        case Payment():
+            table = thing.seat.tournament
+            stage = (table.phase == Phase.OPEN, table.is_over)
+            facts = (*stage, thing.seat.state, bool(thing.paid_at), thing.reversals)
+        case Payout():
+            facts = (thing.state, thing.reversals)
+    return digest_of(" ".join(map(str, (thing.pk, *facts))))[:16]

@@ -19,7 +19,7 @@ from tournament.models import (
 from tournament.money import dollars
 from tournament.payments.methods import Cash
 from tournament.selectors.balances import why_irreversible
-from tournament.selectors.console_versions import has_changed
+from tournament.selectors.versions import has_changed
 from tournament.services import leases, ledger, mail, paying
 from tournament.services.organizing import acting, log, where_it_stands
 

@@ -17,8 +17,8 @@ from tournament.errors import Refusal
 from tournament.models import Act, Budget, Phase, Seat, Tournament, User
 from tournament.money import fine_dollars
 from tournament.quotes import HIGHEST_CAP
-from tournament.selectors.console_versions import has_changed
 from tournament.selectors.tables import organizer_has_a_stake, taken_seats
+from tournament.selectors.versions import has_changed
 from tournament.services import caps, mail, outages, phases, sequels, settling
 from tournament.services.launching import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.services.locking import locked_table

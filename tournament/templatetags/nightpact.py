@@ -23,15 +23,14 @@ from arena.game import AnyGame
 from arena.statistics import Rate
 from arena.text import counted, listed, one_line
 from tournament.durations import spelled
-from tournament.models import Message, Order, RatingChange, Seat, Tournament
+from tournament.models import Message, Order, RatingChange, Tournament
 from tournament.money import dollars, fine_dollars
 from tournament.selectors.chronicles import Row
-from tournament.selectors.console_versions import Versioned, console_version
 from tournament.selectors.orders import DeletedOrders, OrderList
 from tournament.selectors.spending import needed_cap
 from tournament.selectors.tables import organizer_has_a_stake
 from tournament.selectors.veils import Veil
-from tournament.selectors.versions import version_of
+from tournament.selectors.versions import Versioned, version_of
 from tournament.web.charts import Trend, chart_of, trend_of
 from tournament.web.figures import Place, emblem_of, ring_of
 from tournament.web.routes import page_of
@@ -98,9 +97,9 @@ def of_kind(events: Iterable[Event] | None, kinds: str) -> list[Event]:
 
 
 @register.simple_tag
-def version_field(seat: Seat, subject: str, shown: object = None) -> SafeString:
-    """In each of a coach's forms, so that it can't act on something that they haven't seen."""
-    version = version_of(seat, subject, shown)
+def version_field(thing: Versioned, subject: str = "", shown: object = None) -> SafeString:
+    """So that a form acts on what its page shows, or not at all."""
+    version = version_of(thing, subject, shown)
     return format_html('<input type="hidden" name="version" value="{}">', version)
 
 
@@ -158,12 +157,6 @@ def countdown(until: datetime) -> SafeString:
     if hours >= 48:
         clock = f"{hours // 24} days"
     return format_html('<span class="countdown" role="timer" data-left="{}">{}</span>', left, clock)
-
-
-@register.simple_tag
-def console_version_field(thing: Versioned) -> SafeString:
-    """For an organizer's form, so that it acts on what this page shows or not at all."""
-    return format_html('<input type="hidden" name="version" value="{}">', console_version(thing))
 
 
 @register.simple_tag

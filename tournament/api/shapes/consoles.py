@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 from tournament import models
 from tournament.api.fields import Shape, texts
 from tournament.selectors.balances import party_to
-from tournament.selectors.console_versions import console_version
+from tournament.selectors.versions import version_of
 
 
 def _dollars(**kwargs: Any) -> s.DecimalField:
@@ -19,7 +19,7 @@ class Version(s.CharField):
         super().__init__(source=source, help_text="Send it back with an act on this.")
 
     def to_representation(self, value: Any) -> str:
-        return console_version(value)
+        return version_of(value)
 
 
 class Price(Shape):

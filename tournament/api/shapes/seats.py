@@ -77,7 +77,7 @@ class SeatDetail(Seat):
 
     def get_versions(self, seat: models.Seat) -> dict[str, str]:
         subjects = ("seat", "day", "temperament", "sharing")
-        return {subject: str(version_of(seat, subject)) for subject in subjects}
+        return {subject: version_of(seat, subject) for subject in subjects}
 
     def get_notes(self, seat: models.Seat) -> str:
         return notes_of(seat)
@@ -114,7 +114,7 @@ class Order(Shape):
     version = s.SerializerMethodField()
 
     def get_version(self, order: models.Order) -> str:
-        return str(version_of(order.seat, "order", order))
+        return version_of(order.seat, "order", order)
 
 
 class OrderAtDusk(Shape):
@@ -131,7 +131,7 @@ class Orders(Shape):
     set_aside_version = s.SerializerMethodField()
 
     def get_set_aside_version(self, orders: OrderList) -> str:
-        return str(version_of(orders.seat, "set-aside", orders.set_aside))
+        return version_of(orders.seat, "set-aside", orders.set_aside)
 
 
 class NightPlan(Shape):
@@ -142,7 +142,7 @@ class NightPlan(Shape):
     version = s.SerializerMethodField()
 
     def get_version(self, plan: models.NightPlan) -> str:
-        return str(version_of(plan.seat, "plan", plan))
+        return version_of(plan.seat, "plan", plan)
 
     def get_updating(self, plan: models.NightPlan) -> bool:
         return is_planning(plan.seat)

@@ -4,8 +4,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from tournament.access import access_organized_table
-from tournament.api.fields import Count, Input, Line, Seconds, Shape, Whole
-from tournament.api.operations import Caller, Organizing, calls, operation
+from tournament.api.fields import Count, Input, Line, Seconds, Whole
+from tournament.api.operations import Caller, Organizing, Seen, calls, operation
 from tournament.api.shapes import consoles as shapes
 from tournament.models import Budget
 from tournament.quotes import USUAL_SERIES
@@ -13,15 +13,6 @@ from tournament.selectors import balances, consoles
 from tournament.selectors.spending import mishaps_at, shown_spending
 from tournament.selectors.tables import overview
 from tournament.services import bookkeeping, moderation, organizing
-
-
-class Seen(Shape):
-    version = Line(
-        required=False,
-        allow_blank=True,
-        help_text="As the console gave it for the table, or for the seat, payment or"
-        " payout in the address. If that has changed since, nothing is done and the reply is 409.",
-    )
 
 
 class Extension(Input):

@@ -7,7 +7,7 @@ from tournament.web.forms.fields import CapField, DollarsField, LengthField, Lin
 
 
 def sent_version(post: QueryDict) -> dict[str, Any]:
-    """Of what the organizer's page showed, from its `console_version_field`."""
+    """Of what the organizer's page showed, from its `version_field`."""
     return {"version": post.get("version", "")}
 
 

@@ -13,9 +13,9 @@ from django.views.decorators.cache import never_cache
 from tournament.access import access_organized_table
 from tournament.models import Budget, Payout, Phase, Seat
 from tournament.selectors import balances, consoles
-from tournament.selectors.console_versions import console_version
 from tournament.selectors.spending import cap_to_repeat, mishaps_at, shown_spending
 from tournament.selectors.tables import organizer_has_a_stake, overview
+from tournament.selectors.versions import version_of
 from tournament.services import moderation, organizing, phases
 from tournament.web.forms.console import CapForm, ExtendForm, sent_version
 from tournament.web.views.base import SignedInRequest, button, posted, unchanged
@@ -53,7 +53,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
     position = balances.position_of(table)
     unpaid = balances.total(table.payouts.filter(state__in=Payout.FOR_THE_ORGANIZER))
     stamp = shown.stamp(
-        console_version(table),
+        version_of(table),
         table.pause_remedy,
         spent and spent.total,
         failures,
