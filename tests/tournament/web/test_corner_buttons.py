@@ -22,7 +22,7 @@ from tests.tournament.tables import (
     work,
 )
 from tests.tournament.web.pages import as_, button_of, buttons, push, soup, url, words
-from tournament.models import Message, NightPlan, Order, Rehearsal, Seat, Submission
+from tournament.models import Message, NightPlan, Order, Rehearsal, Seat, Submission, UnsentForm
 from tournament.selectors.orders import standing_texts
 from tournament.selectors.plans import plan_of
 from tournament.services import coaching, editing, entering, preferences, red_lines
@@ -97,8 +97,8 @@ def rows():
     return {
         (model.__name__, number): row
         for model in apps.get_app_config("tournament").get_models()
-        # Every press leaves one, so that it counts once.
-        if model is not Submission
+        # These only make a press count once, and carry its words back to their box.
+        if model not in (Submission, UnsentForm)
         for number, row in enumerate(model._base_manager.order_by("pk").values())
     }
 

@@ -1,6 +1,7 @@
 """A coach's own page, the chat on it, and rehearsals."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, Final, TypeVar
 from uuid import UUID
@@ -58,7 +59,9 @@ def seat(request: SignedInRequest, table_id: int) -> HttpResponse:
         own = access_own_seat(request.user, table_id)
         typed = _tried_in(access_rehearsal(own, rehearsal_id), own)
     elif kept := _kept_form(request):
-        typed = _unsaved(dict(kept.fields), request.user, table_id)
+        # If the seat has gone since, its page says so.
+        with suppress(Http404):
+            typed = _unsaved(dict(kept.fields), request.user, table_id)
     return corner_page(request, table_id, typed)
 
 
