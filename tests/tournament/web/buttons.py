@@ -1,11 +1,10 @@
 """Finding the buttons that a page offers, and pressing one as a browser would."""
 
 from dataclasses import dataclass
-from urllib.parse import urljoin
 
 from django.contrib.messages import ERROR, get_messages
 
-from tests.tournament.web.pages import soup, words
+from tests.tournament.web.pages import action_of, form_of, sent_by, soup, words
 
 # What a careful person types into an empty field.
 SOUND = {
@@ -43,27 +42,8 @@ class Button:
 def buttons_on(response):
     page, address = soup(response), response.wsgi_request.get_full_path()
     for button in page.select("main button:not([disabled], [hidden], [type=button])"):
-        form = page.find(id=button["form"]) if button.get("form") else button.find_parent("form")
+        form = form_of(button)
         if form and form.get("method") == "post":
-            data = _fields(page, form)
+            data = sent_by(button)
             sound = {name: SOUND[name] for name in data if name in SOUND and not data[name]}
-            if button.get("name"):
-                data[button["name"]] = button.get("value", "")
-            action = urljoin(address, button.get("formaction") or form.get("action", ""))
-            yield Button(" ".join(button.get_text().split()), action, data, sound)
-
-
-def _fields(page, form):
-    data = {}
-    outside = page.select(f"input[form='{form.get('id')}']")
-    for field in (*form.select("input[name], textarea, select"), *outside):
-        name, kind = field["name"], field.get("type")
-        if field.name == "select":
-            data[name] = (field.select_one("[selected]") or field.option)["value"]
-        elif kind in ("radio", "checkbox"):
-            if field.has_attr("checked") or (kind == "radio" and name not in data):
-                data[name] = field.get("value", "on")
-        else:
-            given = field.get_text().strip() if field.name == "textarea" else field.get("value")
-            data[name] = given or ""
-    return data
+            yield Button(" ".join(button.text.split()), action_of(button, address), data, sound)

@@ -1,5 +1,7 @@
 """Reading pages as a person would."""
 
+from urllib.parse import urljoin
+
 from bs4 import BeautifulSoup
 from django.test import Client
 
@@ -24,7 +26,7 @@ def url(table, rest=""):
 
 
 def buttons(response, selector="main"):
-    return [one for one in soup(response).select(f"{selector} button") if _form_of(one)]
+    return [one for one in soup(response).select(f"{selector} button") if form_of(one)]
 
 
 def button_of(response, label, selector="main"):
@@ -32,8 +34,16 @@ def button_of(response, label, selector="main"):
 
 
 def push(client, button, here="", **typed):
-    """Post what a browser would, with `typed` in those of the fields that the form has."""
-    form = _form_of(button)
+    return client.post(action_of(button, here), sent_by(button, **typed), follow=True)
+
+
+def action_of(button, here):
+    return urljoin(here, button.get("formaction") or form_of(button).get("action", ""))
+
+
+def sent_by(button, **typed):
+    """What a browser would post, with `typed` in those of the fields that the form has."""
+    form = form_of(button)
     fields = form.select("[name]")
     if form.get("id"):
         fields += _page_of(form).select(f"[form={form['id']}][name]")
@@ -41,19 +51,21 @@ def push(client, button, here="", **typed):
     for field in fields:
         name = field["name"]
         if field.name == "button":
-            data |= {name: field["value"]} if field is button else {}
+            data |= {name: field.get("value", "")} if field is button else {}
         elif name in typed and field.get("type") != "hidden":
             data[name] = typed[name]
         elif field.name == "textarea":
             data[name] = field.text.removeprefix("\n")
         elif field.name == "select":
             data[name] = (field.select_one("[selected]") or field.option)["value"]
-        elif field["type"] not in ("radio", "checkbox") or field.has_attr("checked"):
+        elif field.get("type") not in ("radio", "checkbox"):
+            data[name] = field.get("value", "")
+        elif field.has_attr("checked"):
             data[name] = field.get("value", "on")
-    return client.post(button.get("formaction") or form.get("action") or here, data, follow=True)
+    return data
 
 
-def _form_of(button):
+def form_of(button):
     return (
         _page_of(button).find(id=button["form"])
         if button.get("form")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.test import Client
 
-from tests.tournament.web.pages import soup
+from tests.tournament.web.pages import action_of, sent_by, soup
 
 PASSWORD = "a long password"
 
@@ -36,18 +36,8 @@ def with_cookies_of(client):
 
 
 def press_of(page, label, **typed):
-    parsed = soup(page)
-    button = parsed.find("button", string=re.compile(label))
-    form = button.find_parent("form") or parsed.find(id=button["form"])
-    fields = form.select("input[name]:not([type=radio], [type=checkbox]), input[checked]")
-    fields += parsed.select(f"input[form='{form.get('id')}']")
-    data = {field["name"]: field.get("value", "") for field in fields}
-    for select in form.select("select"):
-        data[select["name"]] = (select.select_one("[selected]") or select.option)["value"]
-    if button.has_attr("name"):
-        data[button["name"]] = button["value"]
-    address = button.get("formaction") or form.get("action") or address_of(page)
-    return Press(address, data | typed)
+    button = soup(page).find("button", string=re.compile(label))
+    return Press(action_of(button, address_of(page)), sent_by(button) | typed)
 
 
 def address_of(page):
