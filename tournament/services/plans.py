@@ -81,8 +81,9 @@ def set_aside_echoes(seat: Seat, order: Order, replaced_by: Message | None = Non
     removed = RemovedOrder(order.text, answered["first"], latest)
 
     plan, rivals = plan_of(seat), _rivals(seat)
-    for line, source in plan.sources.items():
-        if removed.is_echoed_by(agent.Proposal(source, line), rivals):
+    # In the plan's order: PostgreSQL doesn't keep that of a JSON object's keys.
+    for line in [line for line in plan.lines if line in plan.sources]:
+        if removed.is_echoed_by(agent.Proposal(plan.sources[line], line), rivals):
             _set_aside(plan, line)
     plan.removed_orders = [*plan.removed_orders, removed][-MOST_REMOVED_ORDERS:]
     _save(plan)

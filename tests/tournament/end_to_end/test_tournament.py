@@ -161,7 +161,9 @@ def test_the_time_for_which_the_demo_was_stopped_by_day_is_given_back(tmp_path):
 
 @pytest.mark.slow
 def test_tables_waiting_for_a_slot_hold_up_no_other_table(tmp_path, model_server):
-    model_server.respond = lambda call: (call.is_probe or model_server.closing.wait()) and {}
+    model_server.respond = lambda call: (
+        (call.is_probe or model_server.closing.wait()) and willing(call)
+    )
     with Site(tmp_path, **model_server.environment(model_concurrency=4)) as site:
         organizer = Person(site, site.links["Organizer"])
         plan = {"name": "Slow", "seats": "20", "house": "model"}
