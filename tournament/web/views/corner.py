@@ -139,6 +139,8 @@ def _corner_holding(request: SignedInRequest, table_id: int, typed: dict[str, st
     """Always a redirect: reloading a page that answered the press would press again."""
     if not typed:
         return redirect("seat", table_id)
+    # Nothing is kept for someone who has no corner to come back to.
+    access_own_seat(request.user, table_id)
     fields = [(name, harmless(value)) for name, value in typed.items()]
     address = reverse("message" if "text" in typed else "temperament", args=[table_id])
     return corner_with(keep_unsent(request.user, address, fields, "This has not been sent."))
