@@ -21,7 +21,7 @@ from agents.llm.faults import (
     Unreadable,
     faults_of,
 )
-from agents.llm.probe import FILLER, check_alive
+from agents.llm.probe import check_alive, filler_for
 from agents.llm.prompts import Words
 from agents.llm.request import Request, Turn
 from agents.llm.screening import Aliases
@@ -176,8 +176,7 @@ class Asker:
         first, *rest = request.turns
         if lost <= 0:
             return request
-        filler = FILLER * (lost // len(FILLER) + 1)
-        return replace(request, turns=(first.after(f"{filler}\n\n"), *rest))
+        return replace(request, turns=(first.after(f"{filler_for(lost)}\n\n"), *rest))
 
     def _call(self, request: Request, without: Sequence[str]) -> str:
         aliases = Aliases(self._words.names, self.withheld.union(without))

@@ -40,6 +40,11 @@ PROBE: Final = Request(
 )
 
 
+def filler_for(size: int) -> str:
+    """Neutral words of just over so many bytes."""
+    return FILLER * (size // len(FILLER) + 1)
+
+
 def check_alive(model: Model, size: int = 0) -> None:
     """Raise Outage unless the server answers, however poorly, a request of about this size."""
     system, question = PROBE.turns

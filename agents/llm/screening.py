@@ -10,7 +10,7 @@ from typing import Final
 
 from agents.llm.client import Model
 from agents.llm.faults import CutShort, Suspect, Unreadable
-from agents.llm.probe import FILLER, PROBE
+from agents.llm.probe import PROBE, filler_for
 from agents.llm.prompts import Words
 from agents.llm.request import Request, Turn, size
 from arena.schema import Schema
@@ -31,14 +31,14 @@ class Aliases:
     def __init__(self, names: Sequence[str], withheld: frozenset[str]) -> None:
         taken = " ".join(names).casefold()
         free = (alias for n in count(1) if (alias := f"Player{n}").casefold() not in taken)
-        self._aliases = dict(zip(names, free, strict=False))
-        self._hidden = [name for name in names if name in withheld]
+        pairs = zip(names, free, strict=False)
+        self._hidden = {alias: name for name, alias in pairs if name in withheld}
+        # The others are listed so that a name which holds a rejected one is matched whole.
+        self._shown = {name: name for name in names}
+        self._shown |= {name: alias for alias, name in self._hidden.items()}
 
     def hide(self, text: str) -> str:
-        # The others are listed so that a name which holds a rejected one is matched whole.
-        swaps = {name: name for name in self._aliases}
-        swaps |= {name: self._aliases[name] for name in self._hidden}
-        return _swapped(text, swaps) if self._hidden else text
+        return _swapped(text, self._shown) if self._hidden else text
 
     def hide_in(self, request: Request) -> Request:
         if not self._hidden:
@@ -49,8 +49,7 @@ class Aliases:
 
     def restore(self, reply: str) -> str:
         """No name has a character that JSON would escape."""
-        swaps = {self._aliases[name]: name for name in self._hidden}
-        return _swapped(reply, swaps) if swaps else reply
+        return _swapped(reply, self._hidden) if self._hidden else reply
 
     def _hide_in_schema(self, schema: Schema) -> Schema:
         shape = dict(schema)
@@ -118,7 +117,7 @@ def failing(model: Model, texts: Sequence[str], hide: Callable[[str], str] = str
 
 def _keeps_failing(model: Model, lines: str) -> bool:
     """Raises Outage if filler of the same size fails too."""
-    filler = FILLER * (size(lines) // len(FILLER) + 1)
+    filler = filler_for(size(lines))
     for tries in TRIES_BETWEEN_CONTROLS:
         if not all(_failure(model, lines) for _ in range(tries)):
             return False

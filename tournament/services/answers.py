@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from agents.llm import chat
 from agents.llm.blame import TRIES
-from agents.llm.faults import CutShort, Outage, OverBudget, Rejected, Unreadable
+from agents.llm.faults import Outage, OverBudget, Rejected, Unreadable
 from tournament.models import Answer, Message, Purpose
 from tournament.selectors.chats import conversation_of, pending_answer
 from tournament.services import leases, outages, queue
@@ -29,7 +29,7 @@ def write_answer(answer_id: int) -> None:
                 latest = answer.seat.messages.latest("id")
                 try:
                     _store(answer, latest, text=_ask(answer, latest))
-                except (CutShort, Rejected, Unreadable):
+                except (Rejected, Unreadable):
                     _store(answer, latest, silence=Answer.Silence.FAILED)
                 except OverBudget:
                     is_early = answer.seat.must_wait

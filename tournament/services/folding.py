@@ -6,7 +6,7 @@ from typing import Final
 from django.utils import timezone
 
 from agents.llm import folding as agent
-from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
+from agents.llm.faults import OverBudget, Rejected, Unreadable
 from tournament.models import Folding, Message, Order, Purpose, Seat
 from tournament.selectors.orders import standing_orders
 from tournament.services import leases, orders, outages, plans, queue
@@ -43,7 +43,7 @@ def _fold(job: Folding, seen: Sequence[Order], messages: Sequence[Message]) -> l
         if count := agent.batch(model, texts):
             return agent.fold(model, standing, texts[:count])
         return agent.as_written(texts[:1])
-    except (CutShort, OverBudget, Rejected, Unreadable):
+    except (OverBudget, Rejected, Unreadable):
         return agent.as_written(texts)
 
 

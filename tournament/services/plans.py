@@ -9,7 +9,7 @@ from django.utils import timezone
 from agents import sentences
 from agents.cast import NAMES
 from agents.llm import planning as agent
-from agents.llm.faults import CutShort, OverBudget, Rejected, Unreadable
+from agents.llm.faults import OverBudget, Rejected, Unreadable
 from agents.orders import LONGEST_PLAN, MOST_ORDERS, MOST_PLAN_LINES
 from tournament.models import Answer, Message, NightPlan, Order, Planning, Purpose, Seat
 from tournament.selectors.orders import latest_message_id, rivals_of
@@ -94,7 +94,7 @@ def _ask(job: Planning) -> agent.Agreement:
     exchanges = exchanges_before(job.message, plan)
     try:
         return agent.agree(model_for(job, Purpose.CHAT), plan.lines, exchanges, job.message.text)
-    except (CutShort, OverBudget, Rejected, Unreadable):
+    except (OverBudget, Rejected, Unreadable):
         return agent.Agreement()
 
 
