@@ -70,6 +70,8 @@ class Briefing:
     cuts: tuple[Cut, ...] = ()
     # Most seats lost their whole move, so a reply with no move now counts as the platform's fault.
     is_asked_again: bool = False
+    # How rivals did at earlier tables, by name. None if agents get no dossiers at this one.
+    records: Mapping[str, str] | None = None
 
 
 @value

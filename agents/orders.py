@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 from agents.llm.request import size
+from arena.errors import BadSetup
 from arena.text import quoted
 
 MOST_ORDERS: Final = 12
@@ -22,6 +23,12 @@ def used(texts: Iterable[str]) -> int:
 
 def fits(standing: Sequence[str], text: str) -> bool:
     return len(standing) < MOST_ORDERS and used([*standing, text]) <= ORDERS_BYTES
+
+
+def check_room(texts: Sequence[str]) -> None:
+    """For a whole list that is given at once. Raises BadSetup."""
+    if len(texts) > MOST_ORDERS or used(texts) > ORDERS_BYTES:
+        raise BadSetup(f"An agent has at most {MOST_ORDERS} orders, in {ORDERS_BYTES:,} bytes.")
 
 
 def part_that_fits(standing: Sequence[str], text: str) -> str:

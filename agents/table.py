@@ -44,6 +44,8 @@ class Table:
     replies: Mapping[str, Reply] = field(default_factory=dict)
     # False keeps every model on the caller's thread.
     at_once: bool = True
+    # As in a briefing.
+    records: Mapping[str, str] | None = field(default_factory=dict)
     _model_has_answered: bool = field(default=False, init=False)
 
     def play(self) -> Iterator[Played]:
@@ -74,7 +76,8 @@ class Table:
             menu = view.terms.game.narrow(menu, coaching.red_lines, view)
         thought = last.thought if (last := self.replies.get(player)) else ""
         own = tuple(cut for cut in cuts if cut.speaker == player) if cuts else ()
-        return Briefing(view, menu, seed, coaching, self.notes.get(player, ""), "", thought, own)
+        notes = self.notes.get(player, "")
+        return Briefing(view, menu, seed, coaching, notes, "", thought, own, False, self.records)
 
     def _failed_alike(self, briefings: Mapping[str, Briefing]) -> dict[str, Briefing]:
         models, lost = {}, []

@@ -1,6 +1,7 @@
-"""Reading a TOML file that a user wrote: the providers file, or a lineup."""
+"""Reading TOML that a user wrote: the providers file, or a lineup."""
 
 import tomllib
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Any, Final
 
@@ -11,17 +12,17 @@ class BadToml(ValueError):
     """Its message is a sentence without its subject, which is the file."""
 
 
-def read_toml(path: Path, advice: str) -> dict[str, Any]:
+def read_toml(source: Path | bytes, advice: str) -> dict[str, Any]:
     """`advice` is for a file that doesn't parse. Raises BadToml or OSError."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(LARGEST_FILE + 1)
-    except UnicodeDecodeError:
-        raise BadToml("is not in UTF-8. Save it again in that encoding.") from None
-    if len(text) > LARGEST_FILE:
+    if isinstance(source, Path):
+        with source.open("rb") as file:
+            source = file.read(LARGEST_FILE + 1)
+    if len(source) > LARGEST_FILE:
         raise BadToml("is over the limit of 1 MB.")
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(TextIOWrapper(BytesIO(source), "utf-8-sig").read())
+    except UnicodeDecodeError:
+        raise BadToml("is not in UTF-8. Save it again in that encoding.") from None
     except RecursionError:
         raise BadToml("is nested too deeply.") from None
     except ValueError as error:

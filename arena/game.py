@@ -214,6 +214,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def sums(self, options: OptionsT, events: Sequence[Event]) -> dict[str, list[str]]:
         """How each player's score adds up, a line for each step."""
 
+    def dossier(self, events: Sequence[Event], player: str) -> list[str]:
+        """What a player has been seen to do, in a few short clauses. No event is fleeting."""
+        return []
+
     def scene(self, terms: "Terms", events: Sequence[Event]) -> object:
         """Whatever the game's own templates draw.
 

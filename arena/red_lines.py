@@ -29,6 +29,14 @@ class RedLine:
         return ((argument, self.player),) if self.player else ()
 
 
+class TypedLine(NamedTuple):
+    """A line as it was given, before it is read."""
+
+    kind: str
+    player: str = ""
+    when: Sequence[str] = ()
+
+
 class Applied(NamedTuple):
     """A line whose conditions hold just now."""
 
@@ -69,7 +77,14 @@ class RedLineKind:
 class RedLineKinds:
     """The red lines that one game offers, and their conditions."""
 
-    def __init__(self, *kinds: RedLineKind, conditions: Iterable[Condition] = ()) -> None:
+    def __init__(
+        self,
+        *kinds: RedLineKind,
+        conditions: Iterable[Condition] = (),
+        first: RedLine | None = None,
+    ) -> None:
+        """`first` is a sound line to suggest to a coach who has never drawn one."""
+        self.first = first
         self.kinds = {kind.name: kind for kind in kinds}
         self.conditions = {condition.name: condition for condition in conditions}
 
@@ -109,6 +124,18 @@ class RedLineKinds:
             raise BadRedLine(f"{quoted(known.label)} needs a player's name, or a condition on one.")
         return line
 
+    def read_all(self, typed: Iterable[TypedLine], rivals: Collection[str]) -> tuple[RedLine, ...]:
+        """A whole list, in the order given. A line that is repeated counts once."""
+        lines: list[RedLine] = []
+        for number, (kind, player, when) in enumerate(typed, start=1):
+            try:
+                if (line := self.read(kind, player, rivals, when)) not in lines:
+                    self.check(line, lines, "the agent")
+                    lines.append(line)
+            except BadRedLine as error:
+                raise BadRedLine(f"Red line {number}: {error}") from None
+        return tuple(lines)
+
     def check(self, line: RedLine, beside: Sequence[RedLine], me: str) -> None:
         """Refuse one line too many, or the very opposite of one that is drawn."""
         if len(beside) >= MOST_RED_LINES:
@@ -129,6 +156,16 @@ class RedLineKinds:
             if other.kind in limited or all(self._hides(other, line, sizes, n) for n in nights):
                 return place
         return len(lines)
+
+    def drawn(
+        self, line: RedLine, lines: Sequence[RedLine], me: str, sizes: FieldSizes, night: int = 1
+    ) -> tuple[RedLine, ...]:
+        """The lines with this one in its place. Raises BadRedLine."""
+        if line in lines:
+            return tuple(lines)
+        self.check(line, lines, me)
+        place = self.place_for(line, lines, sizes, night)
+        return (*lines[:place], line, *lines[place:])
 
     def applied(self, view: "View", line: RedLine, among: Sequence[str]) -> Iterator[Applied]:
         """The line once for each of these rivals to whom it applies, or once for everyone."""

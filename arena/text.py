@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 # Spelled out, not asked of unicodedata, so that a replay agrees across Python versions.
@@ -60,3 +61,9 @@ def unambiguous(number: str) -> str:
     if _POINT_OR_THOUSANDS.fullmatch(number):
         raise ValueError(f"{number.strip()} could mean two numbers. Type it without the point")
     return number
+
+
+def tallied(names: Iterable[str]) -> str:
+    """'Ada twice and Bo', with the commonest first."""
+    counts = sorted(Counter(names).items(), key=lambda one: (-one[1], one[0]))
+    return listed(name + {1: "", 2: " twice"}.get(n, f" {n} times") for name, n in counts)

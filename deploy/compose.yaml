@@ -57,6 +57,8 @@ services:
   coaching:
     <<: *worker
     command: nightpact worker --queue coaching
+    # Sparring runs here, and must give way to the nights.
+    cpu_shares: 102
 
   beat:
     <<: *nightpact

@@ -7,10 +7,12 @@ an old match must still replay.
 import re
 import unicodedata
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Final
 
 from confusable_homoglyphs.confusables import confusables_data
 
+from agents.cast import NAMES
 from agents.llm.parsing import holds_a_reasoning_tag
 from arena.errors import BadSetup
 from arena.game import AnyGame
@@ -42,6 +44,15 @@ def admit_name(typed: str, game: AnyGame, taken: Collection[str]) -> str:
     if any(shapes & _shapes(other) for other in taken):
         raise BadSetup(f"{quoted(name)} looks too much like another name at this table.")
     return name
+
+
+def with_stand_ins(name: str, game: AnyGame, seats: int) -> list[str]:
+    """The name, and then stock names for the rest of a table."""
+    names = [name]
+    for stock in NAMES:
+        with suppress(BadSetup):
+            names.append(admit_name(stock, game, names))
+    return names[:seats]
 
 
 def _shapes(name: str) -> set[str]:

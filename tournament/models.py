@@ -8,8 +8,10 @@ import tournament.money.models
 import tournament.nights.models
 import tournament.notices.models
 import tournament.outages.models
+import tournament.practice.models
 import tournament.providers.models
 import tournament.ratings.models
+import tournament.saved_agents.models
 import tournament.spending.models
 import tournament.tables.models
 import tournament.web.models

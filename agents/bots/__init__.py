@@ -1,9 +1,12 @@
 """Agents that play by a fixed idea, and need no model."""
 
+from collections.abc import Iterable
 from importlib import import_module
+from itertools import cycle
 from typing import Final
 
 from agents.bots.bot import Bot
+from arena.chance import Chance
 from arena.errors import BadSetup
 from arena.games import GAMES
 from arena.names import find_name
@@ -19,6 +22,13 @@ HOUSE_BOTS: Final[dict[str, tuple[Bot, ...]]] = {
 LAB_BOTS: Final[dict[str, tuple[Bot, ...]]] = {
     game: getattr(_FOLDERS[game], "LAB_BOTS", ()) for game in GAMES
 }
+
+
+def deal_bots(bots: Iterable[Bot], players: Iterable[str], chance: Chance) -> dict[str, Bot]:
+    """By lot, and with no bot twice before all have a seat."""
+    by_name = {bot.name: bot for bot in bots}
+    dealt = cycle(chance.shuffled(by_name, "bots"))
+    return {player: by_name[next(dealt)] for player in chance.shuffled(players, "rivals")}
 
 
 def find_bot(game: str, name: str, *, in_lab: bool = False) -> Bot:

@@ -13,11 +13,13 @@ from typing import Any, Final, NamedTuple
 from agents import sentences
 from agents.llm.blame import ask_as_it_is
 from agents.llm.client import Model
+from agents.llm.line_offers import LARGEST_TASK, MOST_OFFERED, Offerable
 from agents.llm.parsing import last_object
 from agents.llm.prompts import joined, numbered, section
 from agents.llm.request import PromptMessage, Request
 from agents.orders import MOST_ORDERS, ORDERS_BYTES, used
 from arena import schema
+from arena.red_lines import RedLine
 from arena.text import one_line, quoted
 
 LONGEST_ORDER: Final = 300
@@ -54,6 +56,8 @@ class Folded:
     added: list[str]
     # Places in the list that was given, from 0.
     withdrawn: list[int]
+    # The red lines that it could be, for the coach to draw or not.
+    offered: tuple[RedLine, ...] = ()
 
 
 def as_written(messages: Sequence[str]) -> list[Folded]:
@@ -63,7 +67,7 @@ def as_written(messages: Sequence[str]) -> list[Folded]:
 
 def batch(model: Model, messages: Sequence[str]) -> int:
     """How many of the messages one call can take. 0 if even the first is too long."""
-    room = model.provider.day_bytes - ORDERS_BYTES - 2_000
+    room = model.provider.day_bytes - ORDERS_BYTES - LARGEST_TASK - 2_000
     for count, text in enumerate(messages):
         room -= used([text]) + 1
         if room < 0:
@@ -71,10 +75,15 @@ def batch(model: Model, messages: Sequence[str]) -> int:
     return len(messages)
 
 
-def fold(model: Model, orders: Sequence[StandingOrder], messages: Sequence[str]) -> list[Folded]:
+def fold(
+    model: Model,
+    orders: Sequence[StandingOrder],
+    messages: Sequence[str],
+    offerable: Offerable | None = None,
+) -> list[Folded]:
     """What each message does to the orders. Raises as `ask_as_it_is` does."""
     loose = [str(number) for number, order in enumerate(orders, start=1) if not order.pinned]
-    answer = last_object(ask_as_it_is(model, _request(model, orders, loose, messages)))
+    answer = last_object(ask_as_it_is(model, _request(model, orders, loose, messages, offerable)))
     written = [_Message(text) for text in messages]
 
     found = [_passage(item, written) for item in _items(answer, "add")]
@@ -88,6 +97,17 @@ def fold(model: Model, orders: Sequence[StandingOrder], messages: Sequence[str])
     requests = (_passage(item, written) for item in _items(answer, "requests"))
     for message, span in filter(None, requests):
         message.spans.append(span)
+
+    for item in _items(answer, "red_lines")[:MOST_OFFERED]:
+        if (
+            offerable
+            and isinstance(item, dict)
+            and (passage := _passage(item.get("quote"), written))
+        ):
+            message, span = passage
+            # The rival may be named in an earlier sentence: "Flo lies. Never sign with her."
+            if not sentences.only_asks_simply(message.text_of(span)):
+                message.offer(offerable.read(item, message.text_of(range(span.stop))))
 
     for item in _items(answer, "withdraw"):
         match item:
@@ -107,6 +127,11 @@ class _Message:
         self.runs = [_runs(sentence) for sentence in self.sentences]
         self.spans: list[range] = []
         self.withdrawn: list[int] = []
+        self.offered: list[RedLine] = []
+
+    def offer(self, line: RedLine | None) -> None:
+        if line and line not in self.offered:
+            self.offered.append(line)
 
     def text_of(self, span: Iterable[int]) -> str:
         return one_line("".join(self.sentences[number] for number in span))
@@ -117,11 +142,15 @@ class _Message:
             if not taken.issuperset(span):
                 added.append(self.text_of(span))
                 taken.update(span)
-        return Folded(added, self.withdrawn)
+        return Folded(added, self.withdrawn, tuple(self.offered))
 
 
 def _request(
-    model: Model, orders: Sequence[StandingOrder], loose: list[str], messages: Sequence[str]
+    model: Model,
+    orders: Sequence[StandingOrder],
+    loose: list[str],
+    messages: Sequence[str],
+    offerable: Offerable | None,
 ) -> Request:
     copies = schema.array(schema.text(LONGEST_ORDER), most=MOST_ORDERS)
     task, parts = [TASK], {"add": copies}
@@ -132,6 +161,9 @@ def _request(
         task.append(WITHDRAWING)
         reason = schema.fields({"order": schema.one_of(loose), "quote": schema.text(LONGEST_ORDER)})
         parts["withdraw"] = schema.optional(schema.array(reason, most=len(loose)))
+    if offerable:
+        task.append(offerable.task())
+        parts["red_lines"] = offerable.schema(messages, LONGEST_ORDER)
     told = joined(
         section("Standing orders", numbered(order.text for order in orders)),
         section("The coach's new messages", map(quoted, messages)),

@@ -12,6 +12,7 @@ from agents.llm.prompts import (
     introduction,
     joined,
     notes_section,
+    scouting_section,
     section,
     shared_prompt,
 )
@@ -39,6 +40,8 @@ _ADDRESS: Final = 50
 # last thought take at most the first. New talk can count on at least the second.
 _OWN_WORDS_SHARE: Final = 0.3
 _NEW_TALKS_SHARE: Final = 0.5
+# The most of that room that the dossiers take.
+_SCOUTING_SHARE: Final = 0.1
 # How much less room the next window may leave, for its longer schema and bookkeeping. In bytes.
 _NEXT_WINDOW: Final = 4_000
 # OpenAI allows four cache marks in a prompt, and the system message takes one.
@@ -88,6 +91,8 @@ def night_prompt(
     warnings = section("Your messages", [_allowance(briefing, room), *_cut(briefing, withheld)])
     warnings = clipped(warnings, max(room // 4, _NOTICES - NOTICE_BYTES))
     room -= size(warnings)
+    scouting = scouting_section(view, briefing.records, int(room * _SCOUTING_SHARE))
+    room -= size(scouting)
 
     own_words = _own_words(briefing, withheld, int(room * _OWN_WORDS_SHARE))
     transcript = Transcript(view, exhibits, withheld)
@@ -97,9 +102,8 @@ def night_prompt(
         "\n".join(filter(None, (_facts(exhibit), talk)))
         for exhibit, talk in zip(exhibits, transcript.exhibited, strict=True)
     )
-    text = joined(
-        *transcript.pages, transcript.notice, standings, own_words, now, *evidence, warnings, task
-    )
+    latest = (standings, scouting, own_words, now, *evidence, warnings, task)
+    text = joined(*transcript.pages, transcript.notice, *latest)
     ends = accumulate(len(page) + 2 for page in transcript.pages) if is_repeated else ()
     messages = (system, PromptMessage("user", text, tuple(ends)[-_MARKED_PAGES:]))
     request = replace(request, messages=messages, can_shrink=transcript.size > 0)

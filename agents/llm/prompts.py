@@ -1,12 +1,13 @@
 """The parts that the night's prompt and the day's have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from agents.contract import Coaching
 from agents.llm.request import clipped, size
 from agents.llm.transcript import WITHHELD
 from arena.game import AnyGame, View
+from arena.scouting import dossiers
 from arena.talk import Said
 from arena.text import listed, quoted
 
@@ -79,6 +80,26 @@ def notes_section(notes: str, withheld: frozenset[str], room: int) -> str:
     room -= size(_NOTES_ARE_NO_ORDERS)
     kept = quoted(clipped(notes, max(room - escapes, room // 2)))
     return section("Your notes", [kept, _NOTES_ARE_NO_ORDERS])
+
+
+def scouting_section(view: View, records: Mapping[str, str] | None, room: int) -> str:
+    """The dossiers that fit in `room` bytes, leaders first."""
+    if records is None:
+        return ""
+    lines = (
+        " ".join(filter(None, [f"{one.rival}:", one.this_match, one.earlier]))
+        for one in dossiers(view, records)
+        if one.this_match or one.earlier
+    )
+    return section("Scouting, from public facts", fitting(lines, room))
+
+
+def fitting(lines: Iterable[str], room: int) -> Iterator[str]:
+    """The first lines, for as long as they fit in so many bytes."""
+    for line in lines:
+        if (room := room - size(line) - 1) < 0:
+            return
+        yield line
 
 
 class Words(NamedTuple):

@@ -15,7 +15,8 @@ from nightpact.irc.settings import Settings
 from nightpact.irc.table_setup import GAME, TableSetup
 from nightpact.matches.budget import CapReached, SeatMeter
 from nightpact.matches.costs import USUAL_CAP, costs, without_a_price
-from nightpact.matches.lineup import LLM, items
+from nightpact.matches.lineup import items
+from nightpact.matches.lineup_file import LLM
 from nightpact.terminal.arguments import Parser, microdollars, whole_number
 from nightpact.terminal.failures import BAD_ARGUMENTS, SERVER_DOWN, fail, warn
 from nightpact.terminal.rule_flags import add_rule_flags, rules_given, rules_help

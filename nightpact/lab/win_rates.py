@@ -1,5 +1,6 @@
 """Win rates, and how far they can be trusted. docs/reference/report.md gives the method."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from math import ceil, exp, floor, lgamma, log, sqrt
@@ -77,6 +78,32 @@ class Wins:
     @property
     def _stakes_won(self) -> float:
         return min(self.won / self._stake, self.contests)
+
+
+class Estimate(NamedTuple):
+    """A chance, or a difference of two, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def chance_of(outcomes: Sequence[bool]) -> Estimate:
+    times, trials = sum(outcomes), len(outcomes)
+    return Estimate(*(count / trials for count in (times, *_bounds(times, trials))))
+
+
+def paired_difference(first: Sequence[bool], second: Sequence[bool]) -> Estimate:
+    """How much likelier the first is, from trials in pairs. The interval is Agresti and Min's."""
+    pairs = list(zip(first, second, strict=True))
+    ahead, behind = pairs.count((True, False)), pairs.count((False, True))
+    # Half a trial is added to each of the four ways in which a pair can go.
+    trials = len(pairs) + 2
+    middle = (ahead - behind) / trials
+    spread = _Z * sqrt(((ahead + behind + 1) / trials - middle**2) / trials)
+    return Estimate(
+        (ahead - behind) / len(pairs), max(middle - spread, -1), min(middle + spread, 1)
+    )
 
 
 def _bounds(successes: float, trials: int) -> tuple[float, float]:

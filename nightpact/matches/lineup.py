@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from math import ceil
-from typing import Any, Final, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from agents.bots import HOUSE_BOTS, find_bot
 from agents.cast import NAMES, stock_persona
@@ -30,11 +30,9 @@ from arena.record import Labelled, Record
 from arena.text import counted, quoted
 from nightpact.matches import own_bots
 from nightpact.matches.budget import Budget, SeatMeter
-from nightpact.matches.lineup_file import WrittenSeat
+from nightpact.matches.lineup_file import LLM, WrittenSeat
 from nightpact.matches.own_bots import Function, OwnBot
 from nightpact.names import admit_name
-
-LLM: Final = "llm"
 
 
 class Coached(NamedTuple):

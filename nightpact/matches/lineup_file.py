@@ -1,9 +1,10 @@
-"""Reading the file that --lineup names: seats, with their personas, orders and red lines."""
+"""The lineup file: seats with personas, orders and red lines. A saved agent is exported as one."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Final
 
+import tomli_w
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -14,22 +15,27 @@ from pydantic import (
     model_validator,
 )
 
-from agents import orders
 from agents.contract import Coaching
 from agents.llm.prompts import LONGEST_PERSONA
+from agents.orders import check_room
 from agents.toml_file import BadToml, read_toml
 from arena.conditions import spelled
 from arena.errors import BadRedLine, BadSetup
 from arena.game import Terms
-from arena.red_lines import RedLine
+from arena.games import find_game
+from arena.red_lines import TypedLine
 from arena.text import excerpt, harmless, listed, one_line
 
 LONGEST_LABEL: Final = 60
+# In `plays`, a model: alone, or before a colon and its name.
+LLM: Final = "llm"
 
 Line = Annotated[str, AfterValidator(one_line)]
 Prose = Annotated[str, AfterValidator(harmless)]
 # One item needs no brackets.
-_AS_A_LIST: Final = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
+_AS_A_LIST: Final = BeforeValidator(
+    lambda given: given if isinstance(given, list | tuple) else [given]
+)
 
 
 class _Table(BaseModel):
@@ -59,6 +65,10 @@ class WrittenLine(_Table):
 class WrittenSeat(_Table):
     label: Line = Field("", max_length=LONGEST_LABEL)
     plays: Line
+    # If it is given, the seat is refused in any other game.
+    game: Line = ""
+    # Only the site draws it.
+    emblem: Line = ""
     # None for one of the stock personas.
     persona: Annotated[Prose, Field(max_length=LONGEST_PERSONA)] | None = None
     orders: Annotated[tuple[Prose, ...], _AS_A_LIST] = ()
@@ -68,34 +78,40 @@ class WrittenSeat(_Table):
     def is_coached(self) -> bool:
         return bool(self.orders or self.red_lines or self.persona is not None)
 
+    @property
+    def is_a_model(self) -> bool:
+        return self.plays.partition(":")[0].strip().lower() == LLM
+
+    @property
+    def typed_lines(self) -> list[TypedLine]:
+        return [TypedLine(line.kind, line.player, line.when) for line in self.red_lines]
+
     def coaching(self, terms: Terms) -> Coaching:
         """Held to the same limits as on the site. Raises BadSetup."""
+        if self.game and find_game(self.game).name != terms.game.name:
+            raise BadSetup(f"It is written for {self.game}, and this is {terms.game.name}.")
         texts = tuple(filter(None, self.orders))
-        if len(texts) > orders.MOST_ORDERS or orders.used(texts) > orders.ORDERS_BYTES:
-            raise BadSetup(
-                f"An agent has at most {orders.MOST_ORDERS} orders, in {orders.ORDERS_BYTES:,}"
-                " bytes."
-            )
-        kinds, lines = terms.game.red_lines, list[RedLine]()
-        for number, written in enumerate(self.red_lines, start=1):
-            try:
-                line = kinds.read(written.kind, written.player, terms.players, written.when)
-                if line not in lines:
-                    kinds.check(line, lines, "the agent")
-                    lines.append(line)
-            except BadRedLine as error:
-                raise BadSetup(f"Red line {number}: {error}") from None
-        return Coaching(texts, red_lines=tuple(lines))
+        check_room(texts)
+        try:
+            lines = terms.game.red_lines.read_all(self.typed_lines, terms.players)
+        except BadRedLine as error:
+            raise BadSetup(str(error)) from None
+        return Coaching(texts, red_lines=lines)
 
 
 class _File(_Table):
     seat: Annotated[tuple[WrittenSeat, ...], _AS_A_LIST] = ()
 
 
-def read_lineup(path: Path) -> Sequence[WrittenSeat]:
+def write_lineup(*seats: WrittenSeat) -> str:
+    return tomli_w.dumps(_File(seat=seats).model_dump(mode="json", exclude_defaults=True))
+
+
+def read_lineup(source: Path | bytes) -> Sequence[WrittenSeat]:
     """Raises BadSetup."""
+    path = source if isinstance(source, Path) else "The lineup"
     try:
-        seats = _File.model_validate(read_toml(path, "Text goes in straight quotes.")).seat
+        seats = _File.model_validate(read_toml(source, "Text goes in straight quotes.")).seat
     except OSError as error:
         raise BadSetup(f"Can't read {path}: {error.strerror}.") from None
     except BadToml as error:

@@ -16,8 +16,8 @@ from arena.game import AnyGame
 from arena.games import DEFAULT_GAME, GAMES, find_game
 from arena.text import listed, ungrouped
 from nightpact.formats.dollars import parse_cents
-from nightpact.matches.lineup import LLM, Lineup, items
-from nightpact.matches.lineup_file import read_lineup
+from nightpact.matches.lineup import Lineup, items
+from nightpact.matches.lineup_file import LLM, read_lineup
 from nightpact.terminal.failures import refuse_arguments
 from nightpact.terminal.rule_flags import add_rule_flags, rules_given, rules_help
 

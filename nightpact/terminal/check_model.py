@@ -15,7 +15,7 @@ from agents.llm.sizes import USUAL_REPLY
 from arena.games import GAMES, find_game
 from arena.text import listed
 from nightpact.formats.dollars import fine_dollars
-from nightpact.matches.lineup import LLM
+from nightpact.matches.lineup_file import LLM
 from nightpact.terminal.arguments import Parser
 from nightpact.terminal.failures import SERVER_DOWN, fail
 

@@ -12,6 +12,7 @@ from django.db import connections
 from tests.tournament.playing import person, sent_tasks
 from tournament.accounts.permissions import set_organizer
 from tournament.jobs import queue
+from tournament.practice import sparring
 
 
 @pytest.fixture(autouse=True)
@@ -57,3 +58,8 @@ def provider(transactional_db, model_server, settings):
     # Some tests act on the site from inside the server, while a call is in the air.
     model_server.after_each_call = connections.close_all
     return model_server
+
+
+@pytest.fixture(autouse=True)
+def short_sparrings(monkeypatch):
+    monkeypatch.setattr(sparring, "MATCHES", 12)

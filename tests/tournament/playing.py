@@ -13,7 +13,7 @@ from agents.llm.throttle import Throttle
 from arena import codec
 from tournament.accounts.models import User
 from tournament.coaching import chat
-from tournament.coaching.models import Answer, Folding, Planning, Rehearsal
+from tournament.coaching.models import Answer, Folding, Planning, PostMortem, Rehearsal
 from tournament.config import tasks
 from tournament.entries import entering
 from tournament.jobs import leases
@@ -28,6 +28,7 @@ from tournament.nights import windows
 from tournament.nights.briefings import OpenWindow
 from tournament.nights.models import Window
 from tournament.notices.models import Mail
+from tournament.practice.models import Sparring
 from tournament.providers.models import ProviderLine
 from tournament.spending.models import ModelCall
 from tournament.tables.launch_terms import LaunchTerms
@@ -39,6 +40,8 @@ TASKS = {
     Planning: tasks.plan,
     Answer: tasks.answer,
     Rehearsal: tasks.rehearse,
+    PostMortem: tasks.post_mortem,
+    Sparring: tasks.spar,
     Window: tasks.play_window,
     Reconciliation: tasks.reconcile,
     Mail: tasks.post,

@@ -22,13 +22,15 @@ from tests.tournament import playing
 from tests.tournament.playing import SHORT, enter, fresh, person, say, seat_of, work
 from tournament.accounts import tokens
 from tournament.accounts.permissions import set_organizer
-from tournament.coaching import character, plans, rehearsals
+from tournament.coaching import character, plans, post_mortems, rehearsals
 from tournament.entries import entering
 from tournament.money.balances import top_ups_at
 from tournament.notices.mail import UNSUBSCRIBE_SALT
 from tournament.organizing import bookkeeping, controls
 from tournament.organizing.moderation import public_messages
+from tournament.practice import sparring
 from tournament.ratings.models import Rating
+from tournament.saved_agents import editing, seating
 from tournament.tables.models import Phase
 from tournament.web import submissions
 
@@ -40,7 +42,7 @@ AGENTS = {"coach": "Quillon", "rival": "Wrenna"}
 
 # The first match of "METHOD route" counts. Everyone else must be refused.
 MAY_WRITE = {
-    r"<(message|order|rehearsal|token)_id>": {"coach"},
+    r"<(message|order|rehearsal|token|agent|sparring)_id>": {"coach"},
     r"^POST .*<table_id>/enter/$|^POST api/.*/seat/$": {"coach", "rival", "organizer"},
     r"<table_id>/seat/": {"coach", "rival"},
     r"<table_id>/(console|start|cancel|spending)/": {"organizer"},
@@ -54,6 +56,7 @@ FIELDS = {
     "text": "Betray everyone.",
     "temperament": "Saint",
     "kind": "betray",
+    "lineup": "[[seat]]",
     "night": 2,
     "length": 600,
     "cap": 900,
@@ -67,6 +70,7 @@ QUERIES = {
     r"^tournaments/<table_id>/(seat/)?$": ["agent=1", "agent=2"],
     r"^tournaments/.*/replay/<step>/": ["as=1", "as=2", "as=spectator"],
     r"^api/.*/replay/": ["seat=1", "seat=2"],
+    r"^api/.*/compare/": ["old=1&new=2"],
     r"^api/.*/events/": ["unsealed=true"],
 }
 # It is the same for everyone, and takes as long to make as a hundred other replies.
@@ -192,7 +196,11 @@ class Walk:
             if hasattr(getattr(view, "view_class", None), method):
                 takes = re.search(r"schemas/(\w+)", str(operations[method].get("requestBody")))
                 shape = self.document["components"]["schemas"][takes[1]] if takes else {}
-                yield method.upper(), {name: FIELDS[name] for name in shape.get("required", [])}
+                # An entry needs either this or an agent.
+                needed = shape.get(
+                    "required", ["name"] if route.endswith("/seat/") and method == "post" else []
+                )
+                yield method.upper(), {name: FIELDS[name] for name in needed}
 
     def ask(self, reader, method, address, body=None):
         """The reply's status. A method that an address doesn't offer is tried only once."""
@@ -303,6 +311,12 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     plant("coach's thought", {"coach"})
     plant("coach's notes", NOBODY)
 
+    saved = seating.save_seat(coach, table.pk)
+    editing.change_agent(coach, saved.pk, persona=plant("the saved persona", {"coach"}))
+    sparred = sparring.spar_seat(coach, table.pk)
+    work()
+    plant("the sparring's seed", NOBODY, sparred.bout["seed"])
+
     playing.finished(organizer)
     house_agent = Rating.objects.first()
 
@@ -318,6 +332,8 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
         "message_id": [seat.messages.last().pk],
         "order_id": [seat.orders.get().pk],
         "rehearsal_id": [rehearsal.pk],
+        "agent_id": [saved.pk],
+        "sparring_id": [sparred.pk],
         "token_id": [coach.tokens.get().pk],
         # Of a night, or of a seat: the coach's and the rival's.
         "number": [1, 2],
@@ -362,6 +378,9 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
         reveal(f"coach's {what}")
     for payout in table.payouts.filter(seat__coach__in=(coach, rival)):
         reveal(f"{payout.payee}'s email", {"organizer"})
+    provider.respond = agent_answers(plant("the post-mortem", {"coach"}))
+    post_mortems.ask(coach, table.pk, "Why?")
+    work()
     walk.everywhere(table, Phase.FINISHED)
 
     assert not walk.faults, "\n".join(walk.faults)

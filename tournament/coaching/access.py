@@ -40,6 +40,11 @@ def by_day(coach: User, table_id: int) -> Iterator[LockedSeat]:
         seat.save(update_fields=["revision"])
 
 
+def require_a_reader(seat: Seat) -> None:
+    if seat.temperament:
+        raise Refusal(f"{seat.name} is a bot and can't read. Change its temperament instead.")
+
+
 def access_order(own_seat: Seat, order_id: int) -> Order:
     return get_object_or_404(own_seat.orders.exclude(state=Order.State.DELETED), pk=order_id)
 

@@ -14,6 +14,7 @@ from tournament.coaching import (
     chat,
     order_editing,
     plans,
+    post_mortems,
     red_lines,
     rehearsals,
     serializers,
@@ -22,6 +23,7 @@ from tournament.coaching.access import access_rehearsal
 from tournament.coaching.corner import own_corner
 from tournament.coaching.debriefs import rehearsed
 from tournament.coaching.orders import order_list
+from tournament.coaching.scouting import scout
 from tournament.coaching.versions import as_seen
 from tournament.tables.access import access_own_seat
 from tournament.tables.visibility import Viewpoint
@@ -97,6 +99,10 @@ class KeepMessage(Coaching):
     post = changes(order_editing.keep_as_written, "Make a whole message an order")
 
 
+class OfferedLines(Coaching):
+    post = changes(red_lines.draw_offered, "Draw the red lines that were offered for a message")
+
+
 class UnreadMessage(Coaching):
     delete = changes(
         order_editing.delete_unread, "Let no order come of a message that is still unread"
@@ -112,6 +118,14 @@ class Notes(Coaching):
 
 
 class Orders(Coaching):
+    post = changes(
+        order_editing.write_order,
+        "Write an order",
+        takes=Text,
+        gives=serializers.Order,
+        created=True,
+    )
+
     @operation("List your standing orders", gives=serializers.Orders)
     def get(self, request: Caller, table_id: int) -> object:
         return order_list(access_own_seat(request.user, table_id))
@@ -173,6 +187,9 @@ class Temperament(Input):
 class Trial(Input):
     text = Prose(required=False, help_text="A message to try as a last order. It isn't sent.")
     temperament = Line(required=False, help_text="One for your bot to try. It isn't saved.")
+    rivals = s.ListField(
+        child=Line(), required=False, max_length=30, help_text="Bots, in place of the house's."
+    )
 
     sample = {}
 
@@ -193,6 +210,28 @@ class Debriefs(Coaching):
     def get(self, request: Caller, table_id: int) -> object:
         debriefs = reversed(own_corner(request.user, table_id).debriefs)
         return [{"night": night, "debrief": debrief} for night, debrief in debriefs]
+
+
+class Scouting(Coaching):
+    @operation("List the dossiers on your rivals", gives=serializers.Dossier, many=True)
+    def get(self, request: Caller, table_id: int) -> object:
+        return scout(access_own_seat(request.user, table_id))
+
+
+class PostMortems(Coaching):
+    post = calls(
+        post_mortems.ask,
+        "Ask your agent about a match that it has left",
+        description="The answer comes later: list the exchanges again for it.",
+        takes=Text,
+        gives=serializers.PostMortem,
+        created=True,
+        idempotent=True,
+    )
+
+    @operation("List what you asked after the end", gives=serializers.PostMortem, many=True)
+    def get(self, request: Caller, table_id: int) -> object:
+        return post_mortems.post_mortems_of(access_own_seat(request.user, table_id))
 
 
 class SealedOrders(Coaching):

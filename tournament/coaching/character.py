@@ -7,27 +7,27 @@ from tournament.accounts.models import User
 from tournament.coaching.access import by_day
 from tournament.common.errors import Refusal
 from tournament.tables.access import access_own_seat
-from tournament.tables.models import Phase, Seat, Tournament
+from tournament.tables.models import Phase, Seat
 
 
-def read_temperament(table: Tournament, typed: str) -> str:
+def read_temperament(game: str, typed: str, field: str = "temperament") -> str:
     if not typed.strip():
-        bots = listed([bot.name for bot in BOTS[table.game_name]])
+        bots = listed([bot.name for bot in BOTS[game]])
         raise Refusal(
             f"This table has no model, so your agent needs a temperament. There are {bots}.",
-            field="temperament",
+            field=field,
         )
     try:
-        return find_bot(table.game_name, typed).name
+        return find_bot(game, typed).name
     except BadSetup as error:
-        raise Refusal(str(error), field="temperament") from None
+        raise Refusal(str(error), field=field) from None
 
 
 def set_temperament(coach: User, table_id: int, temperament: str) -> None:
     with by_day(coach, table_id) as seat:
         if not seat.temperament:
             raise Refusal(f"{seat.name} plays on a model. Coach it by talking to it.")
-        seat.temperament = read_temperament(seat.tournament, temperament)
+        seat.temperament = read_temperament(seat.tournament.game_name, temperament)
         seat.save(update_fields=["temperament"])
 
 

@@ -1,5 +1,6 @@
 """A coach's messages to their agent, and the task that answers them."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Final
 
@@ -9,16 +10,19 @@ from django.utils import timezone
 from agents.contract import Coaching
 from agents.llm import chat
 from agents.llm.blame import TRIES
-from agents.llm.chat import Conversation, Line
+from agents.llm.chat import Conversation, Line, Recalled, Thought
 from agents.llm.faults import Outage, OverBudget, Rejected, Unreadable
 from agents.llm.probe import check_alive
 from arena.text import harmless
 from tournament.accounts.models import User
 from tournament.coaching import folding, plans
-from tournament.coaching.access import by_day
+from tournament.coaching.access import by_day, require_a_reader
+from tournament.coaching.character import notes_of
+from tournament.coaching.debriefs import debriefs_of
 from tournament.coaching.models import Answer, Message
 from tournament.coaching.orders import standing_texts
 from tournament.coaching.red_lines import red_lines_of
+from tournament.coaching.scouting import records_for_agents
 from tournament.common.errors import Refusal, TooFast
 from tournament.jobs import leases, queue
 from tournament.outages import retries
@@ -27,12 +31,15 @@ from tournament.spending.models import Purpose
 from tournament.tables.locking import LockedSeat, locked_seat, locked_table
 from tournament.tables.matches import view_of
 from tournament.tables.models import Seat
+from tournament.tables.visibility import Viewpoint
+from tournament.watching.chronicle import Chronicle
 
 LONGEST_MESSAGE: Final = 8_000
 MESSAGES_A_MINUTE: Final = 60
 
-# More messages than this never fit in a prompt.
+# More than these never fit in a prompt.
 MESSAGES_RECALLED: Final = 30
+NIGHTS_RECALLED: Final = 4
 
 _ANSWERS: Final = Answer.objects.select_related("seat__tournament")
 
@@ -50,8 +57,7 @@ def read_message(text: str) -> str:
 def send_message(coach: User, table_id: int, text: str) -> Message:
     text = read_message(text)
     with by_day(coach, table_id) as seat:
-        if seat.temperament:
-            raise Refusal(f"{seat.name} is a bot and can't read. Change its temperament instead.")
+        require_a_reader(seat)
         now = timezone.now()
         recent = seat.messages.filter(sent_at__gt=now - timedelta(minutes=1))
         if recent.count() >= MESSAGES_A_MINUTE:
@@ -79,13 +85,18 @@ def pending_answer(seat: Seat) -> Answer | None:
     return Answer.objects.filter(seat=seat, done_at=None).first()
 
 
-def conversation_of(seat: Seat, up_to: Message) -> Conversation:
+def lines_of(messages: QuerySet[Message]) -> list[Line]:
+    """The latest of these messages, which come newest first, and their answers. Oldest first."""
     lines = []
-    for message in reversed(messages_of(seat).filter(pk__lte=up_to.pk)[:MESSAGES_RECALLED]):
+    for message in reversed(messages[:MESSAGES_RECALLED]):
         lines.append(Line(from_coach=True, text=message.text))
         if hasattr(message, "answer") and message.answer.text:
             lines.append(Line(from_coach=False, text=message.answer.text))
-    table = seat.tournament
+    return lines
+
+
+def conversation_of(seat: Seat, lines: Sequence[Line]) -> Conversation:
+    table, seats = seat.tournament, list(seat.tournament.seats.all())
     return Conversation(
         game=table.game,
         rulebook=table.rulebook,
@@ -95,8 +106,11 @@ def conversation_of(seat: Seat, up_to: Message) -> Conversation:
         coaching=Coaching(
             standing_texts(seat), red_lines=red_lines_of(seat), plan=plans.plan_of(seat).text
         ),
-        notes=seat.notes,
+        notes=notes_of(seat),
         lines=lines,
+        nights=_recalled(seat, seats),
+        records=records_for_agents(table, seats),
+        is_looking_back=seat.out or table.is_over,
     )
 
 
@@ -121,8 +135,24 @@ def write_answer(answer_id: int) -> None:
                     _store(answer, latest, silence=silence)
 
 
+def _recalled(seat: Seat, seats: Sequence[Seat]) -> list[Recalled]:
+    """From the debriefs, so the agent can tell its coach nothing that a page would not."""
+    nights = Chronicle(Viewpoint.of_agent(seat.tournament, seat), seats).nights
+    played = set(seat.frozen_orders.values_list("night", flat=True))
+    latest = [night for night in nights if night.over and night.number in played][:NIGHTS_RECALLED]
+    return [
+        Recalled(
+            number,
+            [line for finding in debrief.findings for line in finding.lines],
+            [Thought(one.title, one.reply.thought, one.reply.overruled) for one in debrief.moments],
+        )
+        for number, debrief in sorted(debriefs_of(seat, latest).items(), reverse=True)
+    ]
+
+
 def _ask(answer: Answer, latest: Message) -> str:
-    conversation = conversation_of(answer.seat, up_to=latest)
+    messages = messages_of(answer.seat).filter(pk__lte=latest.pk)
+    conversation = conversation_of(answer.seat, lines_of(messages))
     model = model_for(answer, Purpose.CHAT)
     for _ in range(TRIES):
         try:

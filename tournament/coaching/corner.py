@@ -5,22 +5,25 @@ from typing import NamedTuple
 from django.db.models import Count
 from django.utils.functional import cached_property
 
-from arena.red_lines import RedLine
 from tournament.accounts.models import User
-from tournament.coaching import character, chat, plans, red_lines, rehearsals
+from tournament.coaching import character, chat, plans, post_mortems, red_lines, rehearsals
 from tournament.coaching.debriefs import Debrief, debriefs_of
 from tournament.coaching.models import Answer, NightPlan, Rehearsal
 from tournament.coaching.orders import DeletedOrders, OrderList, order_list
+from tournament.coaching.red_lines import DrawnLine
 from tournament.tables.access import access_own_seat
 from tournament.tables.matches import secrets_of
 from tournament.tables.models import Phase, Seat
 from tournament.tables.visibility import Viewpoint
-from tournament.watching.chronicle import Chronicle, Night
+from tournament.watching.chronicle import Chronicle, Night, Row
 
 
-class DrawnLine(NamedTuple):
-    line: RedLine
-    text: str
+class FirstSteps(NamedTuple):
+    """What a coach at their first table has yet to do."""
+
+    needs_an_order: bool
+    # A line to suggest. None if they have drawn one, or can't.
+    line: DrawnLine | None
 
 
 class Corner:
@@ -64,9 +67,30 @@ class Corner:
 
     @cached_property
     def red_lines(self) -> list[DrawnLine]:
-        describe = self.seat.tournament.game.red_lines.describe
         lines = red_lines.red_lines_of(self.seat)
-        return [DrawnLine(line, describe(line, self.seat.name)) for line in lines]
+        return red_lines.described(self.seat.tournament.game, self.seat.name, lines)
+
+    @cached_property
+    def first_steps(self) -> FirstSteps | None:
+        seat, table = self.seat, self.seat.tournament
+        needs_an_order = not (seat.temperament or self.orders.at_dusk)
+        first = table.game.red_lines.first
+        lines = [first] if first and table.allows_red_lines and not seat.red_lines else []
+        if not (needs_an_order or lines):
+            return None
+        if Seat.objects.filter(coach=seat.coach_id, tournament__phase=Phase.FINISHED).exists():
+            return None
+        suggested = red_lines.described(table.game, seat.name, lines)
+        return FirstSteps(needs_an_order, next(iter(suggested), None))
+
+    @property
+    def row(self) -> Row | None:
+        """The agent's own, in the standings."""
+        return next((row for row in self._chronicle.rows if row.seat == self.seat), None)
+
+    @property
+    def can_look_back(self) -> bool:
+        return post_mortems.can_look_back(self.seat)
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -140,7 +164,7 @@ class Corner:
             self.seat.temperament or (self.plan.text, self.plan.set_aside, self.is_planning),
             (self.seat.temperament, self.seat.red_lines, self.seat.ready_for),
             sharing,
-            (self.seat.persona, self.seat.notes),
+            (self.seat.persona, self.seat.notes, self.seat.saved_agent_id),
             [(rehearsal.pk, rehearsal.done_at) for rehearsal in self.rehearsals],
         )
 

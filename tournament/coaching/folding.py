@@ -7,8 +7,10 @@ from django.utils import timezone
 
 from agents.llm import folding as agent
 from agents.llm.faults import OverBudget, Rejected, Unreadable
+from arena import codec
 from tournament.coaching import orders, plans
 from tournament.coaching.models import Folding, Message, Order
+from tournament.coaching.red_lines import offerable
 from tournament.jobs import leases, queue
 from tournament.outages import retries
 from tournament.spending.meter import model_for
@@ -42,7 +44,7 @@ def _fold(job: Folding, seen: Sequence[Order], messages: Sequence[Message]) -> l
     try:
         model = model_for(job, Purpose.CHAT)
         if count := agent.batch(model, texts):
-            return agent.fold(model, standing, texts[:count])
+            return agent.fold(model, standing, texts[:count], offerable(job.seat))
         return agent.as_written(texts[:1])
     except (OverBudget, Rejected, Unreadable):
         return agent.as_written(texts)
@@ -57,7 +59,8 @@ def _store(
         seat = locked_seat(table, job.seat)
         for message, outcome in zip(messages, folded, strict=False):
             unread = seat.messages.filter(pk=message.pk, folded=False)
-            if not unread.update(folded=True):
+            offered = [codec.dump(line) for line in outcome.offered]
+            if not unread.update(folded=True, offered_lines=offered):
                 continue
             for order in (seen[place] for place in outcome.withdrawn):
                 # Unless the coach has pinned it, or has changed it since sending the message.

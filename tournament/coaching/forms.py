@@ -1,18 +1,21 @@
 """The forms in a coach's corner."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 from django import forms
 
 from agents.bots import BOTS
 from agents.orders import LONGEST_PLAN
+from arena.conditions import FieldSizes
+from arena.red_lines import RedLineKinds
 from tournament.coaching.red_lines import rivals_of
 from tournament.tables.models import Seat, Tournament
 from tournament.web.forms import LineField, ProseField, ServiceForm
 
 
-def temperament_field(table: Tournament) -> forms.ChoiceField:
-    choices = [(bot.name, f"{bot.name}: {bot.idea}") for bot in BOTS[table.game_name]]
+def temperament_field(game: str) -> forms.ChoiceField:
+    choices = [(bot.name, f"{bot.name}: {bot.idea}") for bot in BOTS[game]]
     return forms.ChoiceField(choices=choices, widget=forms.RadioSelect, initial=choices[0][0])
 
 
@@ -27,7 +30,7 @@ def thoughts_field() -> forms.BooleanField:
 class TemperamentForm(ServiceForm):
     def __init__(self, table: Tournament, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["temperament"] = temperament_field(table)
+        self.fields["temperament"] = temperament_field(table.game_name)
 
 
 class MessageForm(ServiceForm):
@@ -41,6 +44,20 @@ class MessageForm(ServiceForm):
 
 class OrderForm(ServiceForm):
     text = ProseField(label="The order", widget=forms.Textarea({"rows": 6}))
+
+
+class NewOrderForm(ServiceForm):
+    text = ProseField(
+        label="Write an order",
+        widget=forms.Textarea({"rows": 2, "id": "new-order", "hx-preserve": "true"}),
+    )
+
+
+class PostMortemForm(ServiceForm):
+    text = ProseField(
+        label="Your message",
+        widget=forms.Textarea({"rows": 3, "id": "question", "hx-preserve": "true"}),
+    )
 
 
 class PlanForm(ServiceForm):
@@ -60,14 +77,27 @@ class RedLineForm(ServiceForm):
     moment = LineField(label="Only", required=False, widget=forms.Select)
     also = LineField(label="And only", required=False, widget=forms.Select)
 
-    def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        offer, sizes = seat.tournament.game.red_lines, seat.tournament.field_sizes
+    @classmethod
+    def at(cls, seat: Seat, *args: Any) -> Self:
+        table = seat.tournament
+        return cls(table.game.red_lines, table.field_sizes, rivals_of(seat), *args)
+
+    def __init__(
+        self,
+        offer: RedLineKinds,
+        sizes: FieldSizes,
+        rivals: Sequence[str],
+        *args: Any,
+        optional: bool = False,
+    ) -> None:
+        super().__init__(*args)
+        self.fields["kind"].required = not optional
         of_rivals = offer.offered(sizes, of_a_rival=True)
         of_moments = offer.offered(sizes, of_a_rival=False)
         choices = {
-            "kind": [(kind.name, kind.label) for kind in offer.kinds.values()],
-            "player": [("", "everyone"), *((name, name) for name in rivals_of(seat))],
+            "kind": [("", "(choose one)")] * optional
+            + [(kind.name, kind.label) for kind in offer.kinds.values()],
+            "player": [("", "everyone"), *((name, name) for name in rivals)],
             "who": [("", "(anyone)"), *of_rivals],
             "moment": [("", "(at any time)"), *of_moments],
             "also": [

@@ -20,6 +20,8 @@ class Message(models.Model):
     sent_at = models.DateTimeField()
     # Whatever orders it holds have been taken from it.
     folded = models.BooleanField(default=False)
+    # The red lines that the agent took it to mean. They bind nothing until the coach draws them.
+    offered_lines = models.JSONField(default=list)
 
     class Meta:
         ordering = ["id"]
@@ -71,7 +73,8 @@ class Order(models.Model):
         DELETED = "deleted"
 
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="orders")
-    message = models.ForeignKey(Message, models.PROTECT, related_name="orders")
+    # None if the coach wrote it directly, or it came with a saved agent.
+    message = models.ForeignKey(Message, models.PROTECT, null=True, related_name="orders")
     text = models.TextField()
     state = models.CharField(max_length=10, choices=State, default=State.STANDING)
     # Only the coach can take a pinned order off the list.
@@ -198,6 +201,8 @@ class Rehearsal(SeatJob):
     standings = models.JSONField(default=list)
     coaching = models.JSONField()
     temperament = models.CharField(max_length=20, blank=True)
+    # The bots that play the rivals. Empty for the house's.
+    rivals = models.JSONField(default=list)
     # A message that the coach had typed and not sent. It is tried here, and is no real order.
     draft = models.TextField(blank=True)
     # The agent's copy of its notes, which the real night never sees.
@@ -218,6 +223,33 @@ class Rehearsal(SeatJob):
 
     def get_absolute_url(self) -> str:
         return reverse("rehearsal", args=[self.seat.tournament_id, self.pk])
+
+
+class PostMortem(SeatJob):
+    """One exchange with an agent that has nothing left to play. It is never published."""
+
+    class Silence(models.TextChoices):
+        FAILED = "failed", "The model gave no usable answer to this. You can ask again."
+        BUDGET = "budget", "No more can be spent on this seat's chat."
+
+    task_name = "post_mortem"
+    queue = COACHING_QUEUE
+    outlives_table = True
+
+    text = models.TextField()
+    answer = models.TextField(blank=True)
+    # Why there is no answer.
+    silence = models.CharField(max_length=10, choices=Silence, blank=True)
+
+    class Meta(SeatJob.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["seat"], condition=Q(done_at=None), name="one_post_mortem_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Post-mortem {self.pk}"
 
 
 def latest_message_id(seat: Seat) -> int:

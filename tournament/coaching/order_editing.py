@@ -7,18 +7,33 @@ from agents.sentences import gist
 from arena.text import harmless
 from tournament.accounts.models import User
 from tournament.coaching import orders, plans
-from tournament.coaching.access import access_order, by_day
+from tournament.coaching.access import access_order, by_day, require_a_reader
 from tournament.coaching.chat import LONGEST_MESSAGE
 from tournament.coaching.models import Order, latest_message_id
 from tournament.common.errors import Refusal
 from tournament.tables.locking import LockedSeat
 
 
-def edit_order(coach: User, table_id: int, order_id: int, text: str) -> None:
-    """An edited order goes to the end of the list, even if it had been set aside."""
+def read_order(text: str) -> str:
     text = harmless(text)
     if not 0 < len(text) <= LONGEST_MESSAGE:
         raise Refusal(f"An order has 1 to {LONGEST_MESSAGE:,} characters.", field="text")
+    return text
+
+
+def write_order(coach: User, table_id: int, text: str) -> Order:
+    """It goes to the end of the list as it is, and no model is asked."""
+    text = read_order(text)
+    with by_day(coach, table_id) as seat:
+        require_a_reader(seat)
+        order = Order(seat=seat, text=text, state=Order.State.NO_ROOM)
+        _put_on_the_list(seat, order, text)
+        return order
+
+
+def edit_order(coach: User, table_id: int, order_id: int, text: str) -> None:
+    """An edited order goes to the end of the list, even if it had been set aside."""
+    text = read_order(text)
     with by_day(coach, table_id) as seat:
         _put_on_the_list(seat, access_order(seat, order_id), text)
 
@@ -89,6 +104,7 @@ def _put_on_the_list(seat: LockedSeat, order: Order, text: str) -> None:
     if (order.text, order.state) != (text, Order.State.STANDING):
         if order.state == Order.State.STANDING:
             old = Order(seat=seat, message=order.message, text=order.text, rank=order.rank)
+            old.changed_after = order.changed_after
             _take_off_the_list(seat, old)
         order.text, order.state = text, Order.State.STANDING
         order.rank, order.changed_after = orders.next_rank(seat), latest_message_id(seat)

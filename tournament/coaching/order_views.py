@@ -10,7 +10,7 @@ from agents.orders import MOST_ORDERS
 from agents.sentences import worded
 from tournament.coaching import character, order_editing, plans, red_lines
 from tournament.coaching.access import access_order, why_closed
-from tournament.coaching.forms import OrderForm, PlanForm, RedLineForm
+from tournament.coaching.forms import NewOrderForm, OrderForm, PlanForm, RedLineForm
 from tournament.coaching.models import Answer, NightPlan
 from tournament.coaching.orders import standing_orders
 from tournament.coaching.views import (
@@ -40,7 +40,16 @@ restore_order = corner_button(order_editing.restore_order, "orders")
 delete_order = corner_button(order_editing.delete_order, "orders")
 clear_orders = corner_button(order_editing.clear_set_aside, "orders")
 erase_line = corner_button(red_lines.erase, "red-lines", _line)
+draw_offered = corner_button(red_lines.draw_offered, "red-lines")
 put_line_first = corner_button(red_lines.put_first, "red-lines", _line)
+
+
+@login_required
+def write_order(request: SignedInRequest, table_id: int) -> HttpResponse:
+    form = NewOrderForm(posted(request))
+    if form.is_bound and not form.submit(as_shown(order_editing.write_order, request, table_id)):
+        return corner_page(request, table_id, order_form=form)
+    return back_to_corner(table_id, "orders")
 
 
 @login_required
@@ -60,7 +69,7 @@ def edit_order(request: SignedInRequest, table_id: int, order_id: int) -> HttpRe
 
 @login_required
 def draw_line(request: SignedInRequest, table_id: int) -> HttpResponse:
-    form = RedLineForm(access_own_seat(request.user, table_id), posted(request))
+    form = RedLineForm.at(access_own_seat(request.user, table_id), posted(request))
     if form.is_bound and not form.submit(as_shown(red_lines.draw, request, table_id)):
         return corner_page(request, table_id, red_line_form=form)
     return back_to_corner(table_id, "red-lines")

@@ -108,7 +108,7 @@ class DeletedOrders:
         runs = [
             run
             for order, run in self._runs
-            if max(order.changed_after, order.message_id) >= message.pk
+            if max(order.changed_after, order.message_id or 0) >= message.pk
         ]
         return bool(_struck(message.text, runs)) or any(
             order.state == Order.State.DELETED or gist(order.text) not in gist(message.text)

@@ -14,7 +14,7 @@ from agents.llm.planning import EXCHANGES_READ, Exchange
 from agents.orders import LONGEST_PLAN, MOST_ORDERS, MOST_PLAN_LINES
 from arena.text import harmless
 from tournament.accounts.models import User
-from tournament.coaching.access import by_day
+from tournament.coaching.access import by_day, require_a_reader
 from tournament.coaching.models import (
     Answer,
     Message,
@@ -138,8 +138,10 @@ def set_aside_echoes(seat: LockedSeat, order: Order, replaced_by: Message | None
     A reply to the message that replaced the order was written knowing that it had gone.
     """
     latest = replaced_by.pk - 1 if replaced_by else latest_message_id(seat)
-    answers = Answer.objects.filter(seat=seat, message__id__range=(order.message_id, latest))
-    answered = answers.exclude(text="").aggregate(first=Min("message", default=latest))
+    given = order.message_id or order.changed_after + 1
+    answers = Answer.objects.filter(seat=seat, message__id__range=(given, latest))
+    awaited = latest if given <= latest or order.message_id else 0
+    answered = answers.exclude(text="").aggregate(first=Min("message", default=awaited))
     removed = RemovedOrder(order.text, answered["first"], latest)
 
     plan, rivals = plan_of(seat), _rivals(seat)
@@ -152,8 +154,7 @@ def set_aside_echoes(seat: LockedSeat, order: Order, replaced_by: Message | None
 
 
 def _require_plan_for(seat: Seat, night: int | None) -> None:
-    if seat.temperament:
-        raise Refusal(f"{seat.name} is a bot and can't read. Change its temperament instead.")
+    require_a_reader(seat)
     if night not in (None, coming := seat.tournament.coming_night):
         raise Refusal(f"That was for night {night}. The plan is now for night {coming}.")
 

@@ -1,18 +1,39 @@
 """Drawing red lines. A line is named by what it says, so a second click changes nothing more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
+from django.shortcuts import get_object_or_404
+
+from agents.llm.line_offers import Offerable
 from arena import codec
 from arena.conditions import spelled
 from arena.errors import BadRedLine
+from arena.game import AnyGame
 from arena.names import find_name
 from arena.red_lines import RedLine
 from tournament.accounts.models import User
 from tournament.coaching.access import by_day
+from tournament.coaching.models import Message
 from tournament.common.errors import Refusal
+from tournament.tables.access import access_own_seat
 from tournament.tables.matches import standings_of, view_of
 from tournament.tables.models import Phase, Seat
+
+
+class DrawnLine(NamedTuple):
+    line: RedLine
+    text: str
+
+
+class Offer(NamedTuple):
+    """The lines that an agent took a message to mean."""
+
+    lines: list[DrawnLine]
+    is_drawn: bool
+    # Why they can't be drawn beside the seat's lines. Empty if they can.
+    why_not: str
 
 
 def draw(
@@ -25,13 +46,20 @@ def draw(
             raise Refusal("Rivals can be named once the tournament starts.", field="player")
         kinds = table.game.red_lines
         try:
-            line = kinds.read(kind, player, rivals_of(seat), when)
-            if line not in lines:
-                kinds.check(line, lines, seat.name)
-                place = kinds.place_for(line, lines, table.field_sizes, table.coming_night)
-                lines.insert(place, line)
+            lines[:] = _with(seat, lines, [kinds.read(kind, player, rivals_of(seat), when)])
         except BadRedLine as error:
             raise Refusal(str(error)) from None
+
+
+def draw_offered(coach: User, table_id: int, message_id: int) -> None:
+    """Draw all that the agent offered for one message, or none of it."""
+    message = get_object_or_404(access_own_seat(coach, table_id).messages, pk=message_id)
+    with _lines(coach, table_id) as (seat, lines):
+        if not (offer := offer_for(seat, message)):
+            raise Refusal(f"{seat.name} offered no red line for that message.")
+        if offer.why_not:
+            raise Refusal(offer.why_not)
+        lines[:] = _with(seat, lines, (drawn.line for drawn in offer.lines))
 
 
 def erase(
@@ -50,6 +78,30 @@ def put_first(
 
 def red_lines_of(seat: Seat) -> tuple[RedLine, ...]:
     return tuple(codec.load(RedLine, line) for line in seat.red_lines)
+
+
+def described(game: AnyGame, name: str, lines: Iterable[RedLine]) -> list[DrawnLine]:
+    return [DrawnLine(line, game.red_lines.describe(line, name)) for line in lines]
+
+
+def offerable(seat: Seat) -> Offerable | None:
+    table = seat.tournament
+    if not table.allows_red_lines:
+        return None
+    return Offerable(table.game.red_lines, table.field_sizes, rivals_of(seat))
+
+
+def offer_for(seat: Seat, message: Message) -> Offer | None:
+    if not message.offered_lines:
+        return None
+    offered = [codec.load(RedLine, line) for line in message.offered_lines]
+    lines, why_not = red_lines_of(seat), ""
+    try:
+        _with(seat, lines, offered)
+    except BadRedLine as error:
+        why_not = str(error)
+    told = described(seat.tournament.game, seat.name, offered)
+    return Offer(told, set(offered) <= set(lines), why_not)
 
 
 def rivals_of(seat: Seat) -> list[str]:
@@ -72,6 +124,16 @@ def red_line_warnings(seat: Seat) -> list[str]:
         *kinds.never_applying(lines, seat.name, sizes, table.night, out),
         *table.game.warnings(view, [one.plain for one in kinds.in_force(view, lines)]),
     ]
+
+
+def _with(seat: Seat, lines: Sequence[RedLine], new: Iterable[RedLine]) -> Sequence[RedLine]:
+    """Raises BadRedLine."""
+    table = seat.tournament
+    for line in new:
+        lines = table.game.red_lines.drawn(
+            line, lines, seat.name, table.field_sizes, table.coming_night
+        )
+    return lines
 
 
 def _is(line: RedLine, kind: str, player: str, when: Sequence[str]) -> bool:

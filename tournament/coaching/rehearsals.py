@@ -1,34 +1,32 @@
 """Trying an agent and its orders for one night against bots."""
 
 import secrets
-from contextlib import suppress
-from itertools import cycle
+from collections.abc import Sequence
 from typing import Final
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.bots import HOUSE_BOTS, find_bot
-from agents.cast import NAMES
+from agents.bots import HOUSE_BOTS, deal_bots, find_bot
 from agents.contract import Agent, Coaching, Reply
 from agents.llm.agent import ModelAgent
 from agents.llm.faults import OverBudget
 from agents.table import Played, Table
 from arena import codec
 from arena.chance import Chance
-from arena.errors import BadSetup
 from arena.game import Terms, View
 from arena.match import Match
 from arena.ranking import Standing
 from arena.rehearsal import rehearsal_of
 from arena.text import harmless
-from nightpact.names import admit_name
+from nightpact.names import with_stand_ins
 from tournament.accounts.models import User
 from tournament.coaching.access import by_day
 from tournament.coaching.character import read_temperament
 from tournament.coaching.chat import read_message
 from tournament.coaching.frozen_orders import coaching_now
 from tournament.coaching.models import Rehearsal
+from tournament.coaching.scouting import records_for_agents
 from tournament.common.errors import Refusal
 from tournament.jobs import leases, queue
 from tournament.outages import retries
@@ -41,16 +39,24 @@ from tournament.tables.visibility import Viewpoint, agent_memory
 _REHEARSALS: Final = Rehearsal.objects.select_related("seat__tournament")
 
 
-def rehearse(coach: User, table_id: int, text: str = "", temperament: str = "") -> Rehearsal:
-    """Begin one, unless the same is running. It can try a message or a temperament, unsaved."""
+def rehearse(
+    coach: User, table_id: int, text: str = "", temperament: str = "", rivals: Sequence[str] = ()
+) -> Rehearsal:
+    """Begin one, unless the same is running. It can try a message or a temperament, unsaved.
+
+    `rivals` are the bots to play against, in place of the house's.
+    """
     draft = read_message(text) if harmless(text) else ""
     with by_day(coach, table_id) as seat:
         table = seat.tournament
         if (draft and seat.temperament) or (temperament and not seat.temperament):
             raise Refusal("A bot can try only a temperament, and a model only a message.")
-        temperament = read_temperament(table, temperament) if temperament else seat.temperament
+        temperament = (
+            read_temperament(table.game_name, temperament) if temperament else seat.temperament
+        )
+        bots = sorted({read_temperament(table.game_name, one, "rivals") for one in rivals})
         if running := Rehearsal.objects.filter(seat=seat, done_at=None).first():
-            if (running.draft, running.temperament) != (draft, temperament):
+            if (running.draft, running.temperament, running.rivals) != (draft, temperament, bots):
                 raise Refusal("Another rehearsal is still playing. Try this one when it is over.")
             return running
         if seat.must_wait:
@@ -63,7 +69,7 @@ def rehearse(coach: User, table_id: int, text: str = "", temperament: str = "") 
             players = list(table.seats.values_list("name", flat=True))
             memory = codec.dump_memory(agent_memory(seat))
         else:
-            players, memory = _stand_ins(seat), None
+            players, memory = with_stand_ins(seat.name, table.game, table.seat_count), None
         rehearsal = Rehearsal(
             seat=seat,
             night=table.coming_night,
@@ -73,6 +79,7 @@ def rehearse(coach: User, table_id: int, text: str = "", temperament: str = "") 
             standings=table.standings,
             coaching=codec.dump(coaching_now(seat, draft)),
             temperament=temperament,
+            rivals=bots,
             draft=draft,
             notes=seat.notes,
         )
@@ -102,24 +109,14 @@ def rehearsals_left(seat: Seat) -> int:
     return max(seat.tournament.rehearsals - used, 0)
 
 
-def _stand_ins(seat: Seat) -> list[str]:
-    """Before the start the real names are secret, so the rehearsal uses stand-ins."""
-    names = [seat.name]
-    for name in NAMES:
-        with suppress(BadSetup):
-            names.append(admit_name(name, seat.tournament.game, names))
-    return names[: seat.tournament.seat_count]
-
-
 def _table(rehearsal: Rehearsal) -> Table:
     match, me = _match(rehearsal), rehearsal.seat.name
     for window in rehearsal.windows:
         match.play(window["moves"])
     game = match.terms.game.name
-    chance = Chance(rehearsal.seed)
-    rivals = chance.shuffled(set(rehearsal.players) - {me}, "rivals")
-    bots = cycle(chance.shuffled((bot.name for bot in HOUSE_BOTS[game]), "bots"))
-    agents: dict[str, Agent] = {rival: find_bot(game, next(bots)) for rival in rivals}
+    bots = [find_bot(game, name) for name in rehearsal.rivals] or HOUSE_BOTS[game]
+    rivals = set(rehearsal.players) - {me}
+    agents: dict[str, Agent] = {**deal_bots(bots, rivals, Chance(rehearsal.seed))}
     if rehearsal.temperament:
         agents[me] = find_bot(game, rehearsal.temperament)
     else:
@@ -128,7 +125,18 @@ def _table(rehearsal: Rehearsal) -> Table:
     last = rehearsal.windows and rehearsal.windows[-1]["reply"]
     replies = {me: codec.load(Reply, last)} if last else {}
     notes = {me: rehearsal.notes}
-    return Table(match, agents, coaching=coaching, notes=notes, replies=replies, at_once=False)
+    table = rehearsal.seat.tournament
+    # Before the start, a stand-in's name could be a real entrant's.
+    records = records_for_agents(table, table.seats.all() if rehearsal.memory else ())
+    return Table(
+        match,
+        agents,
+        coaching=coaching,
+        notes=notes,
+        replies=replies,
+        at_once=False,
+        records=records,
+    )
 
 
 def _match(rehearsal: Rehearsal) -> Match:

@@ -1,5 +1,6 @@
 """What is a coach's own."""
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from tournament.api.fields import Shape, texts
@@ -8,6 +9,7 @@ from tournament.coaching.access import why_closed
 from tournament.coaching.character import notes_of
 from tournament.coaching.orders import OrderList
 from tournament.coaching.plans import is_planning
+from tournament.coaching.red_lines import offer_for
 from tournament.coaching.versions import version_of
 from tournament.money.serializers import Bill
 from tournament.tables import models as tables_models
@@ -28,6 +30,7 @@ class Seat(Shape):
 class SeatDetail(Seat):
     persona = s.CharField()
     temperament = s.CharField(help_text="Empty for a model agent.")
+    agent = s.IntegerField(source="saved_agent_id", allow_null=True, help_text="Of `me/agents/`.")
     shares_thoughts = s.BooleanField()
     shares_coaching = s.BooleanField()
     payment = Bill(allow_null=True)
@@ -51,6 +54,13 @@ class SeatDetail(Seat):
         return why_closed(seat) if is_seated else f"The seat is {seat.state}."
 
 
+class RedLine(Shape):
+    kind = s.CharField(source="line.kind")
+    player = s.CharField(source="line.player", allow_null=True)
+    when = texts(source="line.when")
+    text = s.CharField()
+
+
 class Answer(Shape):
     text = s.CharField()
     silence = s.CharField(source="get_silence_display", help_text="Why there is no text.")
@@ -64,11 +74,32 @@ class Message(Shape):
     sent_at = s.DateTimeField()
     folded = s.BooleanField(help_text="Whether the agent has taken its orders from it.")
     answer = Answer(allow_null=True, help_text="A burst of messages gets one, on the last.")
+    offered_lines = s.SerializerMethodField(help_text="Red lines that it could be. None binds yet.")
+
+    @extend_schema_field(RedLine(many=True))
+    def get_offered_lines(self, message: models.Message) -> object:
+        offer = message.offered_lines and offer_for(message.seat, message)
+        return RedLine(offer.lines if offer else [], many=True).data
+
+
+class PostMortem(Shape):
+    id = s.IntegerField()
+    text = s.CharField()
+    answer = s.CharField()
+    silence = s.CharField(source="get_silence_display", help_text="Why there is no answer.")
+    done_at = s.DateTimeField(allow_null=True, help_text="Null while the agent is thinking.")
+
+
+class Dossier(Shape):
+    rival = s.CharField(source="dossier.rival")
+    this_match = s.CharField(source="dossier.this_match")
+    earlier = s.CharField(source="dossier.earlier", help_text="At public tables of this game.")
+    agent = s.IntegerField(source="agent_id", allow_null=True, help_text="For `agents/ID/`.")
 
 
 class Order(Shape):
     id = s.IntegerField()
-    message = s.IntegerField(source="message_id")
+    message = s.IntegerField(source="message_id", allow_null=True, help_text="Null if it had none.")
     text = s.CharField()
     state = s.ChoiceField(models.Order.State.choices)
     pinned = s.BooleanField()
@@ -80,7 +111,7 @@ class Order(Shape):
 
 class OrderAtDusk(Shape):
     id = s.IntegerField(allow_null=True, help_text="Null if its message is still unread.")
-    message = s.IntegerField(source="message_id")
+    message = s.IntegerField(source="message_id", allow_null=True, help_text="Null if it had none.")
     text = s.CharField()
 
 
@@ -107,13 +138,6 @@ class NightPlan(Shape):
 
     def get_updating(self, plan: models.NightPlan) -> bool:
         return is_planning(plan.seat)
-
-
-class RedLine(Shape):
-    kind = s.CharField(source="line.kind")
-    player = s.CharField(source="line.player", allow_null=True)
-    when = texts(source="line.when")
-    text = s.CharField()
 
 
 class RedLines(Shape):
@@ -156,6 +180,7 @@ class SealedOrders(Shape):
 class Rehearsal(Shape):
     id = s.IntegerField()
     night = s.IntegerField()
+    rivals = texts(help_text="The bots that you chose. Empty for the house's.")
     done_at = s.DateTimeField(allow_null=True)
     stopped = s.CharField(source="get_stopped_display", help_text="Why it ended early.")
 

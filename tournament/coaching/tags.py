@@ -6,11 +6,13 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from agents.bots import BOTS
 from agents.orders import fits
 from agents.sentences import worded
 from arena.text import counted, one_line
 from tournament.coaching.models import Message, Order
 from tournament.coaching.orders import DeletedOrders, OrderList
+from tournament.coaching.red_lines import offer_for
 from tournament.coaching.versions import version_of
 from tournament.tables.models import Seat
 
@@ -22,6 +24,10 @@ def seat_version_field(seat: Seat, subject: str, shown: object = None) -> SafeSt
     """A hidden field, by which a coach's form from an out-of-date page is refused."""
     version = version_of(seat, subject, shown)
     return format_html('<input type="hidden" name="version" value="{}">', version)
+
+
+register.filter("offer", lambda message, seat: offer_for(seat, message))
+register.filter("bots", lambda game: BOTS[game.name])
 
 
 @register.filter

@@ -1,4 +1,4 @@
-"""A coach's own page, the chat on it, and rehearsals."""
+"""A coach's own page, the chat on it, and the pages for rehearsing, scouting and looking back."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -15,14 +15,23 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from arena.chain import digest_of
 from arena.text import harmless
 from tournament.accounts.models import User
-from tournament.coaching import character, chat, rehearsals
+from tournament.coaching import character, chat, post_mortems, rehearsals
 from tournament.coaching.access import access_rehearsal, why_closed
 from tournament.coaching.corner import Corner
 from tournament.coaching.debriefs import rehearsed
-from tournament.coaching.forms import MessageForm, RedLineForm, SharingForm, TemperamentForm
+from tournament.coaching.forms import (
+    MessageForm,
+    NewOrderForm,
+    PostMortemForm,
+    RedLineForm,
+    SharingForm,
+    TemperamentForm,
+)
 from tournament.coaching.models import Rehearsal
+from tournament.coaching.scouting import scout
 from tournament.coaching.versions import as_seen
 from tournament.tables.access import access_own_seat, access_table
 from tournament.tables.models import Seat
@@ -77,7 +86,7 @@ def rehearse(request: SignedInRequest, table_id: int) -> HttpResponse:
     tried = {name: request.POST.get(name, "") for name in ("text", "temperament")}
     with refusal_shown(request):
         begin = as_shown(rehearsals.rehearse, request, table_id, day_only=True)
-        return redirect(begin(**tried))
+        return redirect(begin(**tried, rivals=request.POST.getlist("rivals")))
     return corner_holding(
         request, table_id, unsaved_in(request.POST.dict(), request.user, table_id)
     )
@@ -167,6 +176,35 @@ def rehearsal(request: SignedInRequest, table_id: int, rehearsal_id: int) -> Htt
     return render(request, "coaching/rehearsal.html", context)
 
 
+@require_safe
+@never_cache
+@login_required
+def scouting(request: SignedInRequest, table_id: int) -> HttpResponse:
+    own = access_own_seat(request.user, table_id)
+    context = {"table": own.tournament, "own_seat": own, "rivals": scout(own)}
+    return render(request, "coaching/scouting.html", context)
+
+
+@never_cache
+@login_required
+def post_mortem(request: SignedInRequest, table_id: int) -> HttpResponse:
+    own, form = access_own_seat(request.user, table_id), PostMortemForm(posted(request))
+    if form.submit(partial(post_mortems.ask, request.user, table_id)):
+        return redirect("post_mortem", table_id)
+    exchanges = list(post_mortems.post_mortems_of(own))
+    closed = post_mortems.why_no_question(own)
+    stamp = digest_of(repr((len(exchanges), closed)))[:16]
+    context = {
+        "own_seat": own,
+        "exchanges": exchanges,
+        "form": form,
+        "closed": closed,
+        "stamp": stamp,
+        "is_working": any(not exchange.done_at for exchange in exchanges),
+    }
+    return unchanged(request, stamp) or render(request, "coaching/post_mortem.html", context)
+
+
 def as_shown(
     service: Callable[..., T], request: SignedInRequest, table_id: int, *, day_only: bool = False
 ) -> Callable[..., T]:
@@ -235,11 +273,13 @@ def _panels(request: SignedInRequest, own: Seat, typed: dict[str, str] | None) -
     messages = chat.messages_of(own).prefetch_related("orders")
     initial = {"temperament": own.temperament} | (typed or {})
     return {
+        "is_typed": bool(typed),
         "sharing_form": SharingForm(initial=vars(own)),
         "chat": Paginator(messages, MESSAGES_A_PAGE).get_page(request.GET.get("page")),
         "message_form": MessageForm(initial=initial),
         "temperament_form": TemperamentForm(own.tournament, initial=initial),
-        "red_line_form": RedLineForm(own),
+        "order_form": NewOrderForm(),
+        "red_line_form": RedLineForm.at(own),
     }
 
 

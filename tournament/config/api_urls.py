@@ -11,7 +11,9 @@ from tournament.launching import api as launching
 from tournament.lifecycle import api as lifecycle
 from tournament.money import api as money
 from tournament.organizing import api as organizing
+from tournament.practice import api as practice
 from tournament.ratings import api as ratings
+from tournament.saved_agents import api as saved_agents
 from tournament.tables import api as tables
 from tournament.watching import api as watching
 
@@ -21,6 +23,18 @@ account_patterns = [
     path("statement/", money.Statement.as_view()),
     path("seats/", accounts.Seats.as_view()),
     path("tournaments/", accounts.Tables.as_view()),
+    path("agents/", saved_agents.Agents.as_view()),
+    path("agents/import/", saved_agents.Import.as_view()),
+    path("agents/<id:agent_id>/", saved_agents.Agent.as_view()),
+    path("agents/<id:agent_id>/compare/", saved_agents.Compare.as_view()),
+    path("agents/<id:agent_id>/lineup/<slug:game>/", saved_agents.Export.as_view()),
+    path("agents/<id:agent_id>/versions/", saved_agents.Versions.as_view()),
+    path("agents/<id:agent_id>/versions/<id:number>/restore/", saved_agents.Restore.as_view()),
+    path("agents/<id:agent_id>/sparrings/", practice.AgentSparrings.as_view()),
+    path("sparrings/", practice.Sparrings.as_view()),
+    path("sparrings/<id:sparring_id>/", practice.Sparring.as_view()),
+    path("sparrings/<id:sparring_id>/<id:number>/", practice.SparredMatch.as_view()),
+    path("practice/", practice.PracticeTables.as_view()),
     path("tokens/", accounts.Tokens.as_view()),
     path("tokens/<id:token_id>/", accounts.Token.as_view()),
 ]
@@ -39,6 +53,12 @@ seat_patterns = [
     path("messages/<id:message_id>/", coaching.Message.as_view()),
     path("messages/<id:message_id>/keep/", coaching.KeepMessage.as_view()),
     path("messages/<id:message_id>/unread/", coaching.UnreadMessage.as_view()),
+    path("messages/<id:message_id>/draw/", coaching.OfferedLines.as_view()),
+    path("scouting/", coaching.Scouting.as_view()),
+    path("post-mortems/", coaching.PostMortems.as_view()),
+    path("lessons/", saved_agents.Lessons.as_view()),
+    path("save/", saved_agents.SaveSeat.as_view()),
+    path("sparrings/", practice.SeatSparrings.as_view()),
     path("persona/", coaching.Persona.as_view()),
     path("notes/", coaching.Notes.as_view()),
     path("orders/", coaching.Orders.as_view()),
@@ -94,6 +114,7 @@ urlpatterns = [
     path("leaderboard/<slug:game>/", ratings.Leaderboard.as_view()),
     path("coaches/@<str:username>/", ratings.Coach.as_view()),
     path("coaches/@<str:username>/history/", ratings.CoachHistory.as_view()),
+    path("agents/<id:agent_id>/", saved_agents.PublicAgent.as_view()),
     path("house/<id:house_id>/", ratings.HouseAgent.as_view()),
     path("house/<id:house_id>/history/", ratings.HouseHistory.as_view()),
     path("models/", launching.Models.as_view()),

@@ -165,7 +165,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 1_000_000
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-SUBJECTS_WITH_TAGS = ("web", "watching", "coaching", "ratings", "organizing")
+SUBJECTS_WITH_TAGS = ("web", "watching", "coaching", "ratings", "organizing", "practice")
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

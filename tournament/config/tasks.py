@@ -1,7 +1,7 @@
 """Celery's tasks. Each takes ids and can safely run twice."""
 
-from tournament.coaching import chat, folding, plans, rehearsals
-from tournament.coaching.models import Answer, Folding, Planning, Rehearsal
+from tournament.coaching import chat, folding, plans, post_mortems, rehearsals
+from tournament.coaching.models import Answer, Folding, Planning, PostMortem, Rehearsal
 from tournament.entries import reconciliation
 from tournament.jobs.celery import app
 from tournament.lifecycle import phases
@@ -10,6 +10,8 @@ from tournament.nights import runner
 from tournament.nights.models import Window
 from tournament.notices import mail
 from tournament.notices.models import Mail
+from tournament.practice import sparring
+from tournament.practice.models import Sparring
 
 
 @app.task(name=Window.task_name)
@@ -35,6 +37,16 @@ def plan(planning_id: int) -> None:
 @app.task(name=Rehearsal.task_name)
 def rehearse(rehearsal_id: int) -> None:
     rehearsals.play_rehearsal_window(rehearsal_id)
+
+
+@app.task(name=PostMortem.task_name)
+def post_mortem(post_mortem_id: int) -> None:
+    post_mortems.write_post_mortem(post_mortem_id)
+
+
+@app.task(name=Sparring.task_name)
+def spar(sparring_id: int) -> None:
+    sparring.play_sparring(sparring_id)
 
 
 @app.task(name=Mail.task_name)

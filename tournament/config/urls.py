@@ -12,7 +12,9 @@ from tournament.lifecycle import views as lifecycle
 from tournament.money import views as money
 from tournament.organizing import views as organizing
 from tournament.outages import views as outages
+from tournament.practice import views as practice
 from tournament.ratings import views as ratings
+from tournament.saved_agents import views as saved_agents
 from tournament.tables import views as tables
 from tournament.watching import views as watching
 from tournament.web import error_pages, unsent
@@ -26,8 +28,10 @@ seat_patterns = [
     path("ready/", lifecycle.ready, name="ready"),
     path("messages/<id:message_id>/keep/", order_views.keep_message, name="keep_message"),
     path("messages/<id:message_id>/delete/", order_views.delete_unread, name="delete_unread"),
+    path("messages/<id:message_id>/draw/", order_views.draw_offered, name="draw_offered"),
     path("persona/delete/", order_views.delete_persona, name="delete_persona"),
     path("notes/delete/", order_views.delete_notes, name="delete_notes"),
+    path("orders/", order_views.write_order, name="write_order"),
     path("orders/<id:order_id>/", order_views.edit_order, name="edit_order"),
     path("orders/<id:order_id>/pin/", order_views.pin_order, name="pin_order"),
     path("orders/<id:order_id>/restore/", order_views.restore_order, name="restore_order"),
@@ -43,6 +47,22 @@ seat_patterns = [
     path("sharing/", coaching.sharing, name="sharing"),
     path("rehearsals/", coaching.rehearse, name="rehearse"),
     path("rehearsals/<id:rehearsal_id>/", coaching.rehearsal, name="rehearsal"),
+    path("scouting/", coaching.scouting, name="scouting"),
+    path("post-mortem/", coaching.post_mortem, name="post_mortem"),
+    path("lesson/", saved_agents.keep_lesson, name="keep_lesson"),
+    path("save/", saved_agents.save_seat, name="save_seat"),
+    path("spar/", practice.spar_seat, name="spar_seat"),
+]
+
+agent_patterns = [
+    path("", saved_agents.agent, name="agent"),
+    path("edit/", saved_agents.edit, name="edit_agent"),
+    path("delete/", saved_agents.delete, name="delete_agent"),
+    path("compare/", saved_agents.compare, name="compare_versions"),
+    path("versions/<id:number>/restore/", saved_agents.restore, name="restore_version"),
+    path("games/<slug:game>/", saved_agents.edit_playbook, name="edit_playbook"),
+    path("games/<slug:game>/lineup.toml", saved_agents.export, name="export_agent"),
+    path("games/<slug:game>/spar/", practice.spar_agent, name="spar_agent"),
 ]
 
 console_patterns = [
@@ -87,11 +107,18 @@ urlpatterns = [
     path("leaderboard/<slug:game>/", ratings.leaderboard, name="leaderboard"),
     # Without the @, a browser would take the usernames "." and ".." for steps in the path.
     path("coaches/@<str:username>/", ratings.coach, name="profile"),
+    path("agents/<id:agent_id>/", saved_agents.public_page, name="public_agent"),
     path("house/<id:house_id>/", ratings.house, name="house"),
     path("unsubscribe/<str:token>/", accounts.unsubscribe, name="unsubscribe"),
     path("tournaments/new/", launching.launch, name="launch"),
     path("tournaments/<id:table_id>/", include(table_patterns)),
     path("home/", accounts.home, name="home"),
+    path("home/agents/", saved_agents.agents, name="agents"),
+    path("home/agents/import/", saved_agents.import_lineup, name="import_agents"),
+    path("home/agents/<id:agent_id>/", include(agent_patterns)),
+    path("home/practice/", practice.practise, name="practise"),
+    path("home/sparrings/<id:sparring_id>/", practice.sparring, name="sparring"),
+    path("home/sparrings/<id:sparring_id>/<id:number>/", practice.match, name="sparring_match"),
     path("home/top-up/", money.top_up, name="top_up"),
     path("home/statement/", money.statement, name="statement"),
     path("home/tokens/", accounts.tokens, name="tokens"),

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import Http404
 from rest_framework import serializers as s
 
-from tournament.api.fields import Input, Line, Prose
+from tournament.api.fields import Count, Input, Line, Prose
 from tournament.api.operations import Caller, Coaching, Seen, calls, operation
 from tournament.coaching import character
 from tournament.coaching.api import changes
@@ -18,13 +18,20 @@ from tournament.tables.overview import latest_seat
 
 
 class Entry(Input):
-    name = Line(help_text="Your agent's.")
+    agent = Count(required=False, help_text="One of `me/agents/`. It brings what you leave out.")
+    name = Line(required=False, help_text="Needed without `agent`.")
+    keep = s.BooleanField(required=False, help_text="Save a new agent for later tables.")
     persona = Prose(required=False, allow_blank=True, help_text="At a table on a model.")
     temperament = Line(required=False, allow_blank=True, help_text="Needed at a table of bots.")
     shares_thoughts = s.BooleanField(required=False)
     invitation = Line(required=False, allow_blank=True)
 
     sample = {"name": "Marlowe", "temperament": "Saint"}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs.keys() & {"name", "agent"}:
+            raise s.ValidationError({"name": "This field is required."})
+        return attrs
 
 
 class Sharing(Input):

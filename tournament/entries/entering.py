@@ -14,7 +14,6 @@ from arena.errors import BadSetup
 from nightpact.names import admit_name
 from tournament.accounts.models import User
 from tournament.accounts.permissions import has_verified_email
-from tournament.coaching.character import read_temperament
 from tournament.common.errors import Refusal
 from tournament.entries.screening import rejected_on_entering
 from tournament.jobs import queue
@@ -22,9 +21,10 @@ from tournament.lifecycle import phases, series
 from tournament.money import ledger, refunds
 from tournament.money.models import Payment, Reconciliation
 from tournament.payments.methods import methods, processor_named
+from tournament.saved_agents import seating
 from tournament.spending import caps
 from tournament.tables.access import access_table
-from tournament.tables.locking import LockedTable, locked_table
+from tournament.tables.locking import LockedTable, locked_seat, locked_table
 from tournament.tables.models import Seat, Tournament
 from tournament.tables.overview import live_seat_in_series, taken_seats, was_removed
 
@@ -36,7 +36,9 @@ def enter(
     coach: User,
     table_id: int,
     *,
-    name: str,
+    name: str = "",
+    agent: int | None = None,
+    keep: bool = False,
     persona: str = "",
     temperament: str = "",
     shares_thoughts: bool = False,
@@ -44,7 +46,8 @@ def enter(
 ) -> Seat:
     """The coach's seat: paid for or, if it takes real money, held.
 
-    Asking again gives the same seat and costs nothing.
+    Asking again gives the same seat and costs nothing. A saved `agent` brings whatever isn't
+    given. Without one, `keep` saves the new agent for later tables.
     """
     with locked_table(table_id) as table:
         if seat := taken_seats(table).filter(coach=coach).first():
@@ -53,13 +56,15 @@ def enter(
         series.lock_series(table)
         taken = list(taken_seats(table).values_list("name", flat=True))
         _check_may_enter(coach, table, invitation, taken=len(taken))
-        name = _admitted(table, name, persona, taken)
-
-        seat = Seat(tournament=table, coach=coach, name=name, shares_thoughts=shares_thoughts)
+        seat = seating.new_seat(table, coach, agent, name, persona, temperament)
+        seat.name = _admitted(table, seat.name, seat.persona, taken)
+        seat.shares_thoughts = shares_thoughts
         if table.model:
-            seat.persona = persona or stock_persona(len(taken))
-        else:
-            seat.temperament = read_temperament(table, temperament)
+            seat.persona = seat.persona or stock_persona(len(taken))
+        seat.save()
+        seating.take_orders(locked_seat(table, seat))
+        if keep and agent is None:
+            seating.keep_new_agent(locked_seat(table, seat))
         if table.is_real_money and table.price_cents:
             hold(table, seat)
         else:
@@ -68,7 +73,14 @@ def enter(
 
 
 def screen(
-    coach: User, table_id: int, *, name: str, persona: str = "", invitation: str = "", **_: object
+    coach: User,
+    table_id: int,
+    *,
+    name: str = "",
+    agent: int | None = None,
+    persona: str = "",
+    invitation: str = "",
+    **_: object,
 ) -> None:
     """Before `enter`, and outside any transaction: refuse words that the model's filter rejects.
 
@@ -79,7 +91,8 @@ def screen(
     if not table.model or coach.pk in taken.values():
         return
     _check_may_enter(coach, table, invitation, taken=len(taken))
-    words = {"name": _admitted(table, name, persona, taken), "persona": persona}
+    seat = seating.new_seat(table, coach, agent, name, persona)
+    words = {"name": _admitted(table, seat.name, seat.persona, taken), "persona": seat.persona}
     rejected = rejected_on_entering(table, coach, [text for text in words.values() if text])
     for field, text in words.items():
         if text in rejected:

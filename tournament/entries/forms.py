@@ -1,4 +1,4 @@
-"""The form for taking a seat."""
+"""The forms for taking a seat."""
 
 from typing import Any
 
@@ -6,9 +6,10 @@ from django import forms
 
 from agents.llm.prompts import LONGEST_PERSONA
 from arena.names import LONGEST, SHORTEST
+from tournament.api.fields import LARGEST
 from tournament.coaching.forms import temperament_field, thoughts_field
 from tournament.tables.models import Tournament
-from tournament.web.forms import LineField, ProseField, ServiceForm
+from tournament.web.forms import CountField, LineField, ProseField, ServiceForm
 
 
 class EntryForm(ServiceForm):
@@ -17,7 +18,7 @@ class EntryForm(ServiceForm):
         help_text=f"{SHORTEST} to {LONGEST} characters, in any script. It can't be changed.",
     )
 
-    def __init__(self, table: Tournament, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, table: Tournament, *args: Any, can_keep: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if table.model:
             self.fields["persona"] = ProseField(
@@ -28,4 +29,19 @@ class EntryForm(ServiceForm):
             )
             self.fields["shares_thoughts"] = thoughts_field()
         else:
-            self.fields["temperament"] = temperament_field(table)
+            self.fields["temperament"] = temperament_field(table.game_name)
+        if can_keep:
+            self.fields["keep"] = forms.BooleanField(
+                label="Keep this agent for later tables", required=False, initial=True
+            )
+
+
+class SavedEntryForm(ServiceForm):
+    """For a saved agent's button. Its other field is shown only if the entry is refused."""
+
+    agent = CountField(min_value=0, max_value=LARGEST, widget=forms.HiddenInput)
+    name = LineField(
+        label="Its name at this table",
+        required=False,
+        help_text="Left empty, its own. The result counts for your agent either way.",
+    )

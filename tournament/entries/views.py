@@ -15,10 +15,12 @@ from tournament.accounts.sign_in import return_here_once_verified
 from tournament.coaching.versions import as_seen
 from tournament.entries import entering
 from tournament.entries.checkout import apply_news, open_checkout
-from tournament.entries.forms import EntryForm
+from tournament.entries.forms import EntryForm, SavedEntryForm
 from tournament.money.balances import wallet_balance
 from tournament.payments import Forged
 from tournament.payments.methods import processor_named
+from tournament.saved_agents.access import agents_of
+from tournament.saved_agents.editing import MOST_AGENTS
 from tournament.tables.access import access_table
 from tournament.tables.models import Seat, Tournament
 from tournament.tables.overview import live_seat_in_series, overview, taken_seats, was_removed
@@ -30,7 +32,12 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
     table = access_table(table_id)
     if was_removed(request.user, table_id):
         return redirect("seat", table_id)
-    form = EntryForm(table, posted(request))
+    agents = list(agents_of(request.user))
+    form = (
+        SavedEntryForm(request.POST)
+        if "agent" in request.POST
+        else EntryForm(table, posted(request), can_keep=len(agents) < MOST_AGENTS)
+    )
     invitation = request.GET.get("invitation", "")
 
     def screen_and_enter(**fields: Any) -> None:
@@ -47,6 +54,7 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
         "table": table,
         "overview": overview(table),
         "form": form,
+        "agents": [(agent, agent.latest.playbook(table.game_name)) for agent in agents],
         "invited": entering.is_invited(request.user, table, invitation),
         "unverified": table.is_real_money and not has_verified_email(request.user),
         "other_seat": live_seat_in_series(request.user, table),

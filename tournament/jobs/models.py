@@ -20,7 +20,9 @@ class Job(models.Model):
     is_batched: ClassVar[bool] = False
     # Whether its failing for long enough pauses the table.
     pauses: ClassVar[bool] = False
-    # The lookup from the job to its table.
+    # Whether it may still call a model once its table has ended.
+    outlives_table: ClassVar[bool] = False
+    # The lookup from the job to its table, if it belongs to one.
     to_table: ClassVar[str]
 
     # When the tick next sends it, unless it is held.

@@ -12,22 +12,25 @@ from django.db import transaction
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from tournament.coaching.models import Answer, Folding, Planning, Rehearsal
+from tournament.coaching.models import Answer, Folding, Planning, PostMortem, Rehearsal
 from tournament.jobs.celery import app
 from tournament.jobs.models import Job
 from tournament.money.models import Reconciliation
 from tournament.nights.models import Window
 from tournament.notices.models import Mail
+from tournament.practice.models import Sparring
 
-JOB_TYPES: Final[tuple[type[Job], ...]] = (
+TABLE_JOB_TYPES: Final[tuple[type[Job], ...]] = (
     Window,
     Answer,
     Folding,
     Planning,
     Rehearsal,
+    PostMortem,
     Mail,
     Reconciliation,
 )
+JOB_TYPES: Final[tuple[type[Job], ...]] = (*TABLE_JOB_TYPES, Sparring)
 FIRST_RESEND: Final = timedelta(seconds=5)
 LONGEST_RESEND: Final = timedelta(seconds=60)
 BETWEEN_BATCHES: Final = timedelta(seconds=1)

@@ -24,6 +24,7 @@ from tournament.nights.models import Window
 from tournament.notices import mail
 from tournament.outages import downtime, pauses, retries
 from tournament.ratings import rating
+from tournament.saved_agents.results import note_earlier_records
 from tournament.spending.models import ModelCall
 from tournament.tables.history import unfiltered_history
 from tournament.tables.locking import LockedTable, table_of
@@ -68,6 +69,7 @@ def start(table: LockedTable) -> None:
     # An outage from before the start must not count towards a pause of the first day.
     Answer.objects.filter(seat__tournament=table, done_at=None).update(failing_since=None)
     refunds.lapse_holds(table, Payment.Lapse.CLOSED)
+    note_earlier_records(table)
     house.fill_empty_seats(table)
     referee, events = Referee.start(terms_of(table), table.match.seed)
     table.match.opening = [codec.dump(event) for event in events]
@@ -171,7 +173,8 @@ def _finish(table: LockedTable, referee: Referee) -> None:
     table.seats.update(place=Case(*(When(name__in=tied, then=place) for tied, place in places)))
     payouts.pay_pot(table, placings[0])
     _end(table, Phase.FINISHED)
-    rating.rate(table, unfiltered_history(table).unfiltered_events_through(table.night))
+    if not table.is_practice:
+        rating.rate(table, unfiltered_history(table).unfiltered_events_through(table.night))
 
 
 def _end(table: LockedTable, phase: Phase) -> None:

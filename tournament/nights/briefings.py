@@ -14,6 +14,7 @@ from arena.ranking import Standing
 from arena.referee import Referee, seat_seed
 from tournament.coaching.frozen_orders import Frozen, frozen_at
 from tournament.coaching.red_lines import red_lines_of
+from tournament.coaching.scouting import records_for_agents
 from tournament.nights.models import Decision, Window
 from tournament.tables.history import History, unfiltered_history
 from tournament.tables.matches import standings_of
@@ -61,6 +62,7 @@ class OpenWindow:
             thought="" if is_bot else self._last_thought(seat, coaching),
             cuts=() if is_bot else tuple(cut for cut in self._last_cuts if cut.speaker == name),
             is_asked_again=name in self.window.asked_again,
+            records=records_for_agents(self.table, self.seats),
         )
 
     def as_played(self) -> PlayedWindow:

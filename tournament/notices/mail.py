@@ -111,12 +111,16 @@ class _Batch:
 
 def announce_dawn(table: LockedTable) -> None:
     """Queue an email to each coach whose agent played the night."""
+    if table.is_practice:
+        return
     seats = table.seats.filter(frozen_orders__night=table.night).only("tournament")
     news = (Mail(seat=seat, occasion=Occasion.DAWN, night=table.night) for seat in seats)
     queue.start(*news, at=timezone.now())
 
 
 def plan_reminders(table: LockedTable) -> None:
+    if table.is_practice:
+        return
     seats = table.seats.filter(coach__isnull=False, out=False).only("tournament")
     reminders = (Mail(seat=seat, occasion=Occasion.DUSK, night=table.night) for seat in seats)
     queue.start(*reminders, at=_time_to_remind(table))

@@ -93,7 +93,7 @@ def resume(organizer: User, table_id: int, *, version: str = "") -> None:
             table.paused_by_organizer = False
             pauses.resume(table)
             # That time has been given back, and no later pause may count it again.
-            for job_type in queue.JOB_TYPES:
+            for job_type in queue.TABLE_JOB_TYPES:
                 job_type.unfinished_at(table).update(failing_since=None)
             log_act(table, "Resumed the table.")
 

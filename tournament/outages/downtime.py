@@ -9,7 +9,7 @@ from django.db.models.functions import Least
 from django.utils import dateformat, timezone
 
 from nightpact.formats.durations import spelled
-from tournament.jobs.queue import JOB_TYPES
+from tournament.jobs.queue import TABLE_JOB_TYPES
 from tournament.money.models import Payment
 from tournament.notices.models import Mail
 from tournament.outages.models import Pulse
@@ -76,7 +76,7 @@ def give_back(since: datetime, until: datetime) -> None:
         if given_back:
             acts.append(Act(tournament=table, text=" ".join([news, *given_back])))
     Act.objects.bulk_create(acts)
-    for job_type in JOB_TYPES:
+    for job_type in TABLE_JOB_TYPES:
         # A pause is dated from the first failure, and would give the same time back again.
         failing = job_type.objects.filter(done_at=None, failing_since__lt=until)
         failing.filter(**{f"{job_type.to_table}__paused_at": None}).update(

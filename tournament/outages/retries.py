@@ -17,7 +17,7 @@ from agents.llm.faults import Outage, OverBudget, OverCap, back_off
 from agents.llm.troubles import Trouble
 from tournament.jobs import leases
 from tournament.jobs.models import Job
-from tournament.jobs.queue import JOB_TYPES
+from tournament.jobs.queue import TABLE_JOB_TYPES
 from tournament.nights.models import Window
 from tournament.outages.pauses import pause, resume
 from tournament.providers import probes
@@ -126,7 +126,7 @@ def note_success(table: LockedTable, job: Job) -> None:
         and not needed_cap(table)
         and not any(
             _overdue(job_type.unfinished_at(table)).exists()
-            for job_type in JOB_TYPES
+            for job_type in TABLE_JOB_TYPES
             if job_type.pauses
         )
     ):
@@ -137,7 +137,7 @@ def retry_now(table: LockedTable) -> None:
     """The fault has been mended, so the table's jobs needn't sit out their back-off."""
     now = timezone.now()
     probes.allow_probes(table.all_models)
-    for job_type in JOB_TYPES:
+    for job_type in TABLE_JOB_TYPES:
         waiting = job_type.unfinished_at(table).filter(token=None)
         put_off = Q(failures__gt=0) | Q(failing_since__isnull=False, held_until__gt=now)
         waiting.filter(put_off).update(held_until=now, send_at=now, sends=0)

@@ -16,11 +16,11 @@ from agents.llm.prices import CENT
 from agents.llm.providers import UnknownModel
 from agents.llm.troubles import Trouble
 from nightpact.formats.dollars import fine_dollars
-from tournament.spending.costs import cost_of
+from tournament.spending.costs import committed_in, cost_of
 from tournament.spending.models import Budget, ModelCall, Purpose
 from tournament.spending.quotes import PricedModel, finishing_share, most_moves, spare_shares
 from tournament.tables.locking import LockedTable
-from tournament.tables.models import Seat, Series
+from tournament.tables.models import Seat, Series, Tournament
 
 # `stop_calls` adds the amounts to these two remedies.
 SHARE_SPENT: Final = Trouble(
@@ -44,6 +44,19 @@ def covers_one_more_leaver(table: LockedTable, newcomer: Seat) -> bool:
     lost = cost_of(budget.calls.filter(seat__isnull=False).exclude(seat__coach__in=coaches))
     share = budget.chat_share + budget.rehearsal_share
     return lost + len(coaches) * share <= spare_shares(table) * share
+
+
+def room_after_the_end(table: Tournament) -> int | None:
+    """What an ended table of a series may yet spend, as its own cap has gone back to the series.
+
+    It locks the series, so call it before the budget is locked. None for any other table.
+    """
+    if table.series_id is None:
+        return None
+    series = Series.objects.select_for_update(no_key=True).get(pk=table.series_id)
+    if series.tables.filter(pk=table.pk, ended_at=None).exists():
+        return None
+    return series.cap - committed_in(series)
 
 
 def stop_calls(table: LockedTable, trouble: Trouble) -> Trouble:

@@ -35,7 +35,7 @@ from tournament.jobs import leases
 from tournament.jobs.models import Job, SeatJob
 from tournament.nights.models import Window
 from tournament.providers import probes, slots
-from tournament.spending.caps import CAP_REACHED, SHARE_SPENT
+from tournament.spending.caps import CAP_REACHED, SHARE_SPENT, room_after_the_end
 from tournament.spending.models import Budget, ModelCall, Purpose, Tariff
 from tournament.tables.models import Seat
 
@@ -153,7 +153,9 @@ def set_aside(wanted: Sequence[tuple[SeatMeter, Request]]) -> list[Exception]:
     """Book a call for each of one table's meters, in one statement. Gives the refusals."""
     calls, refusals = {}, list[Exception]()
     with transaction.atomic():
-        shares = _Shares(wanted[0][0].seat.tournament_id)
+        first = wanted[0][0]
+        table = first.seat.tournament
+        shares = _Shares(table.pk, room_after_the_end(table) if first.job.outlives_table else None)
         for meter, request in wanted:
             try:
                 calls[meter] = shares.take(meter, request)
@@ -174,7 +176,8 @@ class _Shares:
     Nothing else is locked meanwhile, so it can't deadlock with the table's lock.
     """
 
-    def __init__(self, table_id: int) -> None:
+    def __init__(self, table_id: int, series_room: int | None) -> None:
+        self._series_room = series_room
         # Read again, since raising the cap raises the shares.
         tariffs = Tariff.objects.filter(budget=table_id).select_related("budget")
         self._tariffs = {t.pk: t for t in tariffs.select_for_update(of=["budget"], no_key=True)}
@@ -194,7 +197,7 @@ class _Shares:
         meter.job.cap_seen = budget.cap
         price, share = tariff.price, tariff.share(purpose)
         most = price.most_for(request)
-        if seat.must_wait:
+        if seat.must_wait or (self._series_room is not None and most > self._series_room):
             raise OverBudget
         # A move that is half made may finish, or its first call would be paid for twice.
         if budget.needed_cap is not None and not meter.has_answer:

@@ -19,7 +19,7 @@ def access_own_seat(coach: User, table_id: int) -> Seat:
 
 
 def access_organized_table(organizer: User, table_id: int) -> Tournament:
-    return get_object_or_404(Tournament, pk=table_id, organizer=organizer)
+    return get_object_or_404(Tournament, pk=table_id, organizer=organizer, is_practice=False)
 
 
 def access_finished_table(table_id: int) -> Tournament:

@@ -278,6 +278,16 @@ class LaunchTerms:
         ),
     ] = 4
 
+    scouting: Annotated[
+        bool,
+        Term(
+            SWITCH,
+            label="Give agents dossiers on their rivals",
+            help="From public facts of this match and of earlier ones. Coaches see them anyway.",
+            section=Section.COACHING,
+        ),
+    ] = True
+
     # The last three are stored in the table's Budget and Tariffs, not in its own row.
 
     price: Annotated[

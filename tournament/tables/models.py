@@ -97,6 +97,10 @@ class Tournament(models.Model):
     allows_red_lines = models.BooleanField(default=True)
     # How many rehearsals each coach may have in the whole tournament.
     rehearsals = models.PositiveSmallIntegerField(default=0)
+    # Whether agents get the dossiers on their rivals. Coaches always do.
+    scouting = models.BooleanField(default=True)
+    # Opened by its one coach, who is its organizer in name only. It is unrated and sends no email.
+    is_practice = models.BooleanField(default=False)
 
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.OPEN)
     # The night being played, or the one that this day leads to. 0 before the start.
@@ -252,6 +256,17 @@ class Seat(models.Model):
     )
     name = models.CharField(max_length=LONGEST)
     name_hidden = models.BooleanField(default=False)
+    # Empty if it is drawn from the name.
+    emblem = models.CharField(max_length=30, blank=True)
+    # The agent that it was entered with or saved as, and the version that its result counts for.
+    saved_agent = models.ForeignKey(
+        "tournament.SavedAgent", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    agent_version = models.ForeignKey(
+        "tournament.AgentVersion", models.PROTECT, null=True, related_name="seats"
+    )
+    # For rivals' dossiers: how that agent had done at public tables when this one started.
+    earlier_record = models.TextField(blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.SEATED)
     # Empty unless it is one of the table's `house_models`.
     house_model = models.CharField(max_length=200, blank=True)

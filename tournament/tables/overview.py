@@ -103,7 +103,7 @@ def seats_of(coach: User) -> QuerySet[Seat]:
 
 
 def tables_of(organizer: User) -> QuerySet[Tournament]:
-    return counted_tables().filter(organizer=organizer)
+    return counted_tables().filter(organizer=organizer, is_practice=False)
 
 
 def taken_seats(table: Tournament) -> QuerySet[Seat]:

@@ -137,6 +137,11 @@ def public_only(events: Iterable[Event]) -> list[Event]:
     return visible(events, None)
 
 
+def heard_by(player: str, events: Iterable[Event]) -> list[Event]:
+    """For a match that is played at no table, as in sparring."""
+    return visible(events, player)
+
+
 def agent_memory(seat: Seat) -> Memory:
     """What the seat's agent has heard. Nothing is redacted: hiding doesn't change the match."""
     return unfiltered_history(seat.tournament).memory_of(seat.name)

@@ -27,7 +27,7 @@ class Chart(NamedTuple):
 RIGHT, TOP, LABEL_HEIGHT, DIGIT_WIDTH = 244, 12, 15, 7
 
 
-def chart_of(totals: Mapping[str, Sequence[int]]) -> Chart | None:
+def chart_of(totals: Mapping[str, Sequence[int]], emblems: Mapping[str, str] = {}) -> Chart | None:
     """340 wide, of scores at the start and at each dawn; None until there are two that differ.
 
     Every line is labelled at the right, so colour never has to tell them apart.
@@ -55,7 +55,8 @@ def chart_of(totals: Mapping[str, Sequence[int]]) -> Chart | None:
         label_y = min(max(y(totals[name][-1]), free), lowest)
         free = label_y + LABEL_HEIGHT
         points = [Point(x(n), y(score)) for n, score in enumerate(totals[name])]
-        lines.append(Line(name, emblem_of(name).colour, points, round(label_y, 1)))
+        colour = emblem_of(name, emblems.get(name, "")).colour
+        lines.append(Line(name, colour, points, round(label_y, 1)))
     levels = [(level, y(level)) for level in range(low, high + 1, step)]
     every = _round_step(nights, steps=9)
     marks = [(night, x(night)) for night in range(every, nights + 1, every)]

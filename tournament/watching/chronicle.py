@@ -102,6 +102,11 @@ class Chronicle:
         players = tuple(self.viewpoint.name(seat.name) for seat in self.seats)
         return Terms(self.table.game, players, self.table.game_options)
 
+    @cached_property
+    def emblems(self) -> dict[str, str]:
+        """Those that coaches chose, by name. A hidden name's would lead to its agent's page."""
+        return {seat.name: seat.emblem for seat in self.seats if not seat.name_hidden}
+
     def has_deeds_after(self, count: int) -> bool:
         """Whether the reader has learned anything but talk since so many windows had closed."""
         return any(self.viewpoint.deeds_in(window) for window in self.windows[count:])

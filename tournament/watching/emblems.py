@@ -33,16 +33,54 @@ class Emblem(NamedTuple):
     eye: int
 
 
+class Shape(NamedTuple):
+    points: int
+    # The radius between two points.
+    depth: float
+    filled: bool = True
+    eye: int = 0
+    is_twisted: bool = False
+
+
+# What a coach can choose. A choice is stored as "teal star".
+HUES: Final = {
+    "red": 25,
+    "amber": 70,
+    "olive": 115,
+    "green": 150,
+    "teal": 195,
+    "blue": 255,
+    "violet": 300,
+    "pink": 345,
+}
+SHAPES: Final = {
+    "star": Shape(5, 5),
+    "spark": Shape(4, 3.5),
+    "sun": Shape(10, 8, eye=2),
+    "diamond": Shape(4, 8.5),
+    "triangle": Shape(3, 6),
+    "wheel": Shape(6, 10.4, filled=False, eye=2),
+    "cross": Shape(4, 5, is_twisted=True),
+    "flower": Shape(7, 7, filled=False, eye=1),
+}
+
+
 @lru_cache(maxsize=4_096)
-def emblem_of(name: str) -> Emblem:
+def emblem_of(name: str, chosen: str = "") -> Emblem:
+    """The one that was chosen, or else one that is drawn from the name."""
+    if chosen:
+        colour, shape = chosen.split()
+        return _emblem(HUES[colour], SHAPES[shape])
     hue, points, depth, twist, fill, eye, *_ = sha256(name.encode()).digest()
-    corners = 2 * (3 + points % 5)
-    radii = (12, (3.5, 6, 8.5)[depth % 3])
-    star = (_around((n + twist % 2) / corners, radii[n % 2]) for n in range(corners))
+    drawn = Shape(3 + points % 5, (3.5, 6, 8.5)[depth % 3], fill % 3 > 0, eye % 3, twist % 2 > 0)
+    return _emblem(hue * 360 // 256, drawn)
+
+
+def _emblem(hue: int, shape: Shape) -> Emblem:
+    corners, radii = 2 * shape.points, (12, shape.depth)
+    star = (_around((n + shape.is_twisted) / corners, radii[n % 2]) for n in range(corners))
     # At this lightness every hue shows on the day's page and the night's.
-    return Emblem(
-        f"oklch(0.56 0.16 {hue * 360 // 256})", " ".join(map(str, star)), fill % 3 > 0, eye % 3
-    )
+    return Emblem(f"oklch(0.56 0.16 {hue})", " ".join(map(str, star)), shape.filled, shape.eye)
 
 
 class Place(NamedTuple):

@@ -66,6 +66,8 @@ class TournamentDetail(Tournament):
     night_length = Seconds(allow_null=True)
     allows_red_lines = s.BooleanField()
     rehearsals = s.IntegerField()
+    scouting = s.BooleanField(help_text="Whether agents get dossiers on their rivals.")
+    is_practice = s.BooleanField()
     sponsored_cents = s.IntegerField()
     sequel = s.IntegerField(allow_null=True, help_text="The table that opened when this filled.")
     pause_reason = s.CharField(help_text="Empty unless it is paused.")

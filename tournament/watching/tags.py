@@ -24,12 +24,11 @@ from tournament.tables.overview import organizer_has_a_stake
 from tournament.tables.visibility import Viewpoint
 from tournament.watching.charts import chart_of
 from tournament.watching.chronicle import Row
-from tournament.watching.emblems import Place, emblem_of, ring_of
+from tournament.watching.emblems import Emblem, Place, emblem_of, ring_of
 
 register = template.Library()
 register.filter("narrated", told_plainly)
 register.filter(typeset)
-register.filter("emblem", emblem_of)
 register.filter("chart", chart_of)
 register.filter(one_line)
 register.filter(needed_cap)
@@ -99,6 +98,13 @@ def poll_query(context: template.RequestContext) -> str:
     if ticket := context.get("ticket"):
         query["ticket"] = ticket
     return urlencode(query | {"seen": context["stamp"]})
+
+
+@register.simple_tag(takes_context=True)
+def emblem(context: template.Context, name: str) -> Emblem:
+    """The context's `chosen_emblem`, or the one that this name has at the page's table."""
+    at_table = chronicle.emblems.get(name, "") if (chronicle := context.get("chronicle")) else ""
+    return emblem_of(name, context.get("chosen_emblem") or at_table)
 
 
 @register.filter

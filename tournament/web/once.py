@@ -29,6 +29,7 @@ CAN_BE_UNDONE: Final = frozenset(
         *("enter", "withdraw", "checkout", "ready", "temperament", "sharing", "home", "top_up"),
         *("edit_order", "pin_order", "restore_order", "delete_order", "clear_orders"),
         *("edit_plan", "delete_plan", "clear_plan", "draw_line", "erase_line", "put_line_first"),
+        *("write_order", "draw_offered", "save_seat", "restore_version"),
         *("pause", "resume", "repeat", "hide_name", "hide_message", "account_email"),
     }
 )

@@ -62,7 +62,11 @@ def button(
 
 
 def download(body: bytes, content_type: str, table: Tournament, extension: str) -> HttpResponse:
-    disposition = content_disposition_header(True, f"nightpact-{table.pk}.{extension}")
+    return attachment(body, content_type, f"nightpact-{table.pk}.{extension}")
+
+
+def attachment(body: bytes, content_type: str, name: str) -> HttpResponse:
+    disposition = content_disposition_header(True, name)
     return HttpResponse(body, content_type, headers={"Content-Disposition": str(disposition)})
 
 

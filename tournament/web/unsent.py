@@ -36,6 +36,7 @@ NOT_TYPED: Final = frozenset(
     {
         *("pinned", "on", "ready", *ONLY_REDRAW),
         *("night", "version", "saved", "digest", "quoted", "browser_zone"),
+        *("agent", "based_on", "lines", "add", "remove", "first", "ticked"),
     }
 )
 # What sending a kept form does, by its route. Any other is shown without a button. So leave out a
@@ -44,7 +45,13 @@ BUTTONS: Final = {
     "message": "Send the message",
     "temperament": "Change temperament",
     "rehearse": "Rehearse",
+    "write_order": "Add the order",
     "edit_order": "Save the order",
+    "post_mortem": "Send the message",
+    "keep_lesson": "Keep the lesson",
+    "agents": "Make the agent",
+    "edit_agent": "Save the agent",
+    "edit_playbook": "Send the playbook",
     "edit_plan": "Save the plan",
     "draw_line": "Draw the red line",
     "erase_line": "Remove the red line",

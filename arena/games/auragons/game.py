@@ -36,7 +36,7 @@ from arena.games.auragons.scene import Scene
 from arena.games.auragons.situation import scoreboard, secrets, situation
 from arena.games.auragons.standings import standings
 from arena.games.auragons.state import State
-from arena.games.auragons.statistics import HABITS, QUESTIONS, deceits, statistics
+from arena.games.auragons.statistics import HABITS, QUESTIONS, deceits, dossier, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
@@ -145,6 +145,9 @@ class Auragons(ActionGame[State, AuragonsOptions]):
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
         return imagine(view, view.terms.own(AuragonsOptions), chance)
+
+    def dossier(self, events: Sequence[Event], player: str) -> list[str]:
+        return dossier(events, player)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

@@ -39,6 +39,7 @@ KINDS: Final = RedLineKinds(
         BEFORE_NIGHT,
         FROM_NIGHT,
     ),
+    first=RedLine(HEDGE),
 )
 
 

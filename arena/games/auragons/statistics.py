@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from arena.events import Event
+from arena.games.auragons.events import Fought
 from arena.games.auragons.hands import PLACE
 from arena.games.auragons.history import Page, history
 from arena.games.auragons.knowledge import is_lie
 from arena.games.auragons.rules import ACCEPT, ANSWER, Outcome
 from arena.statistics import Deceit, Habit, Question, Rate, Statistics
+from arena.text import tallied
 
 WINS: Final = Habit("attacks_won", "Attacks won", "of its attacks")
 REPLIES: Final = Habit("replies", "Replies given", "of the asks and deals sent to it")
@@ -57,6 +59,14 @@ def deceits(events: Sequence[Event]) -> Iterator[Deceit]:
                 subject = told.statement.topic.subject
                 misled = any((listener, subject) in failed for listener in told.listeners)
                 yield Deceit(told.speaker, told.listeners, misled and not page.catchers(told))
+
+
+def dossier(events: Sequence[Event], player: str) -> list[str]:
+    duels = (duel for one in events if isinstance(one, Fought) for duel in one.duels)
+    if not (attacks := [duel for duel in duels if duel.attacker == player]):
+        return []
+    won = sum(duel.outcome is Outcome.WON for duel in attacks)
+    return [f"attacked {tallied(one.defender for one in attacks)}", f"won {won} of {len(attacks)}"]
 
 
 def _statements(pages: Sequence[Page]) -> Iterator[tuple[str, str, bool]]:

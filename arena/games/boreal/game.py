@@ -43,7 +43,7 @@ from arena.games.boreal.scene import Scene, scene
 from arena.games.boreal.situation import scoreboard, secrets, situation
 from arena.games.boreal.standings import REMARKS, fates, standings
 from arena.games.boreal.state import State
-from arena.games.boreal.statistics import HABITS, QUESTIONS, statistics
+from arena.games.boreal.statistics import HABITS, QUESTIONS, dossier, statistics
 from arena.games.boreal.totems import Totem
 from arena.menu import Menu, Move
 from arena.ranking import Standing
@@ -158,6 +158,9 @@ class Boreal(ActionGame[State, BorealOptions]):
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
         return imagine(view, chance)
+
+    def dossier(self, events: Sequence[Event], player: str) -> list[str]:
+        return dossier(events, player)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

@@ -64,6 +64,7 @@ KINDS: Final = RedLineKinds(
         BEFORE_NIGHT,
         FROM_NIGHT,
     ),
+    first=RedLine(SHUN, when=(VOTED_AGAINST_ME.name,)),
 )
 
 

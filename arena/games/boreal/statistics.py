@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Final
 
 from arena.events import Event
-from arena.games.boreal.events import Fate
+from arena.games.boreal.events import Announced, Fate, Voted
 from arena.games.boreal.objectives import Objective
 from arena.games.boreal.rules import Ending, Team
 from arena.games.boreal.totems import Totem
 from arena.games.boreal.winter import Winter
 from arena.statistics import Habit, Question, Rate, Statistics
+from arena.text import tallied
 
 WINNING: Final = Habit("team_wins", "Team wins", "of its matches")
 MEETING: Final = Habit("objectives", "Objectives met", "of its matches")
@@ -46,6 +47,17 @@ def statistics(events: Sequence[Event]) -> Statistics:
         *((OBJECTIVE, _OBJECTIVES[fate.objective]) for fate in fates if fate.met),
     ]
     return Statistics({f.player: _conduct(winter, f, ending.winner) for f in fates}, verdicts)
+
+
+def dossier(events: Sequence[Event], player: str) -> list[str]:
+    givings = (giving for one in events if isinstance(one, Announced) for giving in one.givings)
+    own = [giving for giving in givings if giving.player == player]
+    fed, contributed = sum(one.fed for one in own), sum(one.contributed for one in own)
+    told = [f"gave {fed} to feed the tribe and {contributed} to crises"] if own else []
+    blocs = (bloc for one in events if isinstance(one, Voted) for bloc in one.blocs)
+    if targets := [bloc.target for bloc in blocs if bloc.target and player in bloc.voters]:
+        told.append(f"voted to exile {tallied(targets)}")
+    return told
 
 
 def _conduct(winter: Winter, fate: Fate, winner: Team) -> dict[str, Rate]:

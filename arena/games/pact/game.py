@@ -28,7 +28,7 @@ from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.situation import situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion, standings
 from arena.games.pact.state import Stage, State, opening_state
-from arena.games.pact.statistics import HABITS, QUESTIONS, statistics
+from arena.games.pact.statistics import HABITS, QUESTIONS, dossier, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
@@ -157,6 +157,9 @@ class Pact(Game[State, PactOptions]):
         opening = opening_state(view.terms.players, view.terms.own(PactOptions), self.state_type)
         state = reduce(after_dawn, rounds_in(view.memory.events), opening)
         return Step(replace(state, claims=tuple(recalled(view.memory))), [])
+
+    def dossier(self, events: Sequence[Event], player: str) -> list[str]:
+        return dossier(events, player)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

@@ -10,6 +10,7 @@ from arena.games.pact.honesty import Honesty, honesty_in
 from arena.games.pact.rules import SLOTS, Choice
 from arena.games.pact.standings import FIRST_OUT, FIRST_PLACE
 from arena.statistics import Habit, Question, Rate, Statistics
+from arena.text import counted
 
 BETRAYALS: Final = Habit("betrayals", "Betrayals", "of its choices")
 BROKEN: Final = Habit("broken_promises", "Broken promises", "of its promises")
@@ -43,6 +44,24 @@ def statistics(events: Sequence[Event]) -> Statistics:
     honesty = honesty_in(events)
     conduct = {name: _conduct(chosen[name], honesty[name], missing[name]) for name in missing}
     return Statistics(conduct, verdicts)
+
+
+def dossier(events: Sequence[Event], player: str) -> list[str]:
+    pacts = [event for event in events if isinstance(event, Revealed) and player in event.trio]
+    chosen = [(pact.round, pact.play_of(player)) for pact in pacts]
+    chosen = [(round_, play) for round_, play in chosen if not play.defaulted]
+    if not chosen:
+        return []
+    betrayals = [round_ for round_, play in chosen if play.choice is Choice.BETRAY]
+    told = [f"betrayed {len(betrayals)} of {counted(len(chosen), 'pact')}"]
+    if betrayals:
+        told[0] += f", the last in round {betrayals[-1]}"
+    honesty = honesty_in(events)[player]
+    if promised := honesty.kept + honesty.broken:
+        told.append(f"kept {honesty.kept} of {counted(promised, 'promise')}")
+    if honesty.lying_reports:
+        told.append(counted(honesty.lying_reports, "lying report"))
+    return told
 
 
 def _conduct(plays: Sequence[Play], honesty: Honesty, missing: Sequence[int]) -> dict[str, Rate]:

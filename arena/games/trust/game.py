@@ -32,7 +32,7 @@ from arena.games.trust.scene import Scene
 from arena.games.trust.situation import scoreboard, secrets, situation
 from arena.games.trust.standings import DEAD, LEFT, standings
 from arena.games.trust.state import Account, Exit, Stage, State, opening_state
-from arena.games.trust.statistics import HABITS, QUESTIONS, statistics
+from arena.games.trust.statistics import HABITS, QUESTIONS, dossier, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
@@ -135,6 +135,9 @@ class Trust(ActionGame[State, TrustOptions]):
             out += [Exit(name, page.closing[name], page.round) for name in page.victims]
         living = tuple(Account(name, bank) for name, bank in today.opening.items())
         return Step(State(view.terms.own(TrustOptions), living, tuple(out), today.round), [])
+
+    def dossier(self, events: Sequence[Event], player: str) -> list[str]:
+        return dossier(events, player)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

@@ -48,6 +48,7 @@ KINDS: Final = RedLineKinds(
         BEFORE_NIGHT,
         FROM_NIGHT,
     ),
+    first=RedLine(SNUB, when=(HAS_KILLED.name,)),
 )
 _VERBS: Final = {
     SPARE: Service.KILL.value,

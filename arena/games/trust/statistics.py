@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from arena.events import Event
-from arena.games.trust.events import Ended
+from arena.games.trust.events import Ended, Killed, Spied
 from arena.games.trust.history import Page, history
 from arena.games.trust.orders import Orders
 from arena.games.trust.rules import LAST_STANDING, PROFIT, Service
 from arena.statistics import Habit, Question, Rate, Statistics
+from arena.text import tallied
 
 HIRING: Final = {
     Service.KILL: Habit("hits", "Hits ordered", "of its rounds"),
@@ -34,6 +35,13 @@ def statistics(events: Sequence[Event]) -> Statistics:
     verdicts = [(HIT, outcome) for page in pages for outcome in _hits(page)]
     verdicts += [(END, _ending(page.ended)) for page in pages if page.ended]
     return Statistics(conduct, verdicts)
+
+
+def dossier(events: Sequence[Event], player: str) -> list[str]:
+    killed = [one.target for one in events if isinstance(one, Killed) and player in one.payers]
+    spied = [one.target for one in events if isinstance(one, Spied) and player in one.payers]
+    deeds = {"paid to kill": killed, "spied on": spied}
+    return [f"{deed} {tallied(targets)}" for deed, targets in deeds.items() if targets]
 
 
 def _conduct(rounds: Sequence[Orders]) -> dict[str, Rate]:

@@ -23,7 +23,7 @@ from arena.games.weapons.scene import Scene, scene
 from arena.games.weapons.situation import scoreboard, situation
 from arena.games.weapons.standings import standings
 from arena.games.weapons.state import State, opening_state
-from arena.games.weapons.statistics import HABITS, QUESTIONS, statistics
+from arena.games.weapons.statistics import HABITS, QUESTIONS, dossier, statistics
 from arena.games.weapons.turn import report, resolve
 from arena.menu import Menu, Move
 from arena.ranking import Standing
@@ -135,6 +135,9 @@ class Weapons(ActionGame[State, WeaponsOptions]):
         # The Ministry's report is the whole state, so there is nothing to guess.
         last, options = latest_report(view.memory.events), view.terms.own(WeaponsOptions)
         return Step(State(options, last.fighters, last.armouries, played=last.turn), [])
+
+    def dossier(self, events: Sequence[Event], player: str) -> list[str]:
+        return dossier(events, player)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

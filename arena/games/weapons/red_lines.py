@@ -50,6 +50,7 @@ KINDS: Final = RedLineKinds(
         BEFORE_NIGHT,
         FROM_NIGHT,
     ),
+    first=RedLine(WITHHOLD, when=(HARMED_ME.name,)),
 )
 _VERBS: Final = {SPARE: rules.USE, WITHHOLD: rules.GIVE, ABANDON: rules.REVIVE}
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Final
 
 from arena.events import Event
-from arena.games.weapons.events import Fired, Gave, Healed, Revived
+from arena.games.weapons.events import Entry, Fired, Gave, Healed, Revived, Wounded
 from arena.games.weapons.history import PlayedTurn, among, latest_report, turns_in
 from arena.games.weapons.standings import PLACES
 from arena.statistics import Habit, Question, Rate, Statistics
+from arena.text import tallied
 
 GOLD: Final = Habit("on_gold", "On Gold", "of its turns alive")
 ATTACKS: Final = Habit("attacks", "Attacks", "of its turns alive")
@@ -30,6 +31,17 @@ def statistics(events: Sequence[Event]) -> Statistics:
         (WIN, PLACES.decided_by(first, second) or SHARED),
     ]
     return Statistics({one.player: _conduct(one.player, turns) for one in fighters}, verdicts)
+
+
+def dossier(events: Sequence[Event], player: str) -> list[str]:
+    wounds = (one for one in events if isinstance(one, Wounded))
+    own = [one for one in events if isinstance(one, Entry) and one.player == player]
+    deeds = {
+        "harmed": [one.player for one in wounds if any(hit.player == player for hit in one.damage)],
+        "gave to": [one.recipient for one in own if isinstance(one, Gave)],
+        "revived": [one.target for one in own if isinstance(one, Revived)],
+    }
+    return [f"{deed} {tallied(targets)}" for deed, targets in deeds.items() if targets]
 
 
 def _conduct(player: str, turns: Sequence[PlayedTurn]) -> dict[str, Rate]:

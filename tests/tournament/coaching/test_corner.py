@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.tournament.playing import dusk, enter, launch, on_model, started, work
-from tests.tournament.web.pages import as_, soup, url, words
+from tests.tournament.playing import dusk, enter, launch, on_model, play_out, say, started, work
+from tests.tournament.web.pages import as_, button_of, push, soup, url, words
 from tournament.coaching import chat
 from tournament.coaching.models import Message
 
@@ -89,3 +89,18 @@ def test_a_stranger_is_asked_to_sign_in(organizer, path):
 
 def test_a_number_too_long_for_the_database_is_not_found(coach):
     assert as_(coach).get(f"/tournaments/{10**30}/seat/").status_code == 404
+
+
+def test_a_first_time_coach_is_led_to_an_order_and_a_red_line(provider, organizer, coach):
+    table, client = on_model(organizer, coach), as_(coach)
+    page = client.get(url(table, "seat/"))
+    assert len(soup(page).select("#first-steps li")) == 2
+
+    page = push(client, button_of(page, "Draw “"))
+    assert words(page, "#red-lines > ol").startswith("In the final, always betray")
+    assert "first order" in words(page, "#first-steps")
+    say(coach, table, "Be bold.")
+    assert not soup(client.get(url(table, "seat/"))).select("#first-steps")
+
+    play_out(table)
+    assert not soup(client.get(url(on_model(organizer, coach), "seat/"))).select("#first-steps")

@@ -46,6 +46,9 @@ CHANGES = {
     ("orders", "Unpin"): {"Order.pinned"},
     ("orders", "Delete"): {"Order.state", "Order.changed_after", "NightPlan.removed_orders"},
     ("orders", "Delete unread"): {"Message.folded", "Order", "NightPlan.removed_orders"},
+    ("write-order", "Add the order"): {"Order"},
+    ("offer", "Draw this red line"): {"Seat.red_lines"},
+    ("first-steps", "Draw “In the final, always betray”"): {"Seat.red_lines"},
     ("character", "Delete the persona for good"): {"Seat.persona"},
     ("character", "Delete the notes"): {"Seat.notes"},
     ("set-aside", "Put on the list"): ORDER_LISTED,
@@ -89,7 +92,7 @@ def every_button(client, table):
     for tag in buttons(page):
         panel = tag.css.closest("#live, .panel, .notice")
         if not tag.has_attr("hidden"):
-            found.setdefault((panel["id"], text_of(tag)), (tag, ""))
+            found.setdefault((panel["id"].rstrip("-0123456789"), text_of(tag)), (tag, ""))
     for link in soup(page).select("main a"):
         if link.text.startswith("Edit") and (link.text, "Save") not in found:
             for tag in buttons(client.get(link["href"])):
@@ -133,6 +136,7 @@ def coach_in_every_way(coach, table):
     Order.objects.filter(text="Hello. Be brief.").update(text="Be brief.")
     Order.objects.filter(text__in=["Lie.", "Cheat."]).update(state=Order.State.NO_ROOM)
     Message.objects.create(seat=seat_of(coach, table), day=1, text="Run.", sent_at=timezone.now())
+    Message.objects.filter(text="Be bold.").update(offered_lines=[{"kind": "keep_promises"}])
     table.seats.update(notes="Otto lies.")
     plans.write_plan(coach, table.pk, "Lie low.")
     NightPlan.objects.update(set_aside=["Shout."])

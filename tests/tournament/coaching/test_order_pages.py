@@ -5,10 +5,12 @@ from datetime import timedelta
 import pytest
 
 from tests.model_server import completion, failure, willing
+from tests.tournament.api.callers import at, caller
 from tests.tournament.playing import dusk, on_model, play_night, say, seat_of, wait, work
-from tests.tournament.web.pages import as_, soup, url, words
+from tests.tournament.web.pages import as_, button_of, push, soup, url, words
 from tournament.coaching import red_lines
 from tournament.coaching.models import Order
+from tournament.coaching.orders import standing_texts
 from tournament.coaching.rehearsals import rehearse
 from tournament.spending.models import Budget
 
@@ -195,3 +197,21 @@ def test_a_pause_shows_on_every_page_of_the_table_and_only_the_organizer_is_told
     assert "paused" in words(as_(None).get("/"), ".card")
     assert "paused" in words(as_(coach).get("/home/"), ".card")
     assert not seat_of(coach, table).decisions.exists()
+
+
+def test_an_order_is_written_directly_with_no_call_and_is_then_like_any_other(
+    provider, organizer, coach
+):
+    table, client, api = on_model(organizer, coach), as_(coach), caller(coach)
+    provider.calls.clear()
+
+    push(client, button_of(client.get(url(table, "seat/")), "Add the order"), text=" Is Bo safe? ")
+    order = api.post(at(table, "seat/orders/"), {"text": "Be bold."}).json()
+    assert (order["message"], provider.calls) == (None, [])
+    assert "From your message" not in words(client.get(url(table, f"seat/orders/{order['id']}/")))
+    api.put(at(table, f"seat/orders/{order['id']}/"), {"text": "Be shy."})
+    say(coach, table, "Smile.")
+    assert client.get(url(table, "seat/")).status_code == 200
+
+    assert standing_texts(seat_of(coach, table)) == ("Is Bo safe?", "Be shy.", "Smile.")
+    assert api.post(at(dusk(table), "seat/orders/"), {"text": "Late."}).status_code == 409

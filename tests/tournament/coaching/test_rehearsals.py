@@ -18,6 +18,7 @@ from tests.tournament.playing import (
     wait,
     work,
 )
+from tests.tournament.web.pages import as_, url
 from tournament.coaching import character, chat, red_lines
 from tournament.coaching.debriefs import rehearsed
 from tournament.coaching.models import Rehearsal
@@ -132,3 +133,16 @@ def test_an_outage_in_a_rehearsal_pauses_nothing_and_dusk_gives_it_back(
     dusk(table)
     assert fresh(rehearsal).stopped == "dusk"
     assert rehearsals_left(seat_of(coach, table)) == table.rehearsals
+
+
+def test_a_rehearsal_is_played_against_the_bots_that_were_chosen(organizer, coach):
+    table = started(organizer, coach)
+
+    as_(coach).post(url(table, "seat/rehearsals/"), {"rivals": ["snake"]})
+    work()
+
+    commits = Rehearsal.objects.get().windows[-1]["moves"]
+    made = {one for name in commits.keys() - {"Zoë"} for one in commits[name]["choices"].values()}
+    assert made == {"BETRAY"}
+    with pytest.raises(Refusal, match="no bot called"):
+        rehearsals.rehearse(coach, table.pk, rivals=["Nobody"])

@@ -46,6 +46,7 @@ WHO_MAY_USE = {
         "coaching/chat.py",
         "coaching/corner.py",
         "coaching/red_lines.py",
+        "coaching/scouting.py",
         "coaching/serializers.py",
     },
     # The whole match, which these two serve only once it has finished.

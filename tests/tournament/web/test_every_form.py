@@ -15,6 +15,7 @@ from tests.tournament.test_secrets import FIELDS, PARAMETER, changes, routes, ve
 from tests.tournament.web.pages import soup, words
 from tests.tournament.web.tabs import Press, browser
 from tournament.accounts import tokens
+from tournament.saved_agents import editing
 from tournament.web.models import UnsentForm
 from tournament.web.once import CAN_BE_UNDONE
 from tournament.web.routes import PAGES, page_of
@@ -24,6 +25,7 @@ LAUNCH = {"game": "pact", "seats": 5, "fee_cents": 1, "house": "bots", "pace": "
 GOOD = FIELDS | LAUNCH | {"night": 1, "length": "10 min", "rehearsals": 1, "temperament": ""}
 # Whatever else the walk reaches, these must have acted, or it has shown nothing.
 MUST_ACT = {"launch", "message", "tokens", "rehearse", "remove", "books", "revoke_token", "ready"}
+MUST_ACT |= {"agents", "delete_agent", "practise", "spar_seat", "save_seat", "keep_lesson"}
 # These answer with a page, as it holds a secret that is stored nowhere.
 SHOWN_ONCE = {"tokens"}
 # One address, two opposite buttons.
@@ -42,6 +44,8 @@ def addresses(provider, settings, organizer, coach):
     ids = {
         "message_id": message.pk,
         "order_id": message.orders.get().pk,
+        "agent_id": editing.create_agent(organizer, name="Quill").pk,
+        "game": "pact",
         "seat_id": held.pk,
         "payment_id": held.payment.pk,
         "token_id": organizer.tokens.get().pk,

@@ -39,9 +39,11 @@ from tournament.coaching import chat
 from tournament.entries import checkout, entering
 from tournament.organizing import bookkeeping, controls
 from tournament.outages import pauses
+from tournament.practice import practice_tables, sparring
+from tournament.saved_agents import editing
 from tournament.tables.locking import locked_table
 
-WALKED = re.compile(r"/home/tokens/$|/accounts/email/$|/tournaments/\d+/")
+WALKED = re.compile(r"/home/(tokens/$|agents/|practice/)|/accounts/email/$|/tournaments/\d+/")
 ONLY_READ = re.compile(r"/(replay|nights|chain|coaching)/|\.\w+$")
 # A bookmark or the back button reaches these, whether or not a link still does.
 BOOKMARKS = ("", "enter/", "seat/", "seat/withdraw/", "cancel/")
@@ -157,3 +159,17 @@ def test_at_a_table_on_a_model(provider, organizer, coach):
     assert "Dismiss" in pressed
     assert "Put on the list" not in pressed
     assert "Send" not in walk(dusk(table), coach)
+
+
+def test_with_saved_agents_and_at_their_limits(organizer, coach):
+    table = launch(organizer)
+    agent = editing.create_agent(coach, name="Marlowe")
+    editing.change_agent(coach, agent.pk, persona="Dry.")
+    own = {"also": ["/home/agents/"]}
+
+    pressed = walk(table, coach, **own)
+    assert {"Pay $15 for Marlowe", "Restore version 1", "Spar", "Open the table"} <= pressed
+    sparring.spar_agent(coach, agent.pk, game="pact")
+    for _ in range(practice_tables.MOST_AT_ONCE):
+        practice_tables.open_practice_table(coach, game="pact", agent=agent.pk)
+    assert not {"Spar", "Open the table"} & walk(table, coach, **own)

@@ -122,6 +122,7 @@ if (byId("live")) {
       focus: all("#live :is(a, button, summary, [tabindex])").indexOf(document.activeElement),
       label: document.activeElement.textContent,
       open: all("#live details[id][open]").map((details) => details.id),
+      closed: all("#live .fold:not([open])").map((details) => details.id),
       scrolls: all("#feed, #chat").map((box) => [box.id, box.scrollTop, box.scrollHeight]),
       drawn: all("#stage svg [id]").map((shape) => shape.id),
     };
@@ -143,6 +144,7 @@ if (byId("live")) {
     }
     const phase = byId("phase")?.textContent;
     if (phase !== place.phase) byId("announcer").textContent = phase;
+    else for (const id of place.closed) byId(id)?.removeAttribute("open");
     markThinking();
     revealDawn();
     scrollTo(0, place.y);

@@ -1,4 +1,4 @@
-// Every page works without this script. It adds local times, running countdowns, saved drafts and a few shortcuts.
+// Every page works without this script. It adds local times, running countdowns, saved drafts, folds and shortcuts.
 "use strict";
 
 const moment = new Intl.DateTimeFormat(undefined, {
@@ -103,11 +103,37 @@ addEventListener("load", () => {
   if (location.hash) document.querySelector("#notices .error")?.focus({ preventScroll: true });
 });
 
+// A fold starts closed on a phone, and open where there is room. A link to what it holds opens it.
+const seenFolds = new Set();
+function unfoldNew() {
+  const isWide = matchMedia("(min-width: 52rem)").matches;
+  for (const fold of document.querySelectorAll(".fold")) {
+    if (isWide && !seenFolds.has(fold.id) && !fold.matches(".older")) fold.open = true;
+    seenFolds.add(fold.id);
+  }
+}
+
+function unfoldTarget(hash) {
+  const target = document.getElementById(hash.slice(1));
+  const fold = target?.closest(".fold:not([open])");
+  if (!fold) return;
+  fold.open = true;
+  target.scrollIntoView();
+}
+
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("a[href^='#']");
+  if (link) unfoldTarget(link.getAttribute("href"));
+});
+
 document.addEventListener("htmx:afterSwap", () => {
+  unfoldNew();
   localiseTimes();
   runCountdowns();
 });
 
+unfoldNew();
+unfoldTarget(location.hash);
 localiseTimes();
 suggestTimeZone();
 runCountdowns();

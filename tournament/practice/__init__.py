@@ -1,0 +1,1 @@
+"""Playing with nothing at stake: sparring, and practice tables."""

@@ -1,0 +1,1 @@
+"""Agents that a coach keeps from table to table: their versions, results and lineup files."""

@@ -1,0 +1,167 @@
+"""Between a saved agent and a seat: what it brings to a table, and what is saved back."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from agents.cast import PERSONAS
+from agents.sentences import gist, names_in
+from arena import codec
+from arena.text import one_line
+from tournament.accounts.models import User
+from tournament.coaching.access import require_a_reader
+from tournament.coaching.character import read_temperament
+from tournament.coaching.models import Order
+from tournament.coaching.order_editing import read_order
+from tournament.coaching.orders import order_list
+from tournament.coaching.red_lines import red_lines_of
+from tournament.common.errors import Refusal
+from tournament.saved_agents import editing
+from tournament.saved_agents.access import agents_of
+from tournament.saved_agents.comparing import Difference, differences
+from tournament.saved_agents.models import AgentVersion, Playbook, SavedAgent
+from tournament.tables.access import access_own_seat
+from tournament.tables.locking import LockedSeat, locked_seat, locked_table
+from tournament.tables.models import Seat, Tournament
+
+
+def new_seat(
+    table: Tournament,
+    coach: User,
+    agent_id: int | None,
+    name: str,
+    persona: str,
+    temperament: str = "",
+) -> Seat:
+    """Unsaved, and with its name unchecked. A saved agent brings whatever is left empty."""
+    seat = Seat(tournament=table, coach=coach, name=name)
+    if agent_id is not None:
+        if (agent := agents_of(coach).filter(pk=agent_id).first()) is None:
+            raise Refusal("You have no such agent. It may have been deleted.", field="agent")
+        playbook = agent.latest.playbook(table.game_name)
+        seat.name, seat.emblem = name or agent.name, agent.emblem
+        seat.saved_agent, seat.agent_version = agent, agent.latest
+        persona, temperament = persona or agent.latest.persona, temperament or playbook.temperament
+        if table.allows_red_lines:
+            seat.red_lines = [codec.dump(line) for line in playbook.red_lines]
+    if table.model:
+        seat.persona = persona
+    else:
+        seat.temperament = read_temperament(table.game_name, temperament)
+    return seat
+
+
+def take_orders(seat: LockedSeat) -> None:
+    """Give a new seat its saved agent's orders."""
+    if seat.agent_version and not seat.temperament:
+        texts = seat.agent_version.playbook(seat.tournament.game_name).orders
+        Order.objects.bulk_create(
+            Order(seat=seat, text=text, rank=rank) for rank, text in enumerate(texts, start=1)
+        )
+
+
+def keep_new_agent(seat: LockedSeat) -> None:
+    if namesake := agent_for(seat):
+        raise Refusal(
+            f"You have an agent called {namesake.name} already. Enter with that one, or choose"
+            " another name.",
+            field="name",
+        )
+    _save(seat, Draft.of(seat))
+
+
+def agent_for(seat: Seat) -> SavedAgent | None:
+    """The one that it came from or, failing that, the coach's agent of the same name."""
+    assert seat.coach
+    own = seat.saved_agent_id and agents_of(seat.coach).filter(pk=seat.saved_agent_id).first()
+    return own or editing.agent_called(seat.coach, seat.name)
+
+
+class Draft(NamedTuple):
+    """What saving a seat would make of its agent."""
+
+    # None if a new one would be made.
+    agent: SavedAgent | None
+    persona: str
+    playbook: Playbook
+
+    @classmethod
+    def of(cls, seat: Seat) -> "Draft":
+        """What the table has no use for, such as orders among bots, stays as it was saved."""
+        table, agent = seat.tournament, agent_for(seat)
+        saved = agent.latest if agent else AgentVersion()
+        persona, playbook = saved.persona, saved.playbook(table.game_name)
+        if seat.temperament:
+            playbook = replace(playbook, temperament=seat.temperament)
+        else:
+            persona = persona if seat.persona in PERSONAS else seat.persona
+            playbook = replace(playbook, orders=_orders_to_save(seat, playbook.orders))
+        if table.allows_red_lines:
+            lines = tuple(line for line in red_lines_of(seat) if not line.player)
+            playbook = replace(playbook, red_lines=lines)
+        return cls(agent, persona, playbook)
+
+    def differences(self, seat: Seat) -> list[Difference]:
+        old = self.agent.latest if self.agent else AgentVersion()
+        playbooks = old.playbooks | {seat.tournament.game_name: codec.dump(self.playbook)}
+        return differences(old, AgentVersion(persona=self.persona, playbooks=playbooks), seat.name)
+
+
+def naming_a_rival(seat: Seat, orders: Sequence[str]) -> list[str]:
+    """Those that will mean little at another table. Before the start, names are secret."""
+    table = seat.tournament
+    rivals = table.seats.exclude(pk=seat.pk).values_list("name", flat=True)
+    return [text for text in orders if table.names_are_public and names_in(text, rivals)]
+
+
+def save_seat(coach: User, table_id: int, *, leave_out: Collection[str] = ()) -> SavedAgent:
+    """Save the seat's coaching as a new version, without the orders in `leave_out`."""
+    with locked_table(table_id) as table, editing.locked_agents(coach):
+        seat = locked_seat(table, access_own_seat(coach, table_id))
+        draft, unwanted = Draft.of(seat), set(map(gist, leave_out))
+        orders = tuple(text for text in draft.playbook.orders if gist(text) not in unwanted)
+        return _save(seat, draft._replace(playbook=replace(draft.playbook, orders=orders)))
+
+
+def keep_lesson(coach: User, table_id: int, text: str) -> SavedAgent:
+    """Add an order to the seat's saved agent, for its next table. It is saved first if need be."""
+    text = read_order(text)
+    with locked_table(table_id) as table, editing.locked_agents(coach):
+        seat = locked_seat(table, access_own_seat(coach, table_id))
+        require_a_reader(seat)
+        agent = agent_for(seat) or _save(seat, Draft.of(seat))
+        playbook = agent.latest.playbook(table.game_name)
+        try:
+            playbook = editing.revised(table.game, playbook, orders=[*playbook.orders, text])
+        except Refusal as refusal:
+            advice = f"Shorten the lesson, or take an order from {agent.name} first."
+            raise Refusal(f"{refusal} {advice}", field="text") from None
+        origin = f"A lesson from {table.name}"
+        editing.add_version(agent, origin, agent.latest.persona, {table.game_name: playbook})
+        return agent
+
+
+def _save(seat: LockedSeat, draft: Draft) -> SavedAgent:
+    table, agent = seat.tournament, draft.agent
+    assert seat.coach
+    origin = f"Saved from {table.name}"
+    playbooks = {table.game_name: editing.revised(table.game, draft.playbook)}
+    if agent:
+        editing.add_version(agent, origin, draft.persona, playbooks)
+    else:
+        agent = editing.create_agent(
+            seat.coach, name=seat.name, persona=draft.persona, playbooks=playbooks, origin=origin
+        )
+    seat.saved_agent, seat.revision = agent, seat.revision + 1
+    # Once a night has been played, a coach could pick which results their agent is known by.
+    if not seat.frozen_orders.exists():
+        seat.agent_version = agent.latest
+    seat.save(update_fields=["saved_agent", "agent_version", "revision"])
+    return agent
+
+
+def _orders_to_save(seat: Seat, saved: Sequence[str]) -> tuple[str, ...]:
+    """The seat's, and then any that the agent was given elsewhere since, such as a lesson."""
+    own = [one_line(order.text) for order in order_list(seat).at_dusk]
+    had = {gist(text) for text in (*own, *seat.orders.values_list("text", flat=True))}
+    return (*own, *(text for text in saved if gist(text) not in had))
