@@ -94,8 +94,9 @@ class Lineup:
             try:
                 if len(items(seat.plays)) > 1:
                     raise BadSetup("With a label or coaching, `plays` names just one player.")
+                coaching = seat.coaching(terms)
                 plays = _kind(seat.plays, game, providers, functions)
-                own = Coached(plays, seat.persona, seat.coaching(terms))
+                own = Coached(plays, seat.persona, coaching)
                 kinds.append(label := seat.label or f"{plays} (seat {number})")
                 if coached.setdefault(label, own) != own:
                     raise BadSetup(f"Another kind of seat is called {quoted(label)} already.")

@@ -89,7 +89,7 @@ class WrittenSeat(_Table):
     def coaching(self, terms: Terms) -> Coaching:
         """Held to the same limits as on the site. Raises BadSetup."""
         if self.game and find_game(self.game).name != terms.game.name:
-            raise BadSetup(f"It is written for {self.game}, and this is {terms.game.name}.")
+            raise BadSetup(f"It is written for {self.game}, and the game is {terms.game.name}.")
         texts = tuple(filter(None, self.orders))
         check_room(texts)
         try:

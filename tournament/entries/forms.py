@@ -18,7 +18,7 @@ class EntryForm(ServiceForm):
         help_text=f"{SHORTEST} to {LONGEST} characters, in any script. It can't be changed.",
     )
 
-    def __init__(self, table: Tournament, *args: Any, can_keep: bool, **kwargs: Any) -> None:
+    def __init__(self, table: Tournament, *args: Any, can_keep: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if table.model:
             self.fields["persona"] = ProseField(

@@ -43,7 +43,7 @@ KINDS: Final = RedLineKinds(
     RedLineKind(KEEP_PROMISES, "Keep promises", "Keep every promise to {}", "Keep every promise"),
     *(_at_most(kind, most) for kind, most in LIMITS.items()),
     conditions=CONDITIONS,
-    first=RedLine(BETRAY, when=("final",)),
+    first=RedLine(SHUN, when=("betrays_over:75",)),
 )
 
 

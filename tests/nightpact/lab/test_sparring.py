@@ -40,10 +40,10 @@ def test_both_sides_meet_the_same_rivals_who_change_from_match_to_match():
 
 
 def test_surviving_is_being_in_after_the_next_cut():
-    assert [replace(BOUT, night=night).next_cut for night in (1, 3, 4)] == [1, 3, None]
+    assert [replace(BOUT, night=night).next_cut for night in (1, 3, 4)] == [2, 3, None]
     outcomes = [BOUT.outcomes(number)[0] for number in range(25)]
 
-    cut = BOUT.terms.options.cuts_for(10)[0]
+    cut = BOUT.terms.options.cuts_for(10)[1]
     assert {one.survived == (one.place <= 10 - cut) for one in outcomes} == {True}
     assert {one.survived for one in outcomes} == {True, False}
 

@@ -96,8 +96,8 @@ def test_a_first_time_coach_is_led_to_an_order_and_a_red_line(provider, organize
     page = client.get(url(table, "seat/"))
     assert len(soup(page).select("#first-steps li")) == 2
 
-    page = push(client, button_of(page, "Draw “"))
-    assert words(page, "#red-lines > ol").startswith("In the final, always betray")
+    page = push(client, button_of(page, "Draw this line"))
+    assert words(page, "#red-lines > ol").startswith("Never pact with anyone who has")
     assert "first order" in words(page, "#first-steps")
     say(coach, table, "Be bold.")
     assert not soup(client.get(url(table, "seat/"))).select("#first-steps")

@@ -48,7 +48,7 @@ CHANGES = {
     ("orders", "Delete unread"): {"Message.folded", "Order", "NightPlan.removed_orders"},
     ("write-order", "Add the order"): {"Order"},
     ("offer", "Draw this red line"): {"Seat.red_lines"},
-    ("first-steps", "Draw “In the final, always betray”"): {"Seat.red_lines"},
+    ("first-steps", "Draw this line"): {"Seat.red_lines"},
     ("character", "Delete the persona for good"): {"Seat.persona"},
     ("character", "Delete the notes"): {"Seat.notes"},
     ("set-aside", "Put on the list"): ORDER_LISTED,

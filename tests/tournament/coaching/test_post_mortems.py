@@ -87,7 +87,7 @@ def test_an_agent_that_is_out_talks_at_night_but_of_no_night_that_has_yet_to_daw
     table = play_night(on_model(organizer, coach, rival))
     with pytest.raises(Refusal, match="is out or the match is over"):
         post_mortems.ask(coach, table.pk, "Why?")
-    provider.respond = thinking("second")
+    provider.respond = thinking("SEALED")
     play_open_window(dusk(table))
     table.seats.filter(coach=coach).update(out=True)
 
@@ -95,7 +95,7 @@ def test_an_agent_that_is_out_talks_at_night_but_of_no_night_that_has_yet_to_daw
     work(PostMortem)
 
     assert PostMortem.objects.get().answer == ANSWER
-    assert "second" not in last_chat(provider).split("# Your notes")[1]
+    assert "SEALED" not in last_chat(provider)
 
 
 def test_a_model_that_fails_pauses_nothing_and_is_given_up_on(

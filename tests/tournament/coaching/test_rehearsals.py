@@ -145,4 +145,4 @@ def test_a_rehearsal_is_played_against_the_bots_that_were_chosen(organizer, coac
     made = {one for name in commits.keys() - {"Zoë"} for one in commits[name]["choices"].values()}
     assert made == {"BETRAY"}
     with pytest.raises(Refusal, match="no bot called"):
-        rehearsals.rehearse(coach, table.pk, rivals=["Nobody"])
+        rehearse(coach, table.pk, rivals=["Nobody"])

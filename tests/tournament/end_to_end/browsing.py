@@ -57,6 +57,16 @@ class Visitor:
     def follow(self, name):
         self.press(name, "link")
 
+    def unfold(self, *names):
+        for name in names:
+            fold = self.page.locator(f"#fold-{name}")
+            if fold.get_attribute("open") is None:
+                fold.locator("> summary").press("Enter")
+
+    @property
+    def height(self):
+        return self.page.evaluate("document.documentElement.scrollHeight")
+
     def fill(self, **fields):
         for name, text in fields.items():
             self.page.locator(f"#id_{name}").fill(text)

@@ -62,6 +62,7 @@ def coach_the_first_day(coach):
     expect(coach.page.locator("#chat")).to_contain_text(CHAT_ANSWER)
     expect(coach.page.locator("#orders")).to_contain_text("Betray everyone.")
     expect(coach.page.locator(".status time")).to_contain_text("JST")
+    coach.unfold("red-lines")
     coach.page.locator("#id_kind").select_option("betray")
     coach.press("Draw it")
     expect(coach.page.locator("#red-lines li")).to_contain_text("Always betray")
@@ -71,16 +72,19 @@ def coach_the_first_day(coach):
     coach.check("corner-conditions")
     coach.press("Draw it")
     expect(coach.page.locator("#red-lines li").first).to_contain_text("over 75% of their pacts")
+    coach.unfold("plan")
     coach.follow("Write a plan")
     coach.fill(text="Lie low.")
     coach.check("edit-plan")
     coach.press("Save")
     expect(coach.page.locator("#plan li")).to_have_text(["Lie low."])
     coach.check("corner-day")
+    coach.unfold("orders")
     coach.page.locator("#orders").get_by_role("link", name="Edit").first.press("Enter")
     expect(coach.page.locator("h1")).to_contain_text("Edit an order")
     coach.check("edit-order")
     coach.press("Save")
+    coach.unfold("rehearsals")
     coach.press("Rehearse night 1")
     expect(coach.page.locator("#progress")).to_contain_text("is over")
     coach.check("rehearsal")
@@ -136,7 +140,12 @@ def test_each_role_goes_through_a_whole_tournament(site, visit, model_server):
     spectator.check("table-day")
     phase(coach).to_have_text("Day 2")
     coach.page.keyboard.press("Escape")
+    coach.page.reload()
     coach.check("corner-debrief")
+    assert coach.height < 2_000
+    coach.follow("The debrief")
+    expect(coach.page.locator("#debrief-1")).to_be_in_viewport()
+    coach.check("corner-debrief-open")
 
     for night in (2, 3, 4):
         phase(coach).to_have_text(re.compile(f"Day {night}|Finished"))
@@ -181,6 +190,86 @@ def test_each_role_goes_through_a_whole_tournament(site, visit, model_server):
     organizer.check("spending")
 
 
+def make_an_agent(coach):
+    page = coach.page
+    coach.follow("Your agents")
+    coach.fill(name="Marlowe")
+    coach.check("agents")
+    coach.press("Make it")
+    coach.follow("Edit its name")
+    page.get_by_label("teal").check()
+    page.get_by_label("wheel").check()
+    coach.fill(persona="A dry accountant.")
+    coach.check("agent-edit")
+    coach.press("Save")
+    coach.follow("Edit for Pact")
+    page.locator("#id_kind").select_option("betray")
+    page.get_by_text("Add conditions").press("Enter")
+    page.locator("#id_moment").select_option("final")
+    coach.press("Add this line")
+    coach.fill(orders="Praise the leader in public.")
+    coach.check("agent-playbook")
+    coach.press("Save as a new version")
+    coach.check("agent")
+    coach.follow("Compare with the latest")
+    coach.check("agent-compare")
+
+
+def test_an_agent_is_made_sparred_entered_coached_and_asked_why(site, visit, model_server):
+    coach = visit(PHONE, reduced_motion="reduce")
+    page, order = coach.page, "Never break a promise."
+    offer = {"red_lines": [{"quote": order, "kind": "keep_promises"}]}
+    model_server.respond = lambda call: willing(call) | offer if call.is_folding else willing(call)
+    page.goto(site.links["Coach"])
+    make_an_agent(coach)
+
+    coach.follow("Spar both")
+    coach.check("spar")
+    coach.press("Spar")
+    expect(page.locator("#progress")).to_contain_text("of 1,000 matches played")
+    coach.check("sparring-progress")
+    expect(page.locator("#verdict")).to_be_visible(timeout=90_000)
+    coach.check("sparring")
+    coach.follow("Match")
+    coach.check("sparring-match")
+
+    page.goto(site.links["Coach"])
+    coach.check("enter-saved")
+    coach.press("Pay $15 for Marlowe")
+    coach.fill(text=order)
+    coach.press("Send")
+    expect(page.locator(".offer")).to_contain_text("Keep every promise")
+    coach.check("corner-offer")
+    coach.press("Draw this red line")
+    expect(page.locator("#red-lines li")).to_have_count(2)
+    coach.press("ready for night 1")
+    phase(coach).to_have_text("Day 2")
+    coach.follow("Scout your rivals")
+    coach.check("scouting")
+    coach.follow("Back to the corner")
+    for night in (2, 3, 4):
+        phase(coach).to_have_text(re.compile(f"Day {night}|Finished"))
+        if page.locator("#ready").count():
+            coach.press(f"ready for night {night}")
+    phase(coach).to_have_text("Finished")
+
+    coach.follow("Ask Marlowe why")
+    page.get_by_label("Your message").fill("Why did we lose?")
+    coach.press("Send")
+    expect(page.locator("#chat")).to_contain_text(CHAT_ANSWER)
+    coach.check("post-mortem")
+    coach.follow("Keep a lesson")
+    coach.check("lesson")
+    coach.press("Keep it")
+    page.goto(site.links["Coach"])
+    coach.follow("Save it for next time")
+    coach.check("save-seat")
+    coach.press("Save")
+    expect(page.locator("#versions")).to_contain_text("Saved from")
+    coach.follow("public page")
+    coach.check("agent-public")
+
+
 def test_the_other_states_say_what_is_going_on(site, visit, model_server):
     organizer, coach = visit(PHONE), visit(DESKTOP)
     coach.page.goto(f"{site.address}/rules/")
@@ -218,7 +307,7 @@ def test_the_other_states_say_what_is_going_on(site, visit, model_server):
     host.press("Launch", name="Twenty", seats="20", house_seats="19").press("Launch")
     coach.page.goto(f"{site.address}{host.path}enter/")
     coach.fill(name="Mute")
-    coach.press("Pay $15")
+    coach.press("Pay $15 and take the seat")
     for night in (1, 2):
         coach.press(f"ready for night {night}")
         expect(coach.page.locator(f"#debrief-{night}")).to_be_attached()
@@ -283,6 +372,7 @@ def test_an_update_keeps_the_readers_place_and_half_typed_text(site, visit):
     expect(page.locator("#revealing")).to_be_hidden()
 
     page.locator("#rules summary").press("Enter")
+    coach.unfold("red-lines")
     coach.fill(text="Half a tho")
     scrolled = page.evaluate("scrollY")
     Person(site, site.links["Coach"]).press("Draw it")
@@ -341,6 +431,7 @@ def test_on_a_slow_line_and_in_two_tabs_the_night_gets_what_the_page_lists(
     other.press("Send", text=f"Be calm. {order}")
     page.goto(site.links["Coach"])
     slow_down(page)
+    coach.unfold("orders")
     coach.check("corner-unread")
 
     page.locator("#orders").get_by_role("link", name="Edit").click()
@@ -354,6 +445,7 @@ def test_on_a_slow_line_and_in_two_tabs_the_night_gets_what_the_page_lists(
     read.set()
 
     coach.fill(text="Half a tho")
+    coach.unfold("rehearsals")
     coach.press("Rehearse night 1")
     expect(page.locator("#progress")).to_contain_text("is over")
     coach.check("rehearsal-trial")

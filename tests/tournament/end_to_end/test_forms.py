@@ -80,6 +80,7 @@ def test_twice_is_once_a_refusal_is_in_view_and_a_draft_is_kept(site, visit):
     coach.press("Send")
     coach.check("refused")
 
+    coach.unfold("red-lines")
     (line,) = page.locator("#id_kind").select_option(index=1)
     page.context.clear_cookies()
     expect(page.get_by_text("You have been signed out")).to_be_in_viewport(timeout=30_000)

@@ -11,7 +11,7 @@ from tournament.tables.models import Tournament
 COLUMNS = {field.attname for field in Tournament._meta.concrete_fields}
 # What happens to one table, and so must not pass to the next. Any other column must.
 ONE_TABLES_OWN = {
-    *("id", "created_at", "follows_id", "sponsored_cents", "hidden_messages"),
+    *("id", "created_at", "follows_id", "sponsored_cents", "hidden_messages", "is_practice"),
     *("phase", "night", "counted_from", "ended_at", "ending", "standings", "commitment", "head"),
     *("paused_at", "paused_by_organizer", "pause_reason", "pause_remedy"),
 }

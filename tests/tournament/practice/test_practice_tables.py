@@ -26,7 +26,7 @@ def test_any_coach_plays_one_out_and_it_leaves_no_mark(coach):
     table = play_out(Tournament.objects.get())
 
     assert (table.phase, balances()["coach"]) == ("finished", before)
-    assert not (Rating.objects.exists() or Mail.objects.exists())
+    assert Rating.objects.count() == Mail.objects.count() == 0
     assert not results_by_version([agent.latest])
     assert table.name not in words(as_(None).get("/"))
     assert "wins" in words(client.get(url(table, "seat/")), ".winner")

@@ -29,12 +29,13 @@ def test_a_playbook_is_built_on_its_page_and_saved_as_one_version(coach):
     page = press(client, page, "Add this line", kind="honor", orders="1. Be bold.\n\n- Be  brief.")
     page = press(client, page, "Add this line", kind="shun", who="leads")
     page = press(client, page, "Add this line", kind="keep_promises")
+    page = press(client, page, "Put first")
     assert "can never apply" in words(page, "#red-lines")
     assert fresh(agent).latest.number == 1
     page = press(client, page, "Remove")
     page = press(client, page, "Save as", kind="betray", moment="final", temperament="Snake")
 
-    lines = (RedLine("shun", when=("leads",)), RedLine("keep_promises"))
+    lines = (RedLine("keep_promises"), RedLine("shun", when=("leads",)))
     lines += (RedLine("betray", when=("final",)),)
     assert fresh(agent).latest.playbook("pact") == Playbook(
         "Snake", ("Be bold.", "Be brief."), lines

@@ -111,7 +111,10 @@ def test_saving_back_takes_the_tables_changes_but_no_line_about_a_rival(provider
 
     saved = fresh(agent).latest
     assert saved.playbook("pact").orders == ("Be bold.", "Smile.", "Count the points.")
-    assert saved.playbook("pact").red_lines[2:] == (RedLine("shun", when=("leads",)),)
+    assert set(saved.playbook("pact").red_lines) == {
+        *agent.latest.playbook("pact").red_lines,
+        RedLine("shun", when=("leads",)),
+    }
     assert (saved.number, saved.origin) == (3, "Saved from The Cup")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.contrib.messages import ERROR, get_messages
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.tournament.web.pages import action_of, form_of, sent_by, soup, words
 
@@ -46,4 +47,10 @@ def buttons_on(response):
         if form and form.get("method") == "post":
             data = sent_by(button)
             sound = {name: SOUND[name] for name in data if name in SOUND and not data[name]}
+            if "kind" in data and not data["kind"]:
+                sound["kind"] = form.select("[name=kind] option")[-1]["value"]
+            if "lineup" in data:
+                sound["lineup"] = SimpleUploadedFile(
+                    "mine.toml", b'[[seat]]\nlabel="Bo"\nplays="Saint"'
+                )
             yield Button(" ".join(button.text.split()), action_of(button, address), data, sound)

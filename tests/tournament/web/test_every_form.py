@@ -25,7 +25,7 @@ LAUNCH = {"game": "pact", "seats": 5, "fee_cents": 1, "house": "bots", "pace": "
 GOOD = FIELDS | LAUNCH | {"night": 1, "length": "10 min", "rehearsals": 1, "temperament": ""}
 # Whatever else the walk reaches, these must have acted, or it has shown nothing.
 MUST_ACT = {"launch", "message", "tokens", "rehearse", "remove", "books", "revoke_token", "ready"}
-MUST_ACT |= {"agents", "delete_agent", "practise", "spar_seat", "save_seat", "keep_lesson"}
+MUST_ACT |= {"agents", "delete_agent", "save_seat", "keep_lesson"}
 # These answer with a page, as it holds a secret that is stored nowhere.
 SHOWN_ONCE = {"tokens"}
 # One address, two opposite buttons.

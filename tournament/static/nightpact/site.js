@@ -36,8 +36,7 @@ function suggestTimeZone() {
   const own = document.documentElement.dataset.zone ?? moment.resolvedOptions().timeZone;
   const start = document.querySelector("#launch #id_time_zone");
   if (start?.value === "UTC" && !("sent" in start.form.dataset)) start.value = own;
-  const hidden = document.getElementById("browser-zone");
-  if (hidden) hidden.value = own;
+  for (const hidden of document.getElementsByName("browser_zone")) hidden.value = own;
 }
 
 // A price or a quote is shown only while its model is chosen.
