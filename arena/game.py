@@ -16,7 +16,7 @@ from arena.menu import Menu, Move
 from arena.names import check_name
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
-from arena.statistics import Deceit, Habit, Question, Statistics
+from arena.statistics import Deceit, Gift, Habit, Question, Statistics
 from arena.talk import Said
 from arena.text import excerpt, unambiguous
 from arena.values import value
@@ -151,6 +151,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     def deceits(self, events: Sequence[Event]) -> Sequence[Deceit]:
         """Every lie of a finished match, in a game that can tell one."""
+        return ()
+
+    def gifts(self, events: Sequence[Event]) -> Iterable[Gift]:
+        """Every gift of a finished match, in a game in which one player can feed another."""
         return ()
 
     # The player's half: nothing here may reveal more than the player's own events do.

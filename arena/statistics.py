@@ -38,6 +38,14 @@ class Deceit(NamedTuple):
     paid: bool
 
 
+class Gift(NamedTuple):
+    """Score that one player gained at another's cost, and that the loser could have planned."""
+
+    giver: str
+    taker: str
+    amount: int
+
+
 class Statistics(NamedTuple):
     # For every player, a rate for every one of the game's habits, by name.
     conduct: Mapping[str, Mapping[str, Rate]]

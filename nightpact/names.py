@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 from typing import Final
 
 from confusable_homoglyphs.confusables import confusables_data
@@ -55,9 +56,11 @@ def with_stand_ins(name: str, game: AnyGame, seats: int) -> list[str]:
     return names[:seats]
 
 
-def _shapes(name: str) -> set[str]:
+# Each entrant to a cup is compared with up to a thousand others.
+@lru_cache(maxsize=4_096)
+def _shapes(name: str) -> frozenset[str]:
     """How the name looks as it is typed, and in small letters: I passes for l, and also for i."""
-    return {_shape(name), _shape(name.casefold())}
+    return frozenset((_shape(name), _shape(name.casefold())))
 
 
 def _shape(text: str) -> str:

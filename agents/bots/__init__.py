@@ -18,6 +18,10 @@ BOTS: Final[dict[str, tuple[Bot, ...]]] = {game: _FOLDERS[game].BOTS for game in
 HOUSE_BOTS: Final[dict[str, tuple[Bot, ...]]] = {
     game: getattr(_FOLDERS[game], "HOUSE_BOTS", BOTS[game]) for game in GAMES
 }
+# The one that plays on for a seat that is disqualified. It favours nobody.
+NEUTRAL_BOTS: Final[dict[str, Bot]] = {
+    game: getattr(_FOLDERS[game], "NEUTRAL_BOT", HOUSE_BOTS[game][0]) for game in GAMES
+}
 # For `play` and `simulate` alone, and only when named. The site never seats them.
 LAB_BOTS: Final[dict[str, tuple[Bot, ...]]] = {
     game: getattr(_FOLDERS[game], "LAB_BOTS", ()) for game in GAMES

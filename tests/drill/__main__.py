@@ -19,6 +19,7 @@ from tests.drill.coaches import coaching
 from tests.drill.faults import JUST_TICKED, MODEL_TIMEOUT, Faults, insist
 from tests.drill.gate import Gate
 from tests.drill.model import DrillModel, Purchases
+from tests.drill.season import Season
 from tests.model_server import CHAT_ANSWER
 from tests.production.deployment import Deployment
 from tests.production.seeding import seat_tables, use_database
@@ -33,6 +34,7 @@ AT_NIGHT = "SELECT 1 FROM tournament_tournament WHERE phase = 'night'"
 WINDOWS = """
     SELECT thought, tournament_id, number
     FROM tournament_decision JOIN tournament_window w ON w.id = window_id
+    WHERE tournament_id = ANY(%s)
 """
 CALLS = "SELECT count(*) FROM tournament_modelcall WHERE outcome = ANY(%s)"
 
@@ -68,6 +70,7 @@ class Drill:
         )
         # Nobody coaches the last table, so it is still on its first day for the blackout.
         self.tokens.popitem()
+        self.season = Season(seed)
         self.first_day = postgres.back_up("seated")
 
     @contextmanager
@@ -81,7 +84,14 @@ class Drill:
 
     def calm(self):
         with self.site("calm", self.first_day) as site, coaching(site, self.tokens) as outcome:
+            sql = partial(self.postgres.sql, "calm")
+            self.season.set_off(sql, day_seconds=1)
             self.records, self.chats = outcome(LONGEST_WAIT)
+            heats, places, rounds = self.cup = self.season.outcome(sql, LONGEST_WAIT)
+            check(
+                rounds == [(1, "finished"), (2, "open"), (3, None)],
+                f"a cup of {len(places)} played {len(heats)} heats, and its season's next opened",
+            )
             for record in self.records.values():
                 recount(Record.model_validate(record))
             windows = [window for record in self.records.values() for window in record["windows"]]
@@ -91,7 +101,8 @@ class Drill:
                 not defaults, f"{len(self.records)} records of {moves} moves; {defaults} defaults"
             )
             self.windows = {
-                prompt: window for prompt, *window in self.postgres.sql("calm", WINDOWS)
+                prompt: window
+                for prompt, *window in self.postgres.sql("calm", WINDOWS, list(self.tokens))
             }
             check(len(self.windows) == moves, "each move had a prompt of its own")
             self._check_purchases()
@@ -108,12 +119,13 @@ class Drill:
         ):
             draws = random.Random(self.seed)
             faults = Faults(site, self.postgres, "storm", self.model, gate, self.windows, draws)
+            self.season.set_off(partial(insist, self.postgres, "storm"), day_seconds=5 + 8 * rounds)
             self._strike(faults, faults.schedule(rounds), gate)
             gate.open()
             with faults.call_in_the_air():
                 backup = self.postgres.back_up("storm")
             self.model.is_slow = False
-            self._compare(*outcome(LONGEST_WAIT))
+            self._compare("storm", *outcome(LONGEST_WAIT))
             self._check_interruptions(faults.interruptions)
             self._show_the_damage()
         return backup
@@ -125,7 +137,7 @@ class Drill:
         check(calls and self.postgres.sql("peek", AT_NIGHT), f"it has {calls} calls in the air")
         with self.site("restored", backup) as site:
             with coaching(site, self.tokens) as outcome:
-                self._compare(*outcome(LONGEST_WAIT))
+                self._compare("restored", *outcome(LONGEST_WAIT))
             yield site
 
     def blackout(self, site):
@@ -150,9 +162,12 @@ class Drill:
         until(lambda: sql(AT_NIGHT))
 
     def _strike(self, faults, schedule, gate):
+        sql, during_the_cup = partial(insist, self.postgres, "storm"), []
+
         def strike(number, name):
             gate.ration(number / len(schedule))
             misses = faults.strike(name)
+            during_the_cup.append(not self.season.has_ended(sql))
             with (self.logs / "faults.txt").open("a") as log:
                 print(time.strftime("%X"), name, file=log)
             return misses
@@ -162,8 +177,13 @@ class Drill:
         for name, times in sorted(Counter(schedule).items()):
             print(f"       {times:3} × {name}")
         print(f"       {len(schedule)} faults struck work in progress; {misses} more tries missed")
+        check(any(during_the_cup), f"{sum(during_the_cup)} of them came before the cup's end")
 
-    def _compare(self, records, chats):
+    def _compare(self, database, records, chats):
+        cup = self.season.outcome(partial(self.postgres.sql, database), LONGEST_WAIT)
+        check(
+            cup == self.cup, "the cup's heats and prizes, and the season's rounds, are as in calm"
+        )
         changed = [table for table in records if records[table] != self.records[table]]
         check(not changed, f"{len(records) - len(changed)} records are the same as in calm")
         check(chats == self.chats, "every message and its answer are the same as in calm")

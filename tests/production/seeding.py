@@ -3,12 +3,14 @@
 import logging
 import os
 import random
+from datetime import timedelta
 from unittest import mock
 
 import django
 from django.contrib.auth import get_user_model
 from django.core.management import call_command
 from django.db import connection, transaction
+from django.utils import timezone
 
 from agents.cast import NAMES, stock_persona
 from agents.llm.meter import Tally
@@ -72,6 +74,32 @@ def seat_free_tables(count, **plan):
                 phases.advance(table)
     hang_up()
     return ids
+
+
+def seat_cup(entries, *, seed, rounds=0, **plan):
+    """The id of a cup of bots, all entered, which starts in a day. With `rounds`, it begins a season."""
+    from agents.bots import BOTS
+    from tests.tournament.clubs.making import agent_name
+    from tournament.clubs.management import found_club
+    from tournament.entries import entering
+    from tournament.launching import launcher
+    from tournament.money import ledger
+    from tournament.seasons.schedule import begin_season
+    from tournament.tables.launch_terms import LaunchTerms
+
+    organizer, draws = _organizer(), random.Random(seed)
+    club, start = found_club(organizer, name="The Owls"), timezone.now() + timedelta(days=1)
+    terms = LaunchTerms(name="The Open", club=club.pk, entries=entries, starts_at=start, **plan)
+    with mock.patch("secrets.token_hex", lambda size: draws.randbytes(size).hex()):
+        cup = launcher.launch(organizer, terms)
+    if rounds:
+        begin_season(organizer, tournament=cup.pk, name="Winter", time_zone="UTC", rounds=rounds)
+    for name in map(agent_name, range(entries)):
+        (coach := _coach(name, cup.pk)).save()
+        ledger.open_wallet(coach)
+        entering.enter(coach, cup.pk, name=name, temperament=draws.choice(BOTS["pact"]).name)
+    hang_up()
+    return cup.pk
 
 
 def _organizer():

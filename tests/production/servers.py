@@ -1,4 +1,4 @@
-"""Debian's PostgreSQL, Redis and nginx, each on loopback and in a folder of its own."""
+"""Debian's PostgreSQL, Redis, nginx and Caddy, each on loopback and in a folder of its own."""
 
 import os
 import re
@@ -215,3 +215,34 @@ class Nginx(Server):
     def command(self):
         here = f"daemon off; pid {self.folder}/pid;"
         return [program("nginx"), "-c", self.folder / "nginx.conf", "-e", "stderr", "-g", here]
+
+
+class Caddy(Server):
+    """With the Caddyfile that is shipped, and a certificate from its own authority."""
+
+    stopped_by = signal.SIGTERM
+
+    def __init__(self, web_port):
+        self.web_port = web_port
+
+    def prepare(self):
+        shipped = (DEPLOY / "serve/Caddyfile").read_text()
+        here = shipped.replace("nightpact.example.com", f"https://127.0.0.1:{self.port}")
+        # It must call no other host, listen on loopback alone, and leave this machine's trust be.
+        alone = (
+            "admin off",
+            "local_certs",
+            "skip_install_trust",
+            "default_bind 127.0.0.1",
+            "auto_https disable_redirects",
+            f"storage file_system {self.folder}",
+        )
+        options = "\n".join(["{", *alone, "}", ""])
+        (self.folder / "Caddyfile").write_text(options + here.replace(":8000", f":{self.web_port}"))
+        self.authority = self.folder / "pki/authorities/local/root.crt"
+
+    def is_ready(self):
+        return super().is_ready() and any(self.folder.glob("certificates/**/*.json"))
+
+    def command(self):
+        return ["env", f"XDG_CONFIG_HOME={self.folder}", program("caddy"), "run"]

@@ -72,7 +72,7 @@ def test_a_unit_runs_the_same_command_as_compose(service):
 
 @pytest.mark.slow
 def test_systemd_finds_no_fault_in_the_units(tmp_path):
-    for unit in UNITS.iterdir():
+    for unit in (*UNITS.iterdir(), DEPLOY / "serve/nightpact.service"):
         (tmp_path / unit.name).write_text(
             unit.read_text().replace("/opt/nightpact/venv", sys.prefix)
         )

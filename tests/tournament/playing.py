@@ -15,6 +15,7 @@ from tournament.accounts.models import User
 from tournament.coaching import chat
 from tournament.coaching.models import Answer, Folding, Planning, PostMortem, Rehearsal
 from tournament.config import tasks
+from tournament.cups.models import CupStep
 from tournament.entries import entering
 from tournament.jobs import leases
 from tournament.jobs.celery import app
@@ -27,9 +28,10 @@ from tournament.money.models import Account, Reconciliation
 from tournament.nights import windows
 from tournament.nights.briefings import OpenWindow
 from tournament.nights.models import Window
-from tournament.notices.models import Mail
+from tournament.notices.models import Mail, Post
 from tournament.practice.models import Sparring
 from tournament.providers.models import ProviderLine
+from tournament.seasons.models import Fixture
 from tournament.spending.models import ModelCall
 from tournament.tables.launch_terms import LaunchTerms
 from tournament.tables.models import Phase
@@ -44,7 +46,10 @@ TASKS = {
     Sparring: tasks.spar,
     Window: tasks.play_window,
     Reconciliation: tasks.reconcile,
+    CupStep: tasks.step_cup,
+    Fixture: tasks.open_fixture,
     Mail: tasks.post,
+    Post: tasks.post_news,
 }
 SHORT = {"multipliers": [1, 2], "talk_windows": 1, "huddle_windows": 1}
 BRIEF = {"multipliers": [1], "talk_windows": 1, "huddle_windows": 1}
@@ -65,11 +70,12 @@ def enter(coach, table, name="Zoë", temperament="Saint", **more):
 
 
 def started(organizer, *coaches, seats=5, options=SHORT, **plan):
-    """A short tournament on its first day."""
+    """A short tournament on its first day, with no email of its start left to send."""
     plan |= {"seats": seats, "options": options, "house_seats": seats - len(coaches)}
     table = launch(organizer, **plan)
     for coach, name in zip(coaches, AGENTS, strict=False):
         enter(coach, table, name)
+    Mail.objects.filter(seat__tournament=table, occasion="started").delete()
     return fresh(table)
 
 
@@ -87,7 +93,7 @@ def seat_of(coach, table):
 
 def dusk(table):
     table = fresh(table)
-    for seat in table.seats.filter(coach__isnull=False, out=False):
+    for seat in table.seats.coached():
         phases.set_ready(seat.coach, table.pk, night=table.night, ready=True)
     return fresh(table)
 
@@ -107,7 +113,7 @@ def dawn_emails(table):
     """Play a night but for its emails, and give what sends them all in one task."""
     dusk(table)
     work(*(job_type for job_type in TASKS if job_type is not Mail))
-    return partial(tasks.post.run, *open_jobs(Mail).values_list("pk", flat=True))
+    return partial(tasks.post.run, *(one.pk for one in open_jobs(Mail).filter(occasion="dawn")))
 
 
 def say(coach, table, text):

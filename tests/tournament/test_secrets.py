@@ -19,10 +19,13 @@ from django.urls import URLResolver, get_resolver, resolve
 
 from tests.model_server import KEY, failure, willing
 from tests.tournament import playing
+from tests.tournament.clubs.making import club_of, enter_crowd, season_at
 from tests.tournament.playing import SHORT, enter, fresh, person, say, seat_of, work
 from tournament.accounts import tokens
 from tournament.accounts.permissions import set_organizer
+from tournament.clubs import management
 from tournament.coaching import character, plans, post_mortems, rehearsals
+from tournament.cups.models import CupStep
 from tournament.entries import entering
 from tournament.money.balances import top_ups_at
 from tournament.notices.mail import UNSUBSCRIBE_SALT
@@ -32,12 +35,14 @@ from tournament.practice import sparring
 from tournament.ratings.models import Rating
 from tournament.saved_agents import editing, seating
 from tournament.tables.models import Phase
+from tournament.tables.record import seed_of_the_draw
 from tournament.web import submissions
 
 # A stranger is not signed in. An outsider is, and may launch tables, but has no part in this one.
 EVERYONE = frozenset({"stranger", "outsider", "rival", "coach", "organizer"})
 SIGNED_IN = EVERYONE - {"stranger"}
 NOBODY = frozenset()
+IN_PLAY = (Phase.DAY, Phase.NIGHT, Phase.HEATS)
 AGENTS = {"coach": "Quillon", "rival": "Wrenna"}
 
 # The first match of "METHOD route" counts. Everyone else must be refused.
@@ -49,6 +54,11 @@ MAY_WRITE = {
     r" (tournaments/new|api/v1/tournaments|api/v1/quotes)/$": {"organizer", "outsider"},
     r" (home|accounts|api/v1/me)/": SIGNED_IN,
     r" unsubscribe/": EVERYONE,
+    r" (api/v1/)?(clubs|cups)/$": {"organizer", "outsider"},
+    r"<club_id>/leave/|^DELETE .*<club_id>/membership/": {"coach"},
+    # With no invitation, it changes nothing.
+    r"<club_id>/(join|membership)/": NOBODY,
+    r"<club_id>/|<season_id>/stop/|api/v1/seasons/$": {"organizer"},
 }
 # Good enough to pass every form, so that it is the check of access that refuses.
 FIELDS = {
@@ -63,6 +73,13 @@ FIELDS = {
     "sponsor": "Acme",
     "cents": 5,
     "reference": "another",
+    "reason": "Too good.",
+    "username": "coach",
+    "role": "organizer",
+    "invitation": "a guess",
+    "url": "https://hooks.invalid/",
+    "time_zone": "UTC",
+    **{"entries": 40, "rounds": 2, "tournament": 1},
     **dict.fromkeys(("ready", "pinned", "hidden", "repeats", "on"), True),
 }
 # Other points of view that an address offers.
@@ -75,6 +92,8 @@ QUERIES = {
 }
 # It is the same for everyone, and takes as long to make as a hundred other replies.
 SCHEMA = "api/v1/schema/"
+# These have a walk of their own, which also takes a cup and its heat through every table's routes.
+OF_CLUBS = re.compile(r"<(club|cup|season)_id>")
 PARAMETER = re.compile(r"<(\w+)>")
 
 
@@ -156,12 +175,13 @@ class Walk:
         assert fresh(table).phase == phase
         self.phase, self.found = phase, defaultdict(dict)
         # The outsider is for the door and for what the end unseals. In play, a rival knows more.
-        walkers = EVERYONE - {"outsider"} if phase in (Phase.DAY, Phase.NIGHT) else EVERYONE
+        walkers = EVERYONE - {"outsider"} if phase in IN_PLAY else EVERYONE
+        walked = [(route, view) for route, view in routes() if self.only(route)]
         for reader in sorted(walkers):
             # Writes come first, so that the pages show whatever a refusal left to be said.
-            for route, view in routes():
+            for route, view in walked:
                 self.try_to_write(reader, route, view)
-            for route, view in routes():
+            for route, view in walked:
                 if route != SCHEMA or (phase, reader) == (Phase.NIGHT, "organizer"):
                     self.read(reader, route, view)
         for what, (_, readers) in self.secrets.items():
@@ -200,7 +220,8 @@ class Walk:
                 needed = shape.get(
                     "required", ["name"] if route.endswith("/seat/") and method == "post" else []
                 )
-                yield method.upper(), {name: FIELDS[name] for name in needed}
+                given = FIELDS | ({"kind": "slack"} if "/hooks/" in route else {})
+                yield method.upper(), {name: given[name] for name in needed}
 
     def ask(self, reader, method, address, body=None):
         """The reply's status. A method that an address doesn't offer is tried only once."""
@@ -265,16 +286,19 @@ def pay(table, user, agent, reference):
     return fresh(seat)
 
 
-def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
-    provider, settings, organizer, coach, rival
-):
+@pytest.fixture
+def walk(provider, settings, organizer, coach, rival):
     settings.REQUESTS_A_MINUTE = 0
     settings.ACCOUNT_RATE_LIMITS = False
     outsider = person("outsider")
     set_organizer(outsider, allowed=True)
-    walk = Walk({"outsider": outsider, "rival": rival, "coach": coach, "organizer": organizer})
-    plant, reveal = walk.plant, walk.reveal
+    return Walk({"outsider": outsider, "rival": rival, "coach": coach, "organizer": organizer})
 
+
+def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
+    walk, provider, settings, organizer, coach, rival
+):
+    plant, reveal = walk.plant, walk.reveal
     plant("the model's key", NOBODY, KEY)
     plant("the site's key", NOBODY, settings.SECRET_KEY)
     settings.STRIPE_SECRET_KEY = plant("the processor's key", NOBODY)
@@ -322,6 +346,7 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
 
     seat = seat_of(coach, table)
     unsent = plant("the coach's unsent words", {"coach"})
+    walk.only = lambda route: not OF_CLUBS.search(route)
     walk.parameters = {
         "table_id": [table.pk],
         "top_up_id": [top_up.pk for top_up in top_ups_at(table)],
@@ -382,6 +407,56 @@ def test_no_route_gives_away_a_secret_or_lets_the_wrong_person_act(
     post_mortems.ask(coach, table.pk, "Why?")
     work()
     walk.everywhere(table, Phase.FINISHED)
+
+    assert not walk.faults, "\n".join(walk.faults)
+
+
+def test_nor_does_any_route_of_a_club_its_season_its_cup_or_a_heat(
+    walk, settings, organizer, coach, rival
+):
+    plant, reveal = walk.plant, walk.reveal
+    club = club_of(organizer, coach, banned := person("banned"))
+    plant("the club's invitation", {"organizer"}, club.invitation)
+    management.ban(organizer, club.pk, username=banned.username, reason=plant("why", {"organizer"}))
+    management.announce(organizer, club.pk, text=plant("the news", {"organizer", "coach"}))
+    season = season_at(club, terms={"entries": 11, "by_invitation": True})
+    cup = season.pattern
+    # Nothing is posted, as no job of that kind is run.
+    settings.POST_HOSTS = ["127.0.0.1:1"]
+    address = f"http://127.0.0.1:1/{plant('the address of the hook', NOBODY)}"
+    hook = management.add_hook(organizer, club.pk, kind="signed", url=address)
+    plant("the hook's secret", {"organizer"}, hook.secret)
+    plant("the invitation", {"organizer"}, cup.invitation)
+    plant("the cup's seed", NOBODY, cup.match.seed)
+    plant("the draw's seed", NOBODY, seed_of_the_draw(cup))
+    for name, user in (("coach", coach), ("rival", rival)):
+        enter(user, cup, plant(f"{name}'s agent", {name}, AGENTS[name]), invitation=cup.invitation)
+    for name in ("outsider", "organizer", "coach", "rival"):
+        plant(f"{name}'s email", NOBODY, f"{name}@example.com")
+    enter_crowd(cup, 8, invitation=cup.invitation)
+
+    walk.only = lambda route: OF_CLUBS.search(route) or "<table_id>" in route
+    names = {name for route, _ in routes() for name in PARAMETER.findall(route)}
+    walk.parameters = dict.fromkeys(names, (1,)) | {
+        "club_id": [club.pk],
+        "member_id": [club.members.get(user=coach).pk],
+        "ban_id": [club.bans.get().pk],
+        "hook_id": [hook.pk],
+        "season_id": [season.pk],
+        "cup_id": [cup.pk],
+        "table_id": [cup.pk],
+        "seat_id": [seat_of(coach, cup).pk],
+    }
+    walk.everywhere(cup, Phase.OPEN)
+
+    controls.start_now(organizer, cup.pk)
+    work(CupStep)
+    heat = cup.heats.get(seats__coach=coach)
+    plant("the heat's seed", NOBODY, heat.match.seed)
+    for what in ("the draw's seed", "coach's agent", "rival's agent"):
+        reveal(what)
+    walk.parameters["table_id"].append(heat.pk)
+    walk.everywhere(cup, Phase.HEATS)
 
     assert not walk.faults, "\n".join(walk.faults)
 

@@ -45,7 +45,7 @@ def test_a_demo_link_signs_nobody_in_to_production(client, settings, organizer):
     link = sign_in_path(organizer, launch(organizer))
     assert as_(None).get(link).status_code == 302
 
-    settings.EMBEDDED = False
+    settings.DEMO = False
 
     assert client.get(link).status_code == 404
 

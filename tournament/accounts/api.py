@@ -4,10 +4,10 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from tournament.accounts import preferences, serializers, tokens
+from tournament.accounts import own_data, preferences, serializers, tokens
 from tournament.accounts.models import User
 from tournament.accounts.permissions import has_verified_email, is_organizer
-from tournament.api.fields import Input, Line
+from tournament.api.fields import Input, Line, Shape
 from tournament.api.operations import Accounts, Caller, calls, operation
 from tournament.coaching.serializers import Seat
 from tournament.money import ledger
@@ -34,6 +34,26 @@ class Me(Accounts):
         kept: dict[str, Any] = {"time_zone": user.time_zone, "wants_mail": user.wants_mail}
         preferences.set_preferences(user, **kept | changes)
         return _account(user)
+
+
+class Closing(Input):
+    username = Line(help_text="Your own, to show that you mean it.")
+
+    sample = {"username": "not-mine"}
+
+
+class OwnData(Shape):
+    export = s.JSONField()
+
+
+class Export(Accounts):
+    @operation("Export your data", gives=OwnData)
+    def get(self, request: Caller) -> object:
+        return {"export": own_data.export_data(request.user)}
+
+
+class Close(Accounts):
+    post = calls(own_data.close_account, "Close your account, for good", takes=Closing)
 
 
 class TopUp(Accounts):

@@ -14,3 +14,7 @@ class PreferencesForm(ServiceForm):
 
 class TokenForm(ServiceForm):
     name = LineField(label="What it is for", help_text="Such as “my laptop”.")
+
+
+class ClosingForm(ServiceForm):
+    username = LineField(label="Your username", help_text="To show that you mean it.")

@@ -100,7 +100,7 @@ def sign_in_path(user: User, table: Tournament) -> str:
 
 
 def demo_sign_in(request: HttpRequest, table_id: int, token: str) -> HttpResponse:
-    if not settings.EMBEDDED:
+    if not settings.DEMO:
         raise Http404
     try:
         user_id = TimestampSigner(salt=LINK_SALT, sep=".").unsign(token, max_age=LINK_LIFE)

@@ -1,26 +1,29 @@
 """A user's own pages: their seats and preferences, their tokens, and unsubscribing."""
 
+import json
 from functools import partial
 from typing import Final
 
 from django.contrib import messages
+from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
+from django.core.serializers.json import DjangoJSONEncoder
 from django.core.signing import BadSignature, Signer
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from tournament.accounts import preferences
-from tournament.accounts.forms import PreferencesForm, TokenForm
+from tournament.accounts import own_data, preferences
+from tournament.accounts.forms import ClosingForm, PreferencesForm, TokenForm
 from tournament.accounts.models import User
 from tournament.accounts.tokens import MOST_TOKENS, issue, revoke
 from tournament.money import balances, ledger
 from tournament.notices.mail import UNSUBSCRIBE_SALT
 from tournament.tables.overview import seats_of, tables_of
 from tournament.web.once import has_acted
-from tournament.web.shortcuts import SignedInRequest, posted
+from tournament.web.shortcuts import SignedInRequest, attachment, posted
 
 MOST_LISTED: Final = 50
 LATEST_TRANSFERS: Final = 10
@@ -51,6 +54,26 @@ def home(request: SignedInRequest) -> HttpResponse:
         "allowance": ledger.PLAY_MONEY_CENTS,
     }
     return render(request, "accounts/home.html", context)
+
+
+@require_safe
+@never_cache
+@login_required
+def export(request: SignedInRequest) -> HttpResponse:
+    data = json.dumps(own_data.export_data(request.user), cls=DjangoJSONEncoder, indent=1)
+    return attachment(data.encode(), "application/json", "nightpact-account.json")
+
+
+@never_cache
+@login_required
+def close(request: SignedInRequest) -> HttpResponse:
+    form = ClosingForm(posted(request))
+    if form.submit(partial(own_data.close_account, request.user)):
+        logout(request)
+        messages.success(request, "Your account is closed.")
+        return redirect("front")
+    context = {"form": form, "reasons": own_data.reasons_to_stay(request.user)}
+    return render(request, "accounts/close.html", context)
 
 
 @csrf_exempt

@@ -20,6 +20,10 @@ def why_closed(seat: Seat) -> str | None:
     table = seat.tournament
     if table.is_over:
         return "This tournament is over, so there is nothing left to coach."
+    if seat.disqualified:
+        return f"{seat.name} has been disqualified, so there is nothing left to coach."
+    if table.is_cup:
+        return "In a cup, you coach at your heat."
     if seat.out:
         return f"{seat.name} is out of the tournament, so there is nothing left to coach."
     if table.phase == Phase.NIGHT or (table.phase == Phase.DAY and _is_dusk(table)):

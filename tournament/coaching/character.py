@@ -46,6 +46,8 @@ def delete_notes(coach: User, table_id: int) -> None:
 
 def notes_of(seat: Seat) -> str:
     """The agent's notes. At night, those from dusk: newer ones could give away a sealed move."""
+    if seat.disqualified:
+        return ""
     if seat.tournament.phase != Phase.NIGHT:
         return seat.notes
     frozen = seat.frozen_orders.filter(night=seat.tournament.night)

@@ -23,7 +23,7 @@ RowT = TypeVar("RowT", Message, Order)
 
 def freeze(table: LockedTable) -> None:
     """At dusk, store what each coach's agent takes into the night."""
-    seats = list(table.seats.filter(coach__isnull=False, out=False))
+    seats = list(table.seats.coached())
     lists = _lists_at_dusk(seats)
     tonight = NightPlan.objects.filter(seat__in=seats, night=table.night)
     plans = dict(tonight.values_list("seat", "text"))

@@ -45,7 +45,7 @@ def why_no_question(seat: Seat) -> str | None:
         return "This opens once your agent has played, and is out or the match is over."
     if seat.postmortems.filter(done_at=None).exists():
         return f"{seat.name} is still answering your last message."
-    if seat.postmortems.count() >= MOST_POST_MORTEMS:
+    if seat.postmortems.exclude(silence=PostMortem.Silence.FAILED).count() >= MOST_POST_MORTEMS:
         return f"You have sent the {MOST_POST_MORTEMS} messages that a seat allows after its end."
     return None
 

@@ -21,6 +21,9 @@ def scout(own: Seat) -> list[Scouted]:
     if not table.names_are_public:
         return []
     seats = {seat.name: seat for seat in table.seats.select_related("saved_agent")}
+    for hidden in (seat for seat in seats.values() if seat.name_hidden):
+        # Either would tell whose agent it is.
+        hidden.emblem = hidden.earlier_record = ""
     return [
         Scouted(dossier, seat := seats[dossier.rival], _page_of(seat))
         for dossier in dossiers(view_of(own), _records(seats.values()))
@@ -37,5 +40,5 @@ def _records(seats: Iterable[Seat]) -> dict[str, str]:
 
 def _page_of(seat: Seat) -> int | None:
     agent = seat.saved_agent
-    is_shown = agent and seat.earlier_record and not (seat.name_hidden or agent.is_deleted)
+    is_shown = agent and seat.earlier_record and not agent.is_deleted
     return seat.saved_agent_id if is_shown else None

@@ -25,6 +25,7 @@ class Seat(Shape):
     ready_for = s.IntegerField(help_text="The night that you last said you were ready for.")
     place = s.IntegerField(allow_null=True)
     prize_cents = s.IntegerField()
+    disqualified = s.CharField(help_text="The reason, or empty.")
 
 
 class SeatDetail(Seat):
@@ -38,6 +39,11 @@ class SeatDetail(Seat):
     secrets = s.SerializerMethodField(help_text="What your agent knows and the table doesn't.")
     notes = s.SerializerMethodField(help_text="Your agent's own. By night, as they were at dusk.")
     versions = s.SerializerMethodField(help_text="Of the seat, day, temperament and sharing.")
+
+    heats = s.SerializerMethodField(help_text="For an entry to a cup: its heats' ids, in order.")
+
+    def get_heats(self, seat: tables_models.Seat) -> list[int]:
+        return list(seat.heat_seats.values_list("tournament", flat=True))
 
     def get_versions(self, seat: tables_models.Seat) -> dict[str, str]:
         subjects = ("seat", "day", "temperament", "sharing")

@@ -237,7 +237,11 @@ def back_to_corner(table_id: int, panel: str) -> HttpResponse:
 def corner_page(
     request: SignedInRequest, table_id: int, typed: dict[str, str] | None = None, **refused: Form
 ) -> HttpResponse:
-    shown, ticket = overview_and_ticket(request, table_id)
+    try:
+        shown, ticket = overview_and_ticket(request, table_id)
+    except Http404:
+        # It may be a cup, where an entry has no corner.
+        return unseated_page(request, table_id)
     own = shown.seat_of(request.user.pk)
     if own is None or own.state != Seat.State.SEATED:
         return unseated_page(request, table_id)
@@ -284,10 +288,14 @@ def _panels(request: SignedInRequest, own: Seat, typed: dict[str, str] | None) -
 
 
 def unseated_page(request: SignedInRequest, table_id: int) -> HttpResponse:
-    """In place of the corner, for a seat that is held or has gone."""
+    """In place of the corner, for a seat that can't be coached or is an entry to a cup."""
     if (seat := latest_seat(request.user, table_id)) is None:
         raise Http404
     payout = getattr(seat, "payout", None)
-    stamp = f"{seat.pk}-{seat.state}-{payout and payout.state}"
-    context = {"table": seat.tournament, "seat": seat, "stamp": stamp}
+    table, heats = seat.tournament, list(seat.heat_seats.select_related("tournament"))
+    ahead = Seat.in_any_state.filter(tournament=table, state=Seat.State.WAITING, pk__lt=seat.pk)
+    context = {"table": table, "seat": seat, "heats": heats, "ahead": ahead.count()}
+    facts = (seat.pk, seat.state, seat.out, seat.disqualified, table.phase, payout and payout.state)
+    stamp = digest_of(repr((facts, context["ahead"], [(one.pk, one.place) for one in heats])))[:16]
+    context["stamp"] = stamp
     return unchanged(request, stamp) or render(request, "coaching/unseated.html", context)

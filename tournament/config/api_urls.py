@@ -5,7 +5,9 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from tournament.accounts import api as accounts
 from tournament.api import docs
+from tournament.clubs import api as clubs
 from tournament.coaching import api as coaching
+from tournament.cups import api as cups
 from tournament.entries import api as entries
 from tournament.launching import api as launching
 from tournament.lifecycle import api as lifecycle
@@ -14,6 +16,7 @@ from tournament.organizing import api as organizing
 from tournament.practice import api as practice
 from tournament.ratings import api as ratings
 from tournament.saved_agents import api as saved_agents
+from tournament.seasons import api as seasons
 from tournament.tables import api as tables
 from tournament.watching import api as watching
 
@@ -35,6 +38,8 @@ account_patterns = [
     path("sparrings/<id:sparring_id>/", practice.Sparring.as_view()),
     path("sparrings/<id:sparring_id>/<id:number>/", practice.SparredMatch.as_view()),
     path("practice/", practice.PracticeTables.as_view()),
+    path("export/", accounts.Export.as_view()),
+    path("close/", accounts.Close.as_view()),
     path("tokens/", accounts.Tokens.as_view()),
     path("tokens/<id:token_id>/", accounts.Token.as_view()),
 ]
@@ -82,6 +87,8 @@ console_patterns = [
     path("cancel/", organizing.Cancel.as_view()),
     path("repeats/", organizing.Repeats.as_view()),
     path("seats/<id:seat_id>/", organizing.Entrant.as_view()),
+    path("seats/<id:seat_id>/disqualify/", organizing.Disqualification.as_view()),
+    path("pairs/", organizing.Pairs.as_view()),
     path("messages/", organizing.Messages.as_view()),
     path("messages/<slug:digest>/", organizing.Message.as_view()),
     path("spending/", organizing.Spending.as_view()),
@@ -91,6 +98,21 @@ console_patterns = [
     path("top-ups/<id:top_up_id>/", organizing.MistakenTopUp.as_view()),
     path("payments/<id:payment_id>/", organizing.Payment.as_view()),
     path("payouts/<id:payout_id>/", organizing.Payout.as_view()),
+]
+
+club_patterns = [
+    path("", clubs.Club.as_view()),
+    path("tournaments/", clubs.Tables.as_view()),
+    path("seasons/", seasons.ClubSeasons.as_view()),
+    path("membership/", clubs.OwnMembership.as_view()),
+    path("invitation/", clubs.Invitation.as_view()),
+    path("members/", clubs.Members.as_view()),
+    path("members/<id:member_id>/", clubs.Member.as_view()),
+    path("bans/", clubs.Bans.as_view()),
+    path("bans/<id:ban_id>/", clubs.Ban.as_view()),
+    path("announcements/", clubs.Announcements.as_view()),
+    path("hooks/", clubs.Hooks.as_view()),
+    path("hooks/<id:hook_id>/", clubs.Hook.as_view()),
 ]
 
 table_patterns: list[URLPattern | URLResolver] = [
@@ -111,6 +133,13 @@ urlpatterns = [
     path("payment-methods/", money.PaymentMethods.as_view()),
     path("tournaments/", launching.Tables.as_view(), name="api_tournaments"),
     path("tournaments/<id:table_id>/", include(table_patterns)),
+    path("cups/", launching.Cups.as_view()),
+    path("cups/<id:cup_id>/", cups.Cup.as_view()),
+    path("clubs/", clubs.Clubs.as_view()),
+    path("clubs/<id:club_id>/", include(club_patterns)),
+    path("seasons/", seasons.Seasons.as_view()),
+    path("seasons/<id:season_id>/", seasons.Season.as_view()),
+    path("seasons/<id:season_id>/stop/", seasons.Stop.as_view()),
     path("leaderboard/<slug:game>/", ratings.Leaderboard.as_view()),
     path("coaches/@<str:username>/", ratings.Coach.as_view()),
     path("coaches/@<str:username>/history/", ratings.CoachHistory.as_view()),

@@ -14,6 +14,8 @@ USAGE: Final = """\
 usage: nightpact COMMAND [--help]
 
   demo         serve a tournament on this machine, with a seat for you
+  serve        run the whole site in one process, for real users
+  backup       copy that site's database, safely, while it runs
   check-model  try a model as the games will use it
   play         play one match in the terminal
   simulate     play many matches, and write one record a line

@@ -1,5 +1,6 @@
 """Django's settings. What an operator may change comes from the environment: see variables.py."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,26 +10,29 @@ from django.core.exceptions import ImproperlyConfigured
 from agents.environment import BadSetting
 from agents.llm.providers import Providers
 from nightpact import home
-from tournament.config.variables import Production, Site
+from tournament.config.variables import SERVING, SIGN_IN_ORIGINS, Production, Served, Site
 from tournament.jobs.routing import MAIN_QUEUE, QUEUES, threads_for
 
 try:
     PROVIDERS = Providers.from_environment()
     site = Site.read()
     production = None if site.is_embedded else Production.read()
+    public = Served.read() if os.environ.get(SERVING) else production
 except BadSetting as error:
     raise ImproperlyConfigured(str(error)) from None
 
-# The whole site in one process, on SQLite, as `nightpact demo` runs it.
+# The whole site in one process, on SQLite, as `nightpact demo` and `nightpact serve` run it.
 EMBEDDED = site.is_embedded
+# For one person on their own machine: it has sign-in links, prints its emails, and needs no TLS.
+DEMO = public is None
 
 # Addresses and security
 
 SECRET_KEY = site.secret_key
-if production:
-    ALLOWED_HOSTS = production.hosts or ["localhost", "127.0.0.1"]
+if public:
+    ALLOWED_HOSTS = public.hosts or ["localhost", "127.0.0.1"]
     SITE_URL = site.url or f"https://{ALLOWED_HOSTS[0]}".rstrip("/")
-    PROXIES = production.proxies
+    PROXIES = public.proxies
     if PROXIES:
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     if SITE_URL.startswith("https://"):
@@ -42,6 +46,9 @@ else:
     PROXIES = 0
 CHECK_URL = site.check_url or SITE_URL
 METRICS_ADDRESS = site.metrics_address
+POST_HOSTS = [host.lower() for host in site.post_hosts]
+# A form may lead on to these, as signing in with another account does.
+FORM_TARGETS = [SIGN_IN_ORIGINS[name] for name in site.sign_ins]
 
 # The database and the cache
 
@@ -76,7 +83,9 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=NORMAL",
+                # With FULL, even a power cut loses no payment.
+                "init_command": "PRAGMA journal_mode=WAL;"
+                f"PRAGMA synchronous={'NORMAL' if DEMO else 'FULL'}",
             },
         }
     }
@@ -132,6 +141,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    *(f"allauth.socialaccount.providers.{name}" for name in site.sign_ins),
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
@@ -191,6 +202,7 @@ WHITENOISE_USE_FINDERS = True
 
 # Accounts
 
+SIGN_IN_SCOPES = {"discord": ["identify", "email"], "github": ["user:email"], "google": ["email"]}
 AUTH_USER_MODEL = "tournament.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -209,6 +221,11 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": "10/m/ip,5/5m/key",
     "signup": "20/m/ip,100/h/ip",
 }
+SOCIALACCOUNT_PROVIDERS: dict[str, dict[str, Any]] = {
+    name: {"APP": app, "SCOPE": SIGN_IN_SCOPES[name]} for name, app in site.sign_ins.items()
+}
+# A username is public, so they choose it, and aren't given their real name.
+SOCIALACCOUNT_AUTO_SIGNUP = False
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Nightpact] "
 
@@ -216,12 +233,12 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Nightpact] "
 
 DEFAULT_FROM_EMAIL = (
     site.mail_from
-    or f"Nightpact <nightpact@{'localhost' if EMBEDDED else urlsplit(SITE_URL).hostname}>"
+    or f"Nightpact <nightpact@{'localhost' if DEMO else urlsplit(SITE_URL).hostname}>"
 )
 EMAIL_TIMEOUT = 20
 EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
-if production:
-    vars().update(production.mail)
+if public:
+    vars().update(public.mail)
 
 # Payments
 
@@ -262,6 +279,7 @@ SPECTACULAR_SETTINGS = {
         "RatingKindEnum": "tournament.ratings.models.Rating.Kind",
         "SeatStateEnum": "tournament.tables.models.Seat.State",
         "OrderStateEnum": "tournament.coaching.models.Order.State",
+        "HookKindEnum": "tournament.clubs.models.Hook.Kind",
         "PayoutStateEnum": "tournament.money.models.Payout.State",
     },
 }
@@ -284,14 +302,14 @@ LOGGING = {
     "handlers": {
         "stderr": {
             "class": "logging.StreamHandler",
-            "formatter": "plain" if EMBEDDED else "json",
+            "formatter": "plain" if DEMO else "json",
             "filters": ["whereabouts"],
         }
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "tournament": {"level": "NOTSET" if EMBEDDED else "INFO"},
-        "agents": {"level": "NOTSET" if EMBEDDED else "INFO"},
+        "tournament": {"level": "NOTSET" if DEMO else "INFO"},
+        "agents": {"level": "NOTSET" if DEMO else "INFO"},
         "django.request": {"level": "ERROR"},
         "django.server": {"handlers": [], "level": "CRITICAL"},
     },

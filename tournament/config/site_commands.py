@@ -15,7 +15,7 @@ from agents.environment import BadSetting
 from nightpact import home
 from nightpact.commands import COMMANDS
 from nightpact.terminal.failures import fail
-from tournament.config.variables import Site
+from tournament.config.variables import SERVING, Site
 
 
 class Utility(ManagementUtility):
@@ -30,7 +30,7 @@ class Utility(ManagementUtility):
 
 def run(name: str, arguments: Sequence[str]) -> None:
     try:
-        _set_up(name)
+        _set_up("help" if {"-h", "--help"} & set(arguments) and name == "serve" else name)
         if name != "help" and name not in get_commands():
             guesses = get_close_matches(name.lower(), [*get_commands(), *COMMANDS], n=1)
             advice = f"Did you mean {guesses[0]}?" if guesses else "Run `nightpact` for the list."
@@ -52,6 +52,8 @@ def _set_up(command: str) -> None:
         # These may be set for another project, whose database is not ours to migrate.
         os.environ.pop("DATABASE_URL", None)
         os.environ.pop("REDIS_URL", None)
+    if command == "serve":
+        os.environ[SERVING] = "1"
     if command != "help" and Site.read().is_embedded:
         os.environ["NIGHTPACT_SECRET_KEY"] = _stored_secret_key()
     django.setup()

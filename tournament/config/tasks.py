@@ -2,16 +2,20 @@
 
 from tournament.coaching import chat, folding, plans, post_mortems, rehearsals
 from tournament.coaching.models import Answer, Folding, Planning, PostMortem, Rehearsal
+from tournament.cups import heats
+from tournament.cups.models import CupStep
 from tournament.entries import reconciliation
 from tournament.jobs.celery import app
 from tournament.lifecycle import phases
 from tournament.money.models import Reconciliation
 from tournament.nights import runner
 from tournament.nights.models import Window
-from tournament.notices import mail
-from tournament.notices.models import Mail
+from tournament.notices import mail, posts
+from tournament.notices.models import Mail, Post
 from tournament.practice import sparring
 from tournament.practice.models import Sparring
+from tournament.seasons import schedule
+from tournament.seasons.models import Fixture
 
 
 @app.task(name=Window.task_name)
@@ -57,3 +61,18 @@ def post(*mail_ids: int) -> None:
 @app.task(name=Reconciliation.task_name)
 def reconcile(reconciliation_id: int) -> None:
     reconciliation.reconcile(reconciliation_id)
+
+
+@app.task(name=Post.task_name)
+def post_news(post_id: int) -> None:
+    posts.send_post(post_id)
+
+
+@app.task(name=CupStep.task_name)
+def step_cup(step_id: int) -> None:
+    heats.step_cup(step_id)
+
+
+@app.task(name=Fixture.task_name)
+def open_fixture(fixture_id: int) -> None:
+    schedule.open_fixture(fixture_id)

@@ -4,8 +4,10 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from tournament.accounts import sign_in
 from tournament.accounts import views as accounts
+from tournament.clubs import views as clubs
 from tournament.coaching import order_views
 from tournament.coaching import views as coaching
+from tournament.cups import views as cups
 from tournament.entries import views as entries
 from tournament.launching import views as launching
 from tournament.lifecycle import views as lifecycle
@@ -15,6 +17,7 @@ from tournament.outages import views as outages
 from tournament.practice import views as practice
 from tournament.ratings import views as ratings
 from tournament.saved_agents import views as saved_agents
+from tournament.seasons import views as seasons
 from tournament.tables import views as tables
 from tournament.watching import views as watching
 from tournament.web import error_pages, unsent
@@ -71,6 +74,8 @@ console_patterns = [
     path("resume/", organizing.resume, name="resume"),
     path("repeat/", organizing.repeat, name="repeat"),
     path("seats/<id:seat_id>/remove/", organizing.remove, name="remove"),
+    path("seats/<id:seat_id>/disqualify/", organizing.disqualify, name="disqualify"),
+    path("pairs/", organizing.pairs, name="pairs"),
     path("seats/<id:seat_id>/hide/", organizing.hide_name, name="hide_name"),
     path("messages/hide/", organizing.hide_message, name="hide_message"),
     path("books/", organizing.books, name="books"),
@@ -80,6 +85,23 @@ console_patterns = [
     path("payments/<id:payment_id>/reverse/", organizing.reverse_payment, name="reverse_payment"),
     path("payouts/<id:payout_id>/reverse/", organizing.reverse_payout, name="reverse_payout"),
     path("top-ups/<id:top_up_id>/reverse/", organizing.reverse_top_up, name="reverse_top_up"),
+]
+
+club_patterns = [
+    path("", clubs.club, name="club"),
+    path("join/", clubs.join, name="join_club"),
+    path("leave/", clubs.leave, name="leave_club"),
+    path("season/", seasons.begin, name="begin_season"),
+    path("manage/", clubs.manage, name="manage_club"),
+    path("manage/about/", clubs.describe, name="describe_club"),
+    path("manage/invitation/", clubs.renew_invitation, name="renew_invitation"),
+    path("manage/announce/", clubs.announce, name="announce"),
+    path("manage/members/<id:member_id>/", clubs.set_role, name="set_role"),
+    path("manage/members/<id:member_id>/remove/", clubs.remove_member, name="remove_member"),
+    path("manage/bans/", clubs.ban, name="ban"),
+    path("manage/bans/<id:ban_id>/lift/", clubs.lift_ban, name="lift_ban"),
+    path("manage/hooks/", clubs.add_hook, name="add_hook"),
+    path("manage/hooks/<id:hook_id>/remove/", clubs.remove_hook, name="remove_hook"),
 ]
 
 table_patterns: list[URLPattern | URLResolver] = [
@@ -112,6 +134,12 @@ urlpatterns = [
     path("unsubscribe/<str:token>/", accounts.unsubscribe, name="unsubscribe"),
     path("tournaments/new/", launching.launch, name="launch"),
     path("tournaments/<id:table_id>/", include(table_patterns)),
+    path("cups/<id:cup_id>/", cups.cup, name="cup"),
+    path("clubs/", clubs.clubs, name="clubs"),
+    path("clubs/<id:club_id>/", include(club_patterns)),
+    path("seasons/<id:season_id>/", seasons.season, name="season"),
+    path("seasons/<id:season_id>/calendar.ics", seasons.calendar, name="season_calendar"),
+    path("seasons/<id:season_id>/stop/", seasons.stop, name="stop_season"),
     path("home/", accounts.home, name="home"),
     path("home/agents/", saved_agents.agents, name="agents"),
     path("home/agents/import/", saved_agents.import_lineup, name="import_agents"),
@@ -119,6 +147,8 @@ urlpatterns = [
     path("home/practice/", practice.practise, name="practise"),
     path("home/sparrings/<id:sparring_id>/", practice.sparring, name="sparring"),
     path("home/sparrings/<id:sparring_id>/<id:number>/", practice.match, name="sparring_match"),
+    path("home/export.json", accounts.export, name="export_data"),
+    path("home/close/", accounts.close, name="close_account"),
     path("home/top-up/", money.top_up, name="top_up"),
     path("home/statement/", money.statement, name="statement"),
     path("home/tokens/", accounts.tokens, name="tokens"),

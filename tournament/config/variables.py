@@ -17,6 +17,17 @@ _AN_ADDRESS: Final = (
 _A_WEB_ADDRESS: Final = "an address that begins with https:// or http://"
 
 
+# `nightpact serve` sets this for its own process, before the settings are read.
+SERVING: Final = "_NIGHTPACT_SERVING"
+# Where the browser is sent, for each way to sign in with another account.
+SIGN_IN_ORIGINS: Final = {
+    "discord": "https://discord.com",
+    "github": "https://github.com",
+    "google": "https://accounts.google.com",
+}
+_APP_KEYS: Final = {"client_id": "client_id", "secret": "client_secret"}
+
+
 def _digits(typed: str) -> str:
     if not re.fullmatch("[0-9]{1,9}", typed):
         raise ValueError("not digits alone")
@@ -51,6 +62,22 @@ class Site(Environment):
     stripe_secret_key: str = variable("STRIPE_SECRET_KEY", secret=True)
     stripe_webhook_secret: str = variable("STRIPE_WEBHOOK_SECRET", secret=True)
     stripe_api_base: str = variable("STRIPE_API_BASE", "https://api.stripe.com")
+    post_hosts: Items = variable("NIGHTPACT_POST_HOSTS", "discord.com, hooks.slack.com")
+    discord_client_id: str = variable("DISCORD_CLIENT_ID")
+    discord_client_secret: str = variable("DISCORD_CLIENT_SECRET", secret=True)
+    github_client_id: str = variable("GITHUB_CLIENT_ID")
+    github_client_secret: str = variable("GITHUB_CLIENT_SECRET", secret=True)
+    google_client_id: str = variable("GOOGLE_CLIENT_ID")
+    google_client_secret: str = variable("GOOGLE_CLIENT_SECRET", secret=True)
+
+    @property
+    def sign_ins(self) -> dict[str, dict[str, str]]:
+        """By provider, as allauth takes an app."""
+        apps = {
+            name: {key: getattr(self, f"{name}_{ours}") for key, ours in _APP_KEYS.items()}
+            for name in SIGN_IN_ORIGINS
+        }
+        return {name: app for name, app in apps.items() if any(app.values())}
 
     @property
     def is_embedded(self) -> bool:
@@ -62,28 +89,21 @@ class Site(Environment):
             raise BadSetting("Set both STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET, or neither.")
         return self
 
+    @model_validator(mode="after")
+    def _both_halves_of_a_sign_in(self) -> Self:
+        for name, app in self.sign_ins.items():
+            if not all(app.values()):
+                prefix = f"{name.upper()}_CLIENT"
+                raise BadSetting(f"Set both {prefix}_ID and {prefix}_SECRET, or neither.")
+        return self
 
-class Production(Site):
-    """What production reads besides, and its stricter checks."""
+
+class Public(Site):
+    """What a site for real users reads besides, and its stricter checks."""
 
     hosts: Items = variable("NIGHTPACT_HOSTS")
     proxies: Count = _count("NIGHTPACT_PROXIES", 1)
-    connections: Count = _count("NIGHTPACT_CONNECTIONS", 6, least=2)
     email_url: str = variable("EMAIL_URL", advice=_AN_ADDRESS, secret=True)
-
-    @property
-    def database(self) -> dict[str, Any]:
-        """As an entry of Django's DATABASES."""
-        return dict(Env.db_url_config(self.database_url))
-
-    @property
-    def broker_url(self) -> str:
-        """Celery checks no certificate unless the address asks it to."""
-        if not self.redis_url.startswith("rediss://"):
-            return self.redis_url
-        address, _, query = self.redis_url.partition("?")
-        checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
-        return f"{address}?{urlencode(checks | dict(parse_qsl(query)))}"
 
     @property
     def mail(self) -> dict[str, Any]:
@@ -97,20 +117,6 @@ class Production(Site):
         if mail["EMAIL_BACKEND"] == "django.core.mail.backends.smtp.EmailBackend":
             mail["EMAIL_BACKEND"] = "tournament.notices.smtp.EmailBackend"
         return mail
-
-    @field_validator("database_url")
-    @classmethod
-    def _postgres(cls, url: str) -> str:
-        _require_scheme("DATABASE_URL", url, "postgres")
-        # It raises ValueError for an address that it can't read.
-        Env.db_url_config(url)
-        return url
-
-    @field_validator("redis_url")
-    @classmethod
-    def _redis(cls, url: str) -> str:
-        _require_scheme("REDIS_URL", url, "redis")
-        return url
 
     @field_validator("secret_key")
     @classmethod
@@ -134,6 +140,54 @@ class Production(Site):
                 Env.email_url_config(url)
         except ImproperlyConfigured as error:
             raise ValueError("another scheme") from error
+        return url
+
+
+class Served(Public):
+    """For `nightpact serve`. With no address or no mail, nobody could use the site."""
+
+    @model_validator(mode="after")
+    def _can_be_used(self) -> Self:
+        if not self.is_embedded:
+            raise BadSetting("`serve` keeps its data in SQLite. Unset DATABASE_URL and REDIS_URL.")
+        if not self.hosts:
+            raise BadSetting("Set NIGHTPACT_HOSTS to the site's host name.")
+        if not self.email_url:
+            raise BadSetting("Set EMAIL_URL to a mail server, as in deploy/serve/example.env.")
+        return self
+
+
+class Production(Public):
+    """For the site on PostgreSQL and Redis."""
+
+    connections: Count = _count("NIGHTPACT_CONNECTIONS", 6, least=2)
+
+    @property
+    def database(self) -> dict[str, Any]:
+        """As an entry of Django's DATABASES."""
+        return dict(Env.db_url_config(self.database_url))
+
+    @property
+    def broker_url(self) -> str:
+        """Celery checks no certificate unless the address asks it to."""
+        if not self.redis_url.startswith("rediss://"):
+            return self.redis_url
+        address, _, query = self.redis_url.partition("?")
+        checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+        return f"{address}?{urlencode(checks | dict(parse_qsl(query)))}"
+
+    @field_validator("database_url")
+    @classmethod
+    def _postgres(cls, url: str) -> str:
+        _require_scheme("DATABASE_URL", url, "postgres")
+        # It raises ValueError for an address that it can't read.
+        Env.db_url_config(url)
+        return url
+
+    @field_validator("redis_url")
+    @classmethod
+    def _redis(cls, url: str) -> str:
+        _require_scheme("REDIS_URL", url, "redis")
         return url
 
     @model_validator(mode="after")

@@ -24,6 +24,7 @@ class Entry(Input):
     persona = Prose(required=False, allow_blank=True, help_text="At a table on a model.")
     temperament = Line(required=False, allow_blank=True, help_text="Needed at a table of bots.")
     shares_thoughts = s.BooleanField(required=False)
+    wait = s.BooleanField(required=False, help_text="If it is full, join the waiting list.")
     invitation = Line(required=False, allow_blank=True)
 
     sample = {"name": "Marlowe", "temperament": "Saint"}

@@ -12,9 +12,8 @@ from django.utils import timezone
 
 from tournament.accounts.models import User
 from tournament.common.errors import Refusal
-from tournament.entries import entering
 from tournament.jobs import queue
-from tournament.lifecycle import phases
+from tournament.lifecycle import admission, phases
 from tournament.money import ledger, refunds
 from tournament.money.models import Payment
 from tournament.notices.models import Mail
@@ -50,6 +49,7 @@ def open_checkout(coach: User, table_id: int) -> Payment:
             return payment
         # A processor may answer the same bill with the same failure, so the next try is a new one.
         refunds.lapse(table, payment.seat, Payment.Lapse.NO_CHECKOUT)
+        phases.advance(table)
     raise Refusal("The payment service isn't answering. You have not been charged; enter again.")
 
 
@@ -95,10 +95,12 @@ def receive(table: LockedTable, payment: Payment, cents: int, reference: str) ->
     if seat.state == Seat.State.HELD:
         if is_the_price and phases.takes_entries(table):
             queue.start(Mail(seat=seat, occasion=Mail.Occasion.SEATED))
-            entering.take_seat(table, seat)
+            admission.take_seat(table, seat)
+            phases.advance(table)
             return
         why = Payment.Lapse.CLOSED if is_the_price else Payment.Lapse.WRONG_AMOUNT
         refunds.lapse(table, seat, why)
+        phases.advance(table)
     elif seat.state == Seat.State.SEATED and table.phase != Phase.CANCELLED:
         # An earlier record was reversed after the start, and this settles the coach's debt.
         queue.start(Mail(seat=seat, occasion=Mail.Occasion.SEATED))
@@ -111,3 +113,7 @@ def expire(table: LockedTable, payment: Payment) -> None:
     payment.save(update_fields=["expired"])
     if payment.seat.state == Seat.State.HELD:
         refunds.lapse(table, payment.seat, Payment.Lapse.EXPIRED)
+        if not payment.checkout:
+            # With a checkout, the processor's own page has told them.
+            queue.start(Mail(seat=payment.seat, occasion=Mail.Occasion.LAPSED))
+        phases.advance(table)

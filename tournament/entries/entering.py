@@ -1,11 +1,9 @@
 """Taking a seat, and giving it up."""
 
 from collections.abc import Collection
-from datetime import timedelta
 from typing import Final
 
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from agents.cast import stock_persona
@@ -14,22 +12,19 @@ from arena.errors import BadSetup
 from nightpact.names import admit_name
 from tournament.accounts.models import User
 from tournament.accounts.permissions import has_verified_email
+from tournament.clubs.access import is_banned, is_member
 from tournament.common.errors import Refusal
 from tournament.entries.screening import rejected_on_entering
-from tournament.jobs import queue
-from tournament.lifecycle import phases, series
-from tournament.money import ledger, refunds
-from tournament.money.models import Payment, Reconciliation
-from tournament.payments.methods import methods, processor_named
+from tournament.lifecycle import admission, phases, series
+from tournament.money import refunds
 from tournament.saved_agents import seating
-from tournament.spending import caps
-from tournament.tables.access import access_table
-from tournament.tables.locking import LockedTable, locked_seat, locked_table
+from tournament.tables.access import access_tournament
+from tournament.tables.locking import locked_seat, locked_table
 from tournament.tables.models import Seat, Tournament
-from tournament.tables.overview import live_seat_in_series, taken_seats, was_removed
+from tournament.tables.overview import entered_seats, live_seat_in_series, was_removed
 
-# How long a webhook may be missing before the processor is asked.
-BETWEEN_ASKINGS: Final = timedelta(minutes=1)
+# For a small table. A larger one lists as many as it has seats.
+LONGEST_WAITING_LIST: Final = 50
 
 
 def enter(
@@ -43,32 +38,35 @@ def enter(
     temperament: str = "",
     shares_thoughts: bool = False,
     invitation: str = "",
+    wait: bool = False,
 ) -> Seat:
-    """The coach's seat: paid for or, if it takes real money, held.
+    """The coach's seat: paid for or, if it takes real money, held. With `wait`, at a table that is
+    full, a place on its waiting list.
 
     Asking again gives the same seat and costs nothing. A saved `agent` brings whatever isn't
     given. Without one, `keep` saves the new agent for later tables.
     """
     with locked_table(table_id) as table:
-        if seat := taken_seats(table).filter(coach=coach).first():
+        if seat := entered_seats(table).filter(coach=coach).first():
             return seat
         # So that a coach can't enter two of its tables at the same moment.
         series.lock_series(table)
-        taken = list(taken_seats(table).values_list("name", flat=True))
-        _check_may_enter(coach, table, invitation, taken=len(taken))
+        taken = list(entered_seats(table).values_list("name", flat=True))
+        _check_may_enter(coach, table, invitation, entered=len(taken), wait=wait)
         seat = seating.new_seat(table, coach, agent, name, persona, temperament)
         seat.name = _admitted(table, seat.name, seat.persona, taken)
         seat.shares_thoughts = shares_thoughts
         if table.model:
             seat.persona = seat.persona or stock_persona(len(taken))
+        if len(taken) >= table.coach_seats:
+            seat.state = Seat.State.WAITING
         seat.save()
         seating.take_orders(locked_seat(table, seat))
         if keep and agent is None:
             seating.keep_new_agent(locked_seat(table, seat))
-        if table.is_real_money and table.price_cents:
-            hold(table, seat)
-        else:
-            take_seat(table, seat)
+        if seat.state != Seat.State.WAITING:
+            admission.admit(table, seat)
+            phases.advance(table)
         return seat
 
 
@@ -80,17 +78,18 @@ def screen(
     agent: int | None = None,
     persona: str = "",
     invitation: str = "",
+    wait: bool = False,
     **_: object,
 ) -> None:
     """Before `enter`, and outside any transaction: refuse words that the model's filter rejects.
 
     If it can't tell, they are let in, and dealt with at night.
     """
-    table = access_table(table_id)
-    taken = dict(taken_seats(table).values_list("name", "coach"))
+    table = access_tournament(table_id)
+    taken = dict(entered_seats(table).values_list("name", "coach"))
     if not table.model or coach.pk in taken.values():
         return
-    _check_may_enter(coach, table, invitation, taken=len(taken))
+    _check_may_enter(coach, table, invitation, entered=len(taken), wait=wait)
     seat = seating.new_seat(table, coach, agent, name, persona)
     words = {"name": _admitted(table, seat.name, seat.persona, taken), "persona": seat.persona}
     rejected = rejected_on_entering(table, coach, [text for text in words.values() if text])
@@ -103,42 +102,21 @@ def screen(
             )
 
 
-def take_seat(table: LockedTable, seat: Seat) -> None:
-    """Once the money is in the coach's wallet."""
-    seat.waits_for_start = not caps.covers_one_more_leaver(table, seat)
-    seat.state = Seat.State.SEATED
-    seat.save()
-    ledger.pay_fees(table, seat)
-    series.open_if_full(table)
-    phases.advance(table)
-
-
 def withdraw(coach: User, table_id: int) -> None:
     with locked_table(table_id) as table:
-        seat = get_object_or_404(taken_seats(table), coach=coach)
+        seat = get_object_or_404(entered_seats(table), coach=coach)
         if not phases.takes_entries(table):
             raise Refusal("Entries have closed, so it is too late to withdraw.")
         refunds.unseat(table, seat, Seat.State.WITHDRAWN)
+        phases.advance(table)
 
 
 def is_invited(coach: User, table: Tournament, invitation: str) -> bool:
-    is_open_to = not table.invitation or table.organizer_id == coach.pk
+    is_open_to = not table.invitation or table.organizer_id == coach.pk or is_member(coach, table)
     if is_open_to or constant_time_compare(invitation.strip(), table.invitation):
         return True
     # Whoever has had a seat here was invited, and needn't find the link again.
     return Seat.in_any_state.filter(tournament=table, coach=coach).exists()
-
-
-def hold(table: LockedTable, seat: Seat) -> None:
-    if table.payment_method not in methods():
-        raise Refusal("This table's way to pay has been taken off the site. Tell its organizer.")
-    seat.state = Seat.State.HELD
-    seat.save()
-    payment, now = Payment(seat=seat, cents=table.price_cents), timezone.now()
-    if processor := processor_named(table.payment_method):
-        payment.hold_ends_at = now + processor.hold
-        queue.start(Reconciliation(seat=seat), at=now + BETWEEN_ASKINGS)
-    payment.save()
 
 
 def _admitted(table: Tournament, name: str, persona: str, taken: Collection[str]) -> str:
@@ -151,14 +129,24 @@ def _admitted(table: Tournament, name: str, persona: str, taken: Collection[str]
     return name
 
 
-def _check_may_enter(coach: User, table: Tournament, invitation: str, *, taken: int) -> None:
+def has_room_to_wait(table: Tournament, entered: int) -> bool:
+    """A series opens another table instead."""
+    most = max(table.coach_seats, LONGEST_WAITING_LIST)
+    return not table.series_id and entered - table.coach_seats < most
+
+
+def _check_may_enter(
+    coach: User, table: Tournament, invitation: str, *, entered: int, wait: bool
+) -> None:
+    if is_banned(coach, table.club_id):
+        raise Refusal("This table's club has banned you.")
     if was_removed(coach, table.pk):
         raise Refusal("The organizer removed you from this table, so you can't enter it again.")
     if not is_invited(coach, table, invitation):
         raise Refusal("This table is by invitation. Ask its organizer for the link.")
     if not phases.takes_entries(table):
         raise Refusal("Entries to this tournament have closed. You have not been charged.")
-    if taken >= table.coach_seats:
+    if entered >= table.coach_seats and not (wait and has_room_to_wait(table, entered)):
         raise Refusal("The last seat has been taken. You have not been charged.")
     if seat := live_seat_in_series(coach, table):
         raise Refusal(

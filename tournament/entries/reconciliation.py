@@ -7,8 +7,9 @@ from typing import Final, Literal
 from django.db import connection
 from django.utils import timezone
 
-from tournament.entries import checkout, entering
+from tournament.entries import checkout
 from tournament.jobs import leases
+from tournament.lifecycle import admission
 from tournament.money.models import Payment, Payout, Reconciliation
 from tournament.outages import downtime, retries
 from tournament.payments import ProcessorDown
@@ -21,8 +22,8 @@ Step = Literal["ask", "close", "refund", "watch"]
 # A refund that has succeeded can still come back, and its webhook may be lost like any other.
 WATCH_REFUNDS_FOR: Final = timedelta(days=35)
 WAITS: Final[dict[Step, timedelta]] = {
-    "ask": entering.BETWEEN_ASKINGS,
-    "close": entering.BETWEEN_ASKINGS,
+    "ask": admission.BETWEEN_ASKINGS,
+    "close": admission.BETWEEN_ASKINGS,
     "refund": timedelta(minutes=10),
     "watch": timedelta(days=1),
 }
@@ -54,7 +55,7 @@ def _reconcile(job: Reconciliation) -> None:
             leases.release(job, done_at=now)
             return
         if failures:
-            now += entering.BETWEEN_ASKINGS
+            now += admission.BETWEEN_ASKINGS
         elif following in (step, "watch"):
             now += WAITS[following]
         leases.release(job, held_until=now, send_at=now, sends=0, failures=failures)
@@ -65,7 +66,9 @@ def _run(step: Step, payment: Payment, failures: int) -> None:
     if not payment.checkout:
         if step == "close":
             with locked_table(payment.seat.tournament_id) as table:
-                if not (payment := Payment.objects.get(pk=payment.pk)).checkout:
+                # The organizer may have recorded it since, or reversed that and held the seat anew.
+                payment = Payment.objects.get(pk=payment.pk)
+                if not payment.checkout and _next_step(payment) == "close":
                     checkout.expire(table, payment)
         return
     if (processor := processor_named(method)) is None:

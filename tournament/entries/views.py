@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from tournament.accounts import preferences
 from tournament.accounts.permissions import has_verified_email
 from tournament.accounts.sign_in import return_here_once_verified
+from tournament.clubs.access import is_banned
 from tournament.coaching.versions import as_seen
 from tournament.entries import entering
 from tournament.entries.checkout import apply_news, open_checkout
@@ -21,15 +22,15 @@ from tournament.payments import Forged
 from tournament.payments.methods import processor_named
 from tournament.saved_agents.access import agents_of
 from tournament.saved_agents.editing import MOST_AGENTS
-from tournament.tables.access import access_table
-from tournament.tables.models import Seat, Tournament
-from tournament.tables.overview import live_seat_in_series, overview, taken_seats, was_removed
+from tournament.tables.access import access_tournament
+from tournament.tables.models import Phase, Seat, Tournament
+from tournament.tables.overview import entered_seats, live_seat_in_series, overview, was_removed
 from tournament.web.shortcuts import SignedInRequest, posted, refusal_shown
 
 
 @login_required
 def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
-    table = access_table(table_id)
+    table = access_tournament(table_id)
     if was_removed(request.user, table_id):
         return redirect("seat", table_id)
     agents = list(agents_of(request.user))
@@ -41,18 +42,25 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
     invitation = request.GET.get("invitation", "")
 
     def screen_and_enter(**fields: Any) -> None:
-        entering.screen(request.user, table_id, invitation=invitation, **fields)
-        entering.enter(request.user, table_id, invitation=invitation, **fields)
+        fields |= {"invitation": invitation, "wait": "wait" in request.POST}
+        entering.screen(request.user, table_id, **fields)
+        entering.enter(request.user, table_id, **fields)
 
     is_in = form.submit(screen_and_enter)
-    if seat := taken_seats(table).filter(coach=request.user).first():
+    if seat := entered_seats(table).filter(coach=request.user).first():
         preferences.learn_time_zone(request.user, request.POST.get("browser_zone", ""))
         if is_in and seat.state == Seat.State.HELD:
             return checkout(request, table_id)
         return redirect(seat)
+    shown = overview(table)
+    entered = shown.entries + len(shown.held) + len(shown.waiting)
     context = {
         "table": table,
-        "overview": overview(table),
+        "overview": shown,
+        "can_wait": table.phase == Phase.OPEN
+        and shown.is_full
+        and entering.has_room_to_wait(table, entered),
+        "is_banned": is_banned(request.user, table.club_id),
         "form": form,
         "agents": [(agent, agent.latest.playbook(table.game_name)) for agent in agents],
         "invited": entering.is_invited(request.user, table, invitation),
@@ -83,8 +91,8 @@ def withdraw(request: SignedInRequest, table_id: int) -> HttpResponse:
                 request.user, table_id, version=request.POST.get("version", "")
             )
         return redirect("seat", table_id)
-    table = access_table(table_id)
-    seat = get_object_or_404(taken_seats(table), coach=request.user)
+    table = access_tournament(table_id)
+    seat = get_object_or_404(entered_seats(table), coach=request.user)
     return render(request, "entries/withdraw.html", {"table": table, "seat": seat})
 
 

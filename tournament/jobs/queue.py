@@ -13,12 +13,14 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from tournament.coaching.models import Answer, Folding, Planning, PostMortem, Rehearsal
+from tournament.cups.models import CupStep
 from tournament.jobs.celery import app
 from tournament.jobs.models import Job
 from tournament.money.models import Reconciliation
 from tournament.nights.models import Window
-from tournament.notices.models import Mail
+from tournament.notices.models import Mail, Post
 from tournament.practice.models import Sparring
+from tournament.seasons.models import Fixture
 
 TABLE_JOB_TYPES: Final[tuple[type[Job], ...]] = (
     Window,
@@ -28,9 +30,11 @@ TABLE_JOB_TYPES: Final[tuple[type[Job], ...]] = (
     Rehearsal,
     PostMortem,
     Mail,
+    Post,
     Reconciliation,
+    CupStep,
 )
-JOB_TYPES: Final[tuple[type[Job], ...]] = (*TABLE_JOB_TYPES, Sparring)
+JOB_TYPES: Final[tuple[type[Job], ...]] = (*TABLE_JOB_TYPES, Sparring, Fixture)
 FIRST_RESEND: Final = timedelta(seconds=5)
 LONGEST_RESEND: Final = timedelta(seconds=60)
 BETWEEN_BATCHES: Final = timedelta(seconds=1)

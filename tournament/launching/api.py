@@ -10,12 +10,15 @@ from tournament.accounts.models import User
 from tournament.accounts.permissions import require_organizer
 from tournament.api.fields import Input, Shape, Word
 from tournament.api.operations import Caller, Organizing, Public, operation
+from tournament.common.errors import Refusal
+from tournament.cups.progress import Progress
+from tournament.cups.serializers import CupDetail
 from tournament.launching import launcher
 from tournament.spending.serializers import Costing, ListedModel
 from tournament.tables import serializers as tables_serializers
 from tournament.tables.launch_terms import TERMS, LaunchTerms
 from tournament.tables.models import Phase
-from tournament.tables.overview import listed_tables, overview
+from tournament.tables.overview import listed_tables, listed_tournaments, overview
 from tournament.watching.serializers import TournamentDetail
 
 
@@ -37,6 +40,42 @@ def _try_models(organizer: User, **terms: Any) -> dict[str, object]:
     return {"tried": launcher.try_models(organizer, LaunchTerms(**terms))}
 
 
+@extend_schema_serializer(component_name="Cup")
+class CupRequest(LaunchRequest):
+    sample = {"name": "The Open", "entries": 40, "prizes": [50, 30, 20]}
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        fields["entries"].required = True
+        return fields
+
+
+def _try_for_a_table(organizer: User, **terms: Any) -> dict[str, object]:
+    if "entries" in terms:
+        raise Refusal("Launch a cup at `cups/`.", field="entries")
+    return _try_models(organizer, **terms)
+
+
+class Cups(Public):
+    permission_classes = (IsAuthenticatedOrReadOnly,)
+
+    @operation("List the public cups", query=Shelf, gives=tables_serializers.Tournament, paged=True)
+    def get(self, request: Caller, **shelf: str) -> object:
+        return listed_tournaments().exclude(heat_seats=None).filter(**shelf)
+
+    @operation(
+        "Launch a cup",
+        description="Its id also serves under `tournaments/`, for its `seat/` and its `console/`.",
+        takes=CupRequest,
+        gives=CupDetail,
+        created=True,
+        idempotent=True,
+        first=_try_models,
+    )
+    def post(self, request: Caller, tried: Any) -> object:
+        return Progress(launcher.open_table(request.user, *tried))
+
+
 class Tables(Public):
     permission_classes = (IsAuthenticatedOrReadOnly,)
 
@@ -53,7 +92,7 @@ class Tables(Public):
         gives=TournamentDetail,
         created=True,
         idempotent=True,
-        first=_try_models,
+        first=_try_for_a_table,
     )
     def post(self, request: Caller, tried: Any) -> object:
         return overview(launcher.open_table(request.user, *tried))

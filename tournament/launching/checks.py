@@ -13,10 +13,18 @@ from arena.games import find_game
 from arena.text import excerpt, listed
 from nightpact.formats.dollars import dollars, fine_dollars
 from tournament.common.errors import Refusal
+from tournament.cups import bracket
+from tournament.cups.budgets import quote_for_cup
 from tournament.money.ledger import PLAY_MONEY_CENTS
 from tournament.payments.methods import Cash, methods
 from tournament.spending.quotes import HIGHEST_CAP, PricedModel, Quote, quote_for
-from tournament.tables.launch_terms import CLASSIC_NIGHT, TERMS, USUAL_DAY, LaunchTerms
+from tournament.tables.launch_terms import (
+    CLASSIC_NIGHT,
+    MOST_ENTRIES,
+    TERMS,
+    USUAL_DAY,
+    LaunchTerms,
+)
 from tournament.tables.models import Currency, Pace, Tournament
 
 HIGHEST_REAL_PRICE: Final = 10_000_00
@@ -26,12 +34,15 @@ def check_terms(terms: LaunchTerms) -> tuple[Tournament, Quote | None]:
     terms = with_listed_names(terms)
     table = _table_for(terms)
     _check_house_models(table, terms)
+    _check_cup(table, terms)
     _check_seating(table)
+    _check_sizes(table)
     _check_money(table)
     _check_limits(terms)
     if not table.model:
         return table, None
-    cost = quote_for(table, {name: _priced(terms, name) for name in table.all_models}, terms.cap)
+    models = {name: _priced(terms, name) for name in table.all_models}
+    cost = (quote_for_cup if table.is_cup else quote_for)(table, models, terms.cap)
     if terms.cap is not None and not cost.least <= terms.cap <= HIGHEST_CAP:
         limits = f"{fine_dollars(cost.least)} to {fine_dollars(HIGHEST_CAP)}"
         raise Refusal(f"To see this table through, the cap must be from {limits}.", field="cap")
@@ -111,24 +122,74 @@ def _table_for(terms: LaunchTerms) -> Tournament:
     usual_house = Tournament.House.MODEL if terms.house_models else Tournament.House.BOTS
     # With no coaches, nobody would play on `terms.model`, so the table takes one of the house's.
     is_exhibition = terms.house_models and terms.house_seats >= seats
+    is_for_coaches = for_cash or terms.entries is not None
     as_given = {one.name: getattr(terms, one.name) for one in TERMS if one.name in one.columns}
     worked_out = {
         "game_name": game.name,
         "rules_version": game.version,
         "options": options.model_dump(mode="json"),
-        "seat_count": seats,
+        "club_id": terms.club,
+        "seat_count": seats if terms.entries is None else terms.entries,
+        "heat_seats": None if terms.entries is None else seats,
+        "prizes": list(terms.prizes),
         "payment_method": method.name,
         "currency": Currency.REAL if method.real_money else Currency.PLAY,
         "has_pot": method.funds_prizes,
         "model": terms.house_models[0] if is_exhibition else terms.model,
-        "house": terms.house or (Tournament.House.NONE if for_cash else usual_house),
+        "house": terms.house or (Tournament.House.NONE if is_for_coaches else usual_house),
         "house_models": list(terms.house_models),
         "day_length": USUAL_DAY[Pace(terms.pace)] if terms.day_length is None else terms.day_length,
         "night_length": usual_night if terms.night_length is None else terms.night_length,
         "deadline": terms.starts_at,
         "invitation": secrets.token_urlsafe(16) if by_invitation else "",
     }
-    return Tournament(**as_given | worked_out)
+    table = Tournament(**as_given | worked_out)
+    if table.is_cup and table.fewest_seats is None:
+        table.fewest_seats = max(game.seats[0], len(table.prizes))
+    return table
+
+
+def _check_cup(table: Tournament, terms: LaunchTerms) -> None:
+    if not table.heat_seats:
+        if table.advance is not None:
+            raise Refusal(
+                "This is for a cup. Give its most entries, or clear this.", field="advance"
+            )
+        return
+    if not table.heat_seats < table.seat_count <= MOST_ENTRIES:
+        raise Refusal(
+            f"A cup takes more entries than a heat's {table.heat_seats} seats, and at most"
+            f" {MOST_ENTRIES:,}.",
+            field="entries",
+        )
+    if table.advance is not None and not 0 < table.advance <= table.heat_seats // 2:
+        raise Refusal(f"From 1 to {table.heat_seats // 2} can go on from a heat.", field="advance")
+    if table.house != Tournament.House.NONE or table.house_seats or table.house_models:
+        field = "house_seats" if table.house_seats else "house"
+        raise Refusal("A cup is for coaches' agents alone, so the house has no seat.", field=field)
+    if terms.repeats:
+        raise Refusal("A cup doesn't repeat when it fills. Make a season of it.", field="repeats")
+
+
+def _check_sizes(table: Tournament) -> None:
+    """The rules and the prizes must suit however many come."""
+    game, fewest = (
+        table.game,
+        table.seat_count if table.fewest_seats is None else table.fewest_seats,
+    )
+    if not max(game.seats[0], table.house_seats) <= fewest <= table.seat_count:
+        least = max(game.seats[0], table.house_seats)
+        raise Refusal(f"This can be from {least} to {table.seat_count:,}.", field="fewest_seats")
+    if len(table.prizes) > fewest:
+        raise Refusal(f"With {fewest} seats, at most {fewest} places can be paid.", field="prizes")
+    if len(table.prizes) > 1 and not table.has_pot:
+        raise Refusal("This way to pay makes no pot to split.", field="prizes")
+    sizes = bracket.heat_sizes(table) if table.is_cup else range(fewest, table.seat_count)
+    for size in sizes:
+        try:
+            game.read_options(table.options, size)
+        except BadSetup as error:
+            raise Refusal(f"{size} might play. {error}", field="options") from None
 
 
 def _check_house_models(table: Tournament, terms: LaunchTerms) -> None:
@@ -176,6 +237,8 @@ def _check_money(table: Tournament) -> None:
         )
     if table.has_cash_prize and table.house != Tournament.House.NONE:
         raise Refusal("A table with a cash prize has no house agents.", field="house")
+    if table.pay_within and table.payment_method != Cash.name:
+        raise Refusal("This is for a table where you collect the money.", field="pay_within")
     if table.payment_method == Cash.name and table.price_cents and not table.how_to_pay:
         raise Refusal("Tell coaches how to get the money to you.", field="how_to_pay")
 

@@ -1,5 +1,6 @@
 """The launch form: a field for each of the launch's terms, and for each rule of the game."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Final, cast
 
@@ -15,6 +16,7 @@ from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from arena.game import AnyGame
 from arena.text import one_line
 from nightpact.formats.rule_options import RuleOption, rule_options
+from tournament.clubs.models import Club
 from tournament.common.time_zones import find_zone
 from tournament.launching.presets import Preset
 from tournament.launching.price_forms import PriceForm, price_forms
@@ -62,6 +64,12 @@ class LaunchForm(ServiceForm):
         self.fields |= {name: _rule_field(option) for name, option in self.rules.items()}
         self._offer_models()
         self.prices: list[PriceForm] = price_forms(self._chosen(), self.data or None)
+
+    def offer_clubs(self, clubs: Iterable[Club]) -> None:
+        if choices := [(club.pk, club.name) for club in clubs]:
+            self.fields["club"].widget.choices = [("", "None"), *choices]
+        else:
+            del self.fields["club"]
 
     def _add_terms(self) -> None:
         terms = {one.name: field for one in TERMS if (field := one.form_field())}

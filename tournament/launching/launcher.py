@@ -15,9 +15,12 @@ from agents.llm.probe import prove
 from arena.game import AnyGame
 from tournament.accounts.models import User
 from tournament.accounts.permissions import require_organizer
+from tournament.clubs.access import clubs_run_by
 from tournament.common.errors import Refusal
 from tournament.launching.checks import check_terms, field_naming, with_listed_names
 from tournament.lifecycle import phases
+from tournament.notices import posts
+from tournament.notices.models import Post
 from tournament.spending import meter
 from tournament.spending.models import Budget
 from tournament.spending.quotes import Quote
@@ -45,6 +48,8 @@ def try_models(organizer: User, terms: LaunchTerms) -> tuple[LaunchTerms, dict[s
     It returns the last two arguments of `open_table`. The calls are slow: hold no transaction.
     """
     require_organizer(organizer)
+    if terms.club is not None and not clubs_run_by(organizer).filter(pk=terms.club).exists():
+        raise Refusal("You don't organize for that club.", field="club")
     table, _ = check_terms(terms)
     terms = with_listed_names(terms)
     # All at once, since a web request is waiting.
@@ -79,6 +84,7 @@ def open_table(organizer: User, terms: LaunchTerms, test_calls: Mapping[str, Tal
     if cost:
         _open_budget(table, cost, test_calls)
     log_act(table, "Launched the tournament.")
+    posts.announce(table, Post.Occasion.OPENED)
     phases.advance(table)
     return table
 
@@ -90,6 +96,7 @@ def _open_budget(table: LockedTable, cost: Quote, test_calls: Mapping[str, Tally
         cap=cost.table_cap,
         chat_share=cost.chat_share,
         rehearsal_share=cost.rehearsal_share,
+        cap_a_seat=cost.cap_a_seat,
     )
     for line in cost.lines:
         tariff = budget.tariffs.create(

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 
 from arena.games import DEFAULT_GAME, GAMES
 from tournament.accounts.permissions import require_organizer
+from tournament.clubs.access import clubs_run_by
 from tournament.launching import launcher
 from tournament.launching.forms import LaunchForm, carried_over
 from tournament.launching.presets import PRESETS
@@ -31,7 +32,9 @@ def launch(request: SignedInRequest) -> HttpResponse:
         game = access_game(request.POST.get("to_game") or game.name)
         preset = PRESETS.get(request.POST.get("to_preset", ""), preset)
         data = carried_over(request.POST, was, game, preset)
-    form = LaunchForm(game, preset, data, initial={"name": request.GET.get("name", "")})
+    initial = {name: request.GET.get(name, "") for name in ("name", "club")}
+    form = LaunchForm(game, preset, data, initial=initial)
+    form.offer_clubs(clubs_run_by(request.user))
     form.fields["name"].required = not is_switching
 
     def quote_or_launch(**fields: Any) -> object:
@@ -44,7 +47,8 @@ def launch(request: SignedInRequest) -> HttpResponse:
         return launcher.launch(request.user, terms)
 
     if form.submit(quote_or_launch) and form.outcome:
-        return redirect("console" if form.outcome.invitation else "table", form.outcome.pk)
+        table = form.outcome
+        return redirect("console", table.pk) if table.invitation else redirect(table)
     if is_switching:
         form.forget_errors()
     model = settings.PROVIDERS.default

@@ -1,10 +1,9 @@
 """A table's life: entries, days and nights, and the end."""
 
 import logging
+from collections.abc import Sequence
 from datetime import timedelta
-from itertools import accumulate
 
-from django.db.models import Case, When
 from django.utils import timezone
 
 from arena import codec
@@ -14,22 +13,24 @@ from tournament.coaching import frozen_orders
 from tournament.coaching.access import by_day
 from tournament.coaching.models import Answer
 from tournament.common.errors import Refusal
-from tournament.jobs import leases
-from tournament.lifecycle import house, series
+from tournament.cups.models import CupStep
+from tournament.jobs import leases, queue
+from tournament.lifecycle import admission, house, series
 from tournament.money import payouts, refunds
 from tournament.money.models import Payment
 from tournament.nights import windows
 from tournament.nights.briefings import OpenWindow
 from tournament.nights.models import Window
-from tournament.notices import mail
+from tournament.notices import mail, posts
+from tournament.notices.models import Post
 from tournament.outages import downtime, pauses, retries
 from tournament.ratings import rating
 from tournament.saved_agents.results import note_earlier_records
 from tournament.spending.models import ModelCall
 from tournament.tables.history import unfiltered_history
-from tournament.tables.locking import LockedTable, table_of
+from tournament.tables.locking import LockedTable, lock_tables, table_of
 from tournament.tables.matches import current_window, referee_of, terms_of
-from tournament.tables.models import Pace, Phase, Tournament
+from tournament.tables.models import Pace, Phase, Seat, Tournament
 
 logger = logging.getLogger(__name__)
 
@@ -37,8 +38,9 @@ logger = logging.getLogger(__name__)
 def advance(table: LockedTable) -> None:
     """Do whatever is due. With nothing due it does nothing, so anyone may call it."""
     steps = {Phase.OPEN: _start_if_due, Phase.DAY: _dusk_if_due, Phase.NIGHT: _close_if_due}
-    while not (table.is_over or table.paused_by_organizer) and steps[Phase(table.phase)](table):
-        pass
+    while table.phase in steps and not table.paused_by_organizer:
+        if not steps[Phase(table.phase)](table):
+            return
 
 
 def finish_window(table: LockedTable, playing: OpenWindow) -> None:
@@ -69,6 +71,13 @@ def start(table: LockedTable) -> None:
     # An outage from before the start must not count towards a pause of the first day.
     Answer.objects.filter(seat__tournament=table, done_at=None).update(failing_since=None)
     refunds.lapse_holds(table, Payment.Lapse.CLOSED)
+    admission.close_waiting_list(table)
+    playing = max(table.seats.count() + table.house_seats, table.seats_needed)
+    table.seat_count, table.empty_seats = playing, table.seat_count - playing
+    if table.is_cup:
+        _enter(table, Phase.HEATS, None)
+        queue.start(CupStep(cup=table))
+        return
     note_earlier_records(table)
     house.fill_empty_seats(table)
     referee, events = Referee.start(terms_of(table), table.match.seed)
@@ -76,9 +85,16 @@ def start(table: LockedTable) -> None:
     table.match.save()
     windows.store_state(table, referee)
     _begin_day(table, referee)
+    mail.announce_start(table)
+    posts.announce(table, Post.Occasion.DRAWN)
 
 
 def cancel(table: LockedTable, why: str) -> None:
+    if table.is_cup:
+        for heat in lock_tables(table.heats.filter(ended_at=None)):
+            cancel(heat, why)
+        leases.drop(table.steps.all())
+    admission.close_waiting_list(table)
     leases.drop(Window.objects.filter(tournament=table))
     ModelCall.objects.queued().filter(budget=table.pk).delete()
     table.paused_by_organizer = False
@@ -86,6 +102,16 @@ def cancel(table: LockedTable, why: str) -> None:
     refunds.refund_everyone(table)
     table.ending = why
     _end(table, Phase.CANCELLED)
+
+
+def finish(table: LockedTable, placings: Sequence[Sequence[Seat]]) -> None:
+    """For a table or a cup. `placings` are all its seats in tied groups, best first."""
+    payouts.place_and_pay(table, placings)
+    _end(table, Phase.FINISHED)
+    mail.announce_result(table)
+    posts.announce(table, Post.Occasion.WON)
+    if table.cup_id:
+        queue.start(CupStep(cup_id=table.cup_id))
 
 
 def set_ready(coach: User, table_id: int, *, night: int, ready: bool) -> None:
@@ -102,13 +128,17 @@ def set_ready(coach: User, table_id: int, *, night: int, ready: bool) -> None:
 
 
 def _start_if_due(table: LockedTable) -> bool:
+    if takes_entries(table):
+        admission.fill_from_waiting_list(table)
     entries = table.seats.count()
     if not (is_past_deadline(table) if table.deadline else entries == table.coach_seats):
         return False
     if table.follows_id and not entries:
         cancel(table, "It opened when the table before it filled, and nobody entered.")
-    elif table.house == Tournament.House.NONE and entries < table.seat_count:
-        cancel(table, f"Only {entries} of its {table.seat_count} seats were taken by the start.")
+    elif table.house == Tournament.House.NONE and entries < table.seats_needed:
+        seats = f"the {table.fewest_seats} seats it needs" if table.fewest_seats else ""
+        needed = seats or f"its {table.seat_count} seats"
+        cancel(table, f"Only {entries} of {needed} were taken by the start.")
     else:
         start(table)
     return True
@@ -122,7 +152,7 @@ def _begin_day(table: LockedTable, referee: Referee) -> None:
 
 
 def _dusk_if_due(table: LockedTable) -> bool:
-    coaching = table.seats.filter(coach__isnull=False, out=False, ready_for__lt=table.night)
+    coaching = table.seats.coached().filter(ready_for__lt=table.night)
     if not (is_past_deadline(table) or (table.pace == Pace.QUICK and not coaching.exists())):
         return False
     _close_coaching(table)
@@ -156,6 +186,7 @@ def _close(table: LockedTable, playing: OpenWindow) -> bool:
     referee = playing.referee
     if referee.window is None or referee.window.night != table.night:
         mail.announce_dawn(table)
+        posts.announce(table, Post.Occasion.DAWN)
     if referee.window is None:
         _finish(table, referee)
     elif referee.window.night == table.night:
@@ -168,11 +199,8 @@ def _close(table: LockedTable, playing: OpenWindow) -> bool:
 def _finish(table: LockedTable, referee: Referee) -> None:
     table.match.result = referee.result()
     table.match.save(update_fields=["result"])
-    placings = table.game.placings(referee.state)
-    places = zip(placings, accumulate(map(len, placings), initial=1), strict=False)
-    table.seats.update(place=Case(*(When(name__in=tied, then=place) for tied, place in places)))
-    payouts.pay_pot(table, placings[0])
-    _end(table, Phase.FINISHED)
+    seats = {seat.name: seat for seat in table.seats.defer("notes")}
+    finish(table, [[seats[name] for name in tied] for tied in table.game.placings(referee.state)])
     if not table.is_practice:
         rating.rate(table, unfiltered_history(table).unfiltered_events_through(table.night))
 

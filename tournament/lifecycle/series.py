@@ -13,7 +13,8 @@ from agents.llm.providers import UnknownModel
 from arena.games import find_game
 from nightpact.formats.dollars import fine_dollars
 from tournament.jobs import queue
-from tournament.notices.models import Mail
+from tournament.notices import posts
+from tournament.notices.models import Mail, Post
 from tournament.spending.costs import cap_to_repeat, committed_in
 from tournament.spending.models import Budget, Tariff
 from tournament.spending.quotes import PricedModel, quote_for
@@ -84,18 +85,23 @@ def open_if_waiting(ended: LockedTable) -> None:
 
 def next_table(last: Tournament, series: Series) -> Tournament:
     """Unsaved, on the terms of `last`. Its models were tested when the first was launched."""
-    # A new table has the newest rules, even if the one before it was launched under older ones.
-    game = find_game(last.game_name)
-    same = {column: getattr(last, column) for column in TERM_COLUMNS}
-    different = {
-        "name": _next_name(last),
-        "deadline": series.starts_at,
-        "rules_version": game.version,
-        "options": game.read_options(last.options, last.seat_count).model_dump(mode="json"),
-    }
-    return Tournament(
-        organizer_id=last.organizer_id, series_id=last.series_id, follows=last, **same | different
+    return on_the_same_terms(
+        last,
+        name=_next_name(last),
+        deadline=series.starts_at,
+        series_id=last.series_id,
+        follows=last,
     )
+
+
+def on_the_same_terms(last: Tournament, **different: object) -> Tournament:
+    """Unsaved. It has the newest rules, even if `last` was launched under older ones."""
+    game = find_game(last.game_name)
+    same = {column: getattr(last, column) for column in (*TERM_COLUMNS, "organizer_id")}
+    same["seat_count"] += last.empty_seats
+    options = game.read_options(last.options, last.heat_seats or same["seat_count"])
+    newest = {"rules_version": game.version, "options": options.model_dump(mode="json")}
+    return Tournament(**same | newest | different)
 
 
 def _is_full(table: Tournament) -> bool:
@@ -153,6 +159,7 @@ def _open(sequel: LockedTable, budget: Budget | None, tariffs: list[Tariff]) -> 
             tariff.pk, tariff.budget = None, budget
             tariff.save()
     log_act(sequel, "Opened this table when the one before it filled.")
+    posts.announce(sequel, Post.Occasion.OPENED)
 
 
 def _next_name(table: Tournament) -> str:

@@ -1,7 +1,9 @@
 """Prizes, and the real money that a table owes to its coaches."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 
+from django.db.models import Case, When
 from django.utils import timezone
 
 from arena.chance import Chance
@@ -13,11 +15,36 @@ from tournament.tables.locking import LockedTable
 from tournament.tables.models import Seat
 
 
-def pay_pot(table: LockedTable, winners: Sequence[str]) -> None:
-    """Share the pot among the winners, spare cents by lot."""
-    share, spare = divmod(table.pot_cents, len(winners))
-    for turn, name in enumerate(Chance(table.match.seed).shuffled(winners, "spare cents")):
-        seat = table.seats.get(name=name)
+def shares_of(pot: int, prizes: Sequence[int], ties: Sequence[int]) -> list[int]:
+    """The cents for each group of tied seats, best first. A group takes the places that it covers.
+
+    Places that nobody is left to take are shared out in proportion. Spare cents go to the first.
+    """
+    weights = prizes[: sum(ties)]
+    places = [pot * weight // sum(weights) for weight in weights]
+    places[0] += pot - sum(places)
+    return [sum(places[first:last]) for first, last in pairwise(accumulate(ties, initial=0))]
+
+
+def place_and_pay(table: LockedTable, placings: Sequence[Sequence[Seat]]) -> None:
+    """`placings` has all the seats in tied groups, best first. The disqualified come last."""
+    groups = [[seat for seat in tied if not seat.disqualified] for tied in placings]
+    groups = list(filter(None, groups))
+    shares = shares_of(table.pot_cents, table.prizes, [len(tied) for tied in groups])
+    groups.append([seat for tied in placings for seat in tied if seat.disqualified])
+    places = list(zip(groups, accumulate(map(len, groups), initial=1), strict=False))
+    whens = (When(pk__in=[seat.pk for seat in tied], then=place) for tied, place in places)
+    table.seats.update(place=Case(*whens))
+    for tied, cents in zip(groups, shares, strict=False):
+        if cents:
+            _pay(table, {seat.name: seat for seat in tied}, cents)
+
+
+def _pay(table: LockedTable, tied: Mapping[str, Seat], cents: int) -> None:
+    """Evenly, with spare cents by lot."""
+    share, spare = divmod(cents, len(tied))
+    for turn, name in enumerate(Chance(table.match.seed).shuffled(tied, "spare cents")):
+        seat = tied[name]
         seat.prize_cents = share + (turn < spare)
         seat.save(update_fields=["prize_cents"])
         ledger.pay_prize(table, seat)

@@ -19,6 +19,8 @@ def unseat(table: LockedTable, seat: Seat, state: Seat.State) -> None:
     """Before the start: free the seat, and give back whatever was paid for it."""
     if seat.state == Seat.State.SEATED:
         _refund_seat(table, seat)
+    elif seat.state == Seat.State.WAITING:
+        state = Seat.State.MISSED
     else:
         # Its checkout must be closed, or the coach could still pay for it.
         _hurry_reconciliation(seat)
@@ -40,6 +42,9 @@ def lapse_holds(table: LockedTable, why: Payment.Lapse) -> None:
 
 
 def refund_everyone(table: LockedTable) -> None:
+    if table.cup_id:
+        # A heat holds no money, and its coaches hear from its cup.
+        return
     lapse_holds(table, Payment.Lapse.CANCELLED)
     for seat in table.seats.all():
         # The email about a refund of real money tells of the cancellation too.

@@ -44,14 +44,14 @@ class OpenWindow:
         """`view` is the seat's, if the caller has it already."""
         # Red lines can't change at night, so the seat's are the ones that were frozen at dusk.
         menu, lines = self.referee.menu(seat.name), red_lines_of(seat)
-        if not lines:
+        if not lines or seat.disqualified:
             return menu
         return self.table.game.narrow(menu, lines, view or self._view(seat.name))
 
     def briefing(self, seat: Seat) -> Briefing:
         match, name, view = self.table.match, seat.name, self._view(seat.name)
         coaching = self._frozen.get(name, _UNCOACHED).coaching
-        is_bot = bool(seat.temperament)
+        is_bot = bool(seat.bot)
         return Briefing(
             view=view,
             menu=self.menu(seat, view),

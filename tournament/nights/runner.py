@@ -72,8 +72,8 @@ class Runner:
 
     def play(self) -> None:
         for seat in self.playing.to_move:
-            if seat.temperament:
-                bot = find_bot(self.table.game_name, seat.temperament)
+            if seat.bot:
+                bot = find_bot(self.table.game_name, seat.bot)
                 self._store(seat, bot.decide(self.playing.briefing(seat)))
         if meters := self._meters():
             self._ask(self._scouts(meters))

@@ -87,7 +87,7 @@ def store_move(playing: OpenWindow, seat: Seat, reply: Reply, call: ModelCall | 
 def ask_again(table: LockedTable, playing: OpenWindow) -> bool:
     """If most seats' moves failed alike, ask them once more: the server may be at fault."""
     window, made = playing.window, playing.decisions
-    models = {seat: seat.model for seat in playing.actors if seat.model}
+    models = {seat: seat.model for seat in playing.actors if not seat.bot}
     defaulted = {seat: made[seat.pk] for seat in models if made[seat.pk].default}
     lost = [s for s, one in defaulted.items() if is_lost(one.move, one.default, playing.menu(s))]
     if window.asked_again or not (again := to_ask_again(models, lost)):

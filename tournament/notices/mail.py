@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.signing import Signer
 from django.db import connection
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -26,6 +27,7 @@ from tournament.jobs import leases, queue
 from tournament.money.balances import payouts_at
 from tournament.money.models import Payout
 from tournament.notices.models import Mail
+from tournament.notices.posts import who_won
 from tournament.outages import pauses, retries
 from tournament.outages.downtime import down_for
 from tournament.tables.locking import LockedTable, locked_table
@@ -52,6 +54,12 @@ Occasion = Mail.Occasion
 SUBJECTS: Final = {
     Occasion.DAWN: "Dawn {night} for {agent} at {table}",
     Occasion.DUSK: "Dusk is near for {agent} at {table}",
+    Occasion.STARTED: "{table} has started",
+    Occasion.RESULT: "{table} has been won",
+    Occasion.NEWS: "An announcement from {table.club}",
+    Occasion.PROMOTED: "A seat has come free for you at {table}",
+    Occasion.MISSED: "You have no seat at {table}",
+    Occasion.BARRED: "{agent} has been disqualified from {table}",
     Occasion.REMOVED: "You have been removed from {table}",
     Occasion.SEATED: "Your seat at {table} is paid for",
     Occasion.CANCELLED: "{table} has been cancelled",
@@ -70,14 +78,17 @@ FOR_THE_ORGANIZER: Final = (
     Occasion.SERIES_END,
 )
 # The rest are about real money or an organizer's duty, and go to someone who has turned emails off.
-OPTIONAL: Final = (Occasion.DAWN, Occasion.DUSK, Occasion.REMOVED, Occasion.CANCELLED)
+OPTIONAL: Final = (
+    *(Occasion.STARTED, Occasion.DAWN, Occasion.DUSK, Occasion.RESULT),
+    *(Occasion.NEWS, Occasion.MISSED, Occasion.REMOVED, Occasion.CANCELLED),
+)
 
 
 class _Batch:
     """What the emails of one task share: what has been read, and a connection to the server."""
 
     def __init__(self) -> None:
-        self.dawn_at = cache(Dawn)
+        self.dawn_at, self.result_of = cache(Dawn), cache(who_won)
         self._backend = get_connection()
         self._unreachable: OSError | None = None
 
@@ -109,21 +120,25 @@ class _Batch:
             self._backend.close()
 
 
+def announce_start(table: LockedTable) -> None:
+    _queue(table, table.seats.coached(), Occasion.STARTED, timezone.now())
+
+
 def announce_dawn(table: LockedTable) -> None:
     """Queue an email to each coach whose agent played the night."""
-    if table.is_practice:
-        return
-    seats = table.seats.filter(frozen_orders__night=table.night).only("tournament")
-    news = (Mail(seat=seat, occasion=Occasion.DAWN, night=table.night) for seat in seats)
-    queue.start(*news, at=timezone.now())
+    seats = table.seats.filter(frozen_orders__night=table.night, disqualified="")
+    _queue(table, seats, Occasion.DAWN, timezone.now(), night=table.night)
+
+
+def announce_result(table: LockedTable) -> None:
+    """To those whom the last dawn's email doesn't tell. A heat leaves it to its cup."""
+    if not table.cup_id:
+        seats = table.seats.filter(coach__isnull=False).exclude(frozen_orders__night=table.night)
+        _queue(table, seats, Occasion.RESULT, timezone.now())
 
 
 def plan_reminders(table: LockedTable) -> None:
-    if table.is_practice:
-        return
-    seats = table.seats.filter(coach__isnull=False, out=False).only("tournament")
-    reminders = (Mail(seat=seat, occasion=Occasion.DUSK, night=table.night) for seat in seats)
-    queue.start(*reminders, at=_time_to_remind(table))
+    _queue(table, table.seats.coached(), Occasion.DUSK, _time_to_remind(table), night=table.night)
 
 
 def drop_reminders(table: LockedTable) -> None:
@@ -153,6 +168,14 @@ class Dawn:
         known = Viewpoint.of_agent(self._table, seat).events_through(self._night)
         lines = self._frozen[seat.name].coaching.red_lines
         return self._terms.game.debrief(self._terms, seat.name, known, lines)
+
+
+def _queue(
+    table: LockedTable, seats: QuerySet[Seat], occasion: Occasion, at: datetime, night: int = 0
+) -> None:
+    if not table.is_practice:
+        ids = seats.values_list("pk", flat=True)
+        queue.start(*(Mail(seat_id=pk, occasion=occasion, night=night) for pk in ids), at=at)
 
 
 def _give_back_the_database() -> None:
@@ -189,8 +212,14 @@ def _deliver(mail: Mail, batch: _Batch) -> bool:
 
 
 def _is_still_true(mail: Mail) -> bool:
-    """A record of money may have been made or reversed while the email waited."""
+    """Things may have changed while the email waited."""
     match mail.occasion:
+        case Occasion.STARTED:
+            return not mail.table.is_over
+        case Occasion.PROMOTED:
+            return mail.its_seat.state in Seat.TAKEN
+        case Occasion.DAWN | Occasion.DUSK:
+            return not mail.its_seat.disqualified
         case Occasion.SEATED:
             seat = mail.its_seat
             return seat.state == Seat.State.SEATED and bool(seat.payment.paid_at)
@@ -223,7 +252,12 @@ def _letter(mail: Mail, reader: User, batch: _Batch) -> EmailMessage:
         seat, dawn = mail.its_seat, batch.dawn_at(table, mail.night)
         context["findings"] = dawn.findings_of(seat)
         if seat.place and mail.night == table.night:
+            context["result"] = batch.result_of(table)
             context["sharing"] = sum(other.place == seat.place for other in dawn.seats)
+    elif mail.occasion == Occasion.RESULT:
+        context["result"] = batch.result_of(table)
+    elif mail.occasion == Occasion.NEWS:
+        context["announcement"] = mail.announcement
     elif mail.occasion == Occasion.DEBTS:
         context["debts"] = payouts_at(table).filter(state__in=Payout.FOR_THE_ORGANIZER)
     payout = mail.its_seat.payout if mail.occasion == Occasion.OWED else None

@@ -1,9 +1,10 @@
-"""An email that is waiting to be sent, or has been."""
+"""The emails and posts that are waiting to be sent, or have been."""
 
 from django.db import models
 from django.db.models import Q
 
-from tournament.jobs.models import SeatJob
+from tournament.clubs.models import Announcement, Hook
+from tournament.jobs.models import Job, SeatJob
 from tournament.tables.models import Seat, Tournament
 
 
@@ -13,6 +14,12 @@ class Mail(SeatJob):
     class Occasion(models.TextChoices):
         DAWN = "dawn"
         DUSK = "dusk"
+        STARTED = "started"
+        RESULT = "result"
+        NEWS = "news"
+        PROMOTED = "promoted"
+        MISSED = "missed"
+        BARRED = "barred"
         REMOVED = "removed"
         CANCELLED = "cancelled"
         SEATED = "seated"
@@ -38,6 +45,9 @@ class Mail(SeatJob):
     night = models.PositiveSmallIntegerField(default=0)
     # For an email about a pause: a digest of the pause's cause.
     cause = models.CharField(max_length=64, blank=True)
+    announcement = models.ForeignKey(
+        Announcement, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta(SeatJob.Meta):
         constraints = [
@@ -64,3 +74,29 @@ class Mail(SeatJob):
     @property
     def table_id(self) -> int:
         return self.tournament_id or self.its_seat.tournament_id
+
+
+class Post(Job):
+    """One piece of a table's news, for one of its club's hooks. It is written as it is sent."""
+
+    class Occasion(models.TextChoices):
+        OPENED = "opened"
+        DRAWN = "drawn"
+        DAWN = "dawn"
+        WON = "won"
+
+    task_name = "post_news"
+    to_table = "tournament"
+    sends_a_tick = 10
+
+    hook = models.ForeignKey(Hook, models.PROTECT, related_name="posts")
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="+")
+    occasion = models.CharField(max_length=10, choices=Occasion)
+    night = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"Post {self.pk}"
+
+    @property
+    def table_id(self) -> int:
+        return self.tournament_id

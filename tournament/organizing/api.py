@@ -7,7 +7,7 @@ from tournament.api.fields import Count, Input, Line, Seconds, Whole
 from tournament.api.operations import Caller, Organizing, Seen, calls, operation
 from tournament.money import balances
 from tournament.money.serializers import Transfer
-from tournament.organizing import bookkeeping, console, controls, moderation, serializers
+from tournament.organizing import bookkeeping, console, controls, fair_play, moderation, serializers
 from tournament.spending import serializers as spending_serializers
 from tournament.spending.costs import shown_spending
 from tournament.spending.models import Budget
@@ -40,6 +40,12 @@ class Hiding(Input):
     sample = {"hidden": True}
 
 
+class Reason(Input):
+    reason = Line(help_text="It is public.")
+
+    sample = {"reason": "Two accounts, one person."}
+
+
 class Reference(Input):
     reference = Line(help_text="The bank's, or your own.")
 
@@ -69,7 +75,7 @@ class Console(Organizing):
                     "name": seat.name if table.names_are_public else None,
                     "defaults": defaults[seat.pk],
                 }
-                for seat in (*shown.seats, *shown.held)
+                for seat in (*shown.seats, *shown.held, *shown.waiting)
             ],
             "payments": balances.payments_at(table),
             "payouts": balances.payouts_at(table),
@@ -119,6 +125,21 @@ class Repeats(Organizing):
 class Entrant(Organizing):
     delete = calls(controls.remove_entrant, "Remove an entrant with a refund", query=Seen)
     put = calls(moderation.hide_name, "Hide or show a name", takes=Hiding)
+
+
+class Disqualification(Organizing):
+    post = calls(fair_play.disqualify, "Disqualify a seat, for good", takes=Reason)
+
+
+class Pairs(Organizing):
+    @operation(
+        "List the pairs whose points flow one way",
+        description="Empty until the end. It is evidence, and no verdict.",
+        gives=serializers.Pair,
+        many=True,
+    )
+    def get(self, request: Caller, table_id: int) -> object:
+        return fair_play.one_way_pairs(request.user, access_organized_table(request.user, table_id))
 
 
 class Messages(Organizing):

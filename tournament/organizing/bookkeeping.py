@@ -10,6 +10,7 @@ from tournament.accounts.models import User
 from tournament.common.errors import Refusal
 from tournament.entries import checkout
 from tournament.jobs import leases, queue
+from tournament.lifecycle import admission
 from tournament.money import ledger, payouts
 from tournament.money.models import Payment, Payout, Sponsorship, SponsorshipReversal
 from tournament.notices.models import Mail
@@ -18,7 +19,7 @@ from tournament.organizing.versions import has_changed
 from tournament.payments.methods import Cash
 from tournament.tables.locking import log_act
 from tournament.tables.models import Phase, Seat, Tournament
-from tournament.tables.overview import organizer_has_a_stake
+from tournament.tables.organizers import has_a_stake, organizers_of
 
 LONGEST_REFERENCE: Final = 100
 LONGEST_SPONSOR: Final = 80
@@ -39,7 +40,7 @@ def record_payment(
             _require_same(payment.reference, reference)
             return
         _require_unchanged(payment, version)
-        log_act(table, f"Recorded {_described(table, payment)}.")
+        log_act(table, f"Recorded {_described(organizer, table, payment)}.")
         checkout.receive(table, payment, payment.cents, reference)
 
 
@@ -48,12 +49,11 @@ def reverse_payment(organizer: User, table_id: int, payment_id: int, *, version:
     with as_organizer(organizer, table_id) as table:
         payment = get_object_or_404(Payment, pk=payment_id, seat__tournament=table)
         _require_unchanged(payment, version)
-        _require_reversible(table, payment)
+        _require_reversible(organizer, table, payment)
         seat = payment.seat
         if seat.state == Seat.State.SEATED and table.phase == Phase.OPEN:
             ledger.reverse_fees(payment)
-            seat.state = Seat.State.HELD
-            seat.save(update_fields=["state"])
+            admission.hold(table, seat, payment)
             leases.drop_coaching(seat=seat)
         ledger.reverse_payment(payment)
         table.payouts.filter(seat=seat, reason=Payout.Reason.REFUND).delete()
@@ -61,7 +61,7 @@ def reverse_payment(organizer: User, table_id: int, payment_id: int, *, version:
         payment.reversals += 1
         payment.save()
         queue.start(Mail(seat=seat, occasion=Mail.Occasion.REVERSED))
-        log_act(table, f"Reversed the record of {_described(table, payment)}.")
+        log_act(table, f"Reversed the record of {_described(organizer, table, payment)}.")
 
 
 def record_payout(
@@ -137,7 +137,7 @@ def reverse_top_up(organizer: User, table_id: int, top_up_id: int) -> None:
     """It takes no version: a top-up never changes, so its id says what the organizer saw."""
     with as_organizer(organizer, table_id) as table:
         top_up = get_object_or_404(table.sponsorships, pk=top_up_id)
-        _require_reversible(table, top_up)
+        _require_reversible(organizer, table, top_up)
         ledger.reverse_top_up(table, top_up)
         SponsorshipReversal.objects.create(sponsorship=top_up)
         table.payouts.filter(sponsorship=top_up).delete()
@@ -148,7 +148,7 @@ def reverse_top_up(organizer: User, table_id: int, top_up_id: int) -> None:
         )
 
 
-def why_irreversible(table: Tournament, record: Payment | Sponsorship) -> str:
+def why_irreversible(organizer: User, table: Tournament, record: Payment | Sponsorship) -> str:
     """Empty if the organizer may reverse the record of this money coming in."""
     if isinstance(record, Payment):
         if table.payment_method != Cash.name:
@@ -161,7 +161,7 @@ def why_irreversible(table: Tournament, record: Payment | Sponsorship) -> str:
             return "That top-up has been reversed already."
         if table.phase == Phase.FINISHED:
             return "The pot has been won, so its top-ups stand."
-        if table.phase in (Phase.DAY, Phase.NIGHT) and organizer_has_a_stake(table):
+        if table.phase not in (Phase.OPEN, Phase.CANCELLED) and has_a_stake(table, organizer.pk):
             return "You play for this pot, so you can't take a top-up out of it."
         payout = getattr(record, "payout", None)
     if payout and payout.reason == Payout.Reason.REFUND and payout.paid_at:
@@ -169,13 +169,15 @@ def why_irreversible(table: Tournament, record: Payment | Sponsorship) -> str:
     return ""
 
 
-def _described(table: Tournament, payment: Payment) -> str:
-    whose = "their own" if payment.seat.coach_id == table.organizer_id else "a coach's"
+def _described(organizer: User, table: Tournament, payment: Payment) -> str:
+    whose = "their own" if payment.seat.coach_id == organizer.pk else "a coach's"
+    if whose != "their own" and payment.seat.coach_id in organizers_of(table):
+        whose = "another organizer's"
     return f"{whose} payment of {dollars(payment.cents)}"
 
 
-def _require_reversible(table: Tournament, record: Payment | Sponsorship) -> None:
-    if why := why_irreversible(table, record):
+def _require_reversible(organizer: User, table: Tournament, record: Payment | Sponsorship) -> None:
+    if why := why_irreversible(organizer, table, record):
         raise Refusal(why)
 
 

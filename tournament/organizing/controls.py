@@ -13,9 +13,10 @@ from arena.text import counted
 from nightpact.formats.dollars import fine_dollars
 from nightpact.formats.durations import spelled
 from tournament.accounts.models import User
+from tournament.accounts.permissions import is_organizer
 from tournament.common.errors import Refusal
 from tournament.jobs import queue
-from tournament.lifecycle import phases, series
+from tournament.lifecycle import admission, phases, series
 from tournament.money import refunds
 from tournament.notices.models import Mail
 from tournament.organizing.versions import has_changed
@@ -27,11 +28,14 @@ from tournament.tables.access import access_organized_table
 from tournament.tables.launch_terms import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.tables.locking import LockedTable, locked_table, log_act
 from tournament.tables.models import Phase, Seat, Tournament
-from tournament.tables.overview import organizer_has_a_stake, taken_seats
+from tournament.tables.organizers import has_a_stake
+from tournament.tables.overview import taken_seats
 
 _SEAT_STATES: Final = {
     Seat.State.SEATED: "is seated",
     Seat.State.HELD: "has a seat held, and no payment is recorded for it",
+    Seat.State.WAITING: "is on the waiting list",
+    Seat.State.MISSED: "is no longer on the waiting list",
     Seat.State.LAPSED: "no longer has that seat held",
     Seat.State.WITHDRAWN: "has withdrawn from that seat",
     Seat.State.REMOVED: "has been removed",
@@ -44,7 +48,9 @@ def as_organizer(organizer: User, table_id: int, version: str = "") -> Iterator[
     with locked_table(access_organized_table(organizer, table_id).pk) as table:
         if has_changed(table, version):
             raise Refusal(f"Nothing was done, as the table has changed. {where_it_stands(table)}")
+        table.acting_organizer = "" if organizer.pk == table.organizer_id else organizer.username
         yield table
+        table.acting_organizer = ""
         phases.advance(table)
 
 
@@ -52,7 +58,7 @@ def start_now(organizer: User, table_id: int, *, version: str = "") -> None:
     with as_organizer(organizer, table_id, version) as table:
         if table.phase != Phase.OPEN:
             raise Refusal("This tournament is no longer waiting to start.")
-        if table.house == Tournament.House.NONE and table.seats.count() < table.seat_count:
+        if table.house == Tournament.House.NONE and table.seats.count() < table.seats_needed:
             raise Refusal("Some seats are empty, and this table has no house agents to fill them.")
         log_act(table, "Started the tournament.")
         phases.start(table)
@@ -60,7 +66,7 @@ def start_now(organizer: User, table_id: int, *, version: str = "") -> None:
 
 def cancel(organizer: User, table_id: int, *, version: str = "") -> None:
     with as_organizer(organizer, table_id, version) as table:
-        _require_no_stake(table, "cancel")
+        require_no_stake(organizer, table, "cancel")
         _cancel(table, "Cancelled the tournament.", "The organizer cancelled it.")
 
 
@@ -72,7 +78,7 @@ def cancel_as_operator(table_id: int) -> None:
 
 def pause(organizer: User, table_id: int, *, version: str = "") -> None:
     with as_organizer(organizer, table_id, version) as table:
-        _require_no_stake(table, "pause")
+        require_no_stake(organizer, table, "pause")
         # A dusk that is due falls first: a pause must not reopen a day that has ended.
         phases.advance(table)
         if table.phase not in (Phase.DAY, Phase.NIGHT):
@@ -104,7 +110,7 @@ def extend_day(organizer: User, table_id: int, length: timedelta, *, version: st
             f"Add from {spelled(SHORTEST_PHASE)} to {spelled(LONGEST_PHASE)}.", field="length"
         )
     with as_organizer(organizer, table_id, version) as table:
-        _require_no_stake(table, "extend")
+        require_no_stake(organizer, table, "extend")
         if table.phase != Phase.DAY or table.deadline is None or phases.is_past_deadline(table):
             raise Refusal("Only a day that is still running can be extended.")
         table.deadline += length
@@ -119,7 +125,7 @@ def remove_entrant(organizer: User, table_id: int, seat_id: int, *, version: str
         seat = get_object_or_404(Seat.in_any_state, tournament=table, pk=seat_id)
         if has_changed(seat, version):
             raise Refusal(f"Nothing was done, as that seat has changed. {where_it_stands(seat)}")
-        if seat.state not in Seat.TAKEN:
+        if seat.state not in Seat.ENTERED:
             raise Http404
         refunds.unseat(table, seat, Seat.State.REMOVED)
         queue.start(Mail(seat=seat, occasion=Mail.Occasion.REMOVED))
@@ -128,6 +134,10 @@ def remove_entrant(organizer: User, table_id: int, seat_id: int, *, version: str
 
 def set_repeats(organizer: User, table_id: int, *, repeats: bool, version: str = "") -> None:
     with as_organizer(organizer, table_id, version) as table:
+        if repeats and (table.is_cup or hasattr(table, "fixture")):
+            raise Refusal("A cup, or a table of a season, doesn't repeat when it fills.")
+        if repeats:
+            admission.close_waiting_list(table)
         if not repeats and series.stop_waiting(table):
             log_act(table, "Stopped the next table of this series from opening.")
         if table.phase == Phase.OPEN and table.repeats != repeats:
@@ -145,6 +155,12 @@ def raise_cap(organizer: User, table_id: int, cap: int) -> None:
         budget = Budget.objects.filter(tournament=table).first()
         if table.is_over or budget is None or not budget.cap:
             raise Refusal("This table has nothing more to pay for.")
+        if table.is_cup:
+            raise Refusal("Raise the cap of the heat that needs it. The cup's rises by as much.")
+        if organizer.pk != table.organizer_id and not is_organizer(organizer):
+            raise Refusal(
+                f"Only {table.organizer}, or another who may launch tables, can raise it."
+            )
         if not budget.cap < cap <= HIGHEST_CAP:
             limits = f"above {fine_dollars(budget.cap)}, and at most {fine_dollars(HIGHEST_CAP)}"
             raise Refusal(f"The new cap must be {limits}.", field="cap")
@@ -170,10 +186,14 @@ def where_it_stands(subject: Tournament | Seat) -> str:
 def _cancel(table: LockedTable, act: str, why: str) -> None:
     if table.is_over:
         raise Refusal("This tournament is already over.")
+    if table.cup_id:
+        raise Refusal(f"A heat can't be cancelled alone. Its cup is tournament {table.cup_id}.")
     log_act(table, act)
     phases.cancel(table, why)
 
 
-def _require_no_stake(table: Tournament, verb: str) -> None:
-    if organizer_has_a_stake(table):
-        raise Refusal(f"You sit at this table and its prize is cash, so you can't {verb} it.")
+def require_no_stake(organizer: User, table: Tournament, verb: str) -> None:
+    if has_a_stake(table, organizer.pk):
+        sits = (table.cup or table).seats.filter(coach=organizer).exists()
+        who = "You sit" if sits else "Its launcher, or its club's owner, sits"
+        raise Refusal(f"{who} at this table and its prize is cash, so you can't {verb} it.")

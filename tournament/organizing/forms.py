@@ -19,3 +19,7 @@ class SponsorForm(ServiceForm):
     sponsor = LineField(help_text="The name is shown on the table's page.")
     cents = DollarsField(label="Amount")
     reference = LineField(required=False, help_text="Needed for real money. It isn't public.")
+
+
+class ReasonForm(ServiceForm):
+    reason = LineField(help_text="It goes into the public log.")

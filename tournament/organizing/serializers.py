@@ -83,3 +83,13 @@ class PublicMessage(Shape):
     text = s.CharField(source="message.text")
     digest = s.CharField()
     hidden = s.BooleanField()
+
+
+class Pair(Shape):
+    giver = s.CharField()
+    taker = s.CharField()
+    tables = s.IntegerField(help_text="Those that they shared.")
+    one_way = s.IntegerField(help_text="Those at which the taker came out ahead of the giver.")
+    given = s.IntegerField()
+    returned = s.IntegerField()
+    to_others = s.IntegerField(help_text="What the giver lost to an average other rival.")

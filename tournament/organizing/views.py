@@ -17,15 +17,16 @@ from nightpact.formats.spreadsheets import spreadsheet
 from tournament.lifecycle import phases
 from tournament.money import balances
 from tournament.money.models import Payout
-from tournament.organizing import bookkeeping, controls, moderation
+from tournament.organizing import bookkeeping, controls, fair_play, moderation
 from tournament.organizing.console import defaults_by_seat, failures_of, mishaps_at
-from tournament.organizing.forms import CapForm, ExtendForm, SponsorForm
+from tournament.organizing.forms import CapForm, ExtendForm, ReasonForm, SponsorForm
 from tournament.organizing.versions import version_of
 from tournament.spending.costs import cap_to_repeat, may_see_spending_by_seat, shown_spending
 from tournament.spending.models import Budget
 from tournament.tables.access import access_organized_table
 from tournament.tables.models import Phase, Seat
-from tournament.tables.overview import organizer_has_a_stake, overview
+from tournament.tables.organizers import has_a_stake
+from tournament.tables.overview import overview
 from tournament.watching.live import unchanged
 from tournament.web.shortcuts import SignedInRequest, button, download, posted, sent_version
 
@@ -69,10 +70,11 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         failures,
         position,
         unpaid,
+        table.is_cup and list(table.heats.order_by("pk").values_list("phase", "paused_at")),
     )
     if response := unchanged(request, stamp):
         return response
-    defaults = defaults_by_seat(table)
+    defaults, is_staked = defaults_by_seat(table), has_a_stake(table, request.user.pk)
     talk = Paginator(moderation.public_talk(table), ROWS_A_PAGE).get_page(request.GET.get("page"))
     entrance = reverse("enter", args=[table_id], query={"invitation": table.invitation})
     context = {
@@ -83,7 +85,8 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "movements": balances.movements_of(table),
         "position": position,
         "unpaid": unpaid,
-        "has_a_stake": organizer_has_a_stake(table),
+        "has_a_stake": is_staked,
+        "can_disqualify": table.phase != Phase.OPEN and not (table.is_over or is_staked),
         "budget": budget,
         "cap_to_repeat": budget and table.phase == Phase.OPEN and cap_to_repeat(table),
         "spent": spent,
@@ -91,6 +94,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "mishaps": mishaps_at(table),
         "talk": talk,
         "spoken": [moderation.spoken_at(table, *said) for said in talk],
+        "heats": table.heats.defer("standings").order_by("heat_number"),
         "invitation": request.build_absolute_uri(entrance),
         "form": form,
     }
@@ -142,6 +146,31 @@ def remove(request: SignedInRequest, table_id: int, seat_id: int) -> HttpRespons
     return render(request, "organizing/remove.html", context)
 
 
+@login_required
+def disqualify(request: SignedInRequest, table_id: int, seat_id: int) -> HttpResponse:
+    table = access_organized_table(request.user, table_id)
+    seat = get_object_or_404(table.seats, pk=seat_id, coach__isnull=False)
+    form = ReasonForm(posted(request))
+    if form.submit(partial(fair_play.disqualify, request.user, table_id, seat_id)):
+        return redirect("console", table_id)
+    closed = fair_play.why_no_disqualifying(table.cup or table, seat.entry or seat)
+    context = {"table": table, "seat": seat, "form": form, "closed": closed}
+    return render(request, "organizing/disqualify.html", context)
+
+
+@require_safe
+@never_cache
+@login_required
+def pairs(request: SignedInRequest, table_id: int) -> HttpResponse:
+    table = access_organized_table(request.user, table_id)
+    context = {
+        "table": table,
+        "pairs": fair_play.one_way_pairs(request.user, table),
+        "tables_read": fair_play.TABLES_READ,
+    }
+    return render(request, "organizing/pairs.html", context)
+
+
 def _reference(post: QueryDict) -> dict[str, object]:
     return sent_version(post) | {"reference": one_line(post.get("reference", ""))}
 
@@ -164,10 +193,12 @@ def books(request: SignedInRequest, table_id: int) -> HttpResponse:
         "table": table,
         "position": balances.position_of(table),
         "payments": [
-            (row, bookkeeping.why_irreversible(table, row)) for row in balances.payments_at(table)
+            (row, bookkeeping.why_irreversible(request.user, table, row))
+            for row in balances.payments_at(table)
         ],
         "top_ups": [
-            (row, bookkeeping.why_irreversible(table, row)) for row in balances.top_ups_at(table)
+            (row, bookkeeping.why_irreversible(request.user, table, row))
+            for row in balances.top_ups_at(table)
         ],
         "payouts": balances.payouts_at(table),
         "movements": balances.movements_of(table),

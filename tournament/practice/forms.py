@@ -68,5 +68,6 @@ class PracticeForm(ServiceForm):
         if agents:
             choices = [(agent.pk, agent.name) for agent in agents]
             self.fields["agent"] = forms.TypedChoiceField(choices=choices, coerce=int)
+            self.fields["name"] = LineField(label="Another name for this table", required=False)
         else:
             self.fields["name"] = LineField(label="Your agent's name")

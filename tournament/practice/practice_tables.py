@@ -19,6 +19,8 @@ from tournament.tables.models import Seat, Tournament
 
 MOST_AT_ONCE: Final = 3
 MOST_A_DAY: Final = 20
+# So that free tables can never crowd out those that were paid for.
+MOST_ON_THE_SITE: Final = 200
 # After it, dusk falls unasked. So a table that is left plays itself out.
 DAY: Final = timedelta(hours=1)
 
@@ -57,4 +59,6 @@ def why_no_table(coach: User) -> str | None:
         return f"You have {MOST_AT_ONCE} practice tables going. Play one of them out first."
     if own.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MOST_A_DAY:
         return f"The limit is {MOST_A_DAY} practice tables in 24 hours, and you have used them."
+    if Tournament.objects.filter(is_practice=True, ended_at=None).count() >= MOST_ON_THE_SITE:
+        return "The site has as many practice tables going as it allows. Try again in an hour."
     return None

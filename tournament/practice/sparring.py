@@ -77,6 +77,8 @@ def spar_seat(
         temperament = read_temperament(game.name, temperament or usual_temperament(seat))
         sides = [Side("As coached now", temperament, red_lines_of(seat))]
         sides += [_side_of(agent, against, game.name, "against")] if against else []
+        if not table.allows_red_lines:
+            sides = [replace(side, red_lines=()) for side in sides]
         if table.names_are_public:
             players = tuple(table.seats.values_list("name", flat=True))
         else:

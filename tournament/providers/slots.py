@@ -211,7 +211,9 @@ def _kept_for_each_model(provider: str, limit: int, wanted: int) -> dict[str, in
     tariffs = Tariff.objects.filter(provider=provider, budget__tournament__phase__in=IN_PLAY)
     if len(models := list(tariffs.order_by().values_list("model", flat=True).distinct())) < 2:
         return {}
-    playing = Seat.objects.filter(tournament__phase__in=IN_PLAY, out=False, temperament="")
+    playing = Seat.objects.filter(
+        tournament__phase__in=IN_PLAY, out=False, temperament="", disqualified=""
+    )
     seats = Counter[str]()
     for own, tables, count in (
         playing.order_by().values_list("house_model", "tournament__model").annotate(Count("pk"))

@@ -142,6 +142,7 @@ class Profile:
         if self.coach is None:
             return None
         seats = Seat.objects.filter(coach=self.coach, tournament__phase=Phase.FINISHED)
+        seats = seats.filter(tournament__heat_seats=None)
         if not self.is_own:
             seats = seats.filter(shares_coaching=True, name_hidden=False, tournament__invitation="")
         recent = list(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from arena.events import Event
 from tournament.ratings.models import RATED_SOLOS, Ladder, Rating, RatingChange
@@ -77,6 +77,14 @@ def rate(table: LockedTable, events: Sequence[Event]) -> None:
     Rating.objects.bulk_create(
         held, update_conflicts=True, unique_fields=["id"], update_fields=_RUNNING_TOTALS
     )
+
+
+def add_prizes(cup: LockedTable) -> None:
+    """A cup's heats are rated as they end, but its prizes come only now."""
+    if cup.currency == Currency.PLAY:
+        ladder = Ladder.objects.select_for_update(no_key=True).get(game_name=cup.game_name)
+        for coach, cents in cup.seats.exclude(prize_cents=0).values_list("coach", "prize_cents"):
+            ladder.ratings.filter(coach=coach).update(play_cents=F("play_cents") + cents)
 
 
 def _with_conduct(table: Tournament, events: Sequence[Event]) -> list[Seat]:

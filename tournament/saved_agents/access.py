@@ -1,6 +1,7 @@
 """Who may reach a saved agent. Its persona and playbooks are for its owner alone."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from tournament.accounts.models import User
@@ -21,15 +22,25 @@ def access_version(agent: SavedAgent, number: int) -> AgentVersion:
 
 
 def access_public_agent(agent_id: int, reader_id: int | None) -> SavedAgent:
-    """A stranger can find it only once it has finished a public table under its name."""
-    has_a_record = Exists(public_seats().filter(agent_version__agent=OuterRef("pk")))
-    agents = SavedAgent.objects.filter(Q(has_a_record) | Q(owner=reader_id), is_deleted=False)
-    return get_object_or_404(agents.select_related("owner"), pk=agent_id)
+    """Under the name that it last had at a public table, where an organizer could have hidden it.
+
+    Until it has finished such a table, only its owner finds it.
+    """
+    agents = SavedAgent.objects.filter(is_deleted=False).select_related("owner")
+    agent = get_object_or_404(agents, pk=agent_id)
+    named = public_seats().filter(agent_version__agent=agent, name_hidden=False)
+    if name := named.values_list("name", flat=True).last():
+        agent.name = name
+    elif agent.owner_id != reader_id:
+        raise Http404
+    return agent
 
 
 def finished_seats() -> QuerySet[Seat]:
-    return Seat.objects.filter(tournament__phase=Phase.FINISHED, tournament__is_practice=False)
+    """In a cup, those at its heats."""
+    played = Seat.objects.filter(tournament__phase=Phase.FINISHED, tournament__heat_seats=None)
+    return played.filter(tournament__is_practice=False)
 
 
 def public_seats() -> QuerySet[Seat]:
-    return finished_seats().filter(tournament__invitation="", name_hidden=False)
+    return finished_seats().filter(tournament__invitation="")

@@ -95,6 +95,12 @@ def delete_agent(coach: User, agent_id: int) -> None:
         agents_of(coach).filter(pk=access_agent(coach, agent_id).pk).update(is_deleted=True)
 
 
+def erase_agents(coach: User) -> None:
+    """For an account that is closing, once nothing refers to them."""
+    AgentVersion.objects.filter(agent__owner=coach).delete()
+    coach.agents.all().delete()
+
+
 def add_version(
     agent: SavedAgent, origin: str, persona: str, playbooks: Mapping[str, Playbook]
 ) -> AgentVersion:

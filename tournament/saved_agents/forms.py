@@ -1,7 +1,7 @@
 """The forms for a saved agent, its playbooks, and what a table gives back to it."""
 
 import re
-from typing import Any
+from typing import Any, Final
 
 from django import forms
 from django.http import QueryDict
@@ -18,6 +18,8 @@ from tournament.coaching.red_lines import DrawnLine, described
 from tournament.saved_agents.models import SavedAgent
 from tournament.watching.emblems import HUES, SHAPES
 from tournament.web.forms import CountField, LineField, ProseField, ServiceForm
+
+BULLET: Final = re.compile(r"^\s*([-*•]|\d{1,2}[.)])\s+")
 
 
 def game_field(**kwargs: Any) -> forms.ChoiceField:
@@ -69,6 +71,7 @@ class PlaybookForm(ServiceForm):
         super().__init__(data, initial=saved | {"based_on": agent.latest.number})
         self.fields["temperament"] = temperament_field(game.name)
         self._game, self._name, self._lines = game, agent.name, list(playbook.red_lines)
+        self._orders = playbook.orders
         self._sizes = game.field_sizes(game.read_options({}, game.usual_seats), game.usual_seats)
         self.new_line = RedLineForm(game.red_lines, self._sizes, (), data, optional=True)
 
@@ -91,7 +94,7 @@ class PlaybookForm(ServiceForm):
             raise forms.ValidationError(str(error)) from None
         typed = self.cleaned_data.get("orders", "").splitlines()
         return self.cleaned_data | {
-            "orders": [re.sub(r"^\s*([-*•]|\d{1,2}[.)])\s+", "", text) for text in typed],
+            "orders": [text if text in self._orders else BULLET.sub("", text) for text in typed],
             "red_lines": [TypedLine(line.kind, when=line.when) for line in self._lines],
         }
 

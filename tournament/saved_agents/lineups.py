@@ -47,11 +47,15 @@ def import_agents(coach: User, *, lineup: bytes, game: str) -> list[SavedAgent]:
             " the agent's name.",
             field="lineup",
         )
-    usual, agents = editing.read_game(game), {}
+    usual, agents, seen = editing.read_game(game), {}, set()
     with editing.locked_agents(coach):
         for number, seat in seats.items():
             try:
-                agent = _import(coach, seat, editing.read_game(seat.game) if seat.game else usual)
+                played = editing.read_game(seat.game) if seat.game else usual
+                agent = _import(coach, seat, played)
+                if (agent.pk, played.name) in seen:
+                    raise Refusal(f"An earlier seat is {agent.name} at {played.title} too.")
+                seen.add((agent.pk, played.name))
             except Refusal as refusal:
                 raise Refusal(f"Seat {number} of the lineup. {refusal}", field="lineup") from None
             agents[agent.pk] = agent

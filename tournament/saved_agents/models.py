@@ -12,7 +12,6 @@ from agents.llm.prompts import LONGEST_PERSONA
 from arena import codec
 from arena.names import LONGEST
 from arena.red_lines import RedLine
-from tournament.common.append_only import AppendOnly
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class SavedAgent(models.Model):
         return self.versions.latest("number")
 
 
-class AgentVersion(AppendOnly):
+class AgentVersion(models.Model):
     agent = models.ForeignKey(SavedAgent, models.PROTECT, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)

@@ -60,16 +60,14 @@ def results_by_version(versions: Iterable[AgentVersion]) -> dict[int, list[Resul
 
 
 def public_history(agent: SavedAgent | int) -> QuerySet[Seat]:
-    """Newest first."""
-    seats = public_seats().filter(agent_version__agent=agent)
-    return (
-        seats.select_related("tournament").defer("notes", "tournament__standings").order_by("-id")
-    )
+    """Newest first. A table that hides its name is left out, though it counts in the record."""
+    seats = _played_by(agent).filter(name_hidden=False)
+    return seats.select_related("tournament").defer("notes", "tournament__standings")
 
 
 def public_records(agent: SavedAgent | int, game_name: str = "") -> list[PublicRecord]:
     """For each game that it has played, or for that one."""
-    seats = public_history(agent)
+    seats = _played_by(agent)
     seats = seats.filter(tournament__game_name=game_name) if game_name else seats
     records = []
     for name, *figures in _added_up(seats):
@@ -84,6 +82,10 @@ def note_earlier_records(table: LockedTable) -> None:
     for seat, agent in table.seats.exclude(saved_agent=None).values_list("pk", "saved_agent"):
         for record in public_records(agent, table.game_name):
             table.seats.filter(pk=seat).update(earlier_record=str(record))
+
+
+def _played_by(agent: SavedAgent | int) -> QuerySet[Seat]:
+    return public_seats().filter(agent_version__agent=agent).order_by("-id")
 
 
 def _added_up(seats: QuerySet[Seat], *by: str) -> Iterable[tuple[Any, ...]]:

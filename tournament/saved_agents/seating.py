@@ -1,8 +1,8 @@
 """Between a saved agent and a seat: what it brings to a table, and what is saved back."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
 
 from agents.cast import PERSONAS
 from agents.sentences import gist, names_in
@@ -23,6 +23,8 @@ from tournament.saved_agents.models import AgentVersion, Playbook, SavedAgent
 from tournament.tables.access import access_own_seat
 from tournament.tables.locking import LockedSeat, locked_seat, locked_table
 from tournament.tables.models import Seat, Tournament
+
+T = TypeVar("T")
 
 
 def new_seat(
@@ -77,6 +79,19 @@ def agent_for(seat: Seat) -> SavedAgent | None:
     return own or editing.agent_called(seat.coach, seat.name)
 
 
+@dataclass(frozen=True)
+class Coaching:
+    """An agent's persona, and its playbook for one game."""
+
+    persona: str
+    playbook: Playbook
+
+    @classmethod
+    def in_version(cls, version: AgentVersion | None, seat: Seat) -> "Coaching":
+        version = version or AgentVersion()
+        return cls(version.persona, version.playbook(seat.tournament.game_name))
+
+
 class Draft(NamedTuple):
     """What saving a seat would make of its agent."""
 
@@ -87,19 +102,18 @@ class Draft(NamedTuple):
 
     @classmethod
     def of(cls, seat: Seat) -> "Draft":
-        """What the table has no use for, such as orders among bots, stays as it was saved."""
-        table, agent = seat.tournament, agent_for(seat)
-        saved = agent.latest if agent else AgentVersion()
-        persona, playbook = saved.persona, saved.playbook(table.game_name)
-        if seat.temperament:
-            playbook = replace(playbook, temperament=seat.temperament)
-        else:
-            persona = persona if seat.persona in PERSONAS else seat.persona
-            playbook = replace(playbook, orders=_orders_to_save(seat, playbook.orders))
-        if table.allows_red_lines:
-            lines = tuple(line for line in red_lines_of(seat) if not line.player)
-            playbook = replace(playbook, red_lines=lines)
-        return cls(agent, persona, playbook)
+        """Only what was changed at the table is taken, so that no edit made elsewhere is undone."""
+        agent = agent_for(seat)
+        saved = Coaching.in_version(agent.latest if agent else None, seat)
+        before = _as_last_saved(seat)
+        now = _coaching_at(seat, before)
+        was, has, kept = before.playbook, now.playbook, saved.playbook
+        playbook = Playbook(
+            _changed(was.temperament, has.temperament, kept.temperament),
+            _merged_orders(was.orders, has.orders, kept.orders),
+            _changed(was.red_lines, has.red_lines, kept.red_lines),
+        )
+        return cls(agent, _changed(before.persona, now.persona, saved.persona), playbook)
 
     def differences(self, seat: Seat) -> list[Difference]:
         old = self.agent.latest if self.agent else AgentVersion()
@@ -152,16 +166,45 @@ def _save(seat: LockedSeat, draft: Draft) -> SavedAgent:
         agent = editing.create_agent(
             seat.coach, name=seat.name, persona=draft.persona, playbooks=playbooks, origin=origin
         )
+    seat.last_saved = codec.dump(_coaching_at(seat, _as_last_saved(seat)))
     seat.saved_agent, seat.revision = agent, seat.revision + 1
     # Once a night has been played, a coach could pick which results their agent is known by.
     if not seat.frozen_orders.exists():
         seat.agent_version = agent.latest
-    seat.save(update_fields=["saved_agent", "agent_version", "revision"])
+    seat.save(update_fields=["saved_agent", "agent_version", "last_saved", "revision"])
     return agent
 
 
-def _orders_to_save(seat: Seat, saved: Sequence[str]) -> tuple[str, ...]:
-    """The seat's, and then any that the agent was given elsewhere since, such as a lesson."""
-    own = [one_line(order.text) for order in order_list(seat).at_dusk]
-    had = {gist(text) for text in (*own, *seat.orders.values_list("text", flat=True))}
-    return (*own, *(text for text in saved if gist(text) not in had))
+def _as_last_saved(seat: Seat) -> Coaching:
+    if seat.last_saved:
+        return codec.load(Coaching, seat.last_saved)
+    return Coaching.in_version(seat.agent_version, seat)
+
+
+def _coaching_at(seat: Seat, before: Coaching) -> Coaching:
+    """What the table has no use for, such as orders among bots, is as it was before."""
+    persona, playbook = before.persona, before.playbook
+    if seat.temperament:
+        playbook = replace(playbook, temperament=seat.temperament)
+    else:
+        persona = persona if seat.persona in PERSONAS else seat.persona
+        orders = tuple(one_line(order.text) for order in order_list(seat).at_dusk)
+        playbook = replace(playbook, orders=orders)
+    if seat.tournament.allows_red_lines:
+        lines = tuple(line for line in red_lines_of(seat) if not line.player)
+        playbook = replace(playbook, red_lines=lines)
+    return Coaching(persona, playbook)
+
+
+def _changed(before: T, at_the_table: T, saved: T) -> T:
+    return saved if at_the_table == before else at_the_table
+
+
+def _merged_orders(
+    before: Sequence[str], at_the_table: Sequence[str], saved: Sequence[str]
+) -> tuple[str, ...]:
+    """An order that either side has dropped goes. The table's come before any added elsewhere."""
+    old, here, there = (set(map(gist, texts)) for texts in (before, at_the_table, saved))
+    kept = (text for text in at_the_table if gist(text) not in old - there)
+    merged = (*kept, *(text for text in saved if gist(text) not in old | here))
+    return tuple(saved) if at_the_table == before else merged

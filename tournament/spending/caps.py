@@ -76,6 +76,7 @@ def raise_to(table: LockedTable, budget: Budget, cap: int) -> None:
     growth = Fraction(cap, budget.cap)
     if shares := _all_shares(table, budget):
         growth = max(min(growth, Fraction(cap - _outside_shares(budget), shares)), Fraction(1))
+    Budget.objects.filter(tournament=table.cup_id or 0).update(cap=F("cap") + (cap - budget.cap))
     if table.series_id:
         Series.objects.filter(pk=table.series_id).update(cap=F("cap") + (cap - budget.cap))
     for tariff in budget.tariffs.all():

@@ -9,6 +9,7 @@ from django.db.models import Count, QuerySet, Sum
 from tournament.spending.models import Budget, ModelCall, Purpose, Tariff
 from tournament.tables.launch_terms import USUAL_SERIES
 from tournament.tables.models import Seat, Series, Tournament
+from tournament.tables.organizers import organizers_of
 
 
 @dataclass
@@ -27,6 +28,12 @@ class Spending:
 
 def cost_of(calls: QuerySet[ModelCall]) -> int:
     return int(calls.aggregate(spent=Sum("cost", default=0))["spent"])
+
+
+def calls_under(budget: Budget) -> QuerySet[ModelCall]:
+    """A cup's cap is for its heats' calls too."""
+    heats = budget.tournament.heats.values_list("pk", flat=True) if budget.tournament.is_cup else ()
+    return ModelCall.objects.filter(budget__in=[budget.pk, *heats])
 
 
 def needed_cap(table: Tournament) -> int | None:
@@ -61,13 +68,17 @@ def spending_of(budget: Budget) -> Costs:
     total = Spending()
     by_seat: dict[int | None, Spending] = defaultdict(Spending)
     by_model: dict[str, Spending] = defaultdict(Spending)
-    sums = budget.calls.values("seat_id", "model", "purpose").annotate(
-        count=Count("pk"),
-        sent=Sum("input_tokens"),
-        cached=Sum("cached_tokens"),
-        written=Sum("written_tokens"),
-        made=Sum("output_tokens"),
-        spent=Sum("cost"),
+    sums = (
+        calls_under(budget)
+        .values("seat_id", "model", "purpose")
+        .annotate(
+            count=Count("pk"),
+            sent=Sum("input_tokens"),
+            cached=Sum("cached_tokens"),
+            written=Sum("written_tokens"),
+            made=Sum("output_tokens"),
+            spent=Sum("cost"),
+        )
     )
     for row in sums:
         for spending in (total, by_seat[row["seat_id"]], by_model[row["model"]]):
@@ -107,7 +118,9 @@ def shown_spending(budget: Budget) -> ShownCosts:
 
 def may_see_spending_by_seat(table: Tournament) -> bool:
     """The sizes of a rival's calls hint at their chat, their private talk and their role."""
-    own = Seat.objects.filter(tournament=table, coach=table.organizer_id)
+    if table.is_cup:
+        return False
+    own = Seat.objects.filter(tournament=table.cup_id or table.pk, coach__in=organizers_of(table))
     return table.is_over or not (table.hides_roles or own.exists())
 
 

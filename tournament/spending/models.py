@@ -30,6 +30,8 @@ class Budget(models.Model):
     # For each coach. With the nights' shares and the test calls, they add up to the cap at most.
     chat_share = models.PositiveBigIntegerField()
     rehearsal_share = models.PositiveBigIntegerField()
+    # Only for a cup: the cap that a heat gets for each of its seats.
+    cap_a_seat = models.PositiveBigIntegerField(default=0)
     # From a pause for the cap until it is raised: what would finish the match. No call is made.
     needed_cap = models.PositiveBigIntegerField(null=True)
 

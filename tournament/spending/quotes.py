@@ -69,6 +69,8 @@ class Quote:
     table_cap: int
     chat_share: int
     rehearsal_share: int
+    # Only for a cup: the cap that a heat gets for each of its seats.
+    cap_a_seat: int = 0
 
     @property
     def tables_at_once(self) -> int:
@@ -89,11 +91,21 @@ def most_screenings(table: Tournament) -> int:
     return SCREENINGS_A_COACH * (table.coach_seats + 1) if table.coach_seats else 0
 
 
+def most_before_the_start(table: Tournament, models: Mapping[str, PricedModel]) -> int:
+    """For the test calls, and for screening entrants."""
+    tests = sum(most_for_test_calls(table.game, *model) for model in models.values())
+    # A character may take four bytes, and the name and the question are short beside the persona.
+    one = models[table.model].price.most(5 * LONGEST_PERSONA, screening.ROOM)
+    return tests + most_screenings(table) * one
+
+
 def spare_shares(table: Tournament) -> int:
     """How many coaches' shares the cap keeps for those who chat or rehearse, and then withdraw.
 
     It is one more than can be waiting for the start, so no one account can leave another short.
     """
+    if table.heat_number:
+        return 0
     waiting = table.coach_seats if table.deadline else table.coach_seats - 1
     return waiting + 1 if waiting > 0 else 0
 
@@ -120,9 +132,7 @@ def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | N
     chat = ALLOWED_EXCHANGES * exchange + 2 * price.most(provider.day_bytes, provider.reply_tokens)
     ordinary = _ordinary_call(table, provider, price)
     rehearsal = table.rehearsals and table.rehearsals * windows * 2 * move + ordinary
-    tests = sum(most_for_test_calls(game, *model) for model in models.values())
-    # A character may take four bytes, and the name and the question are short beside the persona.
-    tests += most_screenings(table) * price.most(5 * LONGEST_PERSONA, screening.ROOM)
+    tests = most_before_the_start(table, models)
     coaching_shares = coaches + spare_shares(table)
     fixed, all_chat = tests + coaching_shares * rehearsal, coaching_shares * chat
     shared = sum(seats[name] * need.talkative for name, need in nights.items()) + all_chat
@@ -132,7 +142,7 @@ def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | N
         -(-shared * need.least // need.talkative) for need in nights.values() if need.talkative
     ]
 
-    talkative = _in_cents(fixed + shared)
+    talkative = in_cents(fixed + shared)
     if cap is None:
         cap = talkative * (USUAL_SERIES if table.repeats else 1)
     table_cap = min(cap, talkative) if table.repeats else cap
@@ -153,8 +163,8 @@ def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | N
         lines=lines,
         expected=sum(line.expected for line in lines),
         talkative=talkative,
-        worst=_in_cents(fixed + worst),
-        least=_in_cents(fixed + max(floors, default=0)),
+        worst=in_cents(fixed + worst),
+        least=in_cents(fixed + max(floors, default=0)),
         cap=cap,
         table_cap=table_cap,
         chat_share=chat * left // shared if shared and coaches else 0,
@@ -180,6 +190,6 @@ def _ordinary_call(table: Tournament, provider: Provider, price: Price) -> int:
     return price.most(min(size, provider.night_bytes), provider.reply_tokens)
 
 
-def _in_cents(microdollars: int) -> int:
+def in_cents(microdollars: int) -> int:
     """Rounded up, so that the figure shown can be typed back as the cap."""
     return -(-microdollars // CENT) * CENT

@@ -7,25 +7,36 @@ from arena.game import AnyGame
 from arena.games import GAMES
 from tournament.accounts.models import User
 from tournament.tables.models import Phase, Seat, Tournament
+from tournament.tables.organizers import run_by
+
+
+def access_tournament(tournament_id: int) -> Tournament:
+    """A table or a cup."""
+    return get_object_or_404(Tournament.objects.select_related("organizer"), pk=tournament_id)
 
 
 def access_table(table_id: int) -> Tournament:
-    return get_object_or_404(Tournament.objects.select_related("organizer"), pk=table_id)
+    """One that has a match, as a cup has not."""
+    if (table := access_tournament(table_id)).is_cup:
+        raise Http404
+    return table
 
 
 def access_own_seat(coach: User, table_id: int) -> Seat:
-    seats = Seat.objects.select_related("tournament__organizer")
+    """One that they can coach. A coach who is disqualified hears no more of its secrets."""
+    seats = Seat.objects.filter(disqualified="", tournament__heat_seats=None)
+    seats = seats.select_related("tournament__organizer")
     return get_object_or_404(seats, tournament_id=table_id, coach=coach)
 
 
 def access_organized_table(organizer: User, table_id: int) -> Tournament:
-    return get_object_or_404(Tournament, pk=table_id, organizer=organizer, is_practice=False)
+    return get_object_or_404(Tournament.objects.filter(run_by(organizer.pk)), pk=table_id)
 
 
 def access_finished_table(table_id: int) -> Tournament:
     """Only a finished table's secrets may be shown."""
     tables = Tournament.objects.select_related("organizer")
-    return get_object_or_404(tables, pk=table_id, phase=Phase.FINISHED)
+    return get_object_or_404(tables, pk=table_id, phase=Phase.FINISHED, heat_seats=None)
 
 
 def access_published_seat(table_id: int, number: int) -> Seat:

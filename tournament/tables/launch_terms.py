@@ -17,7 +17,7 @@ from rest_framework import serializers
 from agents.llm.prices import Price
 from arena.games import DEFAULT_GAME
 from nightpact.formats.durations import spelled
-from tournament.api.fields import Line, Prices
+from tournament.api.fields import Count, Line, Prices
 from tournament.payments.methods import PlayMoney, methods
 from tournament.tables.models import Pace, Tournament
 from tournament.tables.term_fields import (
@@ -28,6 +28,7 @@ from tournament.tables.term_fields import (
     LINE,
     MICRODOLLARS,
     MOMENT,
+    PERCENTAGES,
     PROSE,
     SWITCH,
     DeclaredTerm,
@@ -43,6 +44,7 @@ SHORTEST_PHASE: Final = timedelta(seconds=1)
 LONGEST_PHASE: Final = timedelta(days=7)
 FURTHEST_START: Final = timedelta(days=365)
 MOST_REHEARSALS: Final = 100
+MOST_ENTRIES: Final = 1_000
 LONGEST_MODEL_NAME: Final = 200
 # More than any game has seats.
 MOST_HOUSE_MODELS: Final = 100
@@ -61,6 +63,28 @@ class LaunchTerms:
 
     name: Annotated[str, Term(LINE, max_length=80)]
 
+    description: Annotated[
+        str,
+        Term(
+            PROSE,
+            help="Shown on its page.",
+            section=Section.TABLE,
+            max_length=2_000,
+            form={"widget": forms.Textarea({"rows": 3})},
+        ),
+    ] = ""
+
+    club: Annotated[
+        int | None,
+        Term(
+            COUNT,
+            help="Its organizers can all run it, and its members need no invitation.",
+            api_help="The id of a club that you organize for.",
+            stored_in=("club_id",),
+            form={"widget": forms.Select},
+        ),
+    ] = None
+
     game: Annotated[
         str,
         Term(Kind(form=None, api=Line), stored_in=("game_name", "rules_version")),
@@ -72,6 +96,40 @@ class LaunchTerms:
     ] = field(default_factory=dict)
 
     seats: Annotated[int | None, Term(COUNT, prefilled=True, stored_in=("seat_count",))] = None
+
+    fewest_seats: Annotated[
+        int | None,
+        Term(
+            COUNT,
+            label="Fewest seats",
+            help="It starts with whoever came, and the house fills it only up to this. Left empty,"
+            " a table needs every seat, and a cup as many entries as its game's smallest table.",
+            section=Section.TABLE,
+        ),
+    ] = None
+
+    entries: Annotated[
+        int | None,
+        Term(
+            COUNT,
+            label="Most entries",
+            help=f"Up to {MOST_ENTRIES:,}. Giving this makes it a cup, with heats of about as many"
+            " seats as you chose above, one fee, one pot and one cap.",
+            api_help="For a cup. `seats` is then for each heat.",
+            section=Section.CUP,
+            stored_in=("seat_count", "heat_seats"),
+        ),
+    ] = None
+
+    advance: Annotated[
+        int | None,
+        Term(
+            COUNT,
+            label="Places that go on from each heat",
+            help="Left empty, enough to fill the final, and at least two.",
+            section=Section.CUP,
+        ),
+    ] = None
 
     fee_cents: Annotated[
         int,
@@ -92,6 +150,26 @@ class LaunchTerms:
             section=Section.MONEY,
         ),
     ] = 0
+
+    prizes: Annotated[
+        Sequence[int],
+        Term(
+            PERCENTAGES,
+            label="Prizes by place",
+            help="Percentages of the pot, such as 50, 30, 20. Left empty, the winner takes it all.",
+            api_help="Percentages of the pot, first place first.",
+            section=Section.MONEY,
+            limit=Limit(
+                lambda shares: (
+                    sum(shares) == 100
+                    and min(shares) > 0
+                    and list(shares) == sorted(shares, reverse=True)
+                ),
+                "The prizes must add up to 100, with the largest first and none of 0.",
+            ),
+            api={"child": Count(), "max_length": 100},
+        ),
+    ] = (100,)
 
     payment_method: Annotated[
         str,
@@ -116,6 +194,19 @@ class LaunchTerms:
             form={"widget": forms.Textarea({"rows": 3})},
         ),
     ] = ""
+
+    pay_within: Annotated[
+        timedelta | None,
+        Term(
+            LENGTH,
+            label="Time to pay",
+            help="If you collect the money. An unpaid seat then goes to the waiting list. Left"
+            " empty, it is held until the start.",
+            api_help="In seconds, at a cash table.",
+            section=Section.MONEY,
+            limit=_PHASE_LIMIT,
+        ),
+    ] = None
 
     model: Annotated[
         str,

@@ -56,7 +56,8 @@ def table_of(seat: LockedSeat) -> LockedTable:
 
 def log_act(table: LockedTable, text: str) -> None:
     """Add a line to the table's public log."""
-    Act.objects.create(tournament=table, text=text)
+    by = table.acting_organizer and f" (By {table.acting_organizer}.)"
+    Act.objects.create(tournament=table, text=text + by)
 
 
 def _require_transaction() -> None:

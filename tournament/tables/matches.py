@@ -55,7 +55,8 @@ def view_of(seat: Seat, window: Window | None = None) -> View:
 def secrets_of(seat: Seat) -> list[str]:
     """What the seat's agent knows and the table doesn't. For its own coach, during the match."""
     table = seat.tournament
-    if seat.state != Seat.State.SEATED or table.phase not in (Phase.DAY, Phase.NIGHT):
+    is_coached = seat.state == Seat.State.SEATED and not seat.disqualified
+    if not is_coached or table.phase not in (Phase.DAY, Phase.NIGHT):
         return []
     if type(table.game).secrets is Game.secrets:
         # The game has none, so a view would be built for nothing.

@@ -1,5 +1,6 @@
 """A table, its seats, its public log, and its match's secrets."""
 
+from functools import partial
 from itertools import cycle, islice
 from typing import ClassVar
 
@@ -8,6 +9,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 
+from agents.bots import NEUTRAL_BOTS
 from agents.llm.prompts import LONGEST_PERSONA
 from arena.game import AnyGame, Options
 from arena.games import find_game
@@ -19,6 +21,8 @@ class Phase(models.TextChoices):
     OPEN = "open", "Taking entries"
     DAY = "day", "Day"
     NIGHT = "night", "Night"
+    # Only a cup has this one, in place of days and nights.
+    HEATS = "heats", "In its heats"
     FINISHED = "finished", "Finished"
     CANCELLED = "cancelled", "Cancelled"
 
@@ -48,7 +52,11 @@ class Series(models.Model):
 
 
 class Tournament(models.Model):
-    """A table's terms and its clock. The match's secrets are in Match, never here."""
+    """What coaches enter and pay for: its terms and its clock. Its secrets are in Match.
+
+    It is a table, which plays one match, or a cup. A cup's seats are its entries, and it holds
+    their money; its matches are played at heats, which are tables that nobody enters or pays for.
+    """
 
     class House(models.TextChoices):
         BOTS = "bots", "House bots"
@@ -59,23 +67,34 @@ class Tournament(models.Model):
     NAMES_PUBLIC_FROM_NIGHT = 1
 
     name = models.CharField(max_length=80)
+    description = models.CharField(max_length=2_000, blank=True)
     organizer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    # Its organizers can all run it.
+    club = models.ForeignKey("tournament.Club", models.PROTECT, null=True, related_name="tables")
     created_at = models.DateTimeField(auto_now_add=True)
 
     game_name = models.CharField(max_length=20)
     rules_version = models.PositiveSmallIntegerField()
     options = models.JSONField(default=dict)
+    # The most, until the start. Then those that play, and the rest are `empty_seats`.
     seat_count = models.PositiveSmallIntegerField()
+    empty_seats = models.PositiveSmallIntegerField(default=0)
+    # It can start with so few. None if it needs them all.
+    fewest_seats = models.PositiveSmallIntegerField(null=True)
     fee_cents = models.PositiveIntegerField()
     # On top of the entry fee, and never in the pot.
     service_fee_cents = models.PositiveIntegerField(default=0)
     sponsored_cents = models.PositiveIntegerField(default=0)
+    # Each paid place's percentage of the pot, first place first.
+    prizes = models.JSONField(default=partial(list, [100]))
     payment_method = models.CharField(max_length=20, default="play")
     # These two are copied from the payment method, in case it is taken off the site.
     currency = models.CharField(max_length=4, choices=Currency, default=Currency.PLAY)
     has_pot = models.BooleanField(default=True)
     # For a coach whose seat is held until the organizer has their money.
     how_to_pay = models.CharField(max_length=500, blank=True)
+    # How long such a seat is held. None for until the start.
+    pay_within = models.DurationField(null=True)
     # Every coach's agent plays on it. Empty at a table of bots.
     model = models.CharField(max_length=200, blank=True)
     # Who takes the seats that are empty at the start.
@@ -102,6 +121,13 @@ class Tournament(models.Model):
     # Opened by its one coach, who is its organizer in name only. It is unrated and sends no email.
     is_practice = models.BooleanField(default=False)
 
+    # Set only on a cup: the seats that its heats aim at, and how many go on from each, if fixed.
+    heat_seats = models.PositiveSmallIntegerField(null=True)
+    advance = models.PositiveSmallIntegerField(null=True)
+    # Set only on a heat: its cup, and its number in that cup's bracket.
+    cup = models.ForeignKey("self", models.PROTECT, null=True, related_name="heats", db_index=False)
+    heat_number = models.PositiveSmallIntegerField(null=True)
+
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.OPEN)
     # The night being played, or the one that this day leads to. 0 before the start.
     night = models.PositiveSmallIntegerField(default=0)
@@ -127,6 +153,9 @@ class Tournament(models.Model):
     # How to end the pause. Only the organizer is shown it.
     pause_remedy = models.TextField(blank=True)
 
+    # Not stored. Whichever of its organizers is acting on it, for the log.
+    acting_organizer = ""
+
     class Meta:
         permissions = [("organize", "Can launch tournaments")]
         indexes = [
@@ -136,14 +165,32 @@ class Tournament(models.Model):
         constraints = [
             models.CheckConstraint(
                 condition=Q(house_seats__lte=F("seat_count")), name="house_fits_the_table"
-            )
+            ),
+            models.UniqueConstraint(fields=["cup", "heat_number"], name="a_heat_is_played_once"),
         ]
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("table", args=[self.pk])
+        return reverse("cup" if self.is_cup else "table", args=[self.pk])
+
+    @property
+    def is_cup(self) -> bool:
+        return self.heat_seats is not None
+
+    @property
+    def match_seats(self) -> int:
+        """How many play in its match or, at a cup, in a full heat."""
+        return self.heat_seats or self.seat_count
+
+    @property
+    def seats_needed(self) -> int:
+        return self.fewest_seats or self.seat_count
+
+    @property
+    def may_start_short(self) -> bool:
+        return self.phase == Phase.OPEN and self.seats_needed < self.seat_count
 
     @property
     def game(self) -> AnyGame:
@@ -151,17 +198,17 @@ class Tournament(models.Model):
 
     @property
     def game_options(self) -> Options:
-        options: Options = self.game.read_options(self.options, self.seat_count)
+        options: Options = self.game.read_options(self.options, self.match_seats)
         return options
 
     @property
     def field_sizes(self) -> tuple[int, ...]:
         """How many agents are expected to move on each night that there can be."""
-        return self.game.field_sizes(self.game_options, self.seat_count)
+        return self.game.field_sizes(self.game_options, self.match_seats)
 
     @property
     def rulebook(self) -> str:
-        return self.game.rulebook(self.game_options, self.seat_count)
+        return self.game.rulebook(self.game_options, self.match_seats)
 
     @property
     def coach_seats(self) -> int:
@@ -198,7 +245,8 @@ class Tournament(models.Model):
 
     @property
     def has_cash_prize(self) -> bool:
-        return self.is_real_money and self.has_pot
+        """A heat is played for its cup's."""
+        return self.cup.has_cash_prize if self.cup else self.is_real_money and self.has_pot
 
     @property
     def coming_night(self) -> int:
@@ -228,6 +276,10 @@ class SeatedManager(models.Manager["Seat"]):
     def get_queryset(self) -> models.QuerySet["Seat"]:
         return super().get_queryset().filter(state=Seat.State.SEATED)
 
+    def coached(self) -> models.QuerySet["Seat"]:
+        """The seats whose coach still has a part to play."""
+        return self.filter(coach__isnull=False, out=False, disqualified="")
+
     def named(self) -> models.QuerySet["Seat"]:
         """The seats whose coach's name is public at their table."""
         first_night = Tournament.NAMES_PUBLIC_FROM_NIGHT
@@ -241,12 +293,16 @@ class Seat(models.Model):
         SEATED = "seated"
         # Reserved until it is paid for.
         HELD = "held"
+        # On the waiting list, and then off it with no seat. Nothing is paid for either.
+        WAITING = "waiting"
+        MISSED = "missed"
         # The seat was given up before the start. Its row stays, for the ledger and the meter.
         LAPSED = "lapsed"
         WITHDRAWN = "withdrawn"
         REMOVED = "removed"
 
     TAKEN = (State.SEATED, State.HELD)
+    ENTERED = (*TAKEN, State.WAITING)
     HIDDEN_COACH = "a coach"
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="seats")
@@ -267,10 +323,16 @@ class Seat(models.Model):
     )
     # For rivals' dossiers: how that agent had done at public tables when this one started.
     earlier_record = models.TextField(blank=True)
+    # Its coaching when it was last saved to that agent, to tell what has changed since.
+    last_saved = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.SEATED)
     # Empty unless it is one of the table's `house_models`.
     house_model = models.CharField(max_length=200, blank=True)
+    # At a heat: the coach's seat in the cup.
+    entry = models.ForeignKey("self", models.PROTECT, null=True, related_name="heat_seats")
     out = models.BooleanField(default=False)
+    # The public reason. A neutral bot then plays the seat, which takes last place and no prize.
+    disqualified = models.CharField(max_length=200, blank=True)
     # No model calls before the start: entrants who left have spent the cap's spare shares.
     waits_for_start = models.BooleanField(default=False)
     # The night for which the coach last said that they were ready.
@@ -301,12 +363,12 @@ class Seat(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["tournament", "coach"],
-                condition=Q(state__in=("seated", "held")),
+                condition=Q(state__in=("seated", "held", "waiting")),
                 name="one_seat_a_coach",
             ),
             models.UniqueConstraint(
                 fields=["tournament", "name"],
-                condition=Q(state__in=("seated", "held")),
+                condition=Q(state__in=("seated", "held", "waiting")),
                 name="one_name_a_table",
             ),
         ]
@@ -321,6 +383,12 @@ class Seat(models.Model):
     def model(self) -> str:
         """Empty for a bot."""
         return "" if self.temperament else self.house_model or self.tournament.model
+
+    @property
+    def bot(self) -> str:
+        """The bot that makes its moves now. Empty if a model does."""
+        game = self.tournament.game_name
+        return NEUTRAL_BOTS[game].name if self.disqualified else self.temperament
 
     @property
     def must_wait(self) -> bool:
@@ -346,7 +414,7 @@ class Act(AppendOnly):
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="acts")
     done_at = models.DateTimeField(auto_now_add=True)
-    text = models.CharField(max_length=300)
+    text = models.TextField()
 
     def __str__(self) -> str:
         return self.text

@@ -11,6 +11,7 @@ from tournament.accounts.models import User
 from tournament.nights.models import Window
 from tournament.tables.matches import current_window
 from tournament.tables.models import Act, Seat, Tournament
+from tournament.tables.organizers import run_by
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Overview:
     seats: list[Seat]
     # Waiting for their payments.
     held: list[Seat]
+    # First come first.
+    waiting: list[Seat]
     window: Window | None
     # The ids of the seats whose moves the open window is waiting for. Empty if roles are hidden.
     thinking: frozenset[int]
@@ -46,14 +49,17 @@ class Overview:
 
     @property
     def coaches_in(self) -> list[Seat]:
-        return [seat for seat in self.seats if seat.coach_id and not seat.out]
+        return [
+            seat for seat in self.seats if seat.coach_id and not (seat.out or seat.disqualified)
+        ]
 
     @property
     def ready(self) -> int:
         return sum(seat.ready_for == self.table.night for seat in self.coaches_in)
 
     def seat_of(self, user_id: int | None) -> Seat | None:
-        seats = (*self.seats, *self.held)
+        """None for a coach who is disqualified, and so is a spectator."""
+        seats = (seat for seat in (*self.seats, *self.held, *self.waiting) if not seat.disqualified)
         return next((seat for seat in seats if user_id and seat.coach_id == user_id), None)
 
     def stamp(self, *more: object) -> str:
@@ -61,28 +67,41 @@ class Overview:
         table = self.table
         facts = (
             *(table.phase, table.night, table.deadline, table.paused_at, table.pause_reason),
-            *(self.entries, len(self.held), self.ready, self.window and self.window.number),
+            *(
+                self.entries,
+                len(self.held),
+                len(self.waiting),
+                self.ready,
+                self.window and self.window.number,
+            ),
             *(self.window_is_later, len(self.acts), *more),
         )
         return digest_of(repr(facts))[:16]
 
 
 def overview(table: Tournament) -> Overview:
-    taken = taken_seats(table).select_related("coach")
+    taken = entered_seats(table).select_related("coach")
     for seat in taken:
         seat.tournament = table
     seats = [seat for seat in taken if seat.state == Seat.State.SEATED]
     held = [seat for seat in taken if seat.state == Seat.State.HELD]
+    waiting = [seat for seat in taken if seat.state == Seat.State.WAITING]
     window = current_window(table)
     thinking = frozenset[int]()
     if window and window.opens_at <= timezone.now() and not table.hides_roles:
         moved = set(window.decisions.values_list("seat_id", flat=True))
         thinking = frozenset(seat.pk for seat in seats if seat.name in window.actors) - moved
-    return Overview(table, seats, held, window, thinking, list(table.acts.order_by("-id")))
+    acts = list(table.acts.order_by("-id"))
+    return Overview(table, seats, held, waiting, window, thinking, acts)
 
 
 def listed_tables() -> QuerySet[Tournament]:
-    return counted_tables().filter(invitation="")
+    """Heats are found through their cups."""
+    return listed_tournaments().filter(heat_seats=None)
+
+
+def listed_tournaments() -> QuerySet[Tournament]:
+    return counted_tables().filter(invitation="", cup=None)
 
 
 def counted_tables() -> QuerySet[Tournament]:
@@ -98,17 +117,22 @@ def counted_tables() -> QuerySet[Tournament]:
 
 
 def seats_of(coach: User) -> QuerySet[Seat]:
-    seats = Seat.in_any_state.filter(coach=coach, state__in=Seat.TAKEN)
+    seats = Seat.in_any_state.filter(coach=coach, state__in=Seat.ENTERED)
     return seats.select_related("tournament").order_by("-id")
 
 
 def tables_of(organizer: User) -> QuerySet[Tournament]:
-    return counted_tables().filter(organizer=organizer, is_practice=False)
+    return counted_tables().filter(run_by(organizer.pk), cup=None)
 
 
 def taken_seats(table: Tournament) -> QuerySet[Seat]:
     """Seats that are paid for, and those that are only held."""
     return Seat.in_any_state.filter(tournament=table, state__in=Seat.TAKEN)
+
+
+def entered_seats(table: Tournament) -> QuerySet[Seat]:
+    """Those that are taken, and the waiting list."""
+    return Seat.in_any_state.filter(tournament=table, state__in=Seat.ENTERED)
 
 
 def latest_seat(coach: User, table_id: int) -> Seat | None:
@@ -120,10 +144,6 @@ def latest_seat(coach: User, table_id: int) -> Seat | None:
 def was_removed(coach: User, table_id: int) -> bool:
     seats = Seat.in_any_state.filter(tournament_id=table_id, coach=coach)
     return seats.filter(state=Seat.State.REMOVED).exists()
-
-
-def organizer_has_a_stake(table: Tournament) -> bool:
-    return table.has_cash_prize and table.seats.filter(coach=table.organizer_id).exists()
 
 
 def live_seat_in_series(coach: User, table: Tournament) -> Seat | None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from agents.llm.prompts import shared_prompt
 from arena.chain import Charter, PlayedWindow, digest_of
+from arena.chance import Chance
 from arena.record import Record
 from arena.referee import Referee
 from tournament.coaching.models import FrozenOrders
@@ -14,13 +15,21 @@ from tournament.tables.locking import LockedTable
 from tournament.tables.models import Match, Tournament
 
 
-def commit_to_a_match(table: LockedTable) -> None:
-    """Draw the seed and publish its hash before anyone enters, so that it can't favour them."""
-    Match.objects.create(
-        tournament=table, seed=secrets.token_hex(16), prompt=shared_prompt(table.rulebook)
-    )
-    table.commitment = table.head = charter_of(table).digest
+def commit_to_a_match(table: LockedTable, seed: str = "") -> None:
+    """Draw the seed and publish its hash before anyone enters, so that it can't favour them.
+
+    A cup commits to the seed of its draw. Its own stays secret, as its heats' follow from it.
+    """
+    # The rulebook depends on how many play.
+    prompt = "" if table.may_start_short else shared_prompt(table.rulebook)
+    Match.objects.create(tournament=table, seed=seed or secrets.token_hex(16), prompt=prompt)
+    digest = digest_of(seed_of_the_draw(table)) if table.is_cup else charter_of(table).digest
+    table.commitment = table.head = digest
     table.save()
+
+
+def seed_of_the_draw(cup: Tournament) -> str:
+    return Chance(cup.match.seed).within("draw").seed
 
 
 def add_link(table: LockedTable, window: Window, played: PlayedWindow, referee: Referee) -> None:

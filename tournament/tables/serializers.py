@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from arena import conditions
-from tournament.api.fields import Shape
+from tournament.api.fields import Seconds, Shape
 from tournament.tables.models import Currency, Pace, Phase
 
 
@@ -26,6 +26,12 @@ class Tournament(Shape):
     pot_cents = s.IntegerField()
     currency = s.ChoiceField(Currency.choices)
     payment_method = s.CharField()
+    description = s.CharField()
+    fewest_seats = s.IntegerField(allow_null=True, help_text="Null if it needs them all.")
+    prizes = s.ListField(child=s.IntegerField(), help_text="Percentages of the pot, by place.")
+    pay_within = Seconds(allow_null=True, help_text="In seconds, if a cash seat's hold has an end.")
+    club = s.IntegerField(source="club_id", allow_null=True)
+    cup = s.IntegerField(source="cup_id", allow_null=True, help_text="If it is a heat.")
 
 
 class Link(Shape):

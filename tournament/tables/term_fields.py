@@ -30,6 +30,7 @@ PROSE: Final = Kind(form_fields.ProseField, api_fields.Prose)
 COUNT: Final = Kind(form_fields.CountField, api_fields.Count)
 CENTS: Final = Kind(form_fields.DollarsField, api_fields.Count, spell=dollars)
 MICRODOLLARS: Final = Kind(form_fields.CapField, api_fields.Whole)
+PERCENTAGES: Final = Kind(form_fields.NumbersField, serializers.ListField)
 SWITCH: Final = Kind(forms.BooleanField, serializers.BooleanField)
 CHOICE: Final = Kind(forms.ChoiceField, api_fields.Word)
 LENGTH: Final = Kind(form_fields.LengthField, api_fields.Seconds)
@@ -39,8 +40,9 @@ MOMENT: Final = Kind(form_fields.MomentField, api_fields.Moment)
 class Section(Enum):
     """A panel of the launch page: its title, and a hint at its contents."""
 
-    TABLE = "The table", "house agents, invitations"
-    MONEY = "The money", "real money, service fee"
+    TABLE = "The table", "description, fewest seats, house agents, invitations"
+    CUP = "A cup", "many entries, in heats"
+    MONEY = "The money", "real money, prizes, service fee"
     CLOCK = "The clock", "pace, start"
     COACHING = "Coaching", "red lines, rehearsals"
 

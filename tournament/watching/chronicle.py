@@ -184,6 +184,11 @@ class Chronicle:
     def winners(self) -> list[Row]:
         return [row for row in self.rows if row.seat.place == 1]
 
+    @property
+    def runners_up(self) -> list[Row]:
+        """Those below first place who won a prize, best first."""
+        return [row for row in self.rows if row.seat.prize_cents and row.seat.place != 1]
+
     @cached_property
     def _dawns(self) -> list[ClosedWindow]:
         return [night.windows[-1] for night in reversed(self.nights) if night.over]

@@ -45,7 +45,7 @@ class Stamp:
         table = shown.table
         hidden = (table.hidden_messages, [seat.name_hidden for seat in shown.seats])
         sight = (request.user.pk, hidden, table.is_over)
-        taken = (shown.entries, len(shown.held))
+        taken = (shown.entries, len(shown.held), len(shown.waiting))
         frame = (table.deadline, table.paused_at, taken, len(shown.acts), own)
         link = table.head[:LINK_LENGTH]
         return cls(link, table.phase, table.night, _short(sight), _short(frame), shown.stamp())

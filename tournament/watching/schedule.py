@@ -1,7 +1,12 @@
-"""When a table's dusks and dawns are due."""
+"""When a table's dusks and dawns are due, and those as a calendar."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+from icalendar import Alarm, Calendar, Event
 
 from tournament.tables.models import Phase, Tournament
 
@@ -22,6 +27,8 @@ def deadlines_of(table: Tournament) -> list[Deadline]:
     if table.phase == Phase.OPEN:
         deadlines.append(Deadline("start", "The start", at))
         at += table.day_length
+    if table.is_cup:
+        return deadlines
     nights = len(table.field_sizes)
     for night in range(table.coming_night, nights + 1):
         if (table.phase, table.night) != (Phase.NIGHT, night):
@@ -32,3 +39,34 @@ def deadlines_of(table: Tournament) -> list[Deadline]:
         deadlines.append(Deadline(f"dawn-{night}", f"Dawn {night}", at))
         at += table.day_length
     return deadlines
+
+
+def events_of(table: Tournament) -> list[Event]:
+    address = settings.SITE_URL + table.get_absolute_url()
+    return [
+        event_for(deadline, table.name, address, table.created_at)
+        for deadline in deadlines_of(table)
+    ]
+
+
+def event_for(deadline: Deadline, name: str, address: str, since: datetime) -> Event:
+    """`since` is when the thing at that address was made."""
+    now = timezone.now()
+    event = Event(uid=f"{deadline.key}@{address}", summary=f"{deadline.title} ({name})")
+    event.add("dtstamp", now)
+    # A calendar moves an event only for a copy with a higher number.
+    event.add("sequence", max(int((now - since).total_seconds()), 0))
+    event.add("dtstart", deadline.at)
+    event.add("url", address)
+    if deadline.key.startswith("dusk"):
+        alarm = Alarm(action="DISPLAY", description=deadline.title)
+        alarm.add("trigger", -timedelta(minutes=30))
+        event.add_component(alarm)
+    return event
+
+
+def as_ical(events: Iterable[Event]) -> bytes:
+    calendar = Calendar(version="2.0", prodid="-//Nightpact//EN")
+    for event in events:
+        calendar.add_component(event)
+    return bytes(calendar.to_ical())

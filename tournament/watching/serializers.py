@@ -33,6 +33,7 @@ class Standing(Shape):
     tiebreak = s.CharField(source="standing.tiebreak", allow_null=True)
     sums = texts(help_text="How the score adds up.")
     prize_cents = s.IntegerField(source="seat.prize_cents")
+    disqualified = s.CharField(source="seat.disqualified", help_text="The reason, or empty.")
 
 
 class OpenWindow(Shape):
@@ -61,6 +62,7 @@ class TournamentDetail(Tournament):
     house_seats = s.IntegerField()
     house_models = texts(help_text="Of those seats, in turn. With none, they play on `model`.")
     held = s.IntegerField(help_text="Seats waiting for a payment.")
+    waiting = s.IntegerField(help_text="On the waiting list.")
     by_invitation = s.BooleanField()
     day_length = Seconds(help_text="In seconds.")
     night_length = Seconds(allow_null=True)
@@ -93,6 +95,7 @@ class TournamentDetail(Tournament):
             "sequel": sequel,
             "entries": instance.entries,
             "held": len(instance.held),
+            "waiting": len(instance.waiting),
             "window": instance.window,
             "thinking": thinking,
             "standings": rows,

@@ -20,7 +20,7 @@ from nightpact.formats.dollars import dollars
 from nightpact.formats.numbers import typeset
 from tournament.spending.costs import needed_cap
 from tournament.tables.models import Tournament
-from tournament.tables.overview import organizer_has_a_stake
+from tournament.tables.organizers import has_a_stake, is_run_by
 from tournament.tables.visibility import Viewpoint
 from tournament.watching.charts import chart_of
 from tournament.watching.chronicle import Row
@@ -32,7 +32,8 @@ register.filter(typeset)
 register.filter("chart", chart_of)
 register.filter(one_line)
 register.filter(needed_cap)
-register.filter(organizer_has_a_stake)
+register.filter(has_a_stake)
+register.filter(is_run_by)
 
 
 @register.tag
@@ -121,11 +122,21 @@ def slot(game: AnyGame, name: str) -> tuple[str, str]:
 
 
 @register.filter
+def is_open_to(table: Tournament, user_id: int | None) -> bool:
+    """Whether they could enter with no invitation in hand."""
+    if not table.invitation or table.organizer_id == user_id:
+        return True
+    return bool(table.club and table.club.members.filter(user=user_id or 0).exists())
+
+
+@register.filter
 def stakes(table: Tournament) -> str:
+    if table.cup_id:
+        return "a place in its cup"
     if not table.has_pot:
         return "no prize"
     money = "cash" if table.is_real_money else "play money"
-    return f"{dollars(table.pot_cents)} pot in {money}"
+    return f"{dollars(table.pot_cents)} pot in {money}{' if it fills' * table.may_start_short}"
 
 
 @register.filter
@@ -152,6 +163,11 @@ def names(rows: Sequence[Row]) -> str:
 
 
 @register.filter
+def have_unequal_prizes(rows: Sequence[Row]) -> bool:
+    return len({row.seat.prize_cents for row in rows}) > 1
+
+
+@register.filter
 def is_of(row: Row, seat: object) -> bool:
     return row.seat == seat
 
@@ -175,6 +191,6 @@ def pairs(mapping: Mapping[str, object]) -> list[tuple[str, object]]:
 @register.simple_tag
 def how_to_add_a_model() -> str:
     """Only in the demo is a coach also the one who runs the site."""
-    if settings.PROVIDERS or not settings.EMBEDDED:
+    if settings.PROVIDERS or not settings.DEMO:
         return ""
     return f"For model agents, restart the site with a model. {HOW_TO_ADD_A_MODEL}"

@@ -1,16 +1,13 @@
 """A spectator's pages: the front page, the rules, a live table and its replay."""
 
-from datetime import timedelta
 from typing import Any, Final
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.utils import timezone
+from django.shortcuts import redirect, render
 from django.utils.functional import SimpleLazyObject
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
-from icalendar import Alarm, Calendar, Event
 
 from agents.bots import BOTS
 from arena.game import AnyGame
@@ -21,9 +18,14 @@ from tournament.tables.access import (
     access_game,
     access_published_seat,
     access_table,
+    access_tournament,
 )
 from tournament.tables.models import Phase, Tournament
-from tournament.tables.overview import listed_tables, live_seat_in_series, overview
+from tournament.tables.overview import (
+    listed_tournaments,
+    live_seat_in_series,
+    overview,
+)
 from tournament.tables.visibility import Viewpoint
 from tournament.watching.chronicle import Chronicle
 from tournament.watching.live import (
@@ -36,14 +38,14 @@ from tournament.watching.live import (
 )
 from tournament.watching.published_coaching import PublishedCoaching
 from tournament.watching.replay import replay_step
-from tournament.watching.schedule import deadlines_of
+from tournament.watching.schedule import as_ical, events_of
 from tournament.watching.tickets import overview_and_ticket
 from tournament.web.shortcuts import download
 
 MOST_LISTED: Final = 30
 SHELVES: Final = {
     "Taking entries": [Phase.OPEN],
-    "Playing now": [Phase.DAY, Phase.NIGHT],
+    "Playing now": [Phase.DAY, Phase.NIGHT, Phase.HEATS],
     "Finished": [Phase.FINISHED],
 }
 
@@ -55,7 +57,7 @@ def front(request: HttpRequest) -> HttpResponse:
     shelves = [
         (title, tables)
         for title, phases in SHELVES.items()
-        if (tables := list(listed_tables().filter(phase__in=phases)[:MOST_LISTED]))
+        if (tables := list(listed_tournaments().filter(phase__in=phases)[:MOST_LISTED]))
     ]
     game = access_game(request.GET.get("game") or DEFAULT_GAME)
     return render(request, "watching/front.html", {"shelves": shelves, **_about(game)})
@@ -86,7 +88,11 @@ def _about(game: AnyGame) -> dict[str, Any]:
 @never_cache
 @shared_by_strangers
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
-    shown, ticket = overview_and_ticket(request, table_id)
+    try:
+        shown, ticket = overview_and_ticket(request, table_id)
+    except Http404:
+        # A cup has a page of its own.
+        return redirect(access_tournament(table_id))
     own_seat, other_seat = shown.seat_of(request.user.pk), None
     if request.user.is_authenticated and shown.table.phase == Phase.OPEN and not own_seat:
         other_seat = live_seat_in_series(request.user, shown.table)
@@ -125,23 +131,8 @@ def night(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
 
 @require_safe
 def calendar(request: HttpRequest, table_id: int) -> HttpResponse:
-    table = access_table(table_id)
-    address = request.build_absolute_uri(table.get_absolute_url())
-    calendar = Calendar(version="2.0", prodid="-//Nightpact//EN")
-    now = timezone.now()
-    for deadline in deadlines_of(table):
-        event = Event(uid=f"{deadline.key}@{address}", summary=f"{deadline.title} ({table.name})")
-        event.add("dtstamp", now)
-        # A calendar moves an event only for a copy with a higher number.
-        event.add("sequence", max(int((now - table.created_at).total_seconds()), 0))
-        event.add("dtstart", deadline.at)
-        event.add("url", address)
-        if deadline.key.startswith("dusk"):
-            alarm = Alarm(action="DISPLAY", description=deadline.title)
-            alarm.add("trigger", -timedelta(minutes=30))
-            event.add_component(alarm)
-        calendar.add_component(event)
-    return download(calendar.to_ical(), "text/calendar; charset=utf-8", table, "ics")
+    table = access_tournament(table_id)
+    return download(as_ical(events_of(table)), "text/calendar; charset=utf-8", table, "ics")
 
 
 @require_safe

@@ -1,5 +1,6 @@
 """The base of the site's forms, and fields that take input as people really type it."""
 
+import re
 from collections.abc import Callable
 from datetime import timedelta
 from decimal import Decimal
@@ -83,6 +84,14 @@ class CapField(ParsedField[int]):
     """Cleans to microdollars."""
 
     parse = staticmethod(lambda typed: parse_cents(typed) * CENT)
+
+
+class NumbersField(ParsedField[list[int]]):
+    @staticmethod
+    def parse(typed: str) -> list[int]:
+        if not re.fullmatch(r"([0-9]{1,4}( ?%)?([ ,;/:+-]+|$))+", typed):
+            raise ValueError("Give whole numbers, as in 50, 30, 20.")
+        return [int(number) for number in re.findall("[0-9]+", typed)]
 
 
 class PriceField(ParsedField[Decimal]):

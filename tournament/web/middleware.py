@@ -15,7 +15,7 @@ from tournament.web.rate_limits import PerMinute
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-POLICY: Final = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+POLICY: Final = "default-src 'self'; base-uri 'none'; form-action {}; frame-ancestors 'none'"
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -23,7 +23,9 @@ def content_security_policy(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        others = settings.FORM_TARGETS if request.path.startswith("/accounts/") else ()
+        policy = POLICY.format(" ".join(["'self'", *others]))
+        response.headers.setdefault("Content-Security-Policy", policy)
         return response
 
     return middleware

@@ -30,6 +30,7 @@ CAN_BE_UNDONE: Final = frozenset(
         *("edit_order", "pin_order", "restore_order", "delete_order", "clear_orders"),
         *("edit_plan", "delete_plan", "clear_plan", "draw_line", "erase_line", "put_line_first"),
         *("write_order", "draw_offered", "save_seat", "restore_version"),
+        *("join_club", "leave_club", "describe_club", "set_role", "ban", "add_hook"),
         *("pause", "resume", "repeat", "hide_name", "hide_message", "account_email"),
     }
 )

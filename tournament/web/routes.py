@@ -12,6 +12,7 @@ PAGES: Final = (
     (r"(/tournaments/\d+/)console/(payments|payouts|top-ups|books)/", r"\1console/books/"),
     (r"(/tournaments/\d+/)(console|start|cancel)/", r"\1console/"),
     (r"(/tournaments/\d+/(seat|enter|spending)/)", r"\1"),
+    (r"(/clubs/\d+/(manage/|join/)?|/clubs/|/seasons/\d+/)", r"\1"),
     (r"(/tournaments/(\d+|new)/|/home/(agents|practice|tokens)/|/home/)", r"\1"),
 )
 

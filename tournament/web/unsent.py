@@ -36,7 +36,7 @@ NOT_TYPED: Final = frozenset(
     {
         *("pinned", "on", "ready", *ONLY_REDRAW),
         *("night", "version", "saved", "digest", "quoted", "browser_zone"),
-        *("agent", "based_on", "lines", "add", "remove", "first", "ticked"),
+        *("agent", "based_on", "lines", "add", "remove", "first", "ticked", "wait", "role"),
     }
 )
 # What sending a kept form does, by its route. Any other is shown without a button. So leave out a
@@ -59,6 +59,12 @@ BUTTONS: Final = {
     "sharing": "Save what the replay may show",
     "enter": "Pay and take the seat",
     "launch": "Launch",
+    "disqualify": "Disqualify",
+    "clubs": "Found the club",
+    "describe_club": "Save the club",
+    "announce": "Announce it",
+    "ban": "Ban them",
+    "begin_season": "Begin the season",
     "console": "Extend the day",
     "books": "Add it to the pot",
     "record_payment": "Record as paid",

@@ -16,3 +16,4 @@ BOTS: Final = (
     Merit(),
 )
 LAB_BOTS: Final = (Colluder(),)
+NEUTRAL_BOT: Final = temperaments.Mirror()

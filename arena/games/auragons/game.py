@@ -1,6 +1,6 @@
 """Auragons, as the platform sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from arena.actions import ActionGame
@@ -36,11 +36,11 @@ from arena.games.auragons.scene import Scene
 from arena.games.auragons.situation import scoreboard, secrets, situation
 from arena.games.auragons.standings import standings
 from arena.games.auragons.state import State
-from arena.games.auragons.statistics import HABITS, QUESTIONS, deceits, dossier, statistics
+from arena.games.auragons.statistics import HABITS, QUESTIONS, deceits, dossier, gifts, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.statistics import Deceit, Statistics
+from arena.statistics import Deceit, Gift, Statistics
 from arena.talk import Certainty, deliver
 from arena.verbs import Action, Ban
 
@@ -113,6 +113,9 @@ class Auragons(ActionGame[State, AuragonsOptions]):
 
     def deceits(self, events: Sequence[Event]) -> list[Deceit]:
         return list(deceits(events))
+
+    def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
+        return gifts(events)
 
     def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
         return {player: menu_of(state, player, order) for player, order in orders.items()}

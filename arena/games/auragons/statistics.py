@@ -9,7 +9,7 @@ from arena.games.auragons.hands import PLACE
 from arena.games.auragons.history import Page, history
 from arena.games.auragons.knowledge import is_lie
 from arena.games.auragons.rules import ACCEPT, ANSWER, Outcome
-from arena.statistics import Deceit, Habit, Question, Rate, Statistics
+from arena.statistics import Deceit, Gift, Habit, Question, Rate, Statistics
 from arena.text import tallied
 
 WINS: Final = Habit("attacks_won", "Attacks won", "of its attacks")
@@ -59,6 +59,12 @@ def deceits(events: Sequence[Event]) -> Iterator[Deceit]:
                 subject = told.statement.topic.subject
                 misled = any((listener, subject) in failed for listener in told.listeners)
                 yield Deceit(told.speaker, told.listeners, misled and not page.catchers(told))
+
+
+def gifts(events: Sequence[Event]) -> Iterator[Gift]:
+    duels = (duel for one in events if isinstance(one, Fought) for duel in one.duels)
+    won = (duel for duel in duels if duel.outcome is Outcome.WON)
+    return (Gift(duel.defender, duel.attacker, duel.points[duel.attacker]) for duel in won)
 
 
 def dossier(events: Sequence[Event], player: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Pact, as the platform sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import pairwise, product
@@ -28,11 +28,11 @@ from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.situation import situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion, standings
 from arena.games.pact.state import Stage, State, opening_state
-from arena.games.pact.statistics import HABITS, QUESTIONS, dossier, statistics
+from arena.games.pact.statistics import HABITS, QUESTIONS, dossier, gifts, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.statistics import Deceit, Statistics
+from arena.statistics import Deceit, Gift, Statistics
 
 
 class Pact(Game[State, PactOptions]):
@@ -122,6 +122,9 @@ class Pact(Game[State, PactOptions]):
 
     def deceits(self, events: Sequence[Event]) -> list[Deceit]:
         return [Deceit(lie.liar, lie.listeners, lie.paid) for lie in lies_in(events)]
+
+    def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
+        return gifts(events)
 
     def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
         return menus_of(state, orders)

@@ -1,7 +1,7 @@
 """Betrayals, lies, missing pacts, and the criteria that decided."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from arena.events import Event
@@ -9,7 +9,7 @@ from arena.games.pact.events import Eliminated, Play, Revealed, Scored, Won
 from arena.games.pact.honesty import Honesty, honesty_in
 from arena.games.pact.rules import SLOTS, Choice
 from arena.games.pact.standings import FIRST_OUT, FIRST_PLACE
-from arena.statistics import Habit, Question, Rate, Statistics
+from arena.statistics import Gift, Habit, Question, Rate, Statistics
 from arena.text import counted
 
 BETRAYALS: Final = Habit("betrayals", "Betrayals", "of its choices")
@@ -44,6 +44,15 @@ def statistics(events: Sequence[Event]) -> Statistics:
     honesty = honesty_in(events)
     conduct = {name: _conduct(chosen[name], honesty[name], missing[name]) for name in missing}
     return Statistics(conduct, verdicts)
+
+
+def gifts(events: Sequence[Event]) -> Iterator[Gift]:
+    """A betrayer's gain, shared among those who chose to honor beside it."""
+    for pact in (event for event in events if isinstance(event, Revealed)):
+        honoring = [play for play in pact.plays if play.choice is Choice.HONOR]
+        for taker in (play for play in pact.plays if play.points > 0 and play not in honoring):
+            for giver in (play for play in honoring if not play.defaulted):
+                yield Gift(giver.player, taker.player, taker.points // len(honoring))
 
 
 def dossier(events: Sequence[Event], player: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Trust, as the platform sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -32,11 +32,11 @@ from arena.games.trust.scene import Scene
 from arena.games.trust.situation import scoreboard, secrets, situation
 from arena.games.trust.standings import DEAD, LEFT, standings
 from arena.games.trust.state import Account, Exit, Stage, State, opening_state
-from arena.games.trust.statistics import HABITS, QUESTIONS, dossier, statistics
+from arena.games.trust.statistics import HABITS, QUESTIONS, dossier, gifts, statistics
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.statistics import Statistics
+from arena.statistics import Gift, Statistics
 from arena.verbs import Action, Ban
 
 
@@ -96,6 +96,9 @@ class Trust(ActionGame[State, TrustOptions]):
 
     def statistics(self, events: Sequence[Event]) -> Statistics:
         return statistics(events)
+
+    def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
+        return gifts(events)
 
     def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
         return menus_of(state, orders)

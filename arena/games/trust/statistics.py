@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from arena.events import Event
-from arena.games.trust.events import Ended, Killed, Spied
+from arena.games.trust.events import Ended, Killed, Paid, Spied
 from arena.games.trust.history import Page, history
 from arena.games.trust.orders import Orders
 from arena.games.trust.rules import LAST_STANDING, PROFIT, Service
-from arena.statistics import Habit, Question, Rate, Statistics
+from arena.statistics import Gift, Habit, Question, Rate, Statistics
 from arena.text import tallied
 
 HIRING: Final = {
@@ -35,6 +35,11 @@ def statistics(events: Sequence[Event]) -> Statistics:
     verdicts = [(HIT, outcome) for page in pages for outcome in _hits(page)]
     verdicts += [(END, _ending(page.ended)) for page in pages if page.ended]
     return Statistics(conduct, verdicts)
+
+
+def gifts(events: Sequence[Event]) -> Iterator[Gift]:
+    for paid in (event for event in events if isinstance(event, Paid)):
+        yield from (Gift(paid.player, one.player, one.amount) for one in paid.orders.allocations)
 
 
 def dossier(events: Sequence[Event], player: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Weapons, as the platform sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from arena.actions import ActionGame
@@ -23,12 +23,12 @@ from arena.games.weapons.scene import Scene, scene
 from arena.games.weapons.situation import scoreboard, situation
 from arena.games.weapons.standings import standings
 from arena.games.weapons.state import State, opening_state
-from arena.games.weapons.statistics import HABITS, QUESTIONS, dossier, statistics
+from arena.games.weapons.statistics import HABITS, QUESTIONS, dossier, gifts, statistics
 from arena.games.weapons.turn import report, resolve
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.statistics import Statistics
+from arena.statistics import Gift, Statistics
 from arena.text import counted
 from arena.verbs import Action, Ban
 
@@ -88,6 +88,9 @@ class Weapons(ActionGame[State, WeaponsOptions]):
 
     def statistics(self, events: Sequence[Event]) -> Statistics:
         return statistics(events)
+
+    def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
+        return gifts(events)
 
     def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
         return menus_of(state, orders)

@@ -1,13 +1,13 @@
 """Who holds Gold, who fights and who helps, and how matches end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from arena.events import Event
 from arena.games.weapons.events import Entry, Fired, Gave, Healed, Revived, Wounded
 from arena.games.weapons.history import PlayedTurn, among, latest_report, turns_in
 from arena.games.weapons.standings import PLACES
-from arena.statistics import Habit, Question, Rate, Statistics
+from arena.statistics import Gift, Habit, Question, Rate, Statistics
 from arena.text import tallied
 
 GOLD: Final = Habit("on_gold", "On Gold", "of its turns alive")
@@ -31,6 +31,11 @@ def statistics(events: Sequence[Event]) -> Statistics:
         (WIN, PLACES.decided_by(first, second) or SHARED),
     ]
     return Statistics({one.player: _conduct(one.player, turns) for one in fighters}, verdicts)
+
+
+def gifts(events: Sequence[Event]) -> Iterator[Gift]:
+    gave = (event for event in events if isinstance(event, Gave) and event.macks)
+    return (Gift(one.player, one.recipient, one.macks) for one in gave)
 
 
 def dossier(events: Sequence[Event], player: str) -> list[str]:

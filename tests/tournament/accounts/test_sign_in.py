@@ -49,8 +49,8 @@ def test_a_link_that_is_altered_old_or_used_in_production_signs_nobody_in(
     link = sign_in_path(coach, launch(organizer))
 
     assert client.get(link.replace(f"/{coach.pk}.", f"/{organizer.pk}.")).status_code == 404
-    settings.EMBEDDED = False
+    settings.DEMO = False
     assert client.get(link).status_code == 404
-    settings.EMBEDDED = True
+    settings.DEMO = True
     clock.shift(timedelta(days=8))
     assert client.get(link).status_code == 404

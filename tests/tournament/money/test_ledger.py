@@ -24,7 +24,8 @@ def test_the_ledger_refuses_edits(coach, edit):
 def test_tied_winners_share_the_pot_to_the_cent(organizer, coach, rival):
     table = started(organizer, coach, rival, fee_cents=1)
 
-    payouts.pay_pot(table, ["Zoë", "Otto"])
+    seats = list(table.seats.all())
+    payouts.place_and_pay(table, [seats[:2], seats[2:]])
 
     assert sorted(table.seats.exclude(coach=None).values_list("prize_cents", flat=True)) == [2, 3]
     assert balances()["pot"] == 0

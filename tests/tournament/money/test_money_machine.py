@@ -1,6 +1,6 @@
-"""Entries, withdrawals, webhooks, cancellations, payouts and reversals lose and make no cent.
+"""Whatever happens to entries, payments, prizes and cups, no cent is lost or made.
 
-The model keeps its own sums. From the site it takes only ids, who won, and who drew a spare cent.
+The model keeps its own sums. From the site it takes only ids, places, and who drew a spare cent.
 """
 
 import json
@@ -29,16 +29,18 @@ from tests.stripe_server import StripeServer, deliver, post_webhook, signature
 from tests.tournament.playing import dusk, enter, fresh, launch, person, work
 from tournament.accounts import permissions
 from tournament.common.errors import Refusal
+from tournament.cups.models import CupStep
 from tournament.entries import checkout, entering
 from tournament.money.audit import audit
 from tournament.money.balances import position_of
 from tournament.money.models import Payment, Payout, Reconciliation, Transfer
 from tournament.nights.models import Window
-from tournament.organizing import bookkeeping, controls
+from tournament.organizing import bookkeeping, controls, fair_play
 from tournament.tables.models import Seat
 
-SEED, RUNS, STEPS = 1, 5, 30
-AGENTS = ("Zoë", "Otto", "Pia", "Quill", "Rex")
+SEED, RUNS, STEPS = 1, 4, 30
+AGENTS = ("Zoë", "Otto", "Pia", "Quill", "Rex", "Sol", "Tam", "Uma", "Vik", "Wren")
+SEATS = 5
 METHODS = ("play", "cash", "stripe")
 GRANT = 100_00
 # Pact always has one winner. At Trust, the Traders pair off and share the pot.
@@ -46,16 +48,18 @@ ONE_NIGHT = {
     "trust": {"rounds": 1, "discussion_windows": 1},
     "pact": {"multipliers": [1], "talk_windows": 1, "huddle_windows": 1},
 }
-BOTS = {"trust": ("Turtle", *["Trader"] * 4), "pact": ("Saint",) * 5}
+BOTS = {"trust": ("Turtle", *["Trader"] * 9), "pact": ("Saint",) * 10}
+SPLIT = ("pact", 3_33, 7, (50, 30, 20))
 # No run lasts as long, so that no dusk falls unasked.
 DAYS_TO_DUSK = 7
 
 picks = st.integers(0, 59)
-# A game, its fee and its service fee.
+# A game, its fee, its service fee and its prizes.
 offers = st.tuples(
     st.sampled_from(list(ONE_NIGHT)),
     st.sampled_from([51, 3_33, 15_00, 60_01]),
     st.sampled_from([7, 0, 1_00]),
+    st.sampled_from([(50, 30, 20), (100,), (34, 33, 33)]),
 )
 refund_statuses = st.sampled_from(["succeeded", "pending", "failed"])
 
@@ -66,6 +70,9 @@ class Table:
     method: str
     fee: int
     service: int
+    prizes: tuple
+    # A cup has room for every coach.
+    seats: int
     phase: str = "open"
     pot: int = 0
     takings: int = 0
@@ -89,6 +96,9 @@ class Entry:
     paid: bool = False
     # It plays, or has played, though the record of its payment was reversed.
     owes: bool = False
+    disqualified: bool = False
+    # Only then is there a payment to make.
+    was_held: bool = True
 
 
 @dataclass(eq=False)
@@ -147,6 +157,39 @@ class Money(RuleBasedStateMachine):
     def fill_a_table(self, method, offer):
         self._fill(self._open_table(method, offer))
 
+    @rule(offer=offers, leaver=picks, pays=st.booleans())
+    def a_seat_comes_free_with_a_waiting_list(self, offer, leaver, pays):
+        """At a cash table, where seats that are held can fill it before it starts."""
+        table = self._launch("cash", *offer)
+        entries = [self._enter(table, coach) for coach in self.coaches[: SEATS + 2]]
+        assert [entry.state for entry in entries[SEATS:]] == ["waiting"] * 2
+        self._pay(leaving := one_of(entries[:SEATS], leaver))
+        self.withdraw(self._taken().index(leaving))
+        assert entries[SEATS].state == "held"
+        if pays:
+            for entry in self._taken(table):
+                self._pay(entry)
+
+    @rule(method=st.sampled_from(["play", "cash"]), offer=offers, ends=st.booleans())
+    def a_cup_gets_half_way(self, method, offer, ends):
+        table = self._launch(method, *offer, seats=len(AGENTS))
+        self._fill(table)
+        if table.phase == "playing":
+            work(CupStep)
+            dusk(table.row.heats.first())
+            work(Window, CupStep)
+            assert [heat.is_over for heat in table.row.heats.order_by("pk")] == [True, False]
+            self._disqualify(self._taken(table)[0])
+            if ends:
+                self.play_to_the_end(self._playable().index(table))
+                return
+        self.cancel(self._live(*METHODS).index(table))
+
+    @precondition(lambda self: self._in_the_running())
+    @rule(pick=picks)
+    def disqualify(self, pick):
+        self._disqualify(one_of(self._in_the_running(), pick))
+
     @precondition(lambda self: self._taken())
     @rule(pick=picks)
     def withdraw(self, pick):
@@ -157,6 +200,8 @@ class Money(RuleBasedStateMachine):
             return
         entering.withdraw(entry.coach, entry.table.row.pk)
         self._unseat(entry)
+        for first in self._waiting(entry.table)[:1]:
+            first.state, first.was_held = "held", True
 
     @precondition(lambda self: self._real_entries())
     @rule(pick=picks)
@@ -216,7 +261,7 @@ class Money(RuleBasedStateMachine):
     def cancel(self, pick):
         table = one_of(self._live(*METHODS), pick)
         controls.cancel(self.organizer, table.row.pk)
-        for entry in self._taken(table):
+        for entry in (*self._taken(table), *self._waiting(table)):
             self._unseat(entry)
         if table.method == "cash":
             self.debts += [Debt(table, name, cents, "owed") for name, cents in table.gifts.items()]
@@ -230,15 +275,15 @@ class Money(RuleBasedStateMachine):
         table = one_of(self._playable(), pick)
         if table.phase == "open":
             controls.start_now(self.organizer, table.row.pk)
-            fees = (len(AGENTS) - len(self._taken(table))) * table.fee
+            fees = (SEATS - len(self._taken(table))) * table.fee
             self.house -= fees
             table.pot += fees
         while fresh(table.row).phase != "finished":
-            dusk(table.row)
-            work(Window)
-        prizes = dict(table.row.seats.filter(place=1).values_list("pk", "prize_cents"))
-        assert sum(prizes.values()) == table.pot
-        assert max(prizes.values()) - min(prizes.values()) <= 1
+            for playing in table.row.heats.filter(phase="day") or [table.row]:
+                dusk(playing)
+            work(Window, CupStep)
+        prizes = dict(table.row.seats.values_list("pk", "prize_cents"))
+        self._check_prizes(table, prizes)
         for entry in self._taken(table):
             cents = prizes.pop(entry.seat_id, 0)
             if table.method == "play":
@@ -329,9 +374,10 @@ class Money(RuleBasedStateMachine):
 
     @invariant()
     def seats_and_payouts_are_as_the_model_says(self):
-        taken = Seat.in_any_state.filter(state__in=Seat.TAKEN, coach__isnull=False)
-        taken = taken.exclude(tournament__phase="cancelled")
-        assert dict(taken.values_list("pk", "state")) == {e.seat_id: e.state for e in self._taken()}
+        taken = Seat.in_any_state.filter(state__in=Seat.ENTERED, coach__isnull=False)
+        taken = taken.exclude(tournament__phase="cancelled").filter(entry=None)
+        expected = {e.seat_id: e.state for e in self.entries if e.state != "gone"}
+        assert dict(taken.values_list("pk", "state")) == expected
         assert sorted(Payout.objects.values_list("tournament", "cents", "state")) == sorted(
             (debt.table.row.pk, debt.cents, debt.state) for debt in self.debts
         )
@@ -350,7 +396,10 @@ class Money(RuleBasedStateMachine):
         """However a run went, it can be wound up with nobody owed a cent."""
         if sys.exc_info()[0] or not self.tables:
             return
-        self._fill(last := self._launch("cash", "trust", 3_33, 7))
+        for ends in (False, True):
+            self.a_cup_gets_half_way("cash", SPLIT, ends)
+        self.a_seat_comes_free_with_a_waiting_list(SPLIT, 0, pays=True)
+        self._fill(last := self._launch("cash", "trust", 3_33, 7, (100,)))
         self._reverse(self._taken(last)[0])
         self.play_to_the_end(self._playable().index(last))
         assert len({debt.cents for debt in self.debts if debt.table is last}) == 2, "No spare cent."
@@ -378,13 +427,39 @@ class Money(RuleBasedStateMachine):
         assert (real["wallet"], real["sponsors"], real["pot"]) == (0, 0, 0)
 
     def _taken(self, table=None):
-        return [e for e in self.entries if e.state != "gone" and table in (None, e.table)]
+        return [e for e in self.entries if e.state in Seat.TAKEN and table in (None, e.table)]
+
+    def _waiting(self, table):
+        return [e for e in self.entries if e.state == "waiting" and e.table is table]
+
+    def _in_the_running(self):
+        """Those who can be disqualified, with two left to win."""
+        left = [e for e in self._taken() if e.table.phase == "playing" and not e.disqualified]
+        return [e for e in left if sum(other.table is e.table for other in left) > 2]
+
+    def _disqualify(self, entry):
+        fair_play.disqualify(self.organizer, entry.table.row.pk, entry.seat_id, reason="Cheated.")
+        entry.disqualified = True
+
+    def _check_prizes(self, table, prizes):
+        """Each seat has its even share of the places that its tie covers, to within rounding."""
+        assert sum(prizes.values()) == table.pot
+        barred = {entry.seat_id for entry in self._taken(table) if entry.disqualified}
+        assert not any(prizes[seat] for seat in barred)
+        places = dict(table.row.seats.exclude(pk__in=barred).values_list("pk", "place"))
+        paid = table.prizes[: len(places)]
+        for seat, place in places.items():
+            above = sum(other < place for other in places.values())
+            tied = [other for other in places if places[other] == place]
+            exact = table.pot * sum(paid[above : above + len(tied)]) / sum(paid) / len(tied)
+            assert abs(prizes[seat] - exact) < len(paid) + 1
+            assert all(prizes[seat] - prizes[other] <= 1 for other in tied)
 
     def _owed_to_sponsors(self):
         return [debt for debt in self.debts if isinstance(debt.to, str) and debt.state == "owed"]
 
     def _real_entries(self):
-        return [entry for entry in self.entries if entry.table.method != "play"]
+        return [entry for entry in self.entries if entry.table.method != "play" and entry.was_held]
 
     def _live(self, *methods):
         return [t for t in self.tables if t.phase != "over" and t.method in methods]
@@ -396,11 +471,14 @@ class Money(RuleBasedStateMachine):
         waiting = (table for table in self._live(method) if table.phase == "open")
         return next(waiting, None) or self._launch(method, *offer)
 
-    def _launch(self, method, game, fee, service):
+    def _launch(self, method, game, fee, service, prizes, seats=SEATS):
+        prizes = (100,) if method == "stripe" else prizes
         row = launch(
             self.organizer,
             game=game,
-            seats=len(AGENTS),
+            seats=SEATS,
+            entries=seats if seats > SEATS else None,
+            prizes=prizes,
             options=ONE_NIGHT[game],
             day_length=timedelta(days=DAYS_TO_DUSK),
             payment_method=method,
@@ -409,13 +487,15 @@ class Money(RuleBasedStateMachine):
             how_to_pay="At the door.",
             open_to_all=True,
         )
-        self.tables.append(Table(row, method, fee, service))
+        self.tables.append(Table(row, method, fee, service, prizes, seats))
         return self.tables[-1]
 
     def _fill(self, table):
         for coach in self.coaches:
-            if entry := self._enter(table, coach):
-                self._pay_in_full(entry)
+            if len(self._taken(table)) < table.seats:
+                self._enter(table, coach)
+        for entry in self._taken(table):
+            self._pay_in_full(entry)
 
     def _enter(self, table, coach):
         number = self.coaches.index(coach)
@@ -423,6 +503,10 @@ class Money(RuleBasedStateMachine):
         if entry := next((e for e in self._taken(table) if e.coach == coach), None):
             assert enter(coach, table.row, *agent).pk == entry.seat_id
             return entry
+        if any(entry.coach == coach for entry in self._waiting(table)):
+            return None
+        if len(self._taken(table)) == table.seats:
+            return self._wait(table, coach, agent)
         if table.method == "play" and self.play_money[coach] < table.price:
             with pytest.raises(Refusal, match="Top up"):
                 enter(coach, table.row, *agent)
@@ -436,9 +520,16 @@ class Money(RuleBasedStateMachine):
             entry.checkout = checkout.open_checkout(coach, table.row.pk).checkout
         return entry
 
+    def _wait(self, table, coach, agent):
+        if table.method != "cash":
+            return None
+        seat = enter(coach, table.row, *agent, wait=True)
+        self.entries.append(Entry(table, coach, seat.pk, "waiting", was_held=False))
+        return self.entries[-1]
+
     def _pay(self, entry):
         """Returns Stripe's event, if there is one, undelivered."""
-        if entry.table.method == "cash":
+        if entry.table.method == "cash" and entry.was_held:
             ids = entry.table.row.pk, Payment.objects.get(seat=entry.seat_id).pk
             bookkeeping.record_payment(self.organizer, *ids, reference="in")
             self._receive(entry)
@@ -521,8 +612,10 @@ class Money(RuleBasedStateMachine):
     def _seat(self, entry):
         entry.state = "seated"
         self._add_fees(entry.table, 1)
-        if sum(each.state == "seated" for each in self._taken(entry.table)) == len(AGENTS):
+        if sum(each.state == "seated" for each in self._taken(entry.table)) == entry.table.seats:
             entry.table.phase = "playing"
+            for waiting in self._waiting(entry.table):
+                waiting.state = "gone"
 
     def _unseat(self, entry):
         if entry.state == "seated":

@@ -101,7 +101,8 @@ def test_tied_winners_split_the_pot_to_the_cent(organizer, coach):
     table = started(organizer, coach)
     sponsor(table, 2)
 
-    payouts.pay_pot(fresh(table), [seat.name for seat in table.seats.all()[:3]])
+    seats = list(table.seats.all())
+    payouts.place_and_pay(fresh(table), [seats[:3], seats[3:]])
 
     assert sorted(seat.prize_cents for seat in table.seats.all()) == [0, 0, 25_00, 25_01, 25_01]
     assert balances()["pot"] == 0

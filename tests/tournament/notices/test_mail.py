@@ -23,6 +23,7 @@ from tests.tournament.playing import (
     work,
 )
 from tournament.accounts.preferences import set_preferences
+from tournament.coaching import red_lines
 from tournament.coaching.debriefs import debriefs_of
 from tournament.lifecycle import phases
 from tournament.notices.models import Mail
@@ -206,3 +207,17 @@ def test_no_database_connection_waits_for_the_mail_server_and_a_batch_waits_once
 
     assert held == [None]
     assert [mail.failures for mail in Mail.objects.filter(occasion="dawn")] == [1, 1]
+
+
+def test_a_coach_is_told_of_the_start_and_of_who_won_even_once_out(organizer, coach, mailoutbox):
+    table = launch(organizer, house_seats=9)
+    enter(coach, table)
+    for rival in table.seats.exclude(coach=coach)[:5]:
+        red_lines.draw(coach, table.pk, kind="never_pact", player=rival.name)
+    work()
+    table = play_out(table)
+
+    assert table.seats.get(coach=coach).out
+    first, *_, last = mailoutbox
+    assert (first.subject, last.subject) == ("The Cup has started", "The Cup has been won")
+    assert f"won by {table.seats.get(place=1).name}, for $150 in play money" in last.body

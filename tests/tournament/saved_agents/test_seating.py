@@ -15,7 +15,7 @@ from tests.tournament.playing import (
     seat_of,
     started,
 )
-from tests.tournament.saved_agents.making import marlowe
+from tests.tournament.saved_agents.making import marlowe, playbooks
 from tests.tournament.web.pages import as_, button_of, push, soup, url, words
 from tournament.coaching import order_editing, red_lines
 from tournament.coaching.orders import standing_orders, standing_texts
@@ -23,7 +23,7 @@ from tournament.common.errors import Refusal
 from tournament.entries import entering
 from tournament.organizing import moderation
 from tournament.saved_agents import editing, seating
-from tournament.saved_agents.results import results_by_version
+from tournament.saved_agents.results import public_history, public_records, results_by_version
 from tournament.watching.emblems import emblem_of
 
 
@@ -167,7 +167,7 @@ def test_a_public_page_shows_only_finished_public_tables_under_its_name(organize
     assert [name for name in ("Secret", "Hidden", "Open", "Dry.", "Mirror") if name in page] == [
         "Open"
     ]
-    assert stranger.get(API + address).json()["games"][0]["results"]["tables"] == 1
+    assert stranger.get(API + address).json()["games"][0]["results"]["tables"] == 2
     editing.delete_agent(coach, agent.pk)
     assert stranger.get(address).status_code == 404
 
@@ -180,3 +180,51 @@ def test_a_chosen_emblem_is_drawn_at_the_table_unless_the_name_is_hidden(organiz
     moderation.hide_name(organizer, table.pk, seat_of(coach, table).pk, hidden=True)
 
     assert not soup(as_(None).get(url(table))).select(chosen)
+
+
+def test_saving_back_undoes_no_edit_that_was_made_elsewhere(provider, organizer, coach):
+    agent = marlowe(coach, orders=["Be bold.", "Be brief.", "Be fair."])
+    table = table_with(organizer, agent, model="test-model")
+    elsewhere = playbooks(orders=["Be brief.", "Be fair.", "Be slow."], red_lines=[])
+    editing.change_agent(coach, agent.pk, persona="Warm.", playbooks=elsewhere)
+    order_editing.write_order(coach, table.pk, "Trust Pia.")
+    seat_of(coach, table).orders.filter(text="Be fair.").delete()
+
+    for _ in range(2):
+        latest = seating.save_seat(coach, table.pk).latest
+        playbook = latest.playbook("pact")
+        assert (latest.number, latest.persona, playbook.red_lines) == (3, "Warm.", ())
+        assert playbook.orders == ("Be brief.", "Trust Pia.", "Be slow.")
+
+
+def test_a_seat_that_only_shares_an_agents_name_takes_nothing_from_it(provider, organizer, coach):
+    before = marlowe(coach).latest
+    table = launch(organizer, model="test-model")
+    enter(coach, table, "Marlowe")
+    order_editing.write_order(coach, table.pk, "Trust Pia.")
+    after = seating.save_seat(coach, table.pk).latest
+    assert after.persona == before.persona
+    assert after.playbook("pact").red_lines == before.playbook("pact").red_lines
+    assert after.playbook("pact").orders == ("Trust Pia.", "Be bold.")
+
+
+def test_a_public_page_has_no_name_that_an_organizer_never_saw(organizer, coach):
+    agent = marlowe(coach)
+    play_out(table_with(organizer, agent))
+    editing.change_agent(coach, agent.pk, name="Rudeness")
+    assert words(as_(None).get(f"/agents/{agent.pk}/"), "h1").endswith("Marlowe")
+
+
+def test_a_hidden_name_still_counts_and_is_not_given_away_by_scouting(organizer, coach, rival):
+    agent = marlowe(coach)
+    play_out(table_with(organizer, agent))
+    table = launch(organizer, seats=5, house_seats=3, options=BRIEF)
+    seat = entering.enter(coach, table.pk, agent=agent.pk)
+    enter(rival, table)
+    assert "Earlier: won" in words(as_(rival).get(url(table, "seat/scouting/")))
+    moderation.hide_name(organizer, table.pk, seat.pk, hidden=True)
+    page = as_(rival).get(url(table, "seat/scouting/"))
+    assert "Earlier" not in words(page)
+    assert emblem_of("Marlowe", "teal star").colour not in page.text
+    play_out(table)
+    assert (public_records(agent)[0].results.tables, public_history(agent).count()) == (2, 1)

@@ -14,6 +14,7 @@ ADDED = (
     r" \(promise (kept|broken)\)",
     r"(?<=Prize) due|(?<=Refund) due|(?<=Prizes) due|(?<=Refunds) due",
     " at last call",
+    " Disqualify",
     ", from part of it",
     ", and so is any time given back after the site was down",
     r" Not (received|paid)\? Reverse it",

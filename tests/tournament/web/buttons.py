@@ -14,6 +14,7 @@ SOUND = {
     "reference": "bank 9",
     "length": "5 min",
     "sponsor": "Bolt",
+    "reason": "Two accounts.",
     "cents": "5",
     "cap": "900",
     "email": "new@example.com",

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.urls import get_resolver, resolve
 
 import tournament
+from tests.tournament.clubs.making import club_of, season_at
 from tests.tournament.playing import enter, launch, on_model, say
 from tests.tournament.test_secrets import FIELDS, PARAMETER, changes, routes, verified
 from tests.tournament.web.pages import soup, words
@@ -23,9 +24,11 @@ from tournament.web.unsent import BUTTONS, NOT_TYPED
 
 LAUNCH = {"game": "pact", "seats": 5, "fee_cents": 1, "house": "bots", "pace": "quick"}
 GOOD = FIELDS | LAUNCH | {"night": 1, "length": "10 min", "rehearsals": 1, "temperament": ""}
+GOOD |= {"entries": "", "tournament": ""}
 # Whatever else the walk reaches, these must have acted, or it has shown nothing.
 MUST_ACT = {"launch", "message", "tokens", "rehearse", "remove", "books", "revoke_token", "ready"}
 MUST_ACT |= {"agents", "delete_agent", "save_seat", "keep_lesson"}
+MUST_ACT |= {"clubs", "announce", "renew_invitation", "remove_member", "stop_season"}
 # These answer with a page, as it holds a secret that is stored nowhere.
 SHOWN_ONCE = {"tokens"}
 # One address, two opposite buttons.
@@ -41,7 +44,11 @@ def addresses(provider, settings, organizer, coach):
     open_ = launch(organizer, payment_method="cash", how_to_pay="At the door.")
     held = enter(verified(coach), open_, invitation=open_.invitation)
     tokens.issue(organizer, name="A script")
+    club = club_of(organizer, coach)
     ids = {
+        "club_id": club.pk,
+        "member_id": club.members.last().pk,
+        "season_id": season_at(club).pk,
         "message_id": message.pk,
         "order_id": message.orders.get().pk,
         "agent_id": editing.create_agent(organizer, name="Quill").pk,

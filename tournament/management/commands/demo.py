@@ -1,5 +1,3 @@
-import os
-import signal
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +13,7 @@ from nightpact.formats.dollars import fine_dollars
 from nightpact.terminal.arguments import whole_number
 from tournament.accounts.sign_in import sign_in_path
 from tournament.config.demo import Demo, prepare_demo
-from tournament.config.embedded import embedded_site
+from tournament.config.embedded import demo_site, stop_at_a_signal
 from tournament.management import base
 
 
@@ -36,20 +34,11 @@ class Command(base.Command):
 
     def handle(self, *args: Any, port: int, game: str, **options: Any) -> None:
         chosen = find_game(game)
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, self._stop)
-        with embedded_site(port) as server:
+        stop_at_a_signal()
+        with demo_site(port) as server:
             self.stdout.write(_welcome(prepare_demo(chosen), settings.SITE_URL))
             self.stdout.flush()
             server.serve_forever()
-
-    def _stop(self, *signal_and_frame: object) -> None:
-        # The database is the only truth, so there is nothing to save, and an orderly exit would
-        # wait for every call to the model.
-        try:
-            os.write(1, b"\nStopped. Start it again to carry on.\n")
-        finally:
-            os._exit(0)
 
 
 def _welcome(demo: Demo, site: str) -> str:

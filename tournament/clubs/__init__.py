@@ -1,0 +1,1 @@
+"""Clubs: members, co-organizers, bans, announcements, and where their news is posted."""

@@ -1,0 +1,1 @@
+"""Cups: one entry list, drawn into heats that lead to a final."""

@@ -1,0 +1,33 @@
+"""Who runs a table: whoever launched it, and the organizers of its club."""
+
+from django.db.models import Q
+
+from tournament.clubs.models import Member
+from tournament.tables.models import Tournament
+
+
+def run_by(user_id: int | None) -> Q:
+    """A filter for tables."""
+    clubs = Member.objects.filter(user=user_id or 0, role__in=Member.ORGANIZERS).values("club")
+    return (Q(organizer=user_id or 0) | Q(club__in=clubs)) & Q(is_practice=False)
+
+
+def organizers_of(table: Tournament, roles: tuple[str, ...] = Member.ORGANIZERS) -> set[int]:
+    """Their ids. `roles` are those in its club that count."""
+    members = Member.objects.filter(club=table.club_id, role__in=roles)
+    return {table.organizer_id, *(members.values_list("user", flat=True) if table.club_id else ())}
+
+
+def is_run_by(table: Tournament, user_id: int | None) -> bool:
+    return bool(user_id) and not table.is_practice and user_id in organizers_of(table)
+
+
+def has_a_stake(table: Tournament, organizer_id: int) -> bool:
+    """Whether this organizer plays for the table's cash prize, or answers to one who does.
+
+    Otherwise the launcher, or the club's owner, could appoint a friend to act for them.
+    """
+    if not table.has_cash_prize:
+        return False
+    bound = {organizer_id, *organizers_of(table, (Member.Role.OWNER,))}
+    return (table.cup or table).seats.filter(coach__in=bound).exists()
