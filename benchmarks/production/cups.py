@@ -13,7 +13,8 @@ LONGEST: Final = 1_800
 PHASE: Final = "SELECT phase FROM tournament_tournament WHERE id = %s"
 MOVES: Final = """
     SELECT count(DISTINCT t.id), count(*) FROM tournament_decision
-    JOIN tournament_window w ON w.id = window_id JOIN tournament_tournament t ON t.id = tournament_id
+    JOIN tournament_window w ON w.id = window_id
+    JOIN tournament_tournament t ON t.id = tournament_id
     WHERE cup_id = %s
 """
 

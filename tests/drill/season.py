@@ -1,4 +1,4 @@
-"""A season of cups, played by bots beside the drill's tables. Its first cup runs through the storm."""
+"""A season of cups, played by bots beside the drill's tables, through the same storm."""
 
 from datetime import timedelta
 

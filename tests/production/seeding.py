@@ -77,7 +77,7 @@ def seat_free_tables(count, **plan):
 
 
 def seat_cup(entries, *, seed, rounds=0, **plan):
-    """The id of a cup of bots, all entered, which starts in a day. With `rounds`, it begins a season."""
+    """The id of a full cup of bots, which starts in a day. With `rounds`, it begins a season."""
     from agents.bots import BOTS
     from tests.tournament.clubs.making import agent_name
     from tournament.clubs.management import found_club

@@ -55,7 +55,7 @@ def test_a_newcomer_chooses_a_name_gets_a_wallet_and_comes_back(tmp_path):
             for person in (newcomer, again):
                 assert "marlowe" in person.open("/home/").sees("body")
                 assert "$100" in person.sees()
-            policy = again.http.get("/").headers["Content-Security-Policy"]
+            policy = Person(site).http.get("/accounts/login/").headers["Content-Security-Policy"]
             assert "form-action 'self' https://github.com" in policy
 
 

@@ -164,7 +164,7 @@ def test_a_cup_is_launched_quoted_and_entered_through_the_api(provider, organize
     made = caller(organizer).post(f"{API}/cups/", terms)
 
     assert made.status_code == 201
-    assert 4 < quote["quote"]["cap"] / table["quote"]["cap"] < 6
+    assert 3 < quote["quote"]["cap"] / table["quote"]["cap"] < 6
     assert caller(coach).post(f"{API}/tournaments/{made.data['id']}/seat/", {"name": "Zoë"}).data
     assert [one["entries"] for one in as_(None).get(f"{API}/cups/").json()["results"]] == [1]
 

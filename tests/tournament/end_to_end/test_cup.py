@@ -47,21 +47,21 @@ class Crowd:
                 self.call(int(coach.removeprefix("coach")), "PUT", path, night=1).raise_for_status()
 
 
-def launch_the_cup(organizer):
-    organizer.follow("Clubs")
+def launch_the_cup(site, organizer):
+    organizer.page.goto(f"{site.address}/home/")
+    organizer.follow("your clubs")
     organizer.fill(name="The Owls")
     organizer.check("clubs")
     organizer.press("Found")
     organizer.check("club-manage")
     club = organizer.page.url.removesuffix("manage/")
     organizer.page.goto(club)
-    organizer.page.locator("main").get_by_role("link", name="Launch").first.press("Enter")
-    organizer.page.wait_for_url("**/new/**")
+    organizer.follow("Launch a table or cup")
+    expect(organizer.page.locator("#id_club")).to_have_value(re.compile("1"))
     organizer.page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
     terms = {"entries": "40", "prizes": "50, 30, 20", "description": "Our winter open."}
     organizer.fill(name="The Open", **terms)
-    organizer.page.locator("[name=pact-multipliers]").fill("1")
-    organizer.page.locator("[name=pact-talk_windows]").fill("1")
+    organizer.fill(rule_multipliers="1", rule_talk_windows="1")
     organizer.check("launch-cup")
     organizer.press("Launch")
     phase(organizer).to_have_text("Taking entries")
@@ -72,7 +72,7 @@ def test_a_cup_of_forty_goes_from_entries_to_payout(tmp_path, visit):  # noqa: F
     with Site(tmp_path / "home", NIGHTPACT_REQUESTS_A_MINUTE="0") as site:
         organizer, coach = visit(DESKTOP), visit(PHONE)
         organizer.page.goto(site.links["Organizer"])
-        club, crowd = launch_the_cup(organizer), Crowd(site, tmp_path)
+        club, crowd = launch_the_cup(site, organizer), Crowd(site, tmp_path)
         address = organizer.page.url
         cup_id = int(address.split("/")[-2])
 
@@ -114,9 +114,11 @@ def test_a_cup_of_forty_goes_from_entries_to_payout(tmp_path, visit):  # noqa: F
         expect(organizer.page.locator("#prizewinners li")).to_have_count(len(winners))
         paid = next(one for one in winners if one["coach"] != "marlowe")
         account = crowd.call(int(paid["coach"].removeprefix("coach")), "GET", "/me/").json()
-        assert account["balance_cents"] == 85_00 + paid["prize_cents"]
+        assert account["play_cents"] == 85_00 + paid["prize_cents"]
         assert nightpact(tmp_path, "audit").returncode == 0
         organizer.follow("Console")
         organizer.check("cup-console")
         coach.page.goto(club)
         coach.check("club")
+        for visitor in (organizer, coach):
+            visitor.page.close()

@@ -212,8 +212,8 @@ def test_no_database_connection_waits_for_the_mail_server_and_a_batch_waits_once
 def test_a_coach_is_told_of_the_start_and_of_who_won_even_once_out(organizer, coach, mailoutbox):
     table = launch(organizer, house_seats=9)
     enter(coach, table)
-    for rival in table.seats.exclude(coach=coach)[:5]:
-        red_lines.draw(coach, table.pk, kind="never_pact", player=rival.name)
+    for rival in table.seats.exclude(coach=coach):
+        red_lines.draw(coach, table.pk, kind="shun", player=rival.name)
     work()
     table = play_out(table)
 

@@ -69,7 +69,8 @@ def test_a_neutral_bot_plays_on_and_the_coach_has_no_more_say(
     assert moves
     assert "betray" not in str(moves).lower()
     assert [one.subject for one in mailoutbox if one.to == [coach.email]] == [
-        "Zoë has been disqualified from The Cup"
+        "Zoë has been disqualified from The Cup",
+        "The Cup has been won",
     ]
 
 
