@@ -34,7 +34,7 @@ def served(folder):
         login = ":".join(quote(part, safe="") for part in LOGIN)
         variables = USABLE | {
             "NIGHTPACT_SITE_URL": address,
-            "EMAIL_URL": f"smtps://{login}@127.0.0.1:{mail.port}",
+            "EMAIL_URL": f"smtp+tls://{login}@127.0.0.1:{mail.port}",
             "SSL_CERT_FILE": str(mail.certificate),
         }
         serving = subprocess.Popen(

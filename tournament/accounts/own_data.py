@@ -1,5 +1,6 @@
 """Exporting what the site holds of a coach, and closing their account."""
 
+import secrets
 from typing import Any
 
 from allauth.account.models import EmailAddress
@@ -7,7 +8,7 @@ from allauth.socialaccount.models import SocialAccount
 from django.db.models import Q, QuerySet
 
 from tournament.accounts.models import User
-from tournament.clubs.models import Announcement, Member
+from tournament.clubs.models import Announcement, Club, Hook, Member
 from tournament.coaching.models import (
     Answer,
     Message,
@@ -24,6 +25,7 @@ from tournament.saved_agents import editing
 from tournament.saved_agents.models import AgentVersion
 from tournament.seasons.models import Fixture
 from tournament.tables.models import Seat, Tournament
+from tournament.tables.organizers import run_by
 from tournament.web.models import UnsentForm
 
 
@@ -83,7 +85,7 @@ def reasons_to_stay(coach: User) -> list[str]:
             ended_at=None, is_practice=False
         ),
         "A season of yours has rounds to come. Stop it.": Fixture.objects.filter(
-            done_at=None, season__pattern__in=run
+            done_at=None, season__pattern__in=run.filter(run_by(coach.pk))
         ),
         "You own a club that has other members. Hand it over.": others.exclude(user=coach),
         "Real money is owed to you, or by a table of yours.": debts.filter(state__in=Payout.UNPAID),
@@ -99,6 +101,10 @@ def close_account(coach: User, *, username: str) -> None:
     with editing.locked_agents(coach):
         if reasons := reasons_to_stay(coach):
             raise Refusal(" ".join(reasons))
+        # Nobody is left to run a club that they own, so it takes no members and posts nothing.
+        owned = coach.memberships.filter(role=Member.Role.OWNER).values("club")
+        Club.objects.filter(pk__in=owned).update(invitation=secrets.token_urlsafe(16))
+        Hook.objects.filter(club__in=owned).update(url="", secret="")
         for rows in (coach.tokens, coach.memberships, coach.sparrings):
             rows.all().delete()
         _erase_coaching(coach)

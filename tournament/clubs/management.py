@@ -78,7 +78,8 @@ def renew_invitation(organizer: User, club_id: int) -> None:
 
 
 def why_not_joining(user: User, club: Club, invitation: str) -> str | None:
-    if not constant_time_compare(invitation.strip(), club.invitation):
+    """`invitation` may be the whole link."""
+    if not constant_time_compare(invitation.rpartition("=")[2].strip(), club.invitation):
         return "This club is by invitation. Ask one of its organizers for the latest link."
     if is_banned(user, club.pk):
         return "This club has banned you."

@@ -5,7 +5,7 @@ up, and a worker that dies leaves the rest for the next.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from django.utils import timezone
@@ -114,7 +114,26 @@ def _earlier_seats(progress: Progress, heat: bracket.Heat) -> list[Seat]:
         number: ranked(cup, number, progress.tables[number].seats.select_related("entry"))
         for number in {feeder.heat for feeder in heat.feeders}
     }
-    return [orders[feeder.heat][feeder.rank - 1] for feeder in heat.feeders]
+    reserves = {number: _reserves(progress, number, order) for number, order in orders.items()}
+    earlier = []
+    for feeder in heat.feeders:
+        seat = orders[feeder.heat][feeder.rank - 1]
+        # It may have been disqualified since its heat ended.
+        earlier.append(next(reserves[feeder.heat], seat) if _is_barred(seat) else seat)
+    return earlier
+
+
+def _reserves(progress: Progress, number: int, order: Sequence[Seat]) -> Iterator[Seat]:
+    """That heat's entries below the places that go on, best first, unless one has gone on."""
+    going_on = sum(feeder.heat == number for heat in progress.bracket for feeder in heat.feeders)
+    for seat in order[going_on:]:
+        later = Seat.objects.filter(entry=seat.entry_id, pk__gt=seat.pk)
+        if not (_is_barred(seat) or later.exists()):
+            yield seat
+
+
+def _is_barred(seat: Seat) -> bool:
+    return bool(seat.entry and seat.entry.disqualified)
 
 
 def _carry_over(table: LockedTable, earlier: Sequence[Seat]) -> None:
@@ -138,9 +157,10 @@ def _placings(progress: Progress) -> list[list[Seat]]:
     """By the last stage that each entry reached, and then by its place there."""
     reached = {}
     for one in progress.heats:
+        # Neither a house bot nor a disqualified entry takes a place from another.
+        places = [other.seat.place or 0 for other in one.runners if not other.seat.disqualified]
         for runner in one.runners:
-            # House bots take no place from an entry.
-            above = sum((other.seat.place or 0) < (runner.seat.place or 0) for other in one.runners)
+            above = sum(place < (runner.seat.place or 0) for place in places)
             reached[runner.entry] = (-one.heat.stage, above)
     tied = defaultdict(list)
     for number, entry in enumerate(progress.overview.seats, start=1):

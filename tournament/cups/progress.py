@@ -84,20 +84,22 @@ class Progress:
         every = Seat.objects.filter(tournament__cup=self.cup).select_related("coach")
         for seat in every.defer("notes", "persona", "red_lines", "earlier_record"):
             seats[seat.tournament_id].append(seat)
-        numbers = {entry.pk: n for n, entry in enumerate(self.overview.seats, start=1)}
-        feeding = {feeder for heat in self.bracket for feeder in heat.feeders}
+        entries = {entry.pk: (n, entry) for n, entry in enumerate(self.overview.seats, start=1)}
+        latest = {seat.entry_id: seat for own in seats.values() for seat in own}
+        waiting = (heat for heat in self.bracket if heat.number not in self.tables)
+        feeding = {feeder for heat in waiting for feeder in heat.feeders}
         heats = []
         for heat in self.bracket:
             runners = []
             if table := self.tables.get(heat.number):
                 shown = Viewpoint.public(table, seats[table.pk]).name
-                for rank, seat in enumerate(
-                    ranked(self.cup, heat.number, seats[table.pk]), start=1
-                ):
-                    goes_on = bool(seat.place) and Feeder(heat.number, rank) in feeding
-                    runners.append(
-                        Runner(numbers[seat.entry_id or 0], shown(seat.name), seat, goes_on)
-                    )
+                order = ranked(self.cup, heat.number, seats[table.pk])
+                for rank, seat in enumerate(order, start=1):
+                    number, entry = entries[seat.entry_id or 0]
+                    seat.disqualified = entry.disqualified
+                    is_due = Feeder(heat.number, rank) in feeding and not entry.disqualified
+                    goes_on = seat != latest[entry.pk] or (bool(seat.place) and is_due)
+                    runners.append(Runner(number, shown(seat.name), seat, goes_on))
             heats.append(HeatProgress(heat, self.title_of(heat), table, runners))
         return heats
 

@@ -20,6 +20,8 @@ from tournament.tables.overview import taken_seats
 
 # How long a webhook may be missing before the processor is asked.
 BETWEEN_ASKINGS: Final = timedelta(minutes=1)
+# A hold ends only once the site is known to have been up at its end.
+FOR_THE_PULSE: Final = timedelta(seconds=2)
 
 
 def admit(table: LockedTable, seat: Seat) -> None:
@@ -49,7 +51,8 @@ def hold(table: LockedTable, seat: Seat, payment: Payment) -> None:
     if length := processor.hold if processor else table.pay_within:
         payment.hold_ends_at, payment.expired = now + length, False
         leases.drop(Reconciliation.objects.filter(seat=seat))
-        queue.start(Reconciliation(seat=seat), at=now + (BETWEEN_ASKINGS if processor else length))
+        wait = BETWEEN_ASKINGS if processor else length + FOR_THE_PULSE
+        queue.start(Reconciliation(seat=seat), at=now + wait)
     payment.save()
 
 

@@ -30,7 +30,8 @@ def place_and_pay(table: LockedTable, placings: Sequence[Sequence[Seat]]) -> Non
     """`placings` has all the seats in tied groups, best first. The disqualified come last."""
     groups = [[seat for seat in tied if not seat.disqualified] for tied in placings]
     groups = list(filter(None, groups))
-    shares = shares_of(table.pot_cents, table.prizes, [len(tied) for tied in groups])
+    # Only a heat, which has no pot, can be left with nobody.
+    shares = shares_of(table.pot_cents, table.prizes, list(map(len, groups))) if groups else []
     groups.append([seat for tied in placings for seat in tied if seat.disqualified])
     places = list(zip(groups, accumulate(map(len, groups), initial=1), strict=False))
     whens = (When(pk__in=[seat.pk for seat in tied], then=place) for tied, place in places)

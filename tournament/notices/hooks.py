@@ -45,11 +45,11 @@ def why_forbidden(typed: str) -> str | None:
         return "That is not a web address."
     if len(typed) > LONGEST_URL or url.userinfo:
         return f"Give an address of up to {LONGEST_URL} characters, with no user name in it."
+    if url.scheme != "https" and not (url.scheme == "http" and url.host in LOOPBACK):
+        return "The address must begin with https://."
     if url.netloc.decode() not in settings.POST_HOSTS:
         allowed = listed(settings.POST_HOSTS, "or")
         return f"This site posts only to {allowed}. Its operator can allow another host."
-    if url.scheme != "https" and not (url.scheme == "http" and url.host in LOOPBACK):
-        return "The address must begin with https://."
     return None
 
 

@@ -3,15 +3,17 @@
 from functools import partial
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from arena.talk import Said
 from tournament.accounts.models import User
 from tournament.common.errors import Refusal
 from tournament.organizing.controls import as_organizer
+from tournament.tables.access import access_organized_table
 from tournament.tables.history import ClosedWindow
-from tournament.tables.locking import log_act
-from tournament.tables.models import Tournament
+from tournament.tables.locking import lock_tables, log_act
+from tournament.tables.models import Seat, Tournament
 from tournament.tables.redaction import message_digest, seat_number
 from tournament.tables.visibility import Viewpoint
 
@@ -29,18 +31,19 @@ def hide_message(organizer: User, table_id: int, *, digest: str, hidden: bool) -
 
 
 def hide_name(organizer: User, table_id: int, seat_id: int, *, hidden: bool) -> None:
-    """Hiding an agent's name also hides its coach's name, its thoughts and any published chat."""
-    with as_organizer(organizer, table_id) as table:
-        if not table.names_are_public:
+    """It hides the coach's name, the thoughts and published chat too. In a cup, at every heat."""
+    shown = access_organized_table(organizer, table_id)
+    with as_organizer(organizer, shown.cup_id or table_id) as table:
+        if not access_organized_table(organizer, table_id).names_are_public:
             raise Refusal("Names are not shown before the start.")
-        seat = get_object_or_404(table.seats, pk=seat_id)
-        if seat.name_hidden != hidden:
-            seat.name_hidden = hidden
-            seat.save(update_fields=["name_hidden"])
-            number = seat_number(list(table.seats.only("pk", "tournament")), seat)
-            log_act(
-                table, f"{'Hid' if hidden else 'Showed'} the name of the agent in seat {number}."
-            )
+        asked = get_object_or_404(shown.seats, pk=seat_id)
+        seats = Seat.objects.filter(Q(entry=asked.entry_id) if asked.entry_id else Q(pk=seat_id))
+        changed = seats.exclude(name_hidden=hidden).values("tournament")
+        for one in lock_tables(Tournament.objects.filter(pk__in=changed)):
+            seat, one.acting_organizer = seats.get(tournament=one), table.acting_organizer
+            seats.filter(pk=seat.pk).update(name_hidden=hidden)
+            number = seat_number(list(one.seats.only("pk", "tournament")), seat)
+            log_act(one, f"{'Hid' if hidden else 'Showed'} the name of the agent in seat {number}.")
 
 
 class Spoken(NamedTuple):

@@ -145,6 +145,7 @@ class Profile:
         seats = seats.filter(tournament__heat_seats=None)
         if not self.is_own:
             seats = seats.filter(shares_coaching=True, name_hidden=False, tournament__invitation="")
+            seats = seats.exclude(tournament__cup__phase=Phase.HEATS)
         recent = list(
             Seat.objects.filter(pk__in=seats.order_by("-pk").values("pk")[:RECENT])
             .annotate(sent=Count("messages"))

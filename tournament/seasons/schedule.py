@@ -26,6 +26,7 @@ from tournament.tables import record
 from tournament.tables.access import access_organized_table
 from tournament.tables.locking import create_locked, locked_table, log_act
 from tournament.tables.models import Phase, Tournament
+from tournament.tables.organizers import is_run_by
 
 LONGEST_NAME: Final = 60
 MOST_ROUNDS: Final = 60
@@ -125,8 +126,9 @@ def _open(fixture: Fixture) -> None:
     season, number = _locked(fixture.season_id), fixture.number
     if not leases.release(fixture, done_at=timezone.now()):
         return
-    if not is_organizer(season.pattern.organizer):
-        # The operator has withdrawn their leave to spend on models.
+    launcher = season.pattern.organizer
+    if not (is_organizer(launcher) and is_run_by(season.pattern, launcher.pk)):
+        # Each round spends on models, and may collect cash, in their name.
         _stop(season)
         return
     start = max(season.start_of(number), timezone.now() + SHORTEST_NOTICE)

@@ -121,7 +121,8 @@ def may_see_spending_by_seat(table: Tournament) -> bool:
     if table.is_cup:
         return False
     own = Seat.objects.filter(tournament=table.cup_id or table.pk, coach__in=organizers_of(table))
-    return table.is_over or not (table.hides_roles or own.exists())
+    has_ended = (table.cup or table).is_over
+    return has_ended or not ((table.hides_roles and not table.is_over) or own.exists())
 
 
 def may_see_total_spending(table: Tournament) -> bool:

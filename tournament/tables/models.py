@@ -402,11 +402,17 @@ class Seat(models.Model):
 
     @property
     def shows_thoughts(self) -> bool:
-        return self.shares_thoughts and not self.name_hidden
+        return self.shares_thoughts and self._can_publish
 
     @property
     def shows_coaching(self) -> bool:
-        return self.shares_coaching and not self.name_hidden
+        return self.shares_coaching and self._can_publish
+
+    @property
+    def _can_publish(self) -> bool:
+        """Orders go on from heat to heat, so they keep until the cup's end."""
+        cup = self.tournament.cup if self.entry_id else None
+        return not self.name_hidden and (cup is None or cup.is_over)
 
 
 class Act(AppendOnly):

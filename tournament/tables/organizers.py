@@ -1,4 +1,4 @@
-"""Who runs a table: whoever launched it, and the organizers of its club."""
+"""Who runs a table: the organizers of its club or, if it has none, whoever launched it."""
 
 from django.db.models import Q
 
@@ -9,13 +9,15 @@ from tournament.tables.models import Tournament
 def run_by(user_id: int | None) -> Q:
     """A filter for tables."""
     clubs = Member.objects.filter(user=user_id or 0, role__in=Member.ORGANIZERS).values("club")
-    return (Q(organizer=user_id or 0) | Q(club__in=clubs)) & Q(is_practice=False)
+    return (Q(organizer=user_id or 0, club=None) | Q(club__in=clubs)) & Q(is_practice=False)
 
 
 def organizers_of(table: Tournament, roles: tuple[str, ...] = Member.ORGANIZERS) -> set[int]:
     """Their ids. `roles` are those in its club that count."""
+    if table.club_id is None:
+        return {table.organizer_id}
     members = Member.objects.filter(club=table.club_id, role__in=roles)
-    return {table.organizer_id, *(members.values_list("user", flat=True) if table.club_id else ())}
+    return set(members.values_list("user", flat=True))
 
 
 def is_run_by(table: Tournament, user_id: int | None) -> bool:
@@ -29,5 +31,5 @@ def has_a_stake(table: Tournament, organizer_id: int) -> bool:
     """
     if not table.has_cash_prize:
         return False
-    bound = {organizer_id, *organizers_of(table, (Member.Role.OWNER,))}
+    bound = {organizer_id, table.organizer_id, *organizers_of(table, (Member.Role.OWNER,))}
     return (table.cup or table).seats.filter(coach__in=bound).exists()

@@ -165,7 +165,7 @@ class Chronicle:
     @cached_property
     def has_moved_since_dawn(self) -> bool:
         at_dawn = self._dawns[-1].standings if self._dawns else self._opening_standings
-        return at_dawn != self._standings
+        return (at_dawn if self._steps else self._as_placed(at_dawn)) != self._standings
 
     @cached_property
     def totals(self) -> dict[str, list[int]]:
@@ -183,6 +183,10 @@ class Chronicle:
     @property
     def winners(self) -> list[Row]:
         return [row for row in self.rows if row.seat.place == 1]
+
+    @property
+    def disqualified(self) -> list[str]:
+        return [self.viewpoint.name(seat.name) for seat in self.seats if seat.disqualified]
 
     @property
     def runners_up(self) -> list[Row]:
@@ -206,8 +210,16 @@ class Chronicle:
     @cached_property
     def _standings(self) -> Sequence[Standing]:
         if self._steps is None:
-            return self.viewpoint.standings(self.table.standings)
+            return self._as_placed(self.viewpoint.standings(self.table.standings))
         return self.windows[-1].standings
+
+    def _as_placed(self, standings: Sequence[Standing]) -> Sequence[Standing]:
+        """The game knows nothing of a disqualification, which changes the final places."""
+        if not self.disqualified or self.table.phase != Phase.FINISHED:
+            return standings
+        places = {self.viewpoint.name(seat.name): seat.place for seat in self.seats}
+        placed = (replace(row, place=places[row.player], tiebreak=None) for row in standings)
+        return sorted(placed, key=lambda row: row.place or 0)
 
     @cached_property
     def _opening_standings(self) -> Sequence[Standing]:

@@ -16,7 +16,7 @@ from tournament.common.errors import Refusal
 from tournament.config import tasks
 from tournament.cups.models import CupStep
 from tournament.money.audit import audit
-from tournament.nights.models import Window
+from tournament.nights.models import Decision, Window
 from tournament.notices.models import Mail
 from tournament.organizing import controls, fair_play, moderation
 from tournament.spending.models import Budget
@@ -177,3 +177,57 @@ def test_the_bracket_takes_as_many_queries_for_many_heats_as_for_two(
         page = client.get(cup.get_absolute_url())
     assert words(page, "#bracket").count("entry ") == 30
     assert client.get(url(cup), follow=True).request["PATH_INFO"] == cup.get_absolute_url()
+
+
+def test_a_final_with_every_entry_disqualified_still_ends_and_others_win(organizer):
+    cup = cup_of(organizer, 13)
+    for heat in cup.heats.all():
+        dusk(heat)
+    work(Window, CupStep)
+    final = cup.heats.get(heat_number=3)
+    for seat in final.seats.all():
+        fair_play.disqualify(organizer, final.pk, seat.pk, reason="One person.")
+
+    winners = play_heats(cup).seats.filter(prize_cents__gt=0)
+
+    assert list(winners.values_list("disqualified", "prize_cents")) == [("", 97_50)] * 2
+
+
+def test_an_entry_disqualified_between_heats_gives_way_to_the_next_best(organizer):
+    cup = cup_of(organizer, 13)
+    dusk(first := cup.heats.get(heat_number=1))
+    work(Window, CupStep)
+    fair_play.disqualify(organizer, first.pk, first.seats.get(place=1).pk, reason="Two accounts.")
+    cheat = shown(cup)["heats"][0]["runners"][0]
+    assert (cheat["goes_on"], cheat["disqualified"]) == (False, "Two accounts.")
+
+    heat, _, final = shown(play_heats(cup))["heats"]
+
+    through = [one for one in heat["runners"] if one["goes_on"]]
+    assert [one["place"] for one in through] == [2, 3, 4]
+    assert {one["entry"] for one in through} < {one["entry"] for one in final["runners"]}
+
+
+def test_a_name_hidden_at_the_final_is_hidden_at_its_earlier_heat(organizer):
+    cup = play_heats(cup_of(organizer, 13))
+    seat = (final := cup.heats.get(heat_number=3)).seats.first()
+    moderation.hide_name(organizer, final.pk, seat.pk, hidden=True)
+    assert seat.name not in str(shown(cup))
+    assert f"'{seat.coach.username}'" not in str(shown(cup))
+
+
+def test_thoughts_and_coaching_are_published_only_once_the_whole_cup_is_over(organizer):
+    cup = cup_of(organizer, 13)
+    dusk(first := cup.heats.get(heat_number=1))
+    first.seats.update(shares_thoughts=True, shares_coaching=True)
+    work(Window, CupStep)
+    Decision.objects.update(thought="My orders say zebra.")
+    first.seats.update(temperament="")
+
+    def published():
+        replay = as_(None).get(url(first, "replay/1/")).text
+        return "zebra" in replay, as_(None).get(url(first, "coaching/1/")).status_code
+
+    assert published() == (False, 404)
+    controls.cancel(organizer, cup.pk)
+    assert published() == (True, 200)

@@ -8,11 +8,13 @@ from arena.recount import recount
 from tests.tournament.api.callers import at, caller
 from tests.tournament.playing import (
     BRIEF,
+    SHORT,
     balances,
     enter,
     launch,
     on_model,
     person,
+    play_night,
     play_out,
     seat_of,
     started,
@@ -102,3 +104,20 @@ def test_a_coach_who_feeds_another_over_many_tables_is_shown(organizer, coach, r
     assert (pairs[0]["giver"], pairs[0]["taker"]) == ("coach", "rival")
     assert {pair["taker"] for pair in pairs} == {"rival"}
     assert "no verdict" in words(as_(organizer).get(url(table, "console/pairs/")))
+
+
+def test_a_leader_who_is_disqualified_is_last_in_the_final_standings(organizer, coach, rival):
+    table = launch(organizer, seats=5, options=SHORT)
+    for name in ("Ada", "Bram", "Cleo", "Dov"):
+        enter(person(name.lower()), table, name)
+    enter(coach, table, "Zoë", "Snake")
+    play_night(table)
+    disqualify(table, coach)
+
+    rows = as_(None).get(at(play_out(table))).json()["standings"]
+
+    assert rows[-1]["score"] == max(row["score"] for row in rows)
+    assert [(row["player"], row["place"]) for row in rows] == list(
+        table.seats.order_by("place").values_list("name", "place")
+    )
+    assert "Zoë was disqualified" in words(as_(None).get(url(table)), "#overruled")

@@ -12,6 +12,7 @@ from tests.tournament.clubs.making import club_of, enter_crowd, play_heats, seas
 from tests.tournament.playing import enter, fresh, launch, play_out, wait
 from tests.tournament.web.pages import as_, button_of, push, words
 from tournament.accounts.permissions import set_organizer
+from tournament.clubs import management
 from tournament.common.errors import Refusal
 from tournament.config import tasks
 from tournament.seasons import schedule
@@ -167,3 +168,17 @@ def test_a_season_that_cannot_work_is_refused(club, plan, cause):
 def test_a_table_is_the_first_round_of_one_season_only(club, organizer):
     plan = {"tournament": season_at(club).pattern_id, "name": "B", "time_zone": "UTC", "rounds": 2}
     assert "no other season" in str(caller(organizer).post(f"{API}/seasons/", plan).data)
+
+
+def test_a_launcher_who_is_put_out_of_the_club_runs_nothing_more(clock, organizer, rival):
+    set_organizer(rival, allowed=True)
+    club = club_of(organizer, organizers=[rival])
+    first = launch(rival, club=club.pk, starts_at=timezone.now() + DAY)
+    plan = {"name": "Winter", "time_zone": "UTC", "rounds": 3}
+    season = schedule.begin_season(organizer, tournament=first.pk, **plan)
+
+    management.ban(organizer, club.pk, username="rival")
+    wait(clock, DAY)
+
+    assert as_(rival).get(f"{first.get_absolute_url()}console/").status_code == 404
+    assert tables_of(season) == [first]

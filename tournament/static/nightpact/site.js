@@ -34,7 +34,7 @@ function localiseTimes() {
 
 function suggestTimeZone() {
   const own = document.documentElement.dataset.zone ?? moment.resolvedOptions().timeZone;
-  const start = document.querySelector("#launch #id_time_zone");
+  const start = document.querySelector(":is(#launch, #season) #id_time_zone");
   if (start?.value === "UTC" && !("sent" in start.form.dataset)) start.value = own;
   for (const hidden of document.getElementsByName("browser_zone")) hidden.value = own;
 }
