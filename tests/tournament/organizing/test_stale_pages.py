@@ -16,7 +16,7 @@ from tournament.money.models import Payment, Transfer
 from tournament.organizing import bookkeeping, controls
 
 # These name their object in full, and set it to what they say, so a version would add nothing.
-UNVERSIONED = {"hide_name", "hide_message", "reverse_top_up", "disqualify"}
+UNVERSIONED = {"hide_name", "hide_message", "reverse_top_up", "disqualify", "pairs"}
 
 
 def refusals_after(change, table, *paths):
