@@ -23,6 +23,11 @@ class Event:
 
     audience: Audience
 
+    @property
+    def circle(self) -> Audience:
+        """Whose conversation it belongs in. A public event may concern only a few."""
+        return self.audience
+
     def narrate(self, arrange: Arrange) -> str:
         """The event in a sentence. Players' own words appear only as quoted strings."""
         raise NotImplementedError

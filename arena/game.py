@@ -13,6 +13,7 @@ from arena.errors import BadSetup, first_complaint
 from arena.events import Event
 from arena.memory import Memory
 from arena.menu import Menu, Move
+from arena.moments import Dawn, Moment, turns_in_the_standings
 from arena.names import check_name
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
@@ -108,6 +109,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
     options_type: type[OptionsT]
     state_type: type[StateT]
     event_types: ClassVar[tuple[type[Event], ...]]
+    # The kinds of event that a reader is shown among the players' messages.
+    told_with_talk: ClassVar[str] = ""
     red_lines: ClassVar[RedLineKinds]
     habits: ClassVar[tuple[Habit, ...]]
     questions: ClassVar[tuple[Question, ...]]
@@ -218,6 +221,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def sums(self, options: OptionsT, events: Sequence[Event]) -> dict[str, list[str]]:
         """How each player's score adds up, a line for each step."""
 
+    def moments(self, dawns: Sequence[Dawn]) -> Iterable[Moment]:
+        """Whatever may have decided a finished match, in order. The last is its ending."""
+        return turns_in_the_standings(dawns)
+
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         """What a player has been seen to do, in a few short clauses. No event is fleeting."""
         return []
@@ -229,6 +236,14 @@ class Game(ABC, Generic[StateT, OptionsT]):
         the replay of a finished match, all of them. Plain `Said` events may be left out.
         """
         return None
+
+    def verdict(self, scene: Any) -> str:
+        """The headline that the game's templates give a dawn, if its recap says the same."""
+        return ""
+
+    def is_resting(self, standing: Standing) -> bool:
+        """Whether a player who isn't out has no part for now, so that no day waits for them."""
+        return False
 
     @property
     def seat_range(self) -> str:

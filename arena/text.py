@@ -51,6 +51,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def signed(number: int) -> str:
+    """'+2', '-2' or '0'."""
+    return f"{number:+,}" if number else "0"
+
+
 def ungrouped(number: str) -> str:
     """'1,000' and '1 000' as '1000'."""
     return _THOUSANDS.sub("", number)

@@ -86,6 +86,7 @@ FIELDS = {
 QUERIES = {
     r"^tournaments/<table_id>/(seat/)?$": ["agent=1", "agent=2"],
     r"^tournaments/.*/replay/<step>/": ["as=1", "as=2", "as=spectator"],
+    r"^tournaments/.*/nights/": ["as=1", "with=1&with=2&with=3"],
     r"^api/.*/replay/": ["seat=1", "seat=2"],
     r"^api/.*/compare/": ["old=1&new=2"],
     r"^api/.*/events/": ["unsealed=true"],
@@ -240,7 +241,9 @@ class Walk:
             why = response.exc_info and repr(response.exc_info[1])
             self.fault(f"{reader} gets {response.status_code} from {method} {address}: {why}")
         # A calendar folds its long lines.
-        said = f"{response.headers}{response.getvalue().decode()}".replace("\r\n ", "")
+        said = f"{response.headers}{response.getvalue().decode(errors='replace')}".replace(
+            "\r\n ", ""
+        )
         for what, (text, _) in self.secrets.items():
             if text in said:
                 self.found[what].setdefault(reader, f"{method} {address}")

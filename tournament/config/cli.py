@@ -16,6 +16,7 @@ usage: nightpact COMMAND [--help]
   demo         serve a tournament on this machine, with a seat for you
   serve        run the whole site in one process, for real users
   backup       copy that site's database, safely, while it runs
+  publish      show a record on the site, with its replay
   check-model  try a model as the games will use it
   play         play one match in the terminal
   simulate     play many matches, and write one record a line

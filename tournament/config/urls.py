@@ -19,6 +19,7 @@ from tournament.ratings import views as ratings
 from tournament.saved_agents import views as saved_agents
 from tournament.seasons import views as seasons
 from tournament.tables import views as tables
+from tournament.watching import replay_views
 from tournament.watching import views as watching
 from tournament.web import error_pages, unsent
 
@@ -110,8 +111,13 @@ table_patterns: list[URLPattern | URLResolver] = [
     path("chain/", tables.chain, name="chain"),
     path("record.json", tables.record, name="record"),
     path("calendar.ics", watching.calendar, name="calendar"),
-    path("replay/", watching.replay, name="replay"),
-    path("replay/<id:step>/", watching.replay, name="replay"),
+    path("picture.png", replay_views.table_picture, name="table_picture"),
+    path("replay/", replay_views.replay, name="replay"),
+    path("replay/<id:step>/", replay_views.replay, name="replay"),
+    path("replay/<id:step>/picture.png", replay_views.step_picture, name="replay_picture"),
+    path("moments/", replay_views.moment, name="moment"),
+    path("moments/<id:number>/", replay_views.moment, name="moment"),
+    path("moments/<id:number>/picture.png", replay_views.moment_picture, name="moment_picture"),
     path("coaching/<id:number>/", watching.published_coaching, name="published"),
     path("enter/", entries.enter, name="enter"),
     path("seat/", include(seat_patterns)),
@@ -132,6 +138,7 @@ urlpatterns = [
     path("agents/<id:agent_id>/", saved_agents.public_page, name="public_agent"),
     path("house/<id:house_id>/", ratings.house, name="house"),
     path("unsubscribe/<str:token>/", accounts.unsubscribe, name="unsubscribe"),
+    path("tournaments/", watching.tables, name="tables"),
     path("tournaments/new/", launching.launch, name="launch"),
     path("tournaments/<id:table_id>/", include(table_patterns)),
     path("cups/<id:cup_id>/", cups.cup, name="cup"),

@@ -153,6 +153,7 @@ def _begin_day(table: LockedTable, referee: Referee) -> None:
 
 def _dusk_if_due(table: LockedTable) -> bool:
     coaching = table.seats.coached().filter(ready_for__lt=table.night)
+    coaching = coaching.exclude(name__in=table.resting)
     if not (is_past_deadline(table) or (table.pace == Pace.QUICK and not coaching.exists())):
         return False
     _close_coaching(table)

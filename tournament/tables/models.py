@@ -11,9 +11,11 @@ from django.urls import reverse
 
 from agents.bots import NEUTRAL_BOTS
 from agents.llm.prompts import LONGEST_PERSONA
+from arena import codec
 from arena.game import AnyGame, Options
 from arena.games import find_game
 from arena.names import LONGEST
+from arena.ranking import Standing
 from tournament.common.append_only import AppendOnly
 
 
@@ -121,6 +123,9 @@ class Tournament(models.Model):
     # Opened by its one coach, who is its organizer in name only. It is unrated and sends no email.
     is_practice = models.BooleanField(default=False)
 
+    # A record that was played elsewhere. It is unrated, and its organizer is nobody.
+    is_published = models.BooleanField(default=False)
+
     # Set only on a cup: the seats that its heats aim at, and how many go on from each, if fixed.
     heat_seats = models.PositiveSmallIntegerField(null=True)
     advance = models.PositiveSmallIntegerField(null=True)
@@ -198,7 +203,7 @@ class Tournament(models.Model):
 
     @property
     def game_options(self) -> Options:
-        options: Options = self.game.read_options(self.options, self.match_seats)
+        options: Options = self.game.read_options(self.options, self.match_seats, endless=True)
         return options
 
     @property
@@ -247,6 +252,12 @@ class Tournament(models.Model):
     def has_cash_prize(self) -> bool:
         """A heat is played for its cup's."""
         return self.cup.has_cash_prize if self.cup else self.is_real_money and self.has_pot
+
+    @property
+    def resting(self) -> list[str]:
+        """The agents that have no part for now, as one that is dead and may be revived."""
+        rows = (codec.load(Standing, row) for row in self.standings if row.get("remark"))
+        return [row.player for row in rows if self.game.is_resting(row)]
 
     @property
     def coming_night(self) -> int:
@@ -304,6 +315,8 @@ class Seat(models.Model):
     TAKEN = (State.SEATED, State.HELD)
     ENTERED = (*TAKEN, State.WAITING)
     HIDDEN_COACH = "a coach"
+    # The temperament of a published seat whose record says no more.
+    ANY_BOT = "bot"
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="seats")
     # None for a house agent.
@@ -385,6 +398,14 @@ class Seat(models.Model):
         return "" if self.temperament else self.house_model or self.tournament.model
 
     @property
+    def played_by(self) -> str:
+        """For after the end. A coach's choice of bot is a part of their coaching."""
+        if not self.temperament:
+            return self.model or "not recorded"
+        is_named = self.temperament != self.ANY_BOT and (not self.coach_id or self.shows_coaching)
+        return f"the bot {self.temperament}" if is_named else "a bot"
+
+    @property
     def bot(self) -> str:
         """The bot that makes its moves now. Empty if a model does."""
         game = self.tournament.game_name
@@ -437,6 +458,8 @@ class Match(models.Model):
     # The state after the last closed window, which replaying the moves would also give.
     state = models.JSONField(null=True)
     result = models.JSONField(null=True)
+    # Of a published table, whose rows hold too little to give its hashes again.
+    record = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return f"Match at table {self.pk}"

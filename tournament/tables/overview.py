@@ -49,9 +49,9 @@ class Overview:
 
     @property
     def coaches_in(self) -> list[Seat]:
-        return [
-            seat for seat in self.seats if seat.coach_id and not (seat.out or seat.disqualified)
-        ]
+        left = (seat for seat in self.seats if not (seat.out or seat.disqualified))
+        resting = self.table.resting
+        return [seat for seat in left if seat.coach_id and seat.name not in resting]
 
     @property
     def ready(self) -> int:

@@ -85,6 +85,8 @@ def links_of(table: Tournament) -> list[Window]:
 
 def record_of(table: Tournament) -> Record:
     """A finished table's record. Its links are the published ones, never worked out again."""
+    if table.is_published:
+        return Record.read(table.match.record)
     seats = table.seats.defer("notes")
     return Record(
         **dict(charter_of(table)),

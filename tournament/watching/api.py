@@ -12,6 +12,7 @@ from tournament.watching.chronicle import Chronicle
 from tournament.watching.feed import Cursor, feed
 from tournament.watching.published_coaching import PublishedCoaching
 from tournament.watching.replay import replay_step
+from tournament.watching.sight import Sight
 
 
 class After(Shape):
@@ -58,7 +59,7 @@ class Nights(Public):
 class Replay(Public):
     @operation("Replay one window", query=PointOfView, gives=serializers.ReplayStep)
     def get(self, request: Caller, table_id: int, step: int, seat: int | None = None) -> object:
-        shown = replay_step(access_finished_table(table_id), step, str(seat or ""))
+        shown = replay_step(access_finished_table(table_id), step, Sight(str(seat or "")))
         if seat and not shown.reader:
             raise s.ValidationError({"seat": "The table has no such seat."})
         return {

@@ -1,23 +1,34 @@
 """A match as one reader may see it: its nights, its leaderboard and its totals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
+from typing import Final
 
 from django.utils.functional import cached_property
 
 from arena import codec
-from arena.debrief import Finding
+from arena.debrief import Finding, findings
 from arena.events import Event
-from arena.game import Terms
+from arena.game import AnyGame, Terms
+from arena.moments import Dawn, Moment, short_cut, victory
 from arena.ranking import Standing
 from arena.referee import Referee
 from arena.talk import Said
+from arena.text import listed
 from tournament.tables.history import ClosedWindow
 from tournament.tables.models import Phase, Seat
 from tournament.tables.visibility import Viewpoint, public_only
+
+MOST_LEADERS: Final = 3
+
+
+def with_the_talk(events: Iterable[Event], game: AnyGame) -> list[Event]:
+    """The players' messages, and the game's notices that belong among them."""
+    kinds = game.told_with_talk.split()
+    return [event for event in events if isinstance(event, Said) or event.kind in kinds]
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,10 @@ class Night:
     @property
     def talk(self) -> list[tuple[int, Callable[[], list[Event]]]]:
         """Each window's number, and what gives its events."""
-        return [(one.number, partial(self.viewpoint.events_in, one)) for one in self.windows]
+        return [(one.number, partial(self.talk_in, one)) for one in self.windows]
+
+    def talk_in(self, window: ClosedWindow) -> list[Event]:
+        return with_the_talk(self.viewpoint.events_in(window), self.terms.game)
 
     @property
     def is_silent(self) -> bool:
@@ -59,6 +73,12 @@ class Night:
             return []
         recap = self.terms.game.recap
         return self.windows[-1].once("recap", lambda: recap(public_only(self.history)))
+
+    @property
+    def recap_after_verdict(self) -> list[Finding]:
+        verdict = self.terms.game.verdict(self.scene)
+        rest = ((one.topic, (line for line in one.lines if line != verdict)) for one in self.recap)
+        return findings(*rest)
 
     @cached_property
     def scene(self) -> object:
@@ -185,6 +205,32 @@ class Chronicle:
         return [row for row in self.rows if row.seat.place == 1]
 
     @property
+    def cast(self) -> list[str]:
+        """The kinds of player, for "played by"."""
+        kinds = ("bots" if seat.temperament else seat.model for seat in self.seats)
+        return list(dict.fromkeys(kind or "players who aren't recorded" for kind in kinds))
+
+    @property
+    def leaders(self) -> list[Row]:
+        return [row for row in self.rows[:MOST_LEADERS] if row.standing.place]
+
+    @property
+    def next_cut(self) -> int | None:
+        """The night after which the field next shrinks."""
+        sizes = enumerate(pairwise(self.table.field_sizes), start=1)
+        return next((n for n, (now, then) in sizes if n > len(self._dawns) and then < now), None)
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        """The short cut of a whole, finished match. It is the same for every reader."""
+        *earlier, ending = self.windows[-1].once("moments", self._pick_moments)
+        if self.disqualified:
+            note = f"Disqualified, and so last: {listed(self.disqualified)}."
+            title = victory([row.standing.player for row in self.winners])
+            ending = Moment(ending.night, title, (*ending.lines, note))
+        return [*earlier, ending]
+
+    @property
     def disqualified(self) -> list[str]:
         return [self.viewpoint.name(seat.name) for seat in self.seats if seat.disqualified]
 
@@ -224,6 +270,14 @@ class Chronicle:
     @cached_property
     def _opening_standings(self) -> Sequence[Standing]:
         return self.windows[0].once("start", self._deal) if self.windows else self._standings
+
+    def _pick_moments(self) -> list[Moment]:
+        dawns, before = [], self._opening_standings
+        for night in reversed(self.nights):
+            after = night.windows[-1].standings
+            dawns.append(Dawn(night.number, public_only(night.events), before, after, night.recap))
+            before = after
+        return short_cut(self.table.game.moments(dawns))
 
     def _deal(self) -> Sequence[Standing]:
         terms = replace(self.terms, players=tuple(seat.name for seat in self.seats))

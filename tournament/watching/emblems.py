@@ -1,6 +1,7 @@
 """The geometry of the agents' emblems, and their places on the ring. Templates draw them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from math import cos, pi, sin
@@ -27,10 +28,19 @@ def _around(turn: float, radius: float) -> Point:
 class Emblem(NamedTuple):
     """In a circle of radius 16."""
 
-    colour: str
-    star: str
+    hue: int
+    points: tuple[Point, ...]
     filled: bool
     eye: int
+
+    @property
+    def colour(self) -> str:
+        """At this lightness every hue shows on the day's page and the night's."""
+        return f"oklch(0.56 0.16 {self.hue})"
+
+    @property
+    def star(self) -> str:
+        return " ".join(map(str, self.points))
 
 
 class Shape(NamedTuple):
@@ -79,8 +89,7 @@ def emblem_of(name: str, chosen: str = "") -> Emblem:
 def _emblem(hue: int, shape: Shape) -> Emblem:
     corners, radii = 2 * shape.points, (12, shape.depth)
     star = (_around((n + shape.is_twisted) / corners, radii[n % 2]) for n in range(corners))
-    # At this lightness every hue shows on the day's page and the night's.
-    return Emblem(f"oklch(0.56 0.16 {hue})", " ".join(map(str, star)), shape.filled, shape.eye)
+    return Emblem(hue, tuple(star), shape.filled, shape.eye)
 
 
 class Place(NamedTuple):
@@ -91,6 +100,8 @@ class Place(NamedTuple):
     label: Point
     label_angle: int = 0
     label_anchor: str = "middle"
+    # How many the label has room for.
+    letters: int = 9
 
 
 def ring_of(names: Sequence[str]) -> dict[str, Place]:
@@ -105,5 +116,22 @@ def ring_of(names: Sequence[str]) -> dict[str, Place]:
         else:
             angle, anchor = (-90, "start") if turn < 0.5 else (90, "end")
             corner, at, label = (_around(turn, radius) for radius in (108, 122, 141))
-            places[name] = Place(at, corner, 0.85, label, round(360 * turn) + angle, anchor)
+            places[name] = Place(at, corner, 0.85, label, round(360 * turn) + angle, anchor, 6)
     return places
+
+
+@lru_cache(maxsize=256)
+def short_names(names: tuple[str, ...], letters: int) -> dict[str, str]:
+    """No two are alike. If they begin alike, their ends tell them apart, or their seats do."""
+    short = {name: name for name in names if len(name) <= letters}
+    half = letters // 2
+    ways: tuple[Callable[[str], str], ...] = (
+        lambda name: f"{name[: letters - 1]}…",
+        lambda name: f"{name[: letters - half - 1]}…{name[-half:]}",
+        lambda name: f"{name[: letters - 3]}…{names.index(name) + 1}",
+    )
+    for way in ways:
+        tried = {name: way(name) for name in names if name not in short}
+        times = Counter([*tried.values(), *short.values()])
+        short |= {name: cut for name, cut in tried.items() if times[cut] == 1 or way is ways[-1]}
+    return short

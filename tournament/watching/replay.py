@@ -1,17 +1,24 @@
-"""A finished match, one window at a time."""
+"""A finished match, one window at a time, or one moment."""
 
+import re
 from dataclasses import dataclass
+from typing import Final, NamedTuple
 
 from django.http import Http404
 
 from agents.contract import Cause
 from arena.events import Event
-from arena.talk import spoken, spoken_deeds
+from arena.moments import Moment
+from arena.talk import Said, spoken, spoken_deeds
 from tournament.tables.history import ClosedWindow
 from tournament.tables.models import Seat, Tournament
 from tournament.tables.overview import overview
 from tournament.tables.visibility import SeenMove, Viewpoint
-from tournament.watching.chronicle import Chronicle
+from tournament.watching.chronicle import Chronicle, Night
+from tournament.watching.sight import Sight
+from tournament.watching.threads import Thread, threads_in_last_window
+
+MOST_QUOTES: Final = 2
 
 
 @dataclass(frozen=True)
@@ -41,14 +48,77 @@ class Step:
     # The windows that changed the table, and were more than talk.
     eventful: list[ClosedWindow]
 
+    @property
+    def threads(self) -> list[Thread]:
+        thoughts = {turn.name: turn.thought for turn in self.turns}
+        return threads_in_last_window(self.chronicle.nights[0], thoughts)
 
-def replay_step(table: Tournament, step: int, point_of_view: str) -> Step:
-    """`point_of_view` is a seat's number, or `spectator`. With neither, nothing is sealed."""
+
+class Quote(NamedTuple):
+    event: Said
+    window: ClosedWindow
+    thought: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One moment of the short cut, at its night's dawn."""
+
+    chronicle: Chronicle
+    moment: Moment
+    every_moment: list[Moment]
+    quotes: list[Quote]
+
+
+def scene_of(table: Tournament, number: int, sight: Sight) -> Scene:
     seats = overview(table).seats
-    reader = {str(n): seat for n, seat in enumerate(seats, start=1)}.get(point_of_view)
-    viewpoint = Viewpoint.public(table, seats, seat=reader)
-    if reader or point_of_view == "spectator":
-        viewpoint = viewpoint.sealed()
+    viewpoint = sight.viewpoint(table, seats)
+    whole = Chronicle(viewpoint, seats)
+    if not 1 <= number <= len(whole.moments):
+        raise Http404
+    moment = whole.moments[number - 1]
+    night = next(night for night in whole.nights if night.number == moment.night)
+    quotes: list[Quote] = []
+    for said, window in words_on(moment, night):
+        thoughts = (
+            one.thought
+            for one in viewpoint.moves_in(window, seats)
+            if viewpoint.name(one.seat.name) == said.speaker
+        )
+        is_theirs = said.speaker == moment.player and window not in [one.window for one in quotes]
+        quotes.append(Quote(said, window, next(thoughts, "") if is_theirs else ""))
+    steps = None if moment == whole.moments[-1] else night.windows[-1].number + 1
+    return Scene(Chronicle(viewpoint, seats, steps=steps), moment, whole.moments, quotes)
+
+
+def words_on(moment: Moment, night: Night) -> list[tuple[Said, ClosedWindow]]:
+    """Its player's last words to those concerned, or else what was first said of that player."""
+    spoken = [
+        (event, window)
+        for window in night.windows
+        for event in night.talk_in(window)
+        if isinstance(event, Said) and event.text and moment.player
+    ]
+    own = [
+        (said, window)
+        for said, window in spoken
+        if said.speaker == moment.player
+        and set(said.listeners) <= set(moment.others or said.listeners)
+    ]
+    if moment.is_their_doing and own:
+        return own[-MOST_QUOTES:]
+    name = re.compile(rf"(?<!\w){re.escape(moment.player)}(?!\w)")
+    of_them = [
+        one for one in spoken if one[0].speaker != moment.player and name.search(one[0].text)
+    ]
+    # What is said in public is the case that was made to the table.
+    of_them.sort(key=lambda one: bool(one[0].listeners))
+    return sorted(of_them[:MOST_QUOTES], key=lambda one: one[1].number)
+
+
+def replay_step(table: Tournament, step: int, sight: Sight) -> Step:
+    seats = overview(table).seats
+    reader, viewpoint = sight.reader(seats), sight.viewpoint(table, seats)
     chronicle = Chronicle(viewpoint, seats, steps=step)
     if not 1 <= step <= len(chronicle.all_windows):
         raise Http404

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.template.base import FilterExpression, NodeList, Parser, Token
 from django.template.defaulttags import TemplateIfParser
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -23,8 +24,9 @@ from tournament.tables.models import Tournament
 from tournament.tables.organizers import has_a_stake, is_run_by
 from tournament.tables.visibility import Viewpoint
 from tournament.watching.charts import chart_of
-from tournament.watching.chronicle import Row
-from tournament.watching.emblems import Emblem, Place, emblem_of, ring_of
+from tournament.watching.chronicle import Row, with_the_talk
+from tournament.watching.emblems import Emblem, Place, emblem_of, ring_of, short_names
+from tournament.watching.sight import Sight
 
 register = template.Library()
 register.filter("narrated", told_plainly)
@@ -34,6 +36,7 @@ register.filter(one_line)
 register.filter(needed_cap)
 register.filter(has_a_stake)
 register.filter(is_run_by)
+register.filter(with_the_talk)
 
 
 @register.tag
@@ -108,6 +111,47 @@ def emblem(context: template.Context, name: str) -> Emblem:
     return emblem_of(name, context.get("chosen_emblem") or at_table)
 
 
+@register.simple_tag(takes_context=True)
+def short_name(context: template.Context, name: str, letters: int) -> str:
+    chronicle = context.get("chronicle")
+    return short_names(chronicle.terms.players if chronicle else (name,), letters)[name]
+
+
+@register.simple_tag(takes_context=True)
+def sight_query(context: template.Context, **changes: object) -> str:
+    """The reader's choices for a finished match, with some changed. `seen_by` is for `as`."""
+    changed = {"as" if name == "seen_by" else name: value for name, value in changes.items()}
+    sight: Sight = context.get("sight") or Sight()
+    return sight.with_(**changed)
+
+
+@register.simple_tag(takes_context=True)
+def focus_query(context: template.Context, row: Row | None = None) -> str:
+    """To pick out that agent or, if it is picked out already, to show everyone."""
+    everyone = "all" if "sight" in context else ""
+    return sight_query(context, agent=row.number if row and row != context["focus"] else everyone)
+
+
+@register.simple_tag(takes_context=True)
+def story_url(context: template.Context, players: Iterable[str]) -> str:
+    """Where to follow what passed among these players on the page's `night`."""
+    chronicle, night = context["chronicle"], context["night"].number
+    seats = sorted(chronicle.terms.players.index(name) + 1 for name in players)
+    query = sight_query(context, **{"with": seats})
+    return f"{reverse('night', args=[chronicle.table.pk, night])}?{query}"
+
+
+@register.filter
+def among(players: Iterable[str] | None) -> str:
+    """What the script knows a conversation and its shape in the picture by. No name has a comma."""
+    return ",".join(sorted(players or ()))
+
+
+@register.filter
+def absolute(address: str) -> str:
+    return f"{settings.SITE_URL}{address}"
+
+
 @register.filter
 def stylesheet(game: AnyGame) -> SafeString:
     return format_html(
@@ -144,6 +188,12 @@ def of_kind(events: Iterable[Event] | None, kinds: str) -> list[Event]:
     """There are none before the first night."""
     wanted = kinds.split()
     return [event for event in events or () if event.kind in wanted]
+
+
+@register.filter
+def concerning(lies: Sequence[Any], row: Row | None) -> Sequence[Any]:
+    """Those that the agent told or heard. With none picked out, all."""
+    return [lie for lie in lies if not row or row.standing.player in (lie.liar, *lie.listeners)]
 
 
 @register.filter

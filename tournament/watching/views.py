@@ -1,5 +1,6 @@
-"""A spectator's pages: the front page, the rules, a live table and its replay."""
+"""A spectator's pages: the front page, the lists, the rules, a table and its talk."""
 
+from functools import partial
 from typing import Any, Final
 
 from django.core.paginator import Paginator
@@ -14,7 +15,6 @@ from arena.game import AnyGame
 from arena.games import DEFAULT_GAME, GAMES
 from nightpact.formats.rule_options import rule_options
 from tournament.tables.access import (
-    access_finished_table,
     access_game,
     access_published_seat,
     access_table,
@@ -27,6 +27,7 @@ from tournament.tables.overview import (
     overview,
 )
 from tournament.tables.visibility import Viewpoint
+from tournament.watching import listings
 from tournament.watching.chronicle import Chronicle
 from tournament.watching.live import (
     Stamp,
@@ -37,30 +38,38 @@ from tournament.watching.live import (
     unchanged,
 )
 from tournament.watching.published_coaching import PublishedCoaching
-from tournament.watching.replay import replay_step
 from tournament.watching.schedule import as_ical, events_of
+from tournament.watching.sight import Sight
+from tournament.watching.threads import story_of, threads_of
 from tournament.watching.tickets import overview_and_ticket
 from tournament.web.shortcuts import download
 
-MOST_LISTED: Final = 30
-SHELVES: Final = {
-    "Taking entries": [Phase.OPEN],
-    "Playing now": [Phase.DAY, Phase.NIGHT, Phase.HEATS],
-    "Finished": [Phase.FINISHED],
-}
-
+TABLES_A_PAGE: Final = 24
 PUBLISHED_A_PAGE: Final = 20
 
 
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
-    shelves = [
-        (title, tables)
-        for title, phases in SHELVES.items()
-        if (tables := list(listed_tournaments().filter(phase__in=phases)[:MOST_LISTED]))
-    ]
-    game = access_game(request.GET.get("game") or DEFAULT_GAME)
-    return render(request, "watching/front.html", {"shelves": shelves, **_about(game)})
+    game, tables = access_game(request.GET.get("game") or DEFAULT_GAME), listings.newest_tables()
+    context = {"shelves": listings.shelves_of(tables), "feature": listings.feature_among(tables)}
+    return render(request, "watching/front.html", context | _about(game))
+
+
+@require_safe
+def tables(request: HttpRequest) -> HttpResponse:
+    game = access_game(name) if (name := request.GET.get("game")) else None
+    state = listings.STATES.get(request.GET.get("state", "").strip().casefold())
+    shown = listed_tournaments().exclude(phase=Phase.CANCELLED)
+    shown = shown.filter(game_name=game.name) if game else shown
+    shown = shown.filter(phase__in=state.phases) if state else shown
+    context = {
+        "page": Paginator(shown, TABLES_A_PAGE).get_page(request.GET.get("page")),
+        "game": game,
+        "games": GAMES.values(),
+        "state": state,
+        "states": listings.STATES,
+    }
+    return render(request, "watching/tables.html", context)
 
 
 @require_safe
@@ -119,35 +128,30 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def night(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
-    """With all its talk. A coach sees what their agent heard."""
-    shown = overview(access_table(table_id))
-    own = shown.seat_of(request.user.pk)
-    nights = Chronicle(Viewpoint.public(shown.table, shown.seats, seat=own), shown.seats).nights
-    found = next((night for night in nights if night.number == number), None)
-    if found is None:
+    """Its threads or, given seats in `with`, the story of just those. A coach sees their own."""
+    shown, sight = overview(access_table(table_id)), Sight.of(request)
+    viewpoint = Viewpoint.public(shown.table, shown.seats, seat=shown.seat_of(request.user.pk))
+    if sight.seen_by and shown.table.phase == Phase.FINISHED:
+        viewpoint = sight.viewpoint(shown.table, shown.seats)
+    chronicle, picked = Chronicle(viewpoint, shown.seats), request.GET.getlist("with")
+    if not (found := next((night for night in chronicle.nights if night.number == number), None)):
         raise Http404
-    return render(request, "watching/talk_page.html", {"table": shown.table, "night": found})
+    among = [row.standing.player for row in chronicle.rows if str(row.number) in picked]
+    context = {
+        "table": shown.table,
+        "chronicle": chronicle,
+        "night": found,
+        "sight": sight,
+        "story": story_of(found, among) if len(among) > 1 else None,
+        "threads": partial(threads_of, found),
+    }
+    return render(request, "watching/talk_page.html", context)
 
 
 @require_safe
 def calendar(request: HttpRequest, table_id: int) -> HttpResponse:
     table = access_tournament(table_id)
     return download(as_ical(events_of(table)), "text/calendar; charset=utf-8", table, "ics")
-
-
-@require_safe
-def replay(request: HttpRequest, table_id: int, step: int = 1) -> HttpResponse:
-    table, point_of_view = access_finished_table(table_id), request.GET.get("as", "")
-    shown, as_spectator = replay_step(table, step, point_of_view), point_of_view == "spectator"
-    context = vars(shown) | {
-        "table": table,
-        "step": step,
-        "focus": chosen_row(request, "as", shown.chronicle),
-        "idle": [turn.name for turn in shown.turns if turn.is_idle],
-        "as_spectator": as_spectator,
-        "keep": f"?as={point_of_view}" if shown.reader or as_spectator else "",
-    }
-    return render(request, "watching/replay.html", context)
 
 
 @require_safe

@@ -60,6 +60,7 @@ class Auragons(ActionGame[State, AuragonsOptions]):
     state_type = State
     event_types = EVENT_TYPES
     red_lines = KINDS
+    told_with_talk = "skipped dreamt requested enclosed stated fought clashed verified ended"
     habits = HABITS
     questions = QUESTIONS
 
@@ -151,6 +152,9 @@ class Auragons(ActionGame[State, AuragonsOptions]):
 
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         return dossier(events, player)
+
+    def verdict(self, scene: Any) -> str:
+        return str(scene.at_dawn.verdict)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

@@ -70,6 +70,11 @@ class Boreal(ActionGame[State, BorealOptions]):
     state_type = State
     event_types = EVENT_TYPES
     red_lines = KINDS
+    # Not the announcements of gifts, which at a large table would bury the talk.
+    told_with_talk = (
+        "skipped opened invoked burned crafted built peeked marked spent offered handed"
+        " voted exiled tallied"
+    )
     habits = HABITS
     questions = QUESTIONS
 
@@ -161,6 +166,9 @@ class Boreal(ActionGame[State, BorealOptions]):
 
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         return dossier(events, player)
+
+    def verdict(self, scene: Any) -> str:
+        return str(scene.verdict)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

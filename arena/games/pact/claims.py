@@ -50,6 +50,8 @@ class Claim:
         if self.player in others:
             others.remove(self.player)
         pact = f"with {listed(arrange(others))} in round {self.round}"
+        if len(set(self.trio)) < len(self.trio):
+            pact = f"in round {self.round}, in a pact that names a player twice"
         certainty = f" ({self.certainty})" if self.certainty else ""
         if self.kind is ClaimKind.REPORT_CHOICE and not is_past:
             return f"{self.player}'s choice {pact} is {self.choice}{certainty}"

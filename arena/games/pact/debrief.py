@@ -1,6 +1,6 @@
 """A night as one player's coach should hear of it. Every figure is the referee's own scoring."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Final
@@ -19,7 +19,7 @@ from arena.games.pact.state import Stage
 from arena.memory import Memory
 from arena.red_lines import RedLine
 from arena.talk import Said
-from arena.text import counted, listed
+from arena.text import counted, listed, signed
 
 MOST_LIES_TOLD: Final = 6
 
@@ -61,12 +61,17 @@ class _Night:
         """Only what didn't go simply by signature."""
         tonight = self._tonight()
         seals = {e.trio: e for e in tonight if type(e) is Sealed and self.me in e.trio}
+        holds = defaultdict(list)
         for trio, held in {e.trio: e for e in tonight if type(e) is Held}.items():
             short = f", with {listed(held.short)} left short" if held.short else ""
             fate = "sealed later" if trio in seals else "never sealed"
+            holds[short, fate].append(f"with {listed(partners(trio, self.me))}")
+        for (short, fate), held_with in holds.items():
+            one = len(held_with) == 1
             yield (
-                f"Its pact with {listed(partners(trio, self.me))} was held: it would have left room"
-                f" for fewer pacts{short}. It {fate}."
+                f"Its pact{'' if one else 's'} {'; '.join(held_with)} {'was' if one else 'were'}"
+                f" held: {'it' if one else 'each'} would have left room for fewer pacts{short}."
+                f" {'It' if one else 'They'} {fate}."
             )
         if dealt := [trio for trio, sealed in seals.items() if sealed.at_last_call]:
             pairs = (f"with {listed(partners(trio, self.me))}" for trio in dealt)
@@ -78,19 +83,20 @@ class _Night:
                 yield event.narrate(list)
 
     def choices(self) -> Iterator[str]:
-        times = self.dawn.scored.multiplier
+        times, alike = self.dawn.scored.multiplier, defaultdict(list)
         for pact in self.pacts:
             own, other = self._own(pact), self._own(self._flipped(pact))
             chose = "played" if self._is_at_the_limit(pact) else "chose"
             chose = "defaulted to" if own.defaulted else "had to" if self._binding(pact) else chose
-            yield (
-                f"With {self._partners(pact)} it {chose} {own.choice}, for {own.points * times:+}."
-                f" {other.choice} would have scored {other.points * times:+}."
-            )
+            did = f"it {chose} {own.choice}, for {own.points * times:+}"
+            alike[did, f"{other.choice} would have scored {other.points * times:+}"].append(pact)
+        for (did, instead), pacts in alike.items():
+            each = " each" if len(pacts) > 1 else ""
+            yield f"With {', and with '.join(map(self._partners, pacts))} {did}{each}. {instead}."
         score = next(score for score in self.dawn.scored.scores if score.player == self.me)
         if score.missing:
             penalty = score.missing * self.state.options.missing_pact_points * times
-            yield f"It was {counted(score.missing, 'pact')} short, for {penalty:+}."
+            yield f"It was {counted(score.missing, 'pact')} short, for {signed(penalty)}."
             tonight = self._tonight()
             spoke = any(
                 e.speaker == self.me for e in tonight if type(e) is Said or type(e) is Claimed
@@ -166,7 +172,7 @@ class _Night:
         own = next(row for row in rows if row.player == self.me)
         scores = {score.player: score for score in self.dawn.scored.scores}
         yield (
-            f"{self.me} scored {scores[self.me].score:+}, and is in place {own.place} of"
+            f"{self.me} scored {signed(scores[self.me].score)}, and is in place {own.place} of"
             f" {len(rows)} with {counted(own.score, 'point')}."
         )
 

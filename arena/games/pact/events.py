@@ -6,7 +6,7 @@ from arena.events import Arrange, Event
 from arena.games.pact.claims import Claim, Mark
 from arena.games.pact.rules import Choice, Trio
 from arena.talk import Said
-from arena.text import counted, listed, quoted
+from arena.text import counted, listed, quoted, signed
 from arena.values import named_value, value
 
 
@@ -112,6 +112,10 @@ class Sealed(Event):
 
     trio: Trio
     at_last_call: bool
+
+    @property
+    def circle(self) -> Trio:
+        return self.trio
 
     def narrate(self, arrange: Arrange) -> str:
         how = "Sealed at last call" if self.at_last_call else "Sealed"
@@ -281,6 +285,10 @@ class Revealed(Event):
         first, second, third = self.plays
         return first.player, second.player, third.player
 
+    @property
+    def circle(self) -> Trio:
+        return self.trio
+
     def play_of(self, player: str) -> Play:
         return self.plays[self.trio.index(player)]
 
@@ -342,7 +350,7 @@ class Scored(Event):
 
     def narrate(self, arrange: Arrange) -> str:
         told = {
-            row.player: f"{row.player} {row.score:+}"
+            row.player: f"{row.player} {signed(row.score)}"
             + (f" ({counted(row.missing, 'pact')} missing)" if row.missing else "")
             for row in self.scores
         }

@@ -19,6 +19,7 @@ from arena.games.pact.evidence import exhibits
 from arena.games.pact.lies import Lie, latest_lies, lies_in
 from arena.games.pact.marking import recalled
 from arena.games.pact.menus import menus_of
+from arena.games.pact.moments import moments
 from arena.games.pact.recap import recap, sums
 from arena.games.pact.red_lines import KINDS, narrow, warnings
 from arena.games.pact.rulebook import latest_wording, rulebook
@@ -30,6 +31,7 @@ from arena.games.pact.standings import FIRST_PLACE, deciding_criterion, standing
 from arena.games.pact.state import Stage, State, opening_state
 from arena.games.pact.statistics import HABITS, QUESTIONS, dossier, gifts, statistics
 from arena.menu import Menu, Move
+from arena.moments import Dawn, Moment
 from arena.ranking import Standing
 from arena.red_lines import RedLine
 from arena.statistics import Deceit, Gift, Statistics
@@ -48,6 +50,10 @@ class Pact(Game[State, PactOptions]):
     state_type: type[State] = State
     event_types: ClassVar[tuple[type[Event], ...]] = EVENT_TYPES
     red_lines = KINDS
+    told_with_talk = (
+        "offered withdrew refused dropped held sealed last_call huddle_opened promised"
+        " promise_changed huddle_ended revealed replaced marked"
+    )
     habits = HABITS
     questions = QUESTIONS
 
@@ -163,6 +169,9 @@ class Pact(Game[State, PactOptions]):
 
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         return dossier(events, player)
+
+    def moments(self, dawns: Sequence[Dawn]) -> Iterator[Moment]:
+        return moments(dawns)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

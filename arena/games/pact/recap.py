@@ -12,7 +12,7 @@ from arena.games.pact.lies import Lie, latest_lies, told_briefly
 from arena.games.pact.rules import SLOTS, Choice, PactOptions, partners
 from arena.games.pact.scoring import rounds_in
 from arena.names import alphabetical
-from arena.text import counted, listed
+from arena.text import counted, listed, signed
 
 # Fewer, or all in one night, is just bad luck in partners.
 GIFTS_TO_REMARK_ON: Final = 3
@@ -52,7 +52,7 @@ def sums(options: PactOptions, events: Sequence[Event]) -> dict[str, list[str]]:
             total = " ".join(terms)
             if scored.multiplier != 1:
                 total = f"({total}) \N{MULTIPLICATION SIGN} {scored.multiplier}"
-            lines[row.player].append(f"Round {scored.round}: {total} = {row.score:+}")
+            lines[row.player].append(f"Round {scored.round}: {total} = {signed(row.score)}")
     return dict(lines)
 
 
@@ -121,11 +121,13 @@ def _lone_honorable(pacts: Sequence[Revealed], scored: Scored) -> Iterator[str]:
 
 def _frozen_out(scored: Scored) -> Iterator[str]:
     for missing in range(SLOTS, 0, -1):
-        if names := [row.player for row in scored.scores if row.missing == missing]:
+        if rows := [row for row in scored.scores if row.missing == missing]:
+            names = [row.player for row in rows]
+            cost = rows[0].pact_points * scored.multiplier - rows[0].score
             had = (
                 "no pact at all" if missing == SLOTS else f"only {counted(SLOTS - missing, 'pact')}"
             )
-            yield f"{listed(names)} had {had}."
+            yield f"{listed(names)} had {had}, which cost {cost}{' each' * (len(names) > 1)}."
 
 
 def _narrowest_escape(scored: Scored, cut: Sequence[Eliminated]) -> Iterator[str]:

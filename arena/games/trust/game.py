@@ -54,6 +54,9 @@ class Trust(ActionGame[State, TrustOptions]):
     state_type = State
     event_types = EVENT_TYPES
     red_lines = KINDS
+    told_with_talk = (
+        "ordered skipped readied left paid spied uncovered failed killed reported ended"
+    )
     habits = HABITS
     questions = QUESTIONS
 
@@ -141,6 +144,9 @@ class Trust(ActionGame[State, TrustOptions]):
 
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         return dossier(events, player)
+
+    def verdict(self, scene: Any) -> str:
+        return str(scene.at_dawn.verdict)
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

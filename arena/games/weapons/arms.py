@@ -58,7 +58,18 @@ class Copy:
         return LARGEST_NUMBER if self.uses is None else self.uses
 
     def __str__(self) -> str:
-        return f"{self.weapon} ({'endless' if self.uses is None else counted(self.uses, 'use')})"
+        life = "endless" if self.uses is None else counted(self.uses, "use")
+        return f"{spelled(self.weapon)} ({life})"
+
+
+def spelled(weapon: str) -> str:
+    """Its name in a sentence."""
+    return weapon.replace("_", " ")
+
+
+def so_many(count: int, thing: str) -> str:
+    """Of a weapon, or of macks."""
+    return counted(count, spelled(thing)).replace("knifes", "knives")
 
 
 # By type, and the most worn first.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from arena.actions import Skipped
 from arena.debrief import Finding, findings, refusals
 from arena.events import Event
+from arena.games.weapons.arms import spelled
 from arena.games.weapons.events import Ended, Fired, Reported
 from arena.games.weapons.history import PlayedTurn, accounts, among, damage_done, last_night
 from arena.games.weapons.recap import deaths, favours
@@ -13,7 +14,7 @@ from arena.games.weapons.rules import HEALTH_PER_MACK, REVIVAL_FEE, WeaponsOptio
 from arena.games.weapons.standings import PLACES
 from arena.games.weapons.threats import worst_threat
 from arena.red_lines import RedLine, covered
-from arena.text import counted, listed
+from arena.text import counted, listed, signed
 
 
 def debrief(
@@ -43,7 +44,7 @@ def _macks(me: str, night: Sequence[PlayedTurn]) -> Iterator[str]:
         f" {place} of {len(rows)}{gap}."
     )
     if book := accounts(night)[me]:
-        yield f"{', '.join(f'{why} {n:+,}' for why, n in book.most_common()).capitalize()}."
+        yield f"{', '.join(f'{why} {signed(n)}' for why, n in book.most_common()).capitalize()}."
     held = sum(turn.after.fighter(me).holds_gold for turn in night)
     yield f"{me} held Gold in {held} of {counted(len(night), 'turn')}."
 
@@ -59,7 +60,7 @@ def _blows(me: str, night: Sequence[PlayedTurn], lines: Sequence[RedLine]) -> It
 def _waste(me: str, night: Sequence[PlayedTurn]) -> Iterator[str]:
     vain = [shot for shot in among(night, Fired) if shot.player == me and not shot.struck]
     if cost := sum(shot.cost for shot in vain):
-        weapons = listed(dict.fromkeys(shot.weapon for shot in vain))
+        weapons = listed(dict.fromkeys(spelled(shot.weapon) for shot in vain))
         yield f"{counted(cost, 'mack')} went on shots that hurt nobody, with the {weapons}."
     yield from refusals(skip for skip in among(night, Skipped) if skip.player == me)
 
@@ -80,7 +81,7 @@ def _outlook(options: WeaponsOptions, me: str, report: Reported) -> Iterator[str
             remedy = f"Outlasting that would take {counted(price, 'mack')} of healing{lack}."
         yield (
             f"{threat.player} can afford to kill {me}: {threat.damage:,} damage with a"
-            f" {threat.weapon}, against {fighter.health:,} Health. {remedy}"
+            f" {spelled(threat.weapon)}, against {fighter.health:,} Health. {remedy}"
         )
     else:
         yield (

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from arena.actions import Skipped
 from arena.events import Arrange, Event
-from arena.games.weapons.arms import WEAPONS, Copy, Rack, inventory
+from arena.games.weapons.arms import WEAPONS, Copy, Rack, inventory, so_many, spelled
 from arena.games.weapons.board import COLOURS, Colour, Square, located
 from arena.games.weapons.state import Armoury, Fighter
 from arena.talk import Said
@@ -97,7 +97,7 @@ class Bought(Entry):
     cost: int
 
     def narrate(self, arrange: Arrange) -> str:
-        return f"{self.player} bought a {self.weapon} for {self.cost:,}."
+        return f"{self.player} bought a {spelled(self.weapon)} for {self.cost:,}."
 
 
 @named_value
@@ -155,8 +155,8 @@ class Fired(Entry):
         else:
             whom = "" if self.target else f" to {listed(arrange(self.struck))}"
             result = f"{self.damage:,} damage{whom}"
-        wear = f" {counted(self.destroyed, self.weapon)} wore out." if self.destroyed else ""
-        return f"{self.player} used a {self.weapon}{aim}{often}: {result}.{wear}"
+        wear = f" {so_many(self.destroyed, self.weapon)} wore out." if self.destroyed else ""
+        return f"{self.player} used a {spelled(self.weapon)}{aim}{often}: {result}.{wear}"
 
 
 @named_value

@@ -9,7 +9,7 @@ from arena.debrief import Finding
 from arena.events import Event
 from arena.game import Step, Terms, View, Window
 from arena.games.weapons import rules
-from arena.games.weapons.arms import WEAPONS, Weapon, price
+from arena.games.weapons.arms import WEAPONS, Weapon, price, spelled
 from arena.games.weapons.board import Colour
 from arena.games.weapons.debrief import debrief
 from arena.games.weapons.events import EVENT_TYPES
@@ -21,7 +21,7 @@ from arena.games.weapons.rulebook import rulebook
 from arena.games.weapons.rules import WeaponsOptions
 from arena.games.weapons.scene import Scene, scene
 from arena.games.weapons.situation import scoreboard, situation
-from arena.games.weapons.standings import standings
+from arena.games.weapons.standings import DEAD, standings
 from arena.games.weapons.state import State, opening_state
 from arena.games.weapons.statistics import HABITS, QUESTIONS, dossier, gifts, statistics
 from arena.games.weapons.turn import report, resolve
@@ -46,6 +46,7 @@ class Weapons(ActionGame[State, WeaponsOptions]):
     state_type = State
     event_types = EVENT_TYPES
     red_lines = KINDS
+    told_with_talk = "skipped died revived earned ended"
     habits = HABITS
     questions = QUESTIONS
 
@@ -113,7 +114,7 @@ class Weapons(ActionGame[State, WeaponsOptions]):
     def deed(self, action: Action) -> str:
         match action:
             case {"do": rules.GIVE, "player": player, "weapon": weapon}:
-                order = f"give {player} a {weapon}"
+                order = f"give {player} a {spelled(weapon)}"
             case {"do": rules.GIVE, "player": player, "macks": macks}:
                 order = f"give {player} {counted(macks, 'mack')}"
             case {"do": rules.HEAL, "macks": macks}:
@@ -122,7 +123,8 @@ class Weapons(ActionGame[State, WeaponsOptions]):
                 order = f"move to ({x},{y})"
             case {"do": rules.USE, "weapon": weapon, "times": times}:
                 aim = f" on {action['player']}" if "player" in action else ""
-                order = f"use a {weapon}{aim} {'once' if times == 1 else counted(times, 'time')}"
+                often = "once" if times == 1 else counted(times, "time")
+                order = f"use a {spelled(weapon)}{aim} {often}"
             case {"do": rules.REVIVE, "player": player}:
                 order = f"revive {player}"
             case _:
@@ -141,6 +143,9 @@ class Weapons(ActionGame[State, WeaponsOptions]):
 
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         return dossier(events, player)
+
+    def is_resting(self, standing: Standing) -> bool:
+        return standing.remark == DEAD
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

@@ -6,6 +6,7 @@ from typing import Final
 
 from arena.debrief import Finding, findings
 from arena.events import Event
+from arena.games.weapons.arms import so_many
 from arena.games.weapons.events import Gave, Looted, Revived, Wounded
 from arena.games.weapons.history import (
     PlayedTurn,
@@ -66,7 +67,7 @@ def favours(night: Sequence[PlayedTurn], about: str | None = None) -> Iterator[s
         if about in (None, giver, taker):
             things = Counter(gift.copy.weapon if gift.copy else "mack" for gift in given)
             things["mack"] = sum(gift.macks for gift in given)
-            what = listed(counted(n, thing) for thing, n in things.items() if n)
+            what = listed(so_many(n, thing) for thing, n in things.items() if n)
             thanks = f" The same night, {taker} hit {giver}." if damage[taker, giver] else ""
             yield f"{giver} gave {taker} {what}.{thanks}"
     for revival in among(night, Revived):

@@ -13,12 +13,12 @@ from arena.games.weapons.state import Fighter
 
 CELL: Final = 10
 # The room that a token takes, with its name above and its Health below.
-_TOKEN_WIDTH: Final = 46
-_TOKEN_HEIGHT: Final = 45
+_TOKEN_WIDTH: Final = 56
+_TOKEN_HEIGHT: Final = 52
 _TOKEN_RADIUS: Final = 13
 # Where a token may stand aside, nearest first. The first eight ring a crowd on (15,15).
 _OFFSETS: Final = (
-    *((-24, -68), (24, -68), (52, -23), (52, 23), (24, 68), (-24, 68), (-52, 23), (-52, -23)),
+    *((-28, -80), (28, -80), (58, -26), (58, 26), (28, 80), (-28, 80), (-58, 26), (-58, -26)),
     *sorted(product(range(-240, 241, 12), repeat=2), key=lambda offset: hypot(*offset)),
 )
 

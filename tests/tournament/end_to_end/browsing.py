@@ -15,6 +15,13 @@ LATENCY_MS = 400
 AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
 # Chromium notes it on a refused page that opens at a panel, where site.js moves the focus instead.
 HARMLESS = "Autofocus processing was blocked"
+# Each text that is drawn under 12 px, allowing for the scale of a picture.
+SMALL_TEXT = """() => [...document.querySelectorAll("body *")].filter((part) => {
+    const hasText = [...part.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
+    if (!hasText || !part.checkVisibility()) return false;
+    const { a = 1, b = 0 } = part.getScreenCTM?.() ?? {};
+    return parseFloat(getComputedStyle(part).fontSize) * Math.hypot(a, b) < 11.95;
+}).map((part) => part.outerHTML.slice(0, 90)).slice(0, 3)"""
 
 
 @contextmanager
@@ -72,13 +79,14 @@ class Visitor:
             self.page.locator(f"#id_{name}").fill(text)
 
     def check(self, name):
-        """No sideways scroll at either width, and nothing that axe finds serious at their own."""
+        """No sideways scroll or tiny text at either width; nothing serious by axe at their own."""
         self.page.wait_for_load_state()
         for width in sorted((PHONE, DESKTOP), key=lambda width: width == self.width):
             self.page.set_viewport_size({"width": width, "height": 800})
             if folder := os.environ.get("TEST_SCREENSHOTS"):
                 self.page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width, name
+            assert self.page.evaluate(SMALL_TEXT) == [], (name, width)
         found = Axe().run(self.page, options=AXE_OPTIONS).response["violations"]
         serious = [
             (

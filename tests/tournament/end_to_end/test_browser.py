@@ -2,28 +2,17 @@
 
 import re
 import threading
-from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.model_server import CHAT_ANSWER, failure, willing
-from tests.tournament.end_to_end.browsing import DESKTOP, PHONE, Visitor, launched, slow_down
+from tests.tournament.end_to_end.browsing import DESKTOP, PHONE, slow_down
 from tests.tournament.end_to_end.site import Person, Site
 
 pytestmark = pytest.mark.slow
 
 PASSWORD = "a long password"
-
-
-@pytest.fixture
-def visit():
-    """Opens a browser for one person. Any console message fails the test."""
-    expect.set_options(timeout=60_000)
-    complaints = []
-    with launched() as browser:
-        yield partial(Visitor, browser, complaints=complaints)
-    assert complaints == []
 
 
 @pytest.fixture

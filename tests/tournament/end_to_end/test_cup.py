@@ -9,7 +9,7 @@ from tests.command_line import nightpact
 from tests.tournament.clubs.making import agent_name
 from tests.tournament.end_to_end.browsing import DESKTOP, PHONE
 from tests.tournament.end_to_end.site import Person, Site
-from tests.tournament.end_to_end.test_browser import PASSWORD, phase, visit  # noqa: F401
+from tests.tournament.end_to_end.test_browser import PASSWORD, phase
 
 pytestmark = pytest.mark.slow
 
@@ -68,7 +68,7 @@ def launch_the_cup(site, organizer):
     return club
 
 
-def test_a_cup_of_forty_goes_from_entries_to_payout(tmp_path, visit):  # noqa: F811
+def test_a_cup_of_forty_goes_from_entries_to_payout(tmp_path, visit):
     with Site(tmp_path / "home", NIGHTPACT_REQUESTS_A_MINUTE="0") as site:
         organizer, coach = visit(DESKTOP), visit(PHONE)
         organizer.page.goto(site.links["Organizer"])

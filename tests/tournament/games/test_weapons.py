@@ -2,7 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.tournament.games.sitting import LONGEST_NAMES
-from tests.tournament.web.pages import as_, soup
+from tests.tournament.playing import enter, fresh, launch
+from tests.tournament.web.pages import as_, soup, url, words
+from tournament.lifecycle import phases
 
 SHORT = {"turns": 4, "talk_windows": 0}
 
@@ -51,3 +53,15 @@ def test_a_dawn_is_revealed_line_by_line_and_the_fullest_board_fits_a_phone(sit,
     expect(page.locator(".fighter:visible")).to_have_count(8)
 
     look(sitting.finish(), "replay", "replay/3/")
+
+
+def test_no_day_waits_for_the_coach_of_an_agent_that_is_dead(organizer, coach, rival):
+    table = launch(organizer, game="weapons", seats=4, house_seats=2)
+    for user, name in ((coach, "Zoë"), (rival, "Otto")):
+        enter(user, table, name, "Raider")
+    rows = [row | {"remark": "Dead" * (row["player"] == "Zoë")} for row in fresh(table).standings]
+    type(table).objects.update(standings=rows)
+
+    assert "ready for night" not in words(as_(coach).get(url(table, "seat/")))
+    phases.set_ready(rival, table.pk, night=1, ready=True)
+    assert fresh(table).phase == "night"

@@ -15,7 +15,7 @@ ONE_TABLES_OWN = {
     *("id", "created_at", "follows_id", "sponsored_cents", "hidden_messages", "is_practice"),
     *("phase", "night", "counted_from", "ended_at", "ending", "standings", "commitment", "head"),
     *("paused_at", "paused_by_organizer", "pause_reason", "pause_remedy"),
-    *("empty_seats", "cup_id", "heat_number"),
+    *("empty_seats", "cup_id", "heat_number", "is_published"),
 }
 
 

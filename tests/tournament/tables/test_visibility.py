@@ -53,6 +53,7 @@ WHO_MAY_USE = {
     r"\brecord_of\(": {"tables/record.py", "tables/api.py", "tables/views.py"},
     # Stored moves and thoughts.
     r"\bDecision\.objects\b|\.decisions\b": {
+        "launching/publishing.py",
         "tables/visibility.py",
         "nights/briefings.py",
         "nights/runner.py",

@@ -36,6 +36,8 @@ QUERIES = {
     "{live}cancel/": 12,
     "{over}": 9,
     "{over}replay/3/": 8,
+    "{over}moments/1/": 9,
+    "/tournaments/": 6,
     "{over}coaching/1/": 10,
     "/leaderboard/": 10,
     "/coaches/@coach/": 11,

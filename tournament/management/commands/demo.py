@@ -14,7 +14,9 @@ from nightpact.terminal.arguments import whole_number
 from tournament.accounts.sign_in import sign_in_path
 from tournament.config.demo import Demo, prepare_demo
 from tournament.config.embedded import demo_site, stop_at_a_signal
+from tournament.launching.publishing import publish_sample
 from tournament.management import base
+from tournament.tables.models import Tournament
 
 
 class Command(base.Command):
@@ -36,12 +38,13 @@ class Command(base.Command):
         chosen = find_game(game)
         stop_at_a_signal()
         with demo_site(port) as server:
-            self.stdout.write(_welcome(prepare_demo(chosen), settings.SITE_URL))
+            demo = prepare_demo(chosen)
+            self.stdout.write(_welcome(demo, publish_sample(), settings.SITE_URL))
             self.stdout.flush()
             server.serve_forever()
 
 
-def _welcome(demo: Demo, site: str) -> str:
+def _welcome(demo: Demo, sample: Tournament, site: str) -> str:
     table = demo.table
     if table.model:
         agents = "\n".join(_about_the_model(demo))
@@ -60,6 +63,8 @@ Nightpact is at {site}/
   Coach:      {site}{sign_in_path(demo.coach, table)}
   Organizer:  {site}{sign_in_path(demo.organizer, table)}
   Spectator:  {site}{table.get_absolute_url()}
+
+Or watch a match that a language model played with bots, at {site}{sample.get_absolute_url()}
 
 Data is kept in {home.folder()}. Ctrl-C stops it."""
 

@@ -26,6 +26,7 @@ class Command(base.Command):
         stop_at_a_signal()
         with served_site(port) as server:
             serve_metrics()
+            assert server.socket
             at = f"{HOST}:{server.socket.getsockname()[1]}"
             self.stdout.write(f"Serving {settings.SITE_URL}/ at {at}, from {home.folder()}.")
             self.stdout.flush()

@@ -4,6 +4,8 @@
 const REVEAL_MS = 1100;
 const LONGEST_REVEAL_MS = 15000;
 const LONGEST_SENDING_MS = 60000;
+const READING_MS_A_LETTER = 35;
+const LONGEST_BACKLOG_MS = 40000;
 const root = document.documentElement;
 const all = (selector) => [...document.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
@@ -11,6 +13,7 @@ let place;
 let sentAt = -Infinity;
 let putOffUntil = 0;
 let revealTimer;
+let paceTimer;
 
 function revealDawn() {
   const dawn = byId("stage")?.dataset.dawn;
@@ -77,13 +80,32 @@ function keepThinking(seats) {
   markThinking();
 }
 
+// An update would drop the selection.
+function isSelecting() {
+  const selection = getSelection();
+  const isHeld = !selection.isCollapsed && byId("live").contains(selection.anchorNode);
+  byId("selecting").hidden = !isHeld;
+  return isHeld;
+}
+
+// A window's talk arrives all at once. It is let in line by line, and faster if there is much to come.
+function letInALine() {
+  clearTimeout(paceTimer);
+  const [line, ...rest] = all("#feed li[hidden]");
+  paceTimer = undefined;
+  if (!line) return;
+  line.hidden = false;
+  const reading = line.matches(".said") ? READING_MS_A_LETTER * line.innerText.length : 0;
+  paceTimer = setTimeout(letInALine, Math.min(reading, LONGEST_BACKLOG_MS / (rest.length + 1)));
+}
+
 if (byId("live")) {
   byId("skip").addEventListener("click", endReveal);
   document.addEventListener("keydown", (event) => event.key === "Escape" && endReveal());
 
   document.addEventListener("htmx:beforeRequest", (event) => {
     const mustWait = root.classList.contains("revealing") || performance.now() < putOffUntil;
-    if (document.hidden || mustWait) event.preventDefault();
+    if (isSelecting() || document.hidden || mustWait) event.preventDefault();
   });
   const signIn = document.querySelector("#signed-out a");
   signIn?.addEventListener("click", putTypingAside);
@@ -100,6 +122,7 @@ if (byId("live")) {
     if (thinking) keepThinking(thinking.split(","));
   });
 
+  document.addEventListener("selectionchange", () => byId("selecting").hidden || isSelecting());
   document.addEventListener("submit", (event) => (sentAt = event.timeStamp));
   addEventListener("pageshow", ({ persisted }) => {
     if (persisted) sentAt = -Infinity;
@@ -108,6 +131,7 @@ if (byId("live")) {
   document.addEventListener("htmx:beforeSwap", (event) => {
     // Don't replace a form while it is being sent: a second click on its fresh copy would count as a new press.
     if (event.timeStamp - sentAt < LONGEST_SENDING_MS) event.detail.shouldSwap = false;
+    if (isSelecting()) event.detail.shouldSwap = false;
     // Another tab has signed in to another account, whose page must not take over this draft.
     const account = event.detail.serverResponse.match(/<html[^>]* data-account="(\d+)"/)?.[1];
     if (byId("coaching") && account && account !== root.dataset.account) {
@@ -124,6 +148,7 @@ if (byId("live")) {
       open: all("#live details[id][open]").map((details) => details.id),
       closed: all("#live .fold:not([open])").map((details) => details.id),
       scrolls: all("#feed, #chat").map((box) => [box.id, box.scrollTop, box.scrollHeight]),
+      queued: all("#feed li").map((line) => line.hidden),
       drawn: all("#stage svg [id]").map((shape) => shape.id),
     };
   });
@@ -133,6 +158,10 @@ if (byId("live")) {
     for (const [id, top, height] of place.scrolls) {
       // The feed and the chat measure scrollTop from their newest end, so allow for the height of new lines.
       if (top && byId(id)) byId(id).scrollTop = top - (byId(id).scrollHeight - height);
+    }
+    if (byId("feed") && place.phase === byId("phase").textContent) {
+      all("#feed li").forEach((line, index) => (line.hidden = place.queued[index] ?? true));
+      if (!paceTimer) letInALine();
     }
     for (const shape of all("#stage svg [id]")) {
       shape.classList.toggle("new", !place.drawn.includes(shape.id));
