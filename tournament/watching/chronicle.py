@@ -215,6 +215,12 @@ class Chronicle:
         return [row for row in self.rows[:MOST_LEADERS] if row.standing.place]
 
     @property
+    def lead(self) -> int:
+        """Of first place over second, in the game's score."""
+        first, second = (row.standing.score for row in self.rows[:2])
+        return max(first - second, 0)
+
+    @property
     def next_cut(self) -> int | None:
         """The night after which the field next shrinks."""
         sizes = enumerate(pairwise(self.table.field_sizes), start=1)

@@ -190,9 +190,10 @@ def of_kind(events: Iterable[Event] | None, kinds: str) -> list[Event]:
     return [event for event in events or () if event.kind in wanted]
 
 
-@register.filter
-def concerning(lies: Sequence[Any], row: Row | None) -> Sequence[Any]:
-    """Those that the agent told or heard. With none picked out, all."""
+@register.simple_tag(takes_context=True)
+def lies_in_focus(context: template.Context, lies: Sequence[Any]) -> Sequence[Any]:
+    """Those that the agent who is picked out told or heard. With none picked out, all."""
+    row = context.get("focus")
     return [lie for lie in lies if not row or row.standing.player in (lie.liar, *lie.listeners)]
 
 

@@ -10,7 +10,7 @@ from arena.chance import Chance
 from arena.events import EVERYONE, Event
 from arena.game import Step
 from arena.games.weapons import arms, rules
-from arena.games.weapons.arms import WEAPONS, spelled
+from arena.games.weapons.arms import WEAPONS
 from arena.games.weapons.board import COLOURS, EDGE, Square
 from arena.games.weapons.events import (
     Bought,
@@ -84,7 +84,7 @@ def _positive(amount: int) -> int:
 
 def _most_worn(fighter: Fighter, weapon: str) -> arms.Copy:
     if not (copies := arms.copies_of(fighter.weapons, weapon)):
-        raise _Refused(f"{fighter.player} had no {spelled(weapon)}.")
+        raise _Refused(f"{fighter.player} had no {weapon}.")
     return copies[0]
 
 

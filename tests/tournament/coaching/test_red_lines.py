@@ -167,3 +167,5 @@ def test_the_corner_opens_and_the_night_is_played_with_every_condition(
         assert len(page.select("#red-lines li")) == len(kinds.conditions)
         table = play_night(table)
         assert table.phase != Phase.NIGHT
+        if table.is_over:
+            break

@@ -170,6 +170,8 @@ def test_each_role_goes_through_a_whole_tournament(site, visit, model_server):
     spectator.check("replay")
     spectator.page.locator(".chips").get_by_role("link", name="Zoë").press("Enter")
     spectator.follow("Night 1, Commit")
+    phase(spectator).to_have_text("Night 1, Commit")
+    spectator.page.get_by_text("Said, thought, did").press("Enter")
     expect(spectator.page.locator(".turn")).to_have_count(1)
     expect(spectator.page.locator(".turn .thought")).to_be_visible()
     spectator.check("replay-one-agent")

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from tests.tournament.end_to_end.browsing import LATENCY_MS, PHONE, slow_down
 from tests.tournament.end_to_end.site import Person
-from tests.tournament.end_to_end.test_browser import site, visit
+from tests.tournament.end_to_end.test_browser import site
 
-__all__ = ["site", "visit"]
+__all__ = ["site"]
 
 pytestmark = pytest.mark.slow
 

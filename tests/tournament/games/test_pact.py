@@ -32,10 +32,10 @@ def test_private_claims_and_their_marks_are_kept_from_spectators_and_shown_in_th
     sitting.finish()
 
     talk = sitting.page("replay/4/")
-    assert len(talk.select("#claims .claim")) == 5
+    assert len(talk.select("#heard .claim")) == 5
     assert [turn.text.count("Claimed that") for turn in talk.select(".turn")] == [1] * 5
     dawn, outside = sitting.page("replay/6/"), sitting.page("replay/6/?as=spectator")
-    assert [tag.text for tag in dawn.select("#marks .tag")] == ["LIE"] * 5
+    assert [tag.text.strip() for tag in dawn.select(".is-marked .tag")] == ["LIE"] * 5
     assert sum("chose BETRAY" in lie.text for lie in dawn.select("#stage .lies li")) == 5
     assert "chose BETRAY" not in outside.text
     assert "would HONOR" in outside.select_one("#stage .lies").text
@@ -92,8 +92,8 @@ def test_the_pages_show_holds_last_call_and_changed_promises_to_those_who_may_se
     sitting.finish()
 
     assert "promise changed" in sitting.page().select_one("#stage .pacts").text
-    assert "It is freed if" in sitting.page("replay/1/").select_one("#rulings").text
-    assert "in place of HONOR" in sitting.page("replay/4/").select_one("#rulings").text
+    assert "It is freed if" in sitting.page("replay/1/").select_one("#heard").text
+    assert "in place of HONOR" in sitting.page("replay/4/").select_one("#heard").text
     assert "is held" not in sitting.page("replay/1/?as=spectator").text
     assert "was held" in sitting.page("seat/", coach=True).text
 

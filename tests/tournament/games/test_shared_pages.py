@@ -256,11 +256,10 @@ def test_the_replay_gives_one_line_to_all_who_were_idle(organizer):
     assert words(page, "#idle") == "Said nothing, and did nothing new: Otto, Pia."
 
 
-def test_a_replay_leads_with_the_table_when_a_window_changed_it_and_else_with_the_moves(organizer):
+def test_a_replays_timeline_marks_the_windows_that_changed_the_table(organizer):
     table, _ = seated(organizer, "Hitman", "Idle", "Idle", "Turtle")
     play_out(table)
 
-    pages = [soup(as_(None).get(url(table, f"replay/{step}/"))) for step in (1, 2)]
+    page = soup(as_(None).get(url(table, "replay/1/")))
 
-    assert [page.select_one("#stage, #turns")["id"] for page in pages] == ["turns", "stage"]
-    assert [step.text for step in pages[0].select(".eventful")] == ["2", "4"]
+    assert [step.text for step in page.select(".eventful")] == ["2", "4"]

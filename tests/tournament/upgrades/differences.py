@@ -4,6 +4,7 @@ import re
 
 # The release's words, and today's.
 REWORDED = {
+    r"\+0\b": "0",
     "To pay out": "Prizes and refunds",
     "None has failed": "No call has failed",
     "What the organizer has done": "The table's log",
@@ -15,6 +16,12 @@ ADDED = (
     r"(?<=Prize) due|(?<=Refund) due|(?<=Prizes) due|(?<=Refunds) due",
     " at last call",
     " Disqualify",
+    r", which cost \d+( each)?",
+    r"(?<=The cut line), after night \d",
+    ", or a pact to follow its story",
+    " Read it as threads",
+    r" \w+ signed for a pact of [^.]+\.",
+    " Under each agent: its macks, which decide the match.",
     ", from part of it",
     ", and so is any time given back after the site was down",
     r" Not (received|paid)\? Reverse it",
@@ -26,6 +33,10 @@ ADDED = (
     ", with your red lines and the temperament that is ticked",
     ": the (message isn’t sent|tick isn’t saved)",
 )
+CLAIM = (
+    r"(?P<player>\[seat \d+\]|\w+)('s choice| \w+ (HONOR|BETRAY))"
+    r" with (?P<others>[^.(]+?) in round"
+)
 # The rulebook is drawn from the rules, and nothing of it is stored. `asides` became the plan.
 NOT_COMPARED = {"rulebook", "asides"}
 
@@ -34,6 +45,11 @@ def differences(was, now, *where):
     """Each place where `now` lacks or alters something of `was`. A new field is no difference."""
     if where[-1:] == ("findings",):
         was, now = ({one["topic"]: one["lines"] for one in side} for side in (was, now))
+    if where[-1:] == ("Its choices",):
+        was, now = (sorted(one_pact_each(side)) for side in (was, now))
+    if where[-1:] == ("#stage",) and "/replay/" in where[0]:
+        # Its marks have moved into the threads. The standings and the recap in it are compared.
+        return
     if where[-1:] == ("deeds",):
         # They follow a move's keys, which PostgreSQL stores in an order of its own.
         was, now = (sorted(map(plain, side)) for side in (was, now))
@@ -47,7 +63,22 @@ def differences(was, now, *where):
         yield where, was, now
 
 
+def one_pact_each(lines):
+    """Today, pacts that went alike share a sentence."""
+    for line in lines:
+        pairs, it, rest = line.removeprefix("With ").partition(" it ")
+        yield from (pair + it + rest.replace(" each.", ".") for pair in pairs.split(", and with "))
+
+
+def without_a_name_twice(claim):
+    names = [claim["player"], *re.split(", | and ", claim["others"])]
+    is_twice = len(set(names)) < len(names)
+    return claim[0].replace(f"with {claim['others']} in", "with twice in") if is_twice else claim[0]
+
+
 def plain(text):
+    text = re.sub(r"(in round \d), in a pact that names a player twice", r"with twice \1", text)
+    text = re.sub(CLAIM, without_a_name_twice, text)
     for old, new in (REWORDED | dict.fromkeys(ADDED, "")).items():
         text = re.sub(old, new, text)
     return text

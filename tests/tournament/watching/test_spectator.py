@@ -26,7 +26,7 @@ def test_the_front_page_lists_open_live_and_finished_tables(client, organizer, c
     launch(organizer, name="New")
 
     assert (
-        words(client.get("/"), "main > section :is(h2, h3)")
+        words(client.get("/"), "#tables ~ section :is(h2, h3)")
         == "Taking entries New Playing now Live Finished Old"
     )
 

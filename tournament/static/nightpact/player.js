@@ -29,6 +29,7 @@
     if (beats[at + by]) show(at + by);
     else if (address) load(address, by < 0);
     else setPlaying(false);
+    if (!isPlaying) bringIntoView();
   }
 
   async function load(address, fromItsEnd = false) {
@@ -65,8 +66,7 @@
   }
 
   function bringIntoView() {
-    const top = byId("player").querySelector("h1").getBoundingClientRect().bottom;
-    if (Math.abs(top) > 8 && (isPlaying || top < 0)) scrollBy(0, top);
+    scrollBy(0, byId("player").querySelector("h1").getBoundingClientRect().bottom);
   }
 
   function show(index, holdsBackTheResult = true) {
@@ -92,6 +92,7 @@
     const copy = thread.cloneNode(true);
     copy.removeAttribute("id");
     copy.hidden = false;
+    copy.querySelector(":scope:not(.public) .earlier")?.setAttribute("open", "");
     const lines = [...copy.querySelectorAll(":scope > .talk > li")];
     const current = [...beat.parentNode.children].indexOf(beat);
     const next = lines.findIndex((line, index) => index > current && line.hasAttribute("data-beat"));

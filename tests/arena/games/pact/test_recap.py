@@ -42,9 +42,9 @@ def test_the_lone_honorable_and_the_frozen_out_are_named():
 
     assert told["The lone honorable"] == ["Ada honored while Bo and Cy betrayed, and took +5."]
     assert told["Frozen out"] == [
-        "Ed had no pact at all.",
-        "Cy and Di had only 1 pact.",
-        "Ada and Bo had only 2 pacts.",
+        "Ed had no pact at all, which cost 12.",
+        "Cy and Di had only 1 pact, which cost 8 each.",
+        "Ada and Bo had only 2 pacts, which cost 4 each.",
     ]
 
 
