@@ -1,5 +1,6 @@
 """The few moments that decided a finished match. They are picked from public events alone."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
@@ -12,6 +13,8 @@ from arena.text import listed
 # With the ending.
 MOST_MOMENTS: Final = 6
 MOST_LINES: Final = 3
+# The topic under which a recap says how the match ended.
+RESULT: Final = "The result"
 
 
 class Dawn(NamedTuple):
@@ -46,28 +49,24 @@ def short_cut(moments: Iterable[Moment]) -> list[Moment]:
 
 
 def turns_in_the_standings(dawns: Sequence[Dawn]) -> Iterator[Moment]:
-    """For any game: each night as its recap tells it, weighed by who fell and who took the lead."""
+    """For any game: the nights on which someone fell or took the lead, as their recaps tell it."""
     *earlier, last = dawns
     winners = leaders(last.after)
-    for dawn in (one for one in earlier if one.recap):
+    for dawn in earlier:
         were = {row.player: row for row in dawn.before}
         fallen = [row for row in dawn.after if row.remark and row.remark != were[row.player].remark]
         first = leaders(dawn.after)
         usurper = first[0] if len(first) == 1 and first != leaders(dawn.before) else ""
-        swing = sum(abs(row.score - were[row.player].score) for row in dawn.after)
-        weight = (
-            2 * len(fallen) + 2 * bool(usurper) + 3 * (usurper in winners) + swing / (swing + 1)
-        )
-        if fallen:
-            names = [row.player for row in fallen]
+        weight = 2 * len(fallen) + bool(usurper) + 3 * (usurper in winners)
+        if names := [row.player for row in fallen]:
             fate = "out" if any(row.out for row in fallen) else fallen[0].remark.lower()
             title = f"{listed(names)} {'is' if len(names) == 1 else 'are'} {fate}"
-            yield Moment(dawn.night, title, _headlines(dawn), names[0], False, weight=weight)
-        else:
-            title = f"{usurper} takes the lead" if usurper else dawn.recap[0].topic
-            yield Moment(dawn.night, title, _headlines(dawn), usurper, weight=weight)
+            yield Moment(dawn.night, title, _about(names, dawn), names[0], False, weight=weight)
+        elif usurper:
+            lines = _about([usurper], dawn)
+            yield Moment(dawn.night, f"{usurper} takes the lead", lines, usurper, weight=weight)
     alone = winners[0] if len(winners) == 1 else ""
-    yield Moment(last.night, victory(winners), _headlines(last, MOST_LINES + 2), alone)
+    yield Moment(last.night, victory(winners), _about(winners, last, RESULT), alone)
 
 
 def leaders(standings: Iterable[Standing]) -> list[str]:
@@ -80,5 +79,14 @@ def victory(winners: Sequence[str]) -> str:
     return f"{listed(winners) if 0 < len(winners) < 4 else f'{len(winners)} agents'} share the win"
 
 
-def _headlines(dawn: Dawn, most: int = MOST_LINES) -> tuple[str, ...]:
-    return tuple(finding.lines[0] for finding in dawn.recap[:most])
+def _about(players: Sequence[str], dawn: Dawn, topic: str = "") -> tuple[str, ...]:
+    """A few lines of the recap: those under `topic`, and then those that name these players."""
+    names = re.compile("|".join(map(whole_name, players)))
+    lines = [(finding.topic, line) for finding in dawn.recap for line in finding.lines]
+    lines.sort(key=lambda told: (told[0] != topic, told[0] != topic and not names.search(told[1])))
+    return tuple(line for _, line in lines[:MOST_LINES])
+
+
+def whole_name(player: str) -> str:
+    """A pattern that finds "Tam" but not "Tamsin"."""
+    return rf"(?<!\w){re.escape(player)}(?!\w)"

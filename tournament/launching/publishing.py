@@ -47,7 +47,7 @@ def publish(
 ) -> Tournament:
     """It must recount. A record that is on the site already gives the table that it has."""
     match = recount(record)
-    name = one_line(name) or f"A match of {match.terms.game.title}"
+    name = one_line(name) or "A published match"
     if len(name) > LONGEST_NAME or len(record.seed) > LONGEST_SEED:
         raise Refusal(f"A name has at most {LONGEST_NAME} characters, and a seed {LONGEST_SEED}.")
     for number, player in thoughts:
@@ -152,9 +152,11 @@ def _seat(table: Tournament, record: Record, player: str) -> Seat:
         record.seats.get(player),
     )
     plays = one_line(record.labels[plays].plays if plays in record.labels else plays or "")
-    if plays in (Seat.ANY_BOT, *(bot.name for bot in BOTS[table.game_name])):
+    if plays.partition(":")[0] == LLM:
+        seat.house_model = shortened(plays.partition(":")[2], LONGEST_NAME) or "a language model"
+        table.model = table.model or seat.house_model
+    elif plays in (Seat.ANY_BOT, *(bot.name for bot in BOTS[table.game_name])):
         seat.temperament = plays
     else:
-        model = "a language model" if plays == LLM else plays.removeprefix(f"{LLM}:")
-        seat.house_model = shortened(model, LONGEST_NAME)
+        seat.house_model = shortened(plays, LONGEST_NAME) or "an unnamed player"
     return seat

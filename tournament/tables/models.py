@@ -401,7 +401,7 @@ class Seat(models.Model):
     def played_by(self) -> str:
         """For after the end. A coach's choice of bot is a part of their coaching."""
         if not self.temperament:
-            return self.model or "not recorded"
+            return self.model
         is_named = self.temperament != self.ANY_BOT and (not self.coach_id or self.shows_coaching)
         return f"the bot {self.temperament}" if is_named else "a bot"
 

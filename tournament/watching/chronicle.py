@@ -1,5 +1,6 @@
 """A match as one reader may see it: its nights, its leaderboard and its totals."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -97,6 +98,13 @@ class Row:
     sums: Sequence[str] = ()
     # Whether the player was out already at the dawn before.
     was_out: bool = False
+
+    @property
+    def best_sum(self) -> str:
+        """The line of its sums that ends in the largest gain."""
+        gains = ((re.search(r"\+\$?([\d,]+)$", line), line) for line in self.sums)
+        sized = ((int(gain[1].replace(",", "")), line) for gain, line in gains if gain)
+        return max(sized, default=(0, ""))[1]
 
 
 class Chronicle:
@@ -208,7 +216,7 @@ class Chronicle:
     def cast(self) -> list[str]:
         """The kinds of player, for "played by"."""
         kinds = ("bots" if seat.temperament else seat.model for seat in self.seats)
-        return list(dict.fromkeys(kind or "players who aren't recorded" for kind in kinds))
+        return list(dict.fromkeys(kinds))
 
     @property
     def leaders(self) -> list[Row]:

@@ -116,7 +116,7 @@ def ring_of(names: Sequence[str]) -> dict[str, Place]:
         else:
             angle, anchor = (-90, "start") if turn < 0.5 else (90, "end")
             corner, at, label = (_around(turn, radius) for radius in (108, 122, 141))
-            places[name] = Place(at, corner, 0.85, label, round(360 * turn) + angle, anchor, 6)
+            places[name] = Place(at, corner, 0.85, label, round(360 * turn) + angle, anchor, 5)
     return places
 
 

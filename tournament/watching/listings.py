@@ -39,9 +39,9 @@ class Feature(NamedTuple):
 
 
 def newest_tables() -> list[Tournament]:
-    """Enough to fill each shelf, and the latest record that was published."""
+    """Enough to fill each shelf, and the latest published record that models played."""
     plain = Tournament.objects.filter(invitation="", cup=None).order_by("-id").values("pk")
-    wanted = Q(pk__in=plain.filter(is_published=True)[:1])
+    wanted = Q(pk__in=plain.filter(is_published=True).exclude(model="")[:1])
     for phase in {phase for state in STATES.values() for phase in state.phases}:
         wanted |= Q(pk__in=plain.filter(phase=phase)[:ON_A_SHELF])
     return list(listed_tournaments().filter(wanted))
@@ -60,7 +60,7 @@ def feature_among(tables: Sequence[Tournament]) -> Feature | None:
 
     def appeal(table: Tournament) -> tuple[bool, ...]:
         is_live = table.phase == Phase.NIGHT and not table.paused_at
-        return bool(table.model or table.is_published), is_live, table.is_published, table.is_over
+        return bool(table.model), is_live, table.is_published, table.is_over
 
     played = [table for table in tables if table.names_are_public and not table.is_cup]
     if not (table := max(played, key=appeal, default=None)):

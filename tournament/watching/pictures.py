@@ -63,7 +63,9 @@ def _draw_row(draw: ImageDraw.ImageDraw, chronicle: Chronicle, row: Row, name: s
     colour, score = SOFT if standing.out else INK, f"{standing.score:,}"
     score = score if chronicle.table.game.score_name else ""
     room = 250 - round(_font(28).getlength(score))
-    draw.text((x + 38, y), _wrapped(name, 28, room, 1)[0], colour, _font(28), "lm")
+    draw.text((x + 38, y), name := _wrapped(name, 28, room, 1)[0], colour, _font(28), "lm")
+    if standing.out or chronicle.table.game.is_resting(standing):
+        draw.line((x + 36, y, x + 40 + _font(28).getlength(name), y), SOFT, 2)
     draw.text((SIZE[0] - 62, y), score, colour, _font(28), "rm")
 
 

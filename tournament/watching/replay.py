@@ -8,7 +8,7 @@ from django.http import Http404
 
 from agents.contract import Cause
 from arena.events import Event
-from arena.moments import Moment
+from arena.moments import Moment, whole_name
 from arena.talk import Said, spoken, spoken_deeds
 from tournament.tables.history import ClosedWindow
 from tournament.tables.models import Seat, Tournament
@@ -107,7 +107,7 @@ def words_on(moment: Moment, night: Night) -> list[tuple[Said, ClosedWindow]]:
     ]
     if moment.is_their_doing and own:
         return own[-MOST_QUOTES:]
-    name = re.compile(rf"(?<!\w){re.escape(moment.player)}(?!\w)")
+    name = re.compile(whole_name(moment.player))
     of_them = [
         one for one in spoken if one[0].speaker != moment.player and name.search(one[0].text)
     ]

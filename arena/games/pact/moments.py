@@ -67,8 +67,8 @@ class _Round:
             is_out = any(one.player == player for one in self.gone)
             lines = (
                 f"{why if betrayed else ''}A pact needs willing partners, and {player} got {had}.",
-                f"The missing pacts cost {counted(cost, 'point')}, which left {player} on"
-                f" {score.total}{', and out of the match' if is_out else ''}.",
+                f"The missing pacts cost {counted(cost, 'point')}. In all, {player} went from"
+                f" {score.total - score.score} to {score.total}{', and out' * is_out}.",
             )
             weight = cost * (DECISIVE if is_out or player in leaders(self.dawn.before) else 1)
             again = any(round_.scores[player].missing >= SLOTS - 1 for round_ in earlier)

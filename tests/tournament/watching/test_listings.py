@@ -4,9 +4,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from arena.record import Record
+from nightpact import play
 from tests.tournament.playing import dusk, launch, on_model
 from tests.tournament.web.pages import as_, soup, text_of, words
-from tournament.launching.publishing import publish_sample
+from tournament.launching.publishing import publish, publish_sample
 
 
 def names(address):
@@ -30,6 +32,7 @@ def test_the_front_page_shows_a_finished_match_without_its_ending_until_a_night_
     provider, organizer, coach
 ):
     publish_sample()
+    publish(Record.model_validate(play("auragons", seed=1)))
     table = on_model(organizer, coach)
     feature = words(as_(None).get("/"), "#feature")
     assert "played by a language model and bots" in feature

@@ -117,7 +117,8 @@ def test_every_game_has_a_short_cut_that_ends_with_its_winners(organizer, game):
             break
         page = as_(None).get(link["href"])
 
-    assert 1 < len(titles) <= 6
+    assert 0 < len(titles) <= 6
+    assert all(title.endswith(("is out", "are out", "dead", "the lead")) for title in titles[:-1])
     assert titles[-1].endswith(("wins", "share the win"))
     assert "the bot " in words(get(table), "#cast")
     verdicts = [text_of(one) for one in soup(get(table)).select("#stage .verdict")]
@@ -144,7 +145,7 @@ def test_the_page_says_who_leads_when_the_cut_is_and_counts_one_agents_lies(samp
         len(soup(dawn).select(".lies li"))
     )
     assert "had only 1 pact, which cost 8 each" in words(get(sample, "replay/12/"), "#recap")
-    assert "Marlowe is first" in words(get(sample), "#lead")
+    assert "first by 2. Its best: Round 3:" in words(get(sample), "#lead")
 
 
 def test_shortened_names_stay_distinct():

@@ -45,9 +45,10 @@
     // The browser can say what went wrong better than this can.
     if (!page?.getElementById("player")) return location.assign(address);
     const focused = document.activeElement;
+    const sameButton = page.querySelector(`#turning [rel="${focused.rel}"]`);
     page.getElementById("controls").replaceWith(controls);
     byId("player").replaceWith(page.getElementById("player"));
-    (controls.contains(focused) ? focused : play).focus({ preventScroll: true });
+    (controls.contains(focused) ? focused : (sameButton ?? play)).focus({ preventScroll: true });
     history.replaceState(null, "", address);
     document.title = page.title;
     begin();
@@ -134,7 +135,14 @@
   byId("line-back").addEventListener("click", () => move(-1));
   byId("line-on").addEventListener("click", () => move(1));
   speed.addEventListener("change", () => setPlaying(isPlaying));
-  scrubber.addEventListener("input", () => load(steps()[scrubber.value - 1].href));
+  // Not while it is being dragged, which loading a step would end.
+  scrubber.addEventListener("change", () => load(steps()[scrubber.value - 1].href));
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("#turning [rel]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    load(link.href);
+  });
   document.addEventListener("visibilitychange", () => document.hidden && setPlaying(false));
   document.addEventListener("keydown", (event) => {
     const turn = (way) => () => linkTo(way) && load(linkTo(way));
@@ -147,6 +155,6 @@
   });
 
   begin();
-  // Whoever follows a link to a dawn has come to see its result.
-  show(0, false);
+  // Whoever follows a link to a dawn has come to see its result, unless they have asked not to.
+  show(0, new URLSearchParams(location.search).get("ending") === "hidden");
 })();
