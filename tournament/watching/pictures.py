@@ -16,6 +16,7 @@ SIZE: Final = (1200, 630)
 MARGIN: Final = 60
 TEXT_WIDTH: Final = 690
 MOST_ROWS: Final = 7
+COLOURS: Final = 64
 # The night's colours, from site.css.
 PAGE, PANEL, INK, SOFT, ACCENT = "#111029", "#1b1a3d", "#eceaf9", "#aeaad0", "#f1c66b"
 FONT: Final = Path(__file__).parent / "font/DejaVuSans.ttf"
@@ -49,7 +50,8 @@ def picture(over: str, title: str, lines: Sequence[str], chronicle: Chronicle | 
         for number, row in enumerate(rows[:MOST_ROWS]):
             name = aliases.get(row.standing.player, row.standing.player)
             _draw_row(draw, chronicle, row, name, 99 + 72 * number)
-    image.save(file := BytesIO(), "PNG")
+    # A palette makes it a third of the size.
+    image.quantize(COLOURS, Image.Quantize.FASTOCTREE).save(file := BytesIO(), "PNG")
     return file.getvalue()
 
 

@@ -1,6 +1,7 @@
 """Schemathesis, against every operation. Each request is rolled back, so all meet the same site."""
 
 from collections import Counter
+from datetime import timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from allauth.account.models import EmailAddress
 from django.core import signals
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
+from django.utils import timezone
 from hypothesis import HealthCheck, Phase, given, seed
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
@@ -22,12 +24,16 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from agents.llm.prices import Price
+from arena import codec
+from arena.red_lines import RedLine
 from tests.tournament.api.callers import API
+from tests.tournament.clubs.making import club_of, cup_of, play_heats, season_at
 from tests.tournament.playing import (
     dusk,
     enter,
     launch,
     on_model,
+    person,
     play_night,
     play_out,
     say,
@@ -35,15 +41,21 @@ from tests.tournament.playing import (
     started,
     work,
 )
+from tests.tournament.saved_agents.making import marlowe
 from tournament.accounts import tokens
+from tournament.clubs import management
+from tournament.clubs.api import Joining
+from tournament.clubs.models import Club
 from tournament.coaching import character, chat, red_lines, rehearsals
-from tournament.coaching.models import Order
+from tournament.coaching.models import Message, Order
 from tournament.coaching.orders import SET_ASIDE
 from tournament.entries import entering
 from tournament.money.models import Payment
 from tournament.organizing import bookkeeping, controls
 from tournament.organizing.moderation import public_messages
+from tournament.practice import sparring
 from tournament.ratings.models import Rating
+from tournament.saved_agents import editing
 
 pytestmark = pytest.mark.slow
 
@@ -59,6 +71,8 @@ PLAN = {"name": "The Cup", "model": "test-model", "price": {"input": "1", "outpu
 PRICE = Price(input=Decimal(1), cached_input=Decimal(1), output=Decimal(2))
 CASH = {"how_to_pay": "At the bar."}
 LINE = {"kind": "shun", "player": "Otto"}
+# The sample for closing an account names this one, so that trying it closes nobody else's.
+LEAVER = "not-mine"
 # Beside each operation's own sample, these reach further into the site.
 RICHER = {"POST tournaments/": PLAN, "POST quotes/": PLAN, "POST seat/red-lines/": LINE}
 
@@ -73,7 +87,7 @@ class Site(NamedTuple):
 def site(provider, organizer, coach, rival, settings):
     settings.REQUESTS_A_MINUTE = 0
     headers = {"stranger": {}}
-    for user in (organizer, coach, rival):
+    for user in (organizer, coach, rival, person(LEAVER)):
         EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
         headers[user.username] = {"Authorization": f"Bearer {tokens.issue(user, name='tests')}"}
 
@@ -87,8 +101,10 @@ def site(provider, organizer, coach, rival, settings):
         red_lines.draw(coach, table.pk, kind="honor", player="")
         rehearsals.rehearse(coach, table.pk)
         work()
+        Message.objects.update(offered_lines=[codec.dump(RedLine("keep_promises"))])
         return play_night(table)
 
+    others = _ids_of_an_agent(coach) | _ids_of_a_club(organizer, coach)
     tables = [coached(), play_out(coached()), started(organizer, coach, fee_cents=100)]
     tables += [waiting := launch(organizer, fee_cents=100), cancelled := launch(organizer)]
     enter(coach, waiting)
@@ -103,12 +119,38 @@ def site(provider, organizer, coach, rival, settings):
     enter(coach, cash)
     tables.append(dusk(started(organizer, coach, fee_cents=100)))
     places = [_ids_at(table, coach) for table in tables] + [_ids_to_reverse(organizer, rival)]
+    places[0] |= others
 
     signals.request_started.disconnect(close_old_connections)
     signals.request_finished.disconnect(close_old_connections)
     yield Site(places, headers)
     signals.request_started.connect(close_old_connections)
     signals.request_finished.connect(close_old_connections)
+
+
+def _ids_of_an_agent(coach):
+    agent = marlowe(coach, "Quill")
+    editing.change_agent(coach, agent.pk, persona="Warm.")
+    sparred = sparring.spar_agent(coach, agent.pk, game="pact")
+    work()
+    return {"agent_id": agent.pk, "sparring_id": sparred.pk}
+
+
+def _ids_of_a_club(organizer, coach):
+    club = club_of(organizer, coach, person("mallory"), banned := person("banned"))
+    Club.objects.update(invitation=Joining.sample["invitation"])
+    management.ban(organizer, club.pk, username=banned.username)
+    rows = {
+        "club_id": club,
+        "member_id": club.members.get(user=coach),
+        "ban_id": club.bans.get(),
+        "season_id": season_at(club),
+        "tournament": launch(organizer, club=club.pk, starts_at=timezone.now() + timedelta(days=1)),
+        "cup_id": play_heats(cup_of(organizer, 11, fee_cents=100)),
+        # Nothing more happens at the club, so nothing is posted.
+        "hook_id": club.hooks.create(kind="slack", url="http://127.0.0.1:1/"),
+    }
+    return {name: row.pk for name, row in rows.items()}
 
 
 def _ids_to_reverse(organizer, coach):
@@ -175,11 +217,17 @@ def _send(case, headers):
 def _walk(operation, site):
     """Send the sample to each table, and give the ids and callers with which it worked."""
     names = [parameter.name for parameter in operation.path_parameters]
-    body = {"body": _sample(operation)} if operation.body else {}
+    body = {"body": dict(_sample(operation))} if operation.body else {}
+    if _name(operation) == "POST seasons/":
+        body["body"] |= {"tournament": site.places[0]["tournament"]}
+    if operation.path.endswith("/compare/"):
+        body["query"] = {"old": 1, "new": 2}
+    callers = ("organizer",) if "/console/" in operation.path else ("coach", "organizer")
+    callers = (LEAVER,) if _name(operation) == "POST me/close/" else callers
     worked = []
     for place in site.places if "table_id" in names else site.places[:1]:
         ids = {name: place.get(name, 1) for name in names}
-        for who in ("organizer",) if "/console/" in operation.path else ("coach", "organizer"):
+        for who in callers:
             if _send(operation.Case(path_parameters=ids, **body), site.headers[who]) < 300:
                 worked.append((ids, who))
                 break
@@ -219,7 +267,7 @@ def test_each_sample_works_and_no_request_brings_a_crash_or_a_reply_outside_the_
     schema.config.generation.update(with_security_parameters=False)
     operations = [result.ok() for result in schema.get_all_operations()]
     worked = {operation.label: _walk(operation, site) for operation in operations}
-    assert [label for label, ways in worked.items() if not ways] == []
+    assert not (unreached := [label for label, ways in worked.items() if not ways]), unreached
 
     statuses = Counter()
     for operation in operations:

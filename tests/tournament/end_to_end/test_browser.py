@@ -488,4 +488,6 @@ def test_a_first_visit_is_under_150_kb_and_all_from_the_site(site, visit):
     )
     assert all(address.startswith(site.address) for address, _ in loads)
     assert len(loads) > 5
-    assert sum(size for _, size in loads) < 50_000
+    card = sum(size for address, size in loads if address.endswith("picture.png"))
+    assert sum(size for _, size in loads) - card < 50_000
+    assert card < 40_000

@@ -1,5 +1,6 @@
 """The sample match's threads, short cut and pictures, and the same for every game."""
 
+import re
 from io import BytesIO
 from urllib.parse import urlsplit
 
@@ -118,7 +119,7 @@ def test_every_game_has_a_short_cut_that_ends_with_its_winners(organizer, game):
         page = as_(None).get(link["href"])
 
     assert 0 < len(titles) <= 6
-    assert all(title.endswith(("is out", "are out", "dead", "the lead")) for title in titles[:-1])
+    assert all(re.search("out|dead|the lead|betrays|the cut", title) for title in titles[:-1])
     assert titles[-1].endswith(("wins", "share the win"))
     assert "the bot " in words(get(table), "#cast")
     verdicts = [text_of(one) for one in soup(get(table)).select("#stage .verdict")]

@@ -32,7 +32,9 @@ class Command(base.Command):
             fail(f"{file} doesn't recount, so it is not published: {error}")
         except Refusal as refusal:
             fail(str(refusal))
-        self.stdout.write(f'"{table}" is at {settings.SITE_URL}{table.get_absolute_url()}')
+        # Only the process that serves an embedded site knows its address.
+        site = "" if settings.EMBEDDED else settings.SITE_URL
+        self.stdout.write(f'"{table}" is at {site}{table.get_absolute_url()}')
 
 
 def _read(path: Path) -> bytes:
