@@ -73,8 +73,10 @@ def read_thoughts(data: bytes) -> Thoughts:
         raise Refusal(f"The thoughts are over the limit of {LARGEST_THOUGHTS // 10**6} MB.")
     try:
         rows = TypeAdapter(Annotated[list[Thought], FailFast()]).validate_json(
-            data.decode("utf-8-sig", "replace")
+            data.decode("utf-8-sig")
         )
+    except UnicodeDecodeError:
+        raise Refusal("The thoughts are not text in UTF-8. Save them in that encoding.") from None
     except ValidationError as error:
         raise Refusal(f"The thoughts can't be read: {one_line(first_complaint(error))}.") from None
     return {(row.window, row.player): one_line(row.thought) for row in rows}

@@ -12,7 +12,8 @@ from nightpact import play
 from tests.tournament.api.callers import at
 from tests.tournament.playing import finished
 from tests.tournament.web.pages import as_, url, words
-from tournament.launching.publishing import publish, publish_sample
+from tournament.common.errors import Refusal
+from tournament.launching.publishing import publish, publish_sample, read_thoughts
 from tournament.money.audit import audit
 from tournament.ratings.models import Rating
 from tournament.tables.models import Tournament
@@ -58,3 +59,10 @@ def test_what_does_not_recount_is_not_published(db, tmp_path, capsys, change, ca
     with pytest.raises(SystemExit):
         call_command("publish", file)
     assert (cause in capsys.readouterr().err, Tournament.objects.count()) == (True, 1)
+
+
+def test_thoughts_are_read_whole_or_refused():
+    text = '[{"window": 0, "player": "Bo", "thought": "Café first."}]'
+    assert read_thoughts(text.encode("utf-8-sig")) == {(0, "Bo"): "Café first."}
+    with pytest.raises(Refusal, match="UTF-8"):
+        read_thoughts(text.encode("cp1252"))
