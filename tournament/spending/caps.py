@@ -10,7 +10,7 @@ from math import ceil
 from typing import Final
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import BigIntegerField, F, Q, QuerySet, Sum, Value
 
 from agents.llm.prices import CENT
 from agents.llm.providers import UnknownModel
@@ -76,9 +76,11 @@ def raise_to(table: LockedTable, budget: Budget, cap: int) -> None:
     growth = Fraction(cap, budget.cap)
     if shares := _all_shares(table, budget):
         growth = max(min(growth, Fraction(cap - _outside_shares(budget), shares)), Fraction(1))
-    Budget.objects.filter(tournament=table.cup_id or 0).update(cap=F("cap") + (cap - budget.cap))
+    # A bare number would be sent to PostgreSQL in 32 bits, which hold only $2,147.
+    rise = Value(cap - budget.cap, BigIntegerField())
+    Budget.objects.filter(tournament=table.cup_id or 0).update(cap=F("cap") + rise)
     if table.series_id:
-        Series.objects.filter(pk=table.series_id).update(cap=F("cap") + (cap - budget.cap))
+        Series.objects.filter(pk=table.series_id).update(cap=F("cap") + rise)
     for tariff in budget.tariffs.all():
         tariff.night_share = int(tariff.night_share * growth)
         tariff.save()

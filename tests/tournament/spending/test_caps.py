@@ -338,3 +338,10 @@ def test_a_move_that_ends_during_a_pause_for_the_cap_does_not_resume_the_table(
 
     assert Decision.objects.exists()
     assert "its share" in fresh(table).pause_reason
+
+
+def test_a_series_cap_can_rise_by_more_than_32_bits_hold(provider, organizer):
+    table = launch(organizer, model="test-model", repeats=True)
+    room, cap = fresh(table.series).cap - table.budget.cap, 90_000_000_000
+    controls.raise_cap(organizer, table.pk, cap)
+    assert fresh(table.series).cap == cap + room
