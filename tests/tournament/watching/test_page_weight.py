@@ -36,7 +36,6 @@ QUERIES = {
     "{live}cancel/": 12,
     "{over}": 8,
     "{over}replay/3/": 8,
-    "{over}moments/1/": 8,
     "/tournaments/": 6,
     "{over}coaching/1/": 10,
     "/leaderboard/": 10,
