@@ -58,9 +58,11 @@ class Model:
 
     def _count(self, probe: Request) -> Reading:
         # Allow more time: the probe may be twice as long as the prompt, and none of it is cached.
-        return self._call(probe, 3 * self.provider.timeout)[0]
+        return self._call(probe, 3 * self.provider.timeout, only_counts=True)[0]
 
-    def _call(self, request: Request, timeout: float) -> tuple[Reading, str | CutShort]:
+    def _call(
+        self, request: Request, timeout: float, *, only_counts: bool = False
+    ) -> tuple[Reading, str | CutShort]:
         # The deadline starts inside: waiting for a slot is not the provider being slow.
         with (
             self.meter.measure(request)
@@ -78,7 +80,10 @@ class Model:
                 reading.wasted = True
                 # Returned, not raised, so that `ask` first checks for a full context.
                 return reading, failure
-            except Suspect:
+            except Suspect as failure:
+                # A model may well have nothing to say to a page of filler.
+                if only_counts and reading.counted and failure.trouble != troubles.FAILING:
+                    return reading, ""
                 reading.wasted = reading.answered
                 raise
             except Outage as outage:

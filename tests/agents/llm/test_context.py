@@ -53,6 +53,22 @@ def test_a_reply_to_a_prompt_that_was_silently_cut_is_never_played(model_server,
     assert "Trust Cy." in last.text
 
 
+@pytest.mark.parametrize("to_filler", [{}, {"finish": None, "content": "O"}, {"refusal": "No."}])
+def test_only_the_count_of_a_probe_matters_and_not_what_the_model_says(model_server, to_filler):
+    def respond(call):
+        if not call.text.startswith("Say OK."):
+            return small_context(8_192)(call)
+        usage = {"prompt_tokens": min(len(call.text) // 4, 8_192), "completion_tokens": 1}
+        return completion(**{"content": ""} | to_filler, usage=usage)
+
+    model_server.respond = respond
+
+    reply = agent(model_server).decide(flooded())
+
+    assert (reply.squeeze, reply.default) == (Squeeze.SERVER, None)
+    assert any(call.text.startswith("Say OK.") for call in model_server.calls)
+
+
 def test_a_context_of_an_odd_size_is_found_out_when_two_prompts_count_the_same(model_server):
     model_server.respond = small_context(14_321)
     player = agent(model_server)
