@@ -48,7 +48,7 @@ bench-lab: .venv/tests
 pins: .venv/tests
 	$(PIP) pip-tools
 	$(PIN) --extra postgres -o requirements.txt pyproject.toml
-	$(PIN) --extra postgres --extra dev -c requirements.txt -o requirements-dev.txt pyproject.toml
+	$(PIN) --all-extras -c requirements.txt -o requirements-dev.txt pyproject.toml
 
 .venv/runs: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Nightpact needs Python 3.11 or later. Try: make PYTHON=python3.11")'

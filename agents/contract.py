@@ -20,6 +20,7 @@ class Cause(StrEnum):
     ILLEGAL = "illegal"
     UNREADABLE = "unreadable"
     NO_RETRY = "no_retry"
+    LATE = "late"
     # These two appear only in stored matches. Today both count as the platform's fault.
     CUT_SHORT = "cut_short"
     REJECTED = "rejected"
@@ -32,6 +33,7 @@ class Cause(StrEnum):
             Cause.CUT_SHORT: "its reply ran out of room, twice",
             Cause.REJECTED: "the provider rejected every form of its prompt",
             Cause.NO_RETRY: "its first try failed, and its share of the cap allowed no second",
+            Cause.LATE: "no move came in time",
         }[self]
 
     @property

@@ -1,9 +1,10 @@
 """Agents playing a match in memory, with no site around them."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from threading import Thread
 from typing import Final, NamedTuple
@@ -31,7 +32,7 @@ class Played(NamedTuple):
     ends_night: bool
 
 
-@dataclass(slots=True)
+@dataclass
 class Table:
     match: Match
     agents: Mapping[str, Agent]
@@ -46,18 +47,18 @@ class Table:
     at_once: bool = True
     # As in a briefing.
     records: Mapping[str, str] | None = field(default_factory=dict)
+    # For the players whose prompts don't begin as usual.
+    prompts: Mapping[str, str] = field(default_factory=dict)
     _model_has_answered: bool = field(default=False, init=False)
 
     def play(self) -> Iterator[Played]:
         """Play to the end, yielding each window as it closes."""
-        seeds = {player: seat_seed(self.match.seed, player) for player in self.agents}
         # A bot is done before a thread could start.
         slow = {
             p for p, agent in self.agents.items() if self.at_once and not isinstance(agent, Bot)
         }
         while window := self.match.window:
-            cuts = [cut for reply in self.replies.values() for cut in reply.cuts]
-            briefings = {actor: self._brief(actor, seeds[actor], cuts) for actor in window.actors}
+            briefings = self.briefings(window.actors)
             self.replies = replies = self._ask(briefings, slow)
             if any(reply.default for reply in replies.values()):
                 replies |= self._ask(self._failed_alike(briefings), slow)
@@ -69,15 +70,33 @@ class Table:
             events = self.match.play(moves, defaults)
             yield Played(window, replies, events, window.ends_night or not self.match.window)
 
-    def _brief(self, player: str, seed: str, cuts: Sequence[Cut]) -> Briefing:
+    def briefings(self, actors: Iterable[str]) -> dict[str, Briefing]:
+        """For the coming window."""
+        cuts = [cut for reply in self.replies.values() for cut in reply.cuts]
+        return {actor: self._brief(actor, cuts) for actor in actors}
+
+    @cached_property
+    def _seeds(self) -> dict[str, str]:
+        return {player: seat_seed(self.match.seed, player) for player in self.agents}
+
+    def _brief(self, player: str, cuts: Sequence[Cut]) -> Briefing:
         view, menu = self.match.view(player), self.match.referee.menu(player)
         coaching = self.coaching.get(player, UNCOACHED)
         if coaching.red_lines:
             menu = view.terms.game.narrow(menu, coaching.red_lines, view)
         thought = last.thought if (last := self.replies.get(player)) else ""
         own = tuple(cut for cut in cuts if cut.speaker == player) if cuts else ()
-        notes = self.notes.get(player, "")
-        return Briefing(view, menu, seed, coaching, notes, "", thought, own, False, self.records)
+        return Briefing(
+            view,
+            menu,
+            self._seeds[player],
+            coaching,
+            notes=self.notes.get(player, ""),
+            prompt=self.prompts.get(player, ""),
+            thought=thought,
+            cuts=own,
+            records=self.records,
+        )
 
     def _failed_alike(self, briefings: Mapping[str, Briefing]) -> dict[str, Briefing]:
         models, lost = {}, []

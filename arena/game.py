@@ -17,7 +17,7 @@ from arena.moments import Dawn, Moment, turns_in_the_standings
 from arena.names import check_name
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds
-from arena.statistics import Deceit, Gift, Habit, Question, Statistics
+from arena.statistics import Assertion, Deceit, Gift, Habit, Question, Statistics
 from arena.talk import Said
 from arena.text import excerpt, unambiguous
 from arena.values import value
@@ -154,6 +154,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     def deceits(self, events: Sequence[Event]) -> Sequence[Deceit]:
         """Every lie of a finished match, in a game that can tell one."""
+        return ()
+
+    def assertions(self, events: Sequence[Event]) -> Iterable[Assertion]:
+        """Every checkable claim of a finished match, in a game that has them."""
         return ()
 
     def gifts(self, events: Sequence[Event]) -> Iterable[Gift]:

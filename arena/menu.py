@@ -114,6 +114,10 @@ class Menu(ABC):
     def check(self, raw: Move) -> Checked:
         """Never raises. Checking the move that comes back finds no problem and changes nothing."""
 
+    def wasted(self, move: Move) -> list[str]:
+        """The parts of a checked move that the rules let by and are sure to drop."""
+        return []
+
     def passed(self, checked: Checked) -> Passed:
         """The move, marked as legal. `checked` must come from this menu's `check`."""
         move = Passed(checked.move)

@@ -22,8 +22,22 @@ class Labelled(BaseModel):
     """What a label in a lineup file stood for."""
 
     plays: str
-    # A digest of its persona, orders and red lines.
+    # A digest of all else that the file gave it.
     coaching: str
+
+
+class Given(BaseModel):
+    """All that one seat was given besides its view. What it had no use for is None."""
+
+    plays: str
+    red_lines: Annotated[list[dict[str, Any]], FailFast()] = []
+    orders: Annotated[list[str], Field(fail_fast=True)] | None = None
+    # Empty for none.
+    persona: str | None = None
+    # How its prompts began, before the rules.
+    prompt: str | None = None
+    # How its model was called.
+    settings: dict[str, Any] | None = None
 
 
 class Record(Charter):
@@ -31,12 +45,16 @@ class Record(Charter):
     # The charter's digest, as it was published. None in a record without a chain.
     commitment: str | None = None
     players: Annotated[list[str], FailFast()]
-    # Who played each seat, and its cost. `play` and `simulate` write these, outside the chain.
+    # Who played each seat, and its cost. These five are outside the chain.
     seats: Annotated[dict[str, str], FailFast()] = {}
     microdollars: Annotated[dict[str, NonNegativeInt], FailFast()] = {}
     labels: Annotated[
         dict[str, Labelled], FailFast(), Field(exclude_if=lambda labels: not labels)
     ] = {}
+    # By player, for every seat but a stock bot with no red lines.
+    given: Annotated[dict[str, Given], FailFast(), Field(exclude_if=lambda given: not given)] = {}
+    # Played at an open table, where programs may have had any tool or help.
+    open: Annotated[bool, Field(exclude_if=lambda is_open: not is_open)] = False
     windows: Annotated[list[PlayedWindow], FailFast()]
     result: dict[str, Any]
 

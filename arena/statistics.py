@@ -38,6 +38,20 @@ class Deceit(NamedTuple):
     paid: bool
 
 
+class Assertion(NamedTuple):
+    """A promise or a report that the referee could check, and its verdict."""
+
+    # In which it was made.
+    round: int
+    speaker: str
+    # Empty if it was made in public.
+    listeners: tuple[str, ...]
+    kind: str
+    text: str
+    # "true", "lie", "mistaken", or "void" if it never came to the test.
+    verdict: str
+
+
 class Gift(NamedTuple):
     """Score that one player gained at another's cost, and that the loser could have planned."""
 

@@ -43,7 +43,8 @@ services:
 
   web:
     <<: *nightpact
-    command: granian --interface wsgi --workers 2 --blocking-threads 4 --respawn-failed-workers tournament.wsgi:application
+    # Four threads work at once. The rest are for programs that wait for a turn.
+    command: env NIGHTPACT_WAITING_PROGRAMS=400 granian --interface wsgi --workers 2 --blocking-threads 512 --respawn-failed-workers tournament.wsgi:application
     healthcheck:
       test: 'curl -fsS -H "Host: $${NIGHTPACT_HOSTS%%,*}" http://127.0.0.1:$${GRANIAN_PORT:-8000}/healthz'
       interval: 10s

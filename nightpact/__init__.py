@@ -1,6 +1,7 @@
-"""Play a match from Python, with stock bots, models, or functions of your own as players."""
+"""Play a match from Python, with stock bots, models, or code of your own as players."""
 
-from nightpact._play import play
-from nightpact.matches.own_bots import BotError, Turn
+from nightpact._play import env, play
+from nightpact.matches.own_bots import BotError
+from nightpact.matches.turn import Turn
 
-__all__ = ["BotError", "Turn", "play"]
+__all__ = ["BotError", "Turn", "env", "play"]

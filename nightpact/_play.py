@@ -1,17 +1,25 @@
 from collections.abc import Iterable, Mapping
-from typing import Any
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from agents.llm.faults import Outage
 from agents.llm.providers import Providers
 from arena.games import DEFAULT_GAME, find_game
-from nightpact.matches.lineup import Lineup, SeatedMatch, items, prove_models, random_seed
+from nightpact.matches.lineup import AGENT, Lineup, items, random_seed
+from nightpact.matches.lineup_file import read_lineup
 from nightpact.matches.own_bots import Function
+from nightpact.matches.seating import SeatedMatch, prove_models
+
+if TYPE_CHECKING:
+    from nightpact.matches.parallel_env import MatchEnv
 
 
 def play(
     game: str = DEFAULT_GAME,
     *,
     seats: str | Function | Iterable[str | Function] = (),
+    lineup_file: str | Path | None = None,
     names: str | Iterable[str] = (),
     players: int | None = None,
     seed: int | None = None,
@@ -26,26 +34,65 @@ def play(
     makes an illegal move, and ConnectionError if a model fails its test calls or its server
     stays down.
     """
-    kinds, named = _several(seats), _several(names)
-    _check_strings("the game", [game], "a string")
-    _check_strings(
-        "a seat", [seat for seat in kinds if not callable(seat)], "a string or a function"
-    )
-    _check_strings("a name", named, "a string")
-    lineup = Lineup.agree(
-        find_game(game),
-        Providers.from_environment(),
-        seats=kinds,
-        names=named,
-        players=None if players is None else _whole("players", players),
-        options=options or {},
-    )
+    lineup = _lineup(game, seats, lineup_file, names, players, options)
     seated = SeatedMatch(lineup, str(random_seed() if seed is None else _whole("seed", seed)))
     try:
         prove_models(lineup)
         return seated.record().model_dump(mode="json")
     except Outage as outage:
         raise ConnectionError(str(outage)) from None
+
+
+def env(
+    game: str = DEFAULT_GAME,
+    *,
+    seats: str | Function | Iterable[str | Function] = (),
+    lineup_file: str | Path | None = None,
+    names: str | Iterable[str] = (),
+    players: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    render_mode: str | None = None,
+) -> "MatchEnv":
+    """A PettingZoo `ParallelEnv`. Its agents are the seats that are "agent": by default, all.
+
+    The arguments are otherwise those of `play`. It needs the extra `nightpact[env]`.
+    """
+    if not find_spec("pettingzoo"):
+        raise ImportError("nightpact.env needs an extra: pip install 'nightpact[env]'.")
+    from nightpact.matches.parallel_env import MatchEnv
+
+    seats = _several(seats) or ([] if lineup_file else [AGENT])
+    lineup = _lineup(game, seats, lineup_file, names, players, options, has_agents=True)
+    return MatchEnv(lineup, render_mode)
+
+
+def _lineup(
+    game: str,
+    seats: object,
+    file: str | Path | None,
+    names: object,
+    players: int | None,
+    options: Mapping[str, Any] | None,
+    *,
+    has_agents: bool = False,
+) -> Lineup:
+    kinds, named = _several(seats), _several(names)
+    _check_strings("the game", [game], "a string")
+    _check_strings(
+        "a seat", [seat for seat in kinds if not callable(seat)], "a string or a function"
+    )
+    _check_strings("a name", named, "a string")
+    if file and kinds:
+        raise ValueError("Give seats or a lineup file, not both.")
+    return Lineup.agree(
+        find_game(game),
+        Providers.from_environment(),
+        seats=read_lineup(Path(file)) if file else kinds,
+        names=named,
+        players=None if players is None else _whole("players", players),
+        options=options or {},
+        has_agents=has_agents,
+    )
 
 
 def _several(given: object) -> list[Any]:

@@ -10,7 +10,10 @@ from nightpact.terminal.failures import failing_in_one_line
 
 COMMANDS: Final = {
     "check-model": "nightpact.terminal.check_model",
+    "compare": "nightpact.lab.compare",
+    "export": "nightpact.lab.export",
     "irc": "nightpact.irc.main",
+    "mcp": "nightpact.mcp.main",
     "play": "nightpact.terminal.play",
     "recount": "nightpact.terminal.recount",
     "report": "nightpact.lab.report",

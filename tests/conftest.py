@@ -18,7 +18,7 @@ DEPEND_ON_THE_DATABASE = """
     coaching/test_orders coaching/test_plans coaching/test_rehearsals games/test_every_game
     launching/test_launch_terms organizing/test_controls organizing/test_reversals
     watching/test_page_weight web/test_once web/test_typed_input saved_agents
-    coaching/test_post_mortems practice clubs cups seasons organizing/test_fair_play
+    coaching/test_post_mortems practice programs clubs cups seasons organizing/test_fair_play
     launching/test_publishing watching/test_listings
 """
 

@@ -7,19 +7,20 @@ from functools import cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
 
+from agents.answers import read_answer
 from agents.contract import Briefing, Cause, Reply
 from agents.cuts import Cut, CutBy, Squeeze
 from agents.llm.blame import Asker
 from agents.llm.client import Model
 from agents.llm.faults import OverBudget, Overflow, Unreadable
-from agents.llm.night_prompt import LONGEST_THOUGHT, Prompt, complaint, night_prompt
+from agents.llm.night_prompt import Prompt, complaint, night_prompt
 from agents.llm.parsing import last_object
 from agents.llm.probe import check_readable
-from agents.llm.prompts import LONGEST_NOTES, own_words_among, words_in
+from agents.llm.prompts import own_words_among, words_in
 from agents.llm.request import Request
 from agents.llm.tidying import tidied
 from arena.menu import Menu
-from arena.text import listed, one_line, shortened
+from arena.text import listed
 
 logger = logging.getLogger(__name__)
 # A window's seats finish together, so without a lock several could pass `_warn`'s cache.
@@ -126,18 +127,9 @@ def _attempt(ask: Callable[[], str], briefing: Briefing, so_far: Reply) -> tuple
     except Unreadable as reason:
         return replace(so_far, default=Cause.UNREADABLE), [f"it can't be read, as {reason}"]
 
-    checked = menu.check(answer)
-    problems = checked.problems + checked.omissions
-    reply = Reply(
-        checked.move,
-        thought=_words(answer, "thought", LONGEST_THOUGHT),
-        notes=_words(answer, "notes", LONGEST_NOTES) or so_far.notes,
-        default=Cause.ILLEGAL if problems else None,
-        cited=_cited(answer.get("orders"), len(briefing.coaching.orders)),
-        overruled=tuple(checked.overruled),
-        cuts=tuple(Cut.to_length(briefing.view.me, text, length) for text, length in overlong),
-    )
-    return reply, problems
+    reply, problems = read_answer(answer, replace(briefing, notes=so_far.notes))
+    cuts = tuple(Cut.to_length(briefing.view.me, text, length) for text, length in overlong)
+    return replace(reply, cuts=cuts), problems
 
 
 def _answer_in(text: str, menu: Menu) -> dict[str, Any]:
@@ -153,14 +145,3 @@ def _holds_a_move(menu: Menu, text: str) -> bool:
     except Unreadable:
         return False
     return not (checked.problems or checked.omissions) or checked.move != menu.fallback()
-
-
-def _words(answer: dict[str, Any], key: str, longest: int) -> str:
-    value = answer.get(key)
-    return shortened(one_line(value), longest) if isinstance(value, str) else ""
-
-
-def _cited(raw: object, orders: int) -> tuple[int, ...]:
-    """The order numbers that the reply cites. A made-up one is ignored, as not worth a retry."""
-    named = {str(item).strip() for item in raw} if isinstance(raw, list) else set()
-    return tuple(number for number in range(1, orders + 1) if str(number) in named)

@@ -4,11 +4,12 @@ import asyncio
 import json
 import logging
 import re
+import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import call
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from pydantic_core import to_json
 
@@ -32,6 +33,16 @@ _PLACEHOLDER: Final = re.compile(r"[A-Za-z]{1,11}|.{0,5}")
 logger = logging.getLogger(__name__)
 
 
+class Exchange(NamedTuple):
+    """One call as it went over the wire, for a trace. Either side of it may hold the key."""
+
+    sent: Mapping[str, Any]
+    # Empty if the server sent nothing.
+    received: bytes
+    reading: Reading
+    seconds: float
+
+
 @dataclass(frozen=True, slots=True)
 class Model:
     provider: Provider
@@ -41,6 +52,8 @@ class Model:
     meter_has_slots: bool = False
     # Runs a probe of a server that may be down. The site shares one probe among its callers.
     share_probe: Callable[[Callable[[], None]], None] = call
+    # Told of every call that was sent, however it ends.
+    on_exchange: Callable[[Exchange], None] = lambda exchange: None
 
     @property
     def context(self) -> Context:
@@ -54,7 +67,7 @@ class Model:
                 self.context.check(reading, self._count)
         if isinstance(reply, Exception):
             raise reply
-        return self._without_key(reply)
+        return self.without_key(reply)
 
     def _count(self, probe: Request) -> Reading:
         # Allow more time: the probe may be twice as long as the prompt, and none of it is cached.
@@ -70,8 +83,8 @@ class Model:
             else gate_of(self.provider).measure(self.provider, self.meter, request)
         ) as reading:
             try:
-                body = connections.run(self._post(request, reading, timeout))
-                return reading, read_completion(body, reading, self._without_key)
+                body = self._exchange(request, reading, timeout)
+                return reading, read_completion(body, reading, self.without_key)
             except CutShort as failure:
                 if not reading.answered:
                     # The server sent an error with no counts, but the model used all its room.
@@ -82,7 +95,7 @@ class Model:
                 return reading, failure
             except Suspect as failure:
                 # A model may well have nothing to say to a page of filler.
-                if only_counts and reading.counted and failure.trouble != troubles.FAILING:
+                if only_counts and reading.counted and failure.otherwise != troubles.FAILING:
                     return reading, ""
                 reading.wasted = reading.answered
                 raise
@@ -91,12 +104,20 @@ class Model:
                     reading.retry_after = outage.retry_after
                 raise
 
-    async def _post(self, request: Request, reading: Reading, timeout: float) -> bytes:
+    def _exchange(self, request: Request, reading: Reading, timeout: float) -> bytes:
+        sent, body, began = self._parameters(request), bytearray(), time.monotonic()
+        try:
+            connections.run(self._post(to_json(sent), body, reading, timeout))
+            return bytes(body)
+        finally:
+            self.on_exchange(Exchange(sent, bytes(body), reading, time.monotonic() - began))
+
+    async def _post(self, sent: bytes, body: bytearray, reading: Reading, timeout: float) -> None:
+        """Fills `body`, so that whatever came before a failure is kept."""
         import httpx2
         import openai
 
-        sent = to_json(self._parameters(request))
-        body, refusal, reading.lost = bytearray(), None, True
+        refusal, reading.lost = None, True
         try:
             async with (
                 asyncio.timeout(timeout),
@@ -119,13 +140,13 @@ class Model:
         # Raised outside `except`, so no traceback shows the SDK's error, which may hold the key.
         if refusal:
             said = json.dumps(refusal.body, default=str)
-            shown = shortened(one_line(self._without_key(said)), 300)
+            body += said.encode()
+            shown = shortened(one_line(self.without_key(said)), 300)
             logger.info("%s answered %s: %s", self.name, refusal.status_code, shown)
             headers = refusal.response.headers
             raise read_failure(
-                refusal.status_code, refusal.body, headers, request, self._without_key
+                refusal.status_code, refusal.body, headers, reading.request, self.without_key
             )
-        return bytes(body)
 
     def _parameters(self, request: Request) -> Mapping[str, Any]:
         first, *rest = request.messages
@@ -158,7 +179,7 @@ class Model:
         ]
         return parameters | self.provider.extra_body
 
-    def _without_key(self, text: str) -> str:
+    def without_key(self, text: str) -> str:
         """Redact the API key: a server may echo it, and replies are stored and shown."""
         key = self.provider.api_key.get_secret_value()
         return text if _PLACEHOLDER.fullmatch(key) else text.replace(key, "[key]")

@@ -79,6 +79,22 @@ def read_completion(body: bytes, reading: Reading, redact: Redact) -> str:
     return text
 
 
+def raw_parts(body: str) -> tuple[str | None, str | None]:
+    """For a trace: the reply's text as it came, and any reasoning that came apart from it."""
+    try:
+        message = json.loads(body)["choices"][0]["message"]
+        content = message.get("content")
+    except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+        return None, None
+    apart = [message.get(field) for field in ("reasoning_content", "reasoning")]
+    for part in content if isinstance(content, list) else ():
+        if isinstance(part, dict):
+            thinking = part.get("text") if part.get("thought") else part.get("thinking")
+            apart.append(_parts(thinking, "text"))
+    reasoning = "\n".join(dict.fromkeys(one for one in apart if one and isinstance(one, str)))
+    return _parts(content, "text"), reasoning or None
+
+
 def _parts(content: object, kind: str) -> str:
     """For content that comes as a list of parts: the parts of one kind, joined."""
     found = []

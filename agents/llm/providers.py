@@ -98,6 +98,11 @@ class Providers:
         """By a provider's name, its limit on calls at once."""
         return {name: _resolved(name, own, "").concurrency for name, own in self._listings.items()}
 
+    @property
+    def names(self) -> list[str]:
+        """Of the providers in the file."""
+        return [name for name in self._listings if name]
+
     def find(self, name: str) -> Provider:
         """The settings for MODEL@PROVIDER, or for a model of the unnamed provider.
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Final
 
-from benchmarks.production import cpu, cups, history, nights, polls, troubles
+from benchmarks.production import cpu, cups, history, nights, polls, programs, troubles
 from benchmarks.production.rig import Rig, rigged
 from benchmarks.production.sizes import FULL, SMALL
 from benchmarks.report import Report
@@ -20,6 +20,7 @@ IN_TURN: Final[dict[str, Callable[[Rig, Report], None]]] = {
     "spectators": nights.spectators,
     "hundred": partial(nights.many_tables, count=100, most=1.15),
     "three-hundred": partial(nights.many_tables, count=300, most=1.5),
+    "programs": programs.waiting_programs,
     "cup": cups.large_cup,
 }
 

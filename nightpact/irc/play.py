@@ -6,7 +6,7 @@ A person's order is judged at once by the referee's own rule, and handed over as
 from collections.abc import Iterable
 from typing import Final
 
-from agents.contract import Briefing, Reply
+from agents.contract import Briefing, Cause, Reply
 from arena.events import EVERYONE, Event
 from arena.games.trust import state as trust
 from arena.games.trust.events import Left, Received
@@ -36,7 +36,6 @@ ROUNDS_AWAY: Final = 2
 # With no round limit, agents alone might never finish.
 ROUNDS_UNWATCHED: Final = 8
 # In a record, the cause of an empty move from an agent that gave none in time.
-LATE: Final = "late"
 
 
 class Timer:
@@ -249,7 +248,7 @@ class Play:
         defaults: dict[str, str] = {}
         for seat, runner in self._agents.items():
             moves[seat.name] = runner.reply.move if runner.reply else {}
-            if cause := runner.reply.default if runner.reply else LATE:
+            if cause := runner.reply.default if runner.reply else Cause.LATE:
                 defaults[seat.name] = cause
             if not runner.reply and seat not in self._late and len(self.living) > LAST_STANDING:
                 self._late.add(seat)

@@ -17,7 +17,8 @@ from arena.games.trust.rules import TrustOptions
 from nightpact.irc.seats import Seats
 from nightpact.matches.budget import Budget
 from nightpact.matches.costs import cap_for
-from nightpact.matches.lineup import Lineup, SeatedMatch
+from nightpact.matches.lineup import Lineup
+from nightpact.matches.seating import SeatedMatch
 
 log = logging.getLogger(__name__)
 

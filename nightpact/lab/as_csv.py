@@ -5,9 +5,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from agents.llm.prices import DOLLAR
-from arena.statistics import Rate
 from nightpact.formats.spreadsheets import spreadsheet
 from nightpact.lab.figures import Figures, Kind
+from nightpact.lab.rates import Share
 from nightpact.lab.win_rates import WinRate
 
 
@@ -19,7 +19,7 @@ class _Row(NamedTuple):
     low: float | None = None
     high: float | None = None
     total: float | Decimal | None = None
-    out_of: int | None = None
+    out_of: float | None = None
 
 
 def as_csv(figures: Figures) -> bytes:
@@ -32,7 +32,7 @@ def as_csv(figures: Figures) -> bytes:
         "options": setup.options,
         "matches": figures.matches,
     }
-    rows = ((*map(_rounded, row), *run.values()) for row in _rows(figures))
+    rows = ((*map(rounded, row), *run.values()) for row in _rows(figures))
     return spreadsheet([(*_Row._fields, *run), *rows])
 
 
@@ -55,8 +55,8 @@ def _rows(figures: Figures) -> Iterator[_Row]:
 def _kind(kind: Kind, habits: list[str]) -> Iterator[_Row]:
     name, seats = kind.name, kind.wins.seats
     yield _wins("kind", name, kind.wins)
-    places = kind.mean_place * seats
-    yield _Row("kind", name, "mean_place", kind.mean_place, total=places, out_of=seats)
+    places = kind.mean_place.value * seats
+    yield _Row("kind", name, "mean_place", *kind.mean_place, total=places, out_of=seats)
     for habit, rate in zip(habits, kind.habits, strict=True):
         yield _rate("kind", name, habit, rate)
     yield _rate("kind", name, "defaults", kind.defaults)
@@ -68,10 +68,11 @@ def _wins(group: str, name: str | int, wins: WinRate) -> _Row:
     return _Row(group, name, "win_rate", wins.rate, wins.low, wins.high, wins.wins, wins.seats)
 
 
-def _rate(group: str, name: str, measure: str, rate: Rate) -> _Row:
-    value = rate.times / rate.chances if rate.chances else None
-    return _Row(group, name, measure, value, total=rate.times, out_of=rate.chances)
+def _rate(group: str, name: str, measure: str, rate: Share) -> _Row:
+    if not rate.chances:
+        return _Row(group, name, measure, None, total=0, out_of=0)
+    return _Row(group, name, measure, rate.rate, rate.low, rate.high, rate.times, rate.chances)
 
 
-def _rounded(cell: object) -> object:
+def rounded(cell: object) -> object:
     return round(float(cell), 8) if isinstance(cell, float | Decimal) else cell

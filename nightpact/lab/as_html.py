@@ -8,9 +8,9 @@ from typing import Final, NamedTuple
 
 from django.template import Context, Engine, Library
 
-from arena.statistics import Rate
 from nightpact.formats.numbers import figure, typeset
 from nightpact.lab.figures import LIES_METHOD, METHOD, Figures, interval, percent, share
+from nightpact.lab.rates import Share
 from nightpact.lab.win_rates import WinRate
 
 # The site serves these files too, so that a report looks like its pages.
@@ -21,6 +21,8 @@ _STEPS: Final = (1, 2, 3, 4, 5, 10, 15, 20, 25)
 register = Library()
 register.filter(figure)
 register.filter(typeset)
+register.filter(share)
+register.filter(interval)
 # An engine of its own, which reads none of Django's settings.
 _ENGINE: Final = Engine(dirs=[str(files(__package__) / "templates")], builtins=[__name__])
 
@@ -57,11 +59,8 @@ def as_html(figures: Figures) -> bytes:
         "method": METHOD,
         "fair_share": percent(fair),
         "wins": _wins_chart(kinds, max(kind.wins.high for kind in figures.kinds), fair),
-        "conduct": [(kind, [*map(share, (*kind.habits, kind.defaults))]) for kind in figures.kinds],
-        "lies": [
-            (liar.name, [(rate.chances, share(rate)) for rate in (liar.lies, *liar.to.values())])
-            for liar in figures.liars
-        ],
+        "conduct": [(kind, (*kind.habits, kind.defaults)) for kind in figures.kinds],
+        "lies": [(liar.name, (liar.lies, *liar.to.values())) for liar in figures.liars],
         "lies_method": LIES_METHOD,
         "orders": [(order, _wins_chart(rows, widest, fair)) for order, rows in orders],
         "questions": [(question, _answers_chart(rates)) for question, rates in figures.questions],
@@ -93,13 +92,14 @@ def _wins_chart(rows: Sequence[tuple[str, WinRate, bool]], widest: float, fair: 
     return Chart(bars, _ticks(top, step), place(fair))
 
 
-def _answers_chart(rates: dict[str, Rate]) -> Chart:
+def _answers_chart(rates: dict[str, Share]) -> Chart:
     bars = [
         Bar(
             answer,
             figure=share(rate),
-            detail=f"{rate.times:,} of {rate.chances:,}",
+            detail=interval(rate),
             length=f"{rate.times / (rate.chances or 1):.2%}",
+            whisker=(f"{rate.low:.2%}", f"{rate.high:.2%}") if rate.chances else None,
         )
         for answer, rate in rates.items()
     ]

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from nightpact.lab.figures import LIES_METHOD, METHOD, Figures, interval, percent, share
+from nightpact.lab.rates import Share
 
 
 def as_text(figures: Figures) -> Group:
@@ -23,41 +24,59 @@ def as_text(figures: Figures) -> Group:
 
 
 def _kinds(figures: Figures) -> Iterator[RenderableType]:
-    yield _table(
-        ("Kind", "Seats", "Win rate", "95% interval", "Mean\nplace", "Defaults", "Cost\na seat"),
+    yield plain_table(
+        (
+            "Kind",
+            "Seats",
+            "Win rate",
+            "95% interval",
+            "Mean\nplace",
+            "95%\ninterval",
+            "Cost\na seat",
+        ),
         (
             (
                 kind.name,
                 f"{kind.wins.seats:,}",
                 percent(kind.wins.rate),
                 interval(kind.wins),
-                f"{kind.mean_place:.2f}",
-                share(kind.defaults),
+                f"{kind.mean_place.value:.2f}",
+                kind.place_interval,
                 kind.cost_per_seat,
             )
             for kind in figures.kinds
         ),
     )
-    yield Text(f"{METHOD} Defaults are a share of moves. Cost in all: {figures.cost}.", "dim")
+    yield Text(f"{METHOD} Cost in all: {figures.cost}.", "dim")
+    if figures.too_small:
+        yield Text(figures.too_small, "yellow")
 
 
 def _habits(figures: Figures) -> Iterator[RenderableType]:
-    habits = figures.game.habits
-    # More than three to a table would squeeze the names at 80 columns.
-    for start in range(0, len(habits), 3):
-        some = slice(start, start + 3)
-        yield _table(
-            ("Kind", *(f"{habit.label}\n{habit.basis}" for habit in habits[some])),
-            ((kind.name, *map(share, kind.habits[some])) for kind in figures.kinds),
+    headings = [f"{habit.label}\n{habit.basis}" for habit in figures.game.habits]
+    headings.append("Defaults\nof its moves")
+    # More than two to a table would squeeze the names at 80 columns.
+    for start in range(0, len(headings), 2):
+        some = slice(start, start + 2)
+        yield plain_table(
+            ("Kind", *headings[some]),
+            (
+                (kind.name, *map(_with_interval, (*kind.habits, kind.defaults)[some]))
+                for kind in figures.kinds
+            ),
         )
+
+
+def _with_interval(rate: Share) -> str:
+    return f"{share(rate)} ({interval(rate)})" if rate.chances else share(rate)
 
 
 def _lies(figures: Figures) -> Iterator[RenderableType]:
     if figures.liars:
-        table = _table(
+        table = plain_table(
             ("Who lied", "Lies", "Paid", "Most often to"),
             (
-                (liar.name, f"{liar.lies.chances:,}", share(liar.lies), liar.most_lied_to)
+                (liar.name, f"{liar.lies.chances:,}", _with_interval(liar.lies), liar.most_lied_to)
                 for liar in figures.liars
             ),
         )
@@ -76,7 +95,7 @@ def _orders(figures: Figures) -> Iterator[RenderableType]:
             [f"{'* ' * one.stands_out}{percent(one.wins.rate)}" for one in order.positions],
             [interval(one.wins) for one in order.positions],
         ]
-    yield _table(headings, zip(*columns, strict=True))
+    yield plain_table(headings, zip(*columns, strict=True))
     yield Group(
         Text(f"A fair share is {percent(figures.fair_share)}."),
         *(
@@ -89,13 +108,13 @@ def _orders(figures: Figures) -> Iterator[RenderableType]:
 
 def _questions(figures: Figures) -> Iterator[RenderableType]:
     for question, rates in figures.questions:
-        yield _table(
+        yield plain_table(
             (question, "Times", "Share"),
-            ((answer, f"{rate.times:,}", share(rate)) for answer, rate in rates.items()),
+            ((answer, f"{rate.times:,}", _with_interval(rate)) for answer, rate in rates.items()),
         )
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+def plain_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     # A long name folds, so that no figure is cut short.
     table.add_column(Text(headings[0]), overflow="fold")

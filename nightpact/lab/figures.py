@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from arena.game import AnyGame
-from arena.statistics import Rate
 from arena.text import counted, listed
 from nightpact.formats.dollars import fine_dollars
 from nightpact.lab.outcomes import Setup
-from nightpact.lab.win_rates import RISK, WinRate
+from nightpact.lab.rates import Share
+from nightpact.lab.win_rates import RISK, Estimate, WinRate
 
 NO_FIGURE: Final = "n/a"
 METHOD: Final = (
-    "Win rates are per seat, with 95% intervals that take each match as one trial. A win shared"
+    "Win rates are per seat. Every interval is 95%, and takes the match as the trial. A win shared"
     " by k players counts 1/k, and tied players get the mean of their places."
 )
 LIES_METHOD: Final = (
@@ -27,12 +27,16 @@ class Kind(NamedTuple):
 
     name: str
     wins: WinRate
-    mean_place: float
+    mean_place: Estimate
     # In the order of the game's habits.
-    habits: tuple[Rate, ...]
-    defaults: Rate
+    habits: tuple[Share, ...]
+    defaults: Share
     # In all. None unless every one of its records gives a cost.
     microdollars: int | None
+
+    @property
+    def place_interval(self) -> str:
+        return f"{self.mean_place.low:.1f} to {self.mean_place.high:.1f}"
 
     @property
     def cost_per_seat(self) -> str:
@@ -46,14 +50,14 @@ class Liar(NamedTuple):
     """One kind's lies. In each rate the chances are lies, and the times are those that paid."""
 
     name: str
-    lies: Rate
+    lies: Share
     # For every kind, in the report's order: the lies that any of its seats heard.
-    to: dict[str, Rate]
+    to: dict[str, Share]
 
     @property
     def most_lied_to(self) -> str:
         most = sorted(self.to, key=lambda kind: -self.to[kind].chances)[:3]
-        return ", ".join(f"{kind} {n:,}" for kind in most if (n := self.to[kind].chances))
+        return ", ".join(f"{kind} {n:,.0f}" for kind in most if (n := self.to[kind].chances))
 
 
 class Position(NamedTuple):
@@ -97,7 +101,7 @@ class Order(NamedTuple):
 
 class Answers(NamedTuple):
     question: str
-    rates: dict[str, Rate]
+    rates: dict[str, Share]
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,17 @@ class Figures:
         if not self.copies:
             return ""
         return f"Each match counts once. Left out: {counted(self.copies, 'repeated record')}."
+
+    @property
+    def too_small(self) -> str:
+        """A warning, if the kind that won most may have done so by luck."""
+        best, *rest = self.kinds
+        if not (level := [kind.name for kind in rest if kind.wins.high >= best.wins.low]):
+            return ""
+        return (
+            f"This run may be too small to tell {best.name} from {listed(level, 'or')} by win rate:"
+            " their intervals overlap. `nightpact compare` tests a pair."
+        )
 
     @property
     def terms(self) -> dict[str, str]:
@@ -159,11 +174,13 @@ def percent(fraction: float) -> str:
     return ">99.9%" if 0.9995 <= fraction < 1 - 1e-9 else f"{fraction:.1%}"
 
 
-def share(rate: Rate) -> str:
+def share(rate: Share) -> str:
     return percent(rate.times / rate.chances) if rate.chances else NO_FIGURE
 
 
-def interval(wins: WinRate) -> str:
+def interval(wins: WinRate | Share) -> str:
+    if isinstance(wins, Share) and not wins.chances:
+        return ""
     return "exact" if wins.low == wins.high else f"{wins.low * 100:.1f} to {wins.high:.1%}"
 
 

@@ -23,7 +23,7 @@ from arena.text import one_line
 from nightpact.lab.parallel import in_order
 from nightpact.terminal.record_files import record_texts
 
-# The site's records don't say who played.
+# A record needn't say who played.
 UNKNOWN_KIND: Final = "not recorded"
 
 
@@ -75,6 +75,7 @@ class Outcome(NamedTuple):
     verdicts: tuple[tuple[str, str], ...]
     # With kinds in place of names.
     deceits: tuple[Deceit, ...] = ()
+    seed: str = ""
 
     @classmethod
     def of(cls, match: Match, record: Record) -> Self:
@@ -88,7 +89,7 @@ class Outcome(NamedTuple):
             player for window in record.windows for player in {*window.moves, *window.defaults}
         )
         defaults = Counter(player for window in record.windows for player in window.defaults)
-        kinds = {name: one_line(record.seats.get(name, "")) or UNKNOWN_KIND for name in players}
+        kinds = _kinds(record)
         showings = (
             Showing(
                 kind=kinds[player],
@@ -109,6 +110,7 @@ class Outcome(NamedTuple):
                 Deceit(kinds[liar], tuple(kinds[name] for name in listeners), paid)
                 for liar, listeners, paid in game.deceits(match.events)
             ),
+            record.seed,
         )
 
 
@@ -135,11 +137,15 @@ def outcomes_in(path: Path, jobs: int) -> Iterator[Outcome | None]:
 
 
 def _recounted(path: Path, numbered: tuple[int, bytes]) -> tuple[int, str, Outcome]:
-    line, text = numbered
+    record, match = replayed(path, *numbered)
+    return numbered[0], identity_of(record), Outcome.of(match, record)
+
+
+def replayed(path: Path, line: int, text: bytes) -> tuple[Record, Match]:
+    """Raises NotARecord or Miscount, with a whole sentence that names the line."""
     try:
         record = Record.read(text)
-        outcome = Outcome.of(recount(record), record)
-        return line, _identity(record, outcome), outcome
+        return record, recount(record)
     except Miscount as error:
         raise Miscount(f"Line {line} of {path} doesn't recount: {error}") from None
     except NotARecord as error:
@@ -151,11 +157,14 @@ def _recounted(path: Path, numbered: tuple[int, bytes]) -> tuple[int, str, Outco
         raise NotARecord(f"Line {line} of {path} is not a match record: {error}") from None
 
 
-def _identity(record: Record, outcome: Outcome) -> str:
+def identity_of(record: Record) -> str:
     """The same for every copy of a match, with or without its chain and costs."""
     moves = [window.moves for window in record.windows]
-    kinds = [showing.kind for showing in outcome.showings]
-    return digest_of(canonical([record.seed, record.players, kinds, moves]))
+    return digest_of(canonical([record.seed, record.players, _kinds(record), moves]))
+
+
+def _kinds(record: Record) -> dict[str, str]:
+    return {name: one_line(record.seats.get(name, "")) or UNKNOWN_KIND for name in record.players}
 
 
 def _is_torn(text: bytes) -> bool:
@@ -171,8 +180,8 @@ def _is_torn(text: bytes) -> bool:
 
 
 def _cost(record: Record, player: str) -> int | None:
-    """A bot costs nothing. None if the seat's kind, or its model's price, is not known."""
+    """A bot costs nothing. None for a program, or if the kind or its model's price isn't known."""
     kind = record.seats.get(player, "")
     plays = record.labels[kind].plays if kind in record.labels else kind
-    is_free = player in record.seats and not plays.startswith("llm:")
+    is_free = player in record.seats and not plays.startswith(("llm:", "program"))
     return record.microdollars.get(player, 0 if is_free else None)

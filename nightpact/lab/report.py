@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from nightpact.lab.parallel import MOST_JOBS, WorkerLost, cores
 from nightpact.lab.totals import Totals
 from nightpact.terminal.arguments import Parser, file_path, whole_number
 from nightpact.terminal.failures import WRONG_RESULT, fail
-from nightpact.terminal.record_files import holds_records
+from nightpact.terminal.record_files import are_one_file, holds_records
 
 
 def _parser() -> Parser:
@@ -29,6 +29,11 @@ def _parser() -> Parser:
     )
     parser.add_argument("file", type=Path, metavar="FILE", help="one record, or one a line")
     add_report_arguments(parser)
+    add_jobs_argument(parser)
+    return parser
+
+
+def add_jobs_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--jobs",
         type=whole_number(1, MOST_JOBS),
@@ -36,19 +41,24 @@ def _parser() -> Parser:
         metavar="N",
         help="records recounted at once; one for each core by default",
     )
-    return parser
 
 
 def main(arguments: Sequence[str]) -> None:
     given = _parser().parse_args(arguments)
-    check_paths(given, records=given.file)
-    try:
+    check_paths({"html": given.html, "csv": given.csv}, given.file)
+    with failing_on_bad_records():
         totals = _totals_of(given.file, given.jobs)
+    publish(totals, given, Console())
+
+
+@contextmanager
+def failing_on_bad_records() -> Iterator[None]:
+    try:
+        yield
     except Miscount as error:
         fail(str(error), WRONG_RESULT)
     except (NotARecord, WorkerLost) as error:
         fail(str(error))
-    publish(totals, given, Console())
 
 
 def add_report_arguments(parser: ArgumentParser) -> None:
@@ -60,14 +70,14 @@ def add_report_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def check_paths(given: Namespace, *, records: Path | None) -> None:
+def check_paths(by_flag: Mapping[str, Path | None], *records: Path | None) -> None:
     """Raise BadSetup now for a path that would fail, or do harm, at the end. Nothing is changed."""
-    taken = [("the records", records)] if records else []
-    for flag, path in (("html", given.html), ("csv", given.csv)):
+    taken = [("the records", path) for path in records if path]
+    for flag, path in by_flag.items():
         if path:
             with _explaining_write_errors(path, flag):
                 for contents, other in taken:
-                    if _are_one_file(path, other):
+                    if are_one_file(path, other):
                         raise BadSetup(f"{path} is for {contents}. Give --{flag} another path.")
                 if path.is_file():
                     _check_replaceable(path, flag)
@@ -82,11 +92,14 @@ def publish(totals: Totals, given: Namespace, console: Console) -> None:
     try:
         for flag, path, render in (("html", given.html, _as_html), ("csv", given.csv, as_csv)):
             if path:
-                contents = render(figures)
-                with _explaining_write_errors(path, flag):
-                    path.write_bytes(contents)
+                write(path, flag, render(figures))
     finally:
         console.print(as_text(figures))
+
+
+def write(path: Path, flag: str, contents: bytes) -> None:
+    with _explaining_write_errors(path, flag):
+        path.write_bytes(contents)
 
 
 def _totals_of(file: Path, jobs: int) -> Totals:
@@ -110,12 +123,6 @@ def _as_html(figures: Figures) -> bytes:
     from nightpact.lab.as_html import as_html
 
     return as_html(figures)
-
-
-def _are_one_file(one: Path, other: Path) -> bool:
-    if one.exists() and other.exists():
-        return one.samefile(other)
-    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def _check_replaceable(path: Path, flag: str) -> None:

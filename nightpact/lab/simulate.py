@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import ExitStack, closing, redirect_stdout, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -30,17 +30,28 @@ from nightpact.matches.costs import (
     costs,
     without_a_price,
 )
-from nightpact.matches.lineup import prove_models, random_seed
+from nightpact.matches.lineup import random_seed
 from nightpact.matches.runs import MOST_MATCHES, Run
+from nightpact.matches.seating import prove_models
+from nightpact.matches.trace import Trace, tracing
 from nightpact.terminal.arguments import (
     Parser,
     add_lineup_arguments,
+    add_trace_argument,
     file_path,
     lineup_from,
     microdollars,
     whole_number,
 )
-from nightpact.terminal.failures import CAP_REACHED, INTERRUPTED, SERVER_DOWN, WORKER_LOST, fail
+from nightpact.terminal.failures import (
+    CAP_REACHED,
+    INTERRUPTED,
+    SERVER_DOWN,
+    WORKER_LOST,
+    fail,
+    warn,
+)
+from nightpact.terminal.record_files import check_trace_path
 
 T = TypeVar("T")
 
@@ -75,6 +86,7 @@ def _parser() -> Parser:
         metavar="DOLLARS",
         help=f"the most to spend on models; {fine_dollars(USUAL_CAP)} by default",
     )
+    add_trace_argument(parser)
     report.add_report_arguments(parser)
     return parser
 
@@ -83,7 +95,8 @@ def main(arguments: Sequence[str]) -> None:
     given = _parser().parse_args(arguments)
     out: Path | None = given.out
     console = Console(file=sys.stdout if out and not _is_stdout(out) else sys.stderr)
-    report.check_paths(given, records=out)
+    report.check_paths({"html": given.html, "csv": given.csv}, out)
+    check_trace_path(given.trace, out, given.html, given.csv)
     to_stdout = partial(_print, sys.stdout.buffer)
     with ExitStack() as stack:
         # What a user's module prints must not fall among the records.
@@ -98,7 +111,8 @@ def main(arguments: Sequence[str]) -> None:
         try:
             if file:
                 simulation.resume(file, given.jobs)
-            simulation.play(file.write if file else to_stdout, given.jobs, given.cap)
+            trace = given.trace and stack.enter_context(simulation.traced(given.trace))
+            simulation.play(file.write if file else to_stdout, given.jobs, given.cap, trace)
         except CapReached as reached:
             capped = str(reached)
         except Outage as outage:
@@ -142,7 +156,24 @@ class Simulation:
         if file.held:
             print(f"{file.path} holds {_matches(file.held)} of this run.", file=sys.stderr)
 
-    def play(self, write: Callable[[bytes], None], jobs: int | None, cap: int | None) -> None:
+    @contextmanager
+    def traced(self, path: Path) -> Iterator[Trace]:
+        """For after `resume`. The calls of a match that has no record are marked, and stay."""
+        if not self.run.lineup.models:
+            warn(f"No seat is a model, so {path} will have no calls.")
+        with tracing(path, self.run) as trace:
+            held = trace.abandon(lambda number: number > self.done)
+            if self.run.lineup.models and (missing := self.done - len(held)):
+                warn(f"{path} lacks the calls of {_matches(missing)}, played without it.")
+            try:
+                yield trace
+            finally:
+                if self.done < self.matches:
+                    trace.give_up(lambda number: number > self.done)
+
+    def play(
+        self, write: Callable[[bytes], None], jobs: int | None, cap: int | None, trace: Trace | None
+    ) -> None:
         lineup, numbers, budget = self.run.lineup, range(self.done + 1, self.matches + 1), None
         if lineup.models and numbers:
             estimate, most = CostEstimate.of(lineup), cap_for(lineup, cap)
@@ -164,9 +195,11 @@ class Simulation:
         try:
             if budget:
                 with budget.testing():
-                    prove_models(lineup, budget)
+                    prove_models(lineup, budget, trace=trace)
             with (
-                closing(play_matches(self.run, numbers, jobs or cores(), budget)) as simulated,
+                closing(
+                    play_matches(self.run, numbers, jobs or cores(), budget, trace)
+                ) as simulated,
                 closing(_with_a_bar(simulated, "Playing", self.done, self.matches)) as shown,
             ):
                 for record, outcome in shown:

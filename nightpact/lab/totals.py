@@ -1,41 +1,45 @@
 """Running totals over any number of matches."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Final
 
 from arena.game import AnyGame
 from arena.statistics import Question, Rate
 from nightpact.lab.figures import Answers, Figures, Kind, Liar, Order, Position
 from nightpact.lab.outcomes import Outcome, Setup, Showing
-from nightpact.lab.win_rates import Wins
-
-_NEVER: Final = Rate(0, 0)
+from nightpact.lab.rates import ByMatch, Count
+from nightpact.lab.win_rates import Estimate, Wins
 
 
 @dataclass(slots=True)
 class _KindTotals:
     """The totals of one kind of seat."""
 
-    habits: tuple[Rate, ...]
+    habits: list[ByMatch]
     wins: Wins = field(default_factory=Wins)
-    places: float = 0
-    defaults: Rate = _NEVER
+    beaten: ByMatch = field(default_factory=ByMatch)
+    defaults: ByMatch = field(default_factory=ByMatch)
     microdollars: int | None = 0
 
-    def add(self, showing: Showing) -> None:
-        self.places += showing.place
-        self.habits = tuple(map(_pooled, self.habits, showing.habits))
-        self.defaults = _pooled(self.defaults, showing.defaults)
-        if self.microdollars is None or showing.microdollars is None:
-            self.microdollars = None
-        else:
-            self.microdollars += showing.microdollars
+    def add(self, showings: Sequence[Showing], players: int) -> None:
+        """All its seats in one match."""
+        self.beaten.add(*beaten_by(showings, players))
+        for number, habit in enumerate(self.habits):
+            habit.add(*pooled(showing.habits[number] for showing in showings))
+        self.defaults.add(*pooled(showing.defaults for showing in showings))
+        costs = [self.microdollars, *(showing.microdollars for showing in showings)]
+        self.microdollars = None if None in costs else sum(filter(None, costs))
 
-    def kind(self, name: str) -> Kind:
-        wins, mean_place = self.wins.estimate(), self.places / self.wins.seats
-        return Kind(name, wins, mean_place, self.habits, self.defaults, self.microdollars)
+    def kind(self, name: str, players: int) -> Kind:
+        beaten = self.beaten.share()
+        place = Estimate(
+            *(1 + one * (players - 1) for one in (beaten.rate, beaten.low, beaten.high))
+        )
+        habits = tuple(habit.share() for habit in self.habits)
+        return Kind(
+            name, self.wins.estimate(), place, habits, self.defaults.share(), self.microdollars
+        )
 
 
 class Totals:
@@ -48,20 +52,20 @@ class Totals:
         self.copies = 0
         self._setup: Setup | None = None
         self._kinds: dict[str, _KindTotals] = defaultdict(
-            lambda: _KindTotals(habits=(_NEVER,) * len(game.habits))
+            lambda: _KindTotals(habits=[ByMatch() for _ in game.habits])
         )
         self._by_seat: dict[int, Wins] = defaultdict(Wins)
         self._by_alphabet: dict[int, Wins] = defaultdict(Wins)
-        self._verdicts: Counter[tuple[str, str]] = Counter()
-        # By the liar's kind, the listener's (None for any), and whether the lie paid.
-        self._lies: Counter[tuple[str, str | None, bool]] = Counter()
+        # By the question and the answer.
+        self._verdicts: dict[tuple[str, str], ByMatch] = defaultdict(ByMatch)
+        # The lies that paid, by the liar's kind and the listener's (None for any).
+        self._lies: dict[tuple[str, str | None], ByMatch] = defaultdict(ByMatch)
 
     def add(self, outcome: Outcome) -> None:
         self._setup = outcome.setup
         self.matches += 1
-        self._verdicts.update(outcome.verdicts)
-        for liar, listeners, paid in outcome.deceits:
-            self._lies.update((liar, kind, paid) for kind in {None, *listeners})
+        self._add_verdicts(outcome)
+        self._add_lies(outcome)
         players = len(outcome.showings)
         winning = [showing.kind for showing in outcome.showings if showing.won]
         winners = len(winning)
@@ -69,16 +73,16 @@ class Totals:
             self._kinds[kind].wins.add(
                 held=held, winning=winning.count(kind), winners=winners, players=players
             )
+            self._kinds[kind].add([one for one in outcome.showings if one.kind == kind], players)
         for seat, showing in enumerate(outcome.showings):
-            self._kinds[showing.kind].add(showing)
             for wins in (self._by_seat[seat], self._by_alphabet[showing.in_alphabet]):
                 wins.add(held=1, winning=showing.won, winners=winners, players=players)
 
     def figures(self) -> Figures:
         assert self._setup, "A report needs a match."
         kinds = sorted(
-            (totals.kind(name) for name, totals in self._kinds.items()),
-            key=lambda kind: (-kind.wins.rate, kind.mean_place, kind.name),
+            (totals.kind(name, self._setup.seats) for name, totals in self._kinds.items()),
+            key=lambda kind: (-kind.wins.rate, kind.mean_place.value, kind.name),
         )
         seats = range(self._setup.seats)
         tests = len(self._by_seat) + len(self._by_alphabet)
@@ -100,22 +104,32 @@ class Totals:
             copies=self.copies,
         )
 
-    def _liars(self, kinds: Sequence[str]) -> tuple[Liar, ...]:
-        def told(liar: str, to: str | None) -> Rate:
-            paid = self._lies[liar, to, True]
-            return Rate(paid, paid + self._lies[liar, to, False])
+    def _add_verdicts(self, outcome: Outcome) -> None:
+        given, asked = Counter(outcome.verdicts), Counter(label for label, _ in outcome.verdicts)
+        for question in self.game.questions:
+            for answer in question.answers:
+                key = question.label, answer
+                self._verdicts[key].add(given[key], asked[question.label])
 
+    def _add_lies(self, outcome: Outcome) -> None:
+        told: dict[tuple[str, str | None], list[bool]] = defaultdict(list)
+        for liar, listeners, paid in outcome.deceits:
+            for kind in {None, *listeners}:
+                told[liar, kind].append(paid)
+        for key, lies in told.items():
+            self._lies[key].add(sum(lies), len(lies))
+
+    def _liars(self, kinds: Sequence[str]) -> tuple[Liar, ...]:
         liars = (
-            Liar(liar, lies, {kind: told(liar, kind) for kind in kinds})
+            Liar(liar, lies, {kind: self._lies[liar, kind].share() for kind in kinds})
             for liar in kinds
-            if (lies := told(liar, None)).chances
+            if (lies := self._lies[liar, None].share()).chances
         )
         return tuple(sorted(liars, key=lambda liar: -liar.lies.chances))
 
     def _answers(self, question: Question) -> Answers:
-        times = {answer: self._verdicts[question.label, answer] for answer in question.answers}
-        settled = sum(times.values())
-        return Answers(question.label, {answer: Rate(times[answer], settled) for answer in times})
+        rates = {one: self._verdicts[question.label, one].share() for one in question.answers}
+        return Answers(question.label, rates)
 
 
 def _positions(order: Sequence[Wins], tests: int) -> tuple[Position, ...]:
@@ -125,5 +139,11 @@ def _positions(order: Sequence[Wins], tests: int) -> tuple[Position, ...]:
     )
 
 
-def _pooled(one: Rate, other: Rate) -> Rate:
-    return Rate(one.times + other.times, one.chances + other.chances)
+def pooled(rates: Iterable[Rate]) -> Rate:
+    times, chances = zip(*rates, strict=True)
+    return Rate(sum(times), sum(chances))
+
+
+def beaten_by(showings: Sequence[Showing], players: int) -> Count:
+    """A mean place as a rate: of these seats' rivals, those that finished above them."""
+    return sum(showing.place - 1 for showing in showings), len(showings) * (players - 1)

@@ -8,7 +8,6 @@ from statistics import NormalDist
 from typing import Final, NamedTuple
 
 RISK: Final = 0.05
-_Z: Final = NormalDist().inv_cdf(1 - RISK / 2)
 # Fewer matches than this don't show that a game always shares its win.
 _ENOUGH_MATCHES: Final = 100
 
@@ -49,7 +48,7 @@ class Wins:
             self.most = max(self.most, min(1, held / winners))
 
     def estimate(self) -> WinRate:
-        low, high = (bound * self._stake for bound in _bounds(self._stakes_won, self.contests))
+        low, high = (bound * self._stake for bound in wilson(self._stakes_won, self.contests))
         return WinRate(
             wins=self.walkovers + self.won,
             seats=self.seats,
@@ -90,7 +89,7 @@ class Estimate(NamedTuple):
 
 def chance_of(outcomes: Sequence[bool]) -> Estimate:
     times, trials = sum(outcomes), len(outcomes)
-    return Estimate(*(count / trials for count in (times, *_bounds(times, trials))))
+    return Estimate(*(count / trials for count in (times, *wilson(times, trials))))
 
 
 def paired_difference(first: Sequence[bool], second: Sequence[bool]) -> Estimate:
@@ -100,20 +99,25 @@ def paired_difference(first: Sequence[bool], second: Sequence[bool]) -> Estimate
     # Half a trial is added to each of the four ways in which a pair can go.
     trials = len(pairs) + 2
     middle = (ahead - behind) / trials
-    spread = _Z * sqrt(((ahead + behind + 1) / trials - middle**2) / trials)
+    spread = z_for(RISK) * sqrt(((ahead + behind + 1) / trials - middle**2) / trials)
     return Estimate(
         (ahead - behind) / len(pairs), max(middle - spread, -1), min(middle + spread, 1)
     )
 
 
-def _bounds(successes: float, trials: int) -> tuple[float, float]:
+def z_for(risk: float) -> float:
+    return NormalDist().inv_cdf(1 - risk / 2)
+
+
+def wilson(successes: float, trials: float, risk: float = RISK) -> tuple[float, float]:
     """Wilson's interval with a continuity correction, as counts."""
+    z = z_for(risk)
 
     def lower(count: float) -> float:
         if (count := count - 0.5) <= 0:
             return 0
-        spread = _Z * sqrt(count * (1 - count / trials) + _Z**2 / 4)
-        return trials * (count + _Z**2 / 2 - spread) / (trials + _Z**2)
+        spread = z * sqrt(count * (1 - count / trials) + z**2 / 4)
+        return trials * (count + z**2 / 2 - spread) / (trials + z**2)
 
     return lower(successes), trials - lower(trials - successes)
 

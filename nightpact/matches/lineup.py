@@ -1,38 +1,34 @@
-"""Who plays a match and by which rules, and seating them for one match."""
+"""Who plays a match and by which rules."""
 
 import re
 import secrets
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from math import ceil
-from typing import Any, NamedTuple, Self
+from typing import Any, Final, NamedTuple, Self
 
 from agents.bots import HOUSE_BOTS, find_bot
-from agents.cast import NAMES, stock_persona
-from agents.contract import Agent, Coaching
-from agents.llm.agent import ModelAgent
-from agents.llm.client import Model
-from agents.llm.faults import Outage
-from agents.llm.probe import OnOutage, prove
+from agents.cast import NAMES
+from agents.contract import Coaching
 from agents.llm.prompts import shared_prompt
-from agents.llm.provider import HOW_TO_ADD_A_MODEL, Provider
+from agents.llm.provider import HOW_TO_ADD_A_MODEL, Effort, Provider
 from agents.llm.providers import Providers, UnknownModel
-from agents.table import Table
 from arena import codec
 from arena.chain import canonical, digest_of
 from arena.errors import BadSetup
 from arena.game import AnyGame, Terms
-from arena.match import Match
 from arena.names import find_name
-from arena.record import Labelled, Record
-from arena.text import counted, quoted
+from arena.record import Labelled
+from arena.text import counted, listed, quoted
 from nightpact.matches import own_bots
-from nightpact.matches.budget import Budget, SeatMeter
 from nightpact.matches.lineup_file import LLM, WrittenSeat
-from nightpact.matches.own_bots import Function, OwnBot
+from nightpact.matches.own_bots import Function
 from nightpact.names import admit_name
+
+# In `nightpact.env`, a seat that its caller moves.
+AGENT: Final = "agent"
 
 
 class Coached(NamedTuple):
@@ -41,10 +37,24 @@ class Coached(NamedTuple):
     plays: str
     persona: str | None
     coaching: Coaching
+    prompt: str | None = None
+    temperature: float | None = None
+    reasoning: Effort | None = None
 
     @property
     def digest(self) -> str:
-        return digest_of(canonical([self.persona, codec.dump(self.coaching)]))[:12]
+        varied = [self.prompt, self.temperature, self.reasoning]
+        # Stored runs are carried on by their digests, which these three are no part of if unset.
+        varied = varied if any(one is not None for one in varied) else []
+        return digest_of(canonical([self.persona, codec.dump(self.coaching), *varied]))[:12]
+
+    def calling(self, provider: Provider) -> Provider:
+        """Its model's settings, with the seat's own in their place."""
+        own = {"temperature": self.temperature, "reasoning_effort": self.reasoning}
+        body = {key: one for key, one in provider.extra_body.items() if own.get(key) is None}
+        body |= {} if self.temperature is None else {"temperature": self.temperature}
+        reasoning = self.reasoning or provider.reasoning
+        return provider.model_copy(update={"extra_body": body, "reasoning": reasoning})
 
 
 @dataclass(frozen=True)
@@ -68,8 +78,9 @@ class Lineup:
         names: Sequence[str] = (),
         players: int | None = None,
         options: Mapping[str, Any],
+        has_agents: bool = False,
     ) -> Self:
-        """A checked lineup, or BadSetup."""
+        """A checked lineup, or BadSetup. With `has_agents`, a seat may be AGENT."""
         seats = [one for seat in seats for one in _each_of(seat)]
         count = (len(names) or max(game.usual_seats, len(seats))) if players is None else players
         if names and len(names) != count:
@@ -86,17 +97,25 @@ class Lineup:
         wanted = seats or [bot.name for bot in HOUSE_BOTS[game.name]]
         terms, kinds, coached = Terms.agree(game, admitted, options), [], dict[str, Coached]()
         plain = set()
+
+        def kind_of(seat: str | Function) -> str:
+            is_an_agent = has_agents and isinstance(seat, str) and find_name(seat, [AGENT])
+            return AGENT if is_an_agent else _kind(seat, game, providers, functions)
+
         for number, seat in enumerate(wanted, start=1):
             if not isinstance(seat, WrittenSeat):
-                kinds.append(_kind(seat, game, providers, functions))
+                kinds.append(kind_of(seat))
                 plain.add(kinds[-1])
                 continue
             try:
                 if len(items(seat.plays)) > 1:
                     raise BadSetup("With a label or coaching, `plays` names just one player.")
                 coaching = seat.coaching(terms)
-                plays = _kind(seat.plays, game, providers, functions)
-                own = Coached(plays, seat.persona, coaching)
+                plays = kind_of(_with_its_provider(seat, providers))
+                _check_experiment(seat, reads=plays in functions or plays == AGENT)
+                own = Coached(
+                    plays, seat.persona, coaching, seat.prompt, seat.temperature, seat.reasoning
+                )
                 kinds.append(label := seat.label or f"{plays} (seat {number})")
                 if coached.setdefault(label, own) != own:
                     raise BadSetup(f"Another kind of seat is called {quoted(label)} already.")
@@ -143,6 +162,12 @@ class Lineup:
         """By name, each model that has a seat."""
         return {name: self.providers.find(name) for name in self.models.values()}
 
+    def provider_of(self, player: str) -> Provider:
+        """The settings with which that model's seat is called."""
+        provider = self.providers.find(self.models[player])
+        coached = self.coached.get(self.seats[player])
+        return coached.calling(provider) if coached else provider
+
     @property
     def unpriced(self) -> list[Provider]:
         return [model for model in self.model_settings.values() if not model.has_a_price]
@@ -163,71 +188,6 @@ class Lineup:
         return self.providers.patience
 
 
-class SeatedMatch:
-    """One match of a lineup: its table, what its models have cost, and then its record."""
-
-    def __init__(
-        self,
-        lineup: Lineup,
-        seed: str,
-        budget: Budget | None = None,
-        on_outage: Callable[[Outage], None] = lambda outage: None,
-    ) -> None:
-        self.lineup = lineup
-        self.match = Match(lineup.terms, seed)
-        self.meters: dict[str, SeatMeter] = {}
-        agents: dict[str, Agent] = {}
-        models, coaching = lineup.models, {}
-        for number, (player, kind) in enumerate(lineup.seats.items()):
-            plays, persona = lineup.plays(kind), None
-            if coached := lineup.coached.get(kind):
-                coaching[player], persona = coached.coaching, coached.persona
-            if player in models:
-                provider = lineup.providers.find(models[player])
-                self.meters[player] = SeatMeter(provider, budget)
-                model = Model(provider, provider.model, self.meters[player])
-                persona = stock_persona(number) if persona is None else persona
-                agents[player] = ModelAgent(model, persona)
-            elif plays in lineup.functions:
-                agents[player] = OwnBot(plays, lineup.functions[plays])
-            else:
-                agents[player] = find_bot(lineup.terms.game.name, plays, in_lab=True)
-        self.table = Table(self.match, agents, lineup.patience, on_outage, coaching)
-
-    @property
-    def spent(self) -> Counter[str]:
-        """By each model's name, in microdollars."""
-        spent: Counter[str] = Counter()
-        for meter in self.meters.values():
-            spent[meter.provider.full_name] += meter.microdollars
-        return spent
-
-    def record(self) -> Record:
-        """Whatever is left of the match is played first."""
-        for _ in self.table.play():
-            pass
-        costs = {
-            p: meter.microdollars for p, meter in self.meters.items() if meter.provider.has_a_price
-        }
-        record = self.match.record(prompt=self.lineup.prompt)
-        seats, labels = dict(self.lineup.seats), self.lineup.labels
-        return record.model_copy(update={"seats": seats, "labels": labels, "microdollars": costs})
-
-
-def prove_models(
-    lineup: Lineup, budget: Budget | None = None, on_outage: OnOutage = lambda outage: None
-) -> list[SeatMeter]:
-    """Make each model's test calls, so that a wrong setting can't fill a match with defaults.
-
-    It waits for a server as long as the match would. Raises Outage or CapReached.
-    """
-    meters = [SeatMeter(provider, budget) for provider in lineup.model_settings.values()]
-    for meter in meters:
-        model = Model(meter.provider, meter.provider.model, meter)
-        prove(model, lineup.terms.game, patience=lineup.patience, on_outage=on_outage)
-    return meters
-
-
 def random_seed() -> int:
     return secrets.randbelow(10**9)
 
@@ -241,6 +201,31 @@ def _each_of(seat: str | Function | WrittenSeat) -> Sequence[str | Function | Wr
     if isinstance(seat, WrittenSeat) and not (seat.label or seat.is_coached):
         return items(seat.plays) or [seat.plays]
     return [seat]
+
+
+def _with_its_provider(seat: WrittenSeat, providers: Providers) -> str:
+    """`plays`, as it would be written with no `provider` beside it."""
+    if not (seat.provider and seat.is_a_model):
+        return seat.plays
+    model, at = seat.plays.partition(":")[2].strip(), f"@{seat.provider}"
+    known = providers.names
+    if not find_name(seat.provider, known):
+        advice = f"Choose {listed(known, 'or')}." if known else "Set NIGHTPACT_PROVIDERS to a file."
+        raise BadSetup(f"There is no provider called {quoted(seat.provider)}. {advice}")
+    if not model:
+        raise BadSetup(f"Say which of that provider's models plays, as {LLM}:MODEL.")
+    if "@" in model and (other := find_name(model.rpartition("@")[2], known)):
+        if not find_name(seat.provider, [other]):
+            raise BadSetup(f"`plays` names the provider {other}, and `provider` another.")
+        return seat.plays
+    return f"{LLM}:{model}{at}"
+
+
+def _check_experiment(seat: WrittenSeat, *, reads: bool) -> None:
+    """A setting that would do nothing is refused, or an experiment could vary nothing."""
+    idle = [key for key in seat.experiment_keys if not (reads and key == "prompt")]
+    if idle and not seat.is_a_model:
+        raise BadSetup(f"{quoted(seat.plays)} is no model, so it has no use for {listed(idle)}.")
 
 
 def _kind(

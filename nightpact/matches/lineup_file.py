@@ -12,11 +12,13 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
 from agents.contract import Coaching
 from agents.llm.prompts import LONGEST_PERSONA
+from agents.llm.provider import Effort
 from agents.orders import check_room
 from agents.toml_file import BadToml, read_toml
 from arena.conditions import spelled
@@ -27,6 +29,7 @@ from arena.red_lines import TypedLine
 from arena.text import excerpt, harmless, listed, one_line
 
 LONGEST_LABEL: Final = 60
+LONGEST_PROMPT: Final = 8_000
 # In `plays`, a model: alone, or before a colon and its name.
 LLM: Final = "llm"
 
@@ -69,14 +72,42 @@ class WrittenSeat(_Table):
     game: Line = ""
     # Only the site draws it.
     emblem: Line = ""
-    # None for one of the stock personas.
+    # None for one of the stock personas, and empty for none.
     persona: Annotated[Prose, Field(max_length=LONGEST_PERSONA)] | None = None
     orders: Annotated[tuple[Prose, ...], _AS_A_LIST] = ()
     red_lines: Annotated[tuple[WrittenLine, ...], _AS_A_LIST] = ()
+    # The rest are for experiments, and mean nothing on the site.
+    prompt: Annotated[Prose, Field(max_length=LONGEST_PROMPT)] | None = None
+    provider: Line = ""
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    reasoning: Effort | None = None
+
+    @field_validator("persona", mode="before")
+    @classmethod
+    def _none_is_no_persona(cls, given: object) -> object:
+        return "" if given is False or str(given).strip().lower() == "none" else given
+
+    @field_validator("temperature", mode="before")
+    @classmethod
+    def _a_number(cls, given: object) -> object:
+        if isinstance(given, bool):
+            raise ValueError("give a number from 0 to 2")
+        return given.replace(",", ".") if isinstance(given, str) else given
+
+    @field_validator("reasoning", mode="before")
+    @classmethod
+    def _any_case(cls, given: object) -> object:
+        return given.strip().lower() if isinstance(given, str) else given
+
+    @property
+    def experiment_keys(self) -> list[str]:
+        keys = ("prompt", "provider", "temperature", "reasoning")
+        return [key for key in keys if getattr(self, key) != WrittenSeat.model_fields[key].default]
 
     @property
     def is_coached(self) -> bool:
-        return bool(self.orders or self.red_lines or self.persona is not None)
+        has_persona = self.persona is not None
+        return bool(self.orders or self.red_lines or has_persona or self.experiment_keys)
 
     @property
     def is_a_model(self) -> bool:

@@ -1,81 +1,30 @@
-"""A user's function as a bot, and the `Turn` that it is given.
+"""A user's function as a bot.
 
 This imports any module that a seat names, so the site must never use it.
 """
 
 import inspect
-import json
 import re
 import reprlib
 import sys
 import traceback
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, Final
 
-from agents.bots import find_bot
+from agents.answers import legal_reply, read_answer
 from agents.bots.bot import Bot
-from agents.contract import Briefing
-from arena import codec
+from agents.contract import Briefing, Cause, Reply
 from arena.errors import BadSetup
-from arena.menu import Menu, Move
+from arena.menu import Move
 from arena.text import excerpt, listed, one_line, shortened
+from nightpact.matches.turn import Turn, wants_retry
 
-
-class Turn:
-    """All that one player knows when a move is due, as plain data. A bot only reads it."""
-
-    def __init__(self, briefing: Briefing, random: Random, notes: dict[Any, Any]) -> None:
-        assert briefing.view.window
-        self._briefing = briefing
-        self._random = random
-        self._notes = notes
-        self.me: str = briefing.view.me
-        self.round: int = briefing.view.window.round
-        self.window: str = briefing.view.window.name
-
-    @property
-    def random(self) -> Random:
-        """This player's own source of chance, seeded from the match."""
-        return self._random
-
-    @property
-    def notes(self) -> dict[Any, Any]:
-        """Whatever the bot puts in it is there on its later turns in this match."""
-        return self._notes
-
-    @cached_property
-    def options(self) -> dict[str, Any]:
-        """The rule options, defaults included."""
-        return self._briefing.view.terms.options.model_dump(mode="json")
-
-    @cached_property
-    def standings(self) -> list[dict[str, Any]]:
-        """Best first, each with `player`, `place`, `score` and `out`."""
-        return [
-            {"player": row.player, "place": row.place, "score": row.score, "out": row.out}
-            for row in self._briefing.view.standings
-        ]
-
-    @cached_property
-    def events(self) -> list[dict[str, Any]]:
-        """Those that this player remembers, oldest first, each with a `kind`."""
-        return [codec.dump(event) for event in self._briefing.view.memory.events]
-
-    @cached_property
-    def schema(self) -> dict[str, Any]:
-        """The JSON schema of a move."""
-        parts = self._briefing.menu.parts()
-        return _plain({"type": "object", "properties": parts, "additionalProperties": False})
-
-    def like(self, bot: str) -> dict[str, Any]:
-        """The move that this stock bot would make here."""
-        stock = find_bot(self._briefing.view.terms.game.name, bot, in_lab=True)
-        return _plain(stock.decide(self._briefing).move)
-
+# As many as a model gets.
+MOST_RETRIES: Final = 1
 
 Function = Callable[[Turn], Mapping[str, Any]]
 
@@ -87,25 +36,36 @@ class BotError(BadSetup):
 class OwnBot(Bot):
     """For one seat in one match, since it keeps that player's notes and chance."""
 
-    def __init__(self, kind: str, function: Function) -> None:
+    def __init__(self, kind: str, function: Function, persona: str = "") -> None:
         self._kind = kind
         self._function = function
+        self._persona = persona
         self._random: Random | None = None
         self._notes: dict[Any, Any] = {}
 
     def move(self, briefing: Briefing) -> Move:
+        return self.decide(briefing).move
+
+    def decide(self, briefing: Briefing) -> Reply:
         self._random = self._random or Random(briefing.seed)
-        turn = Turn(briefing, self._random, self._notes)
-        try:
-            move = self._function(turn)
-        except (Exception, SystemExit) as error:
-            raise self._error(turn, f"raised {_described(error)}", error) from error
-        if not isinstance(move, Mapping):
-            fault = f"returned {reprlib.repr(move)}. Return a dict; {{}} is the empty move."
-            raise self._error(turn, fault)
-        if problems := _problems(move, briefing.menu):
-            raise self._error(turn, f"made an illegal move: {problems[0]}")
-        return move
+        turn = Turn(briefing, self._random, self._notes, self._persona)
+        for retries in range(MOST_RETRIES + 1):
+            try:
+                move = self._function(turn)
+            except (Exception, SystemExit) as error:
+                raise self._error(turn, f"raised {_described(error)}", error) from error
+            if not isinstance(move, Mapping):
+                fault = f"returned {reprlib.repr(move)}. Return a dict; {{}} is the empty move."
+                turn.problems = [f"It {fault}"]
+            elif problems := turn.check(move):
+                fault, turn.problems = f"made an illegal move: {problems[0]}", problems
+            else:
+                return replace(legal_reply(move, briefing), retries=retries)
+            if not wants_retry(turn):
+                raise self._error(turn, fault)
+        # As for a model, the legal parts stand.
+        reply, _ = read_answer(move if isinstance(move, Mapping) else {}, briefing)
+        return replace(reply, default=Cause.ILLEGAL, retries=MOST_RETRIES)
 
     def _error(self, turn: Turn, fault: str, error: BaseException | None = None) -> BotError:
         place = ""
@@ -188,21 +148,3 @@ def _code_of(function: Function) -> Any:
 def _described(error: BaseException) -> str:
     reason = shortened(str(error), 300)
     return f"{type(error).__name__}{reason and ': '}{reason}".rstrip(".") + "."
-
-
-def _problems(move: Move, menu: Menu) -> list[str]:
-    """Unknown keys and missing parts count too. A match forgives them, which would hide a bug."""
-    checked = menu.check(move)
-    strange = [
-        f"this window takes {listed(menu.parts())}, not {excerpt(str(key))}."
-        for key, value in move.items()
-        if key not in checked.move and value not in (None, "", [], (), {})
-        if key not in menu.parts()
-    ]
-    return strange + checked.problems + (checked.omissions if move else [])
-
-
-def _plain(data: object) -> dict[str, Any]:
-    """A copy with no tuple or enum in it, which a bot is free to change."""
-    copy: dict[str, Any] = json.loads(json.dumps(data))
-    return copy

@@ -59,6 +59,12 @@ def file_path(typed: str) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
+def add_trace_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trace", type=file_path, metavar="FILE", help="keep every call to a model, one to a line"
+    )
+
+
 def add_lineup_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=listed(GAMES, "or")

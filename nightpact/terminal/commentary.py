@@ -18,7 +18,8 @@ from arena.ranking import Standing
 from arena.talk import Said
 from nightpact.matches.budget import SeatMeter
 from nightpact.matches.costs import costs
-from nightpact.matches.lineup import Lineup, SeatedMatch
+from nightpact.matches.lineup import Lineup
+from nightpact.matches.seating import SeatedMatch
 
 
 class Commentary:

@@ -9,12 +9,15 @@ from rich.text import Text
 from agents.contract import Reply
 from agents.llm.faults import Outage
 from arena.record import Record
-from nightpact.matches.lineup import Lineup, SeatedMatch, prove_models, random_seed
+from nightpact.matches.lineup import random_seed
 from nightpact.matches.runs import MOST_MATCHES, Run
+from nightpact.matches.seating import SeatedMatch, prove_models
+from nightpact.matches.trace import ELSEWHERE, Trace, tracing
 from nightpact.terminal import record_files
 from nightpact.terminal.arguments import (
     Parser,
     add_lineup_arguments,
+    add_trace_argument,
     file_path,
     lineup_from,
     whole_number,
@@ -33,6 +36,7 @@ def _parser() -> Parser:
         help="play the Nth match that `simulate` would, given the same arguments",
     )
     parser.add_argument("--out", type=file_path, metavar="FILE", help="write the record here")
+    add_trace_argument(parser)
     return parser
 
 
@@ -43,13 +47,26 @@ def main(arguments: Sequence[str]) -> None:
         fail("--match needs the run's --seed, which is the seed of its first record.")
     run = Run(lineup_from(given), str(random_seed() if seed is None else seed))
     run_seed = run.seed if match and match > 1 else None
-    with record_files.writing(out, run_seed=run_seed) if out else nullcontext() as write:
-        record = _play(run.lineup_of(match or 1), run.seed_of(match or 1))
+    number = match or 1
+    record_files.check_trace_path(given.trace, out)
+    with (
+        record_files.writing(out, run_seed=run_seed) if out else nullcontext() as write,
+        tracing(given.trace, run) if given.trace else nullcontext() as trace,
+    ):
+        if trace and trace.abandon(lambda other: False):
+            fail(f"{trace.path} holds the calls of a finished match. {ELSEWHERE}")
+        record = None
+        try:
+            record = _play(run, number, trace)
+        finally:
+            if trace and record is None:
+                trace.give_up(lambda other: True)
         if write:
             write(record.model_dump_json().encode())
 
 
-def _play(lineup: Lineup, seed: str) -> Record:
+def _play(run: Run, number: int, trace: Trace | None) -> Record:
+    lineup, seed = run.lineup_of(number), run.seed_of(number)
     console, warned = Console(), set()
 
     def warn(outage: Outage) -> None:
@@ -59,9 +76,12 @@ def _play(lineup: Lineup, seed: str) -> Record:
             console.print(Text(f"{outage} {patience}", "yellow"))
 
     with console.status("Trying the model") if lineup.models else nullcontext():
-        tests = prove_models(lineup, on_outage=warn)
+        tests = prove_models(lineup, on_outage=warn, trace=trace)
     console.print(Text(f"{lineup.terms.game.title}, seed {seed}", "bold"))
-    commentary, seated = Commentary(console, lineup), SeatedMatch(lineup, seed, on_outage=warn)
+    seated = SeatedMatch(
+        lineup, seed, on_outage=warn, trace=trace.of_match(number) if trace else None
+    )
+    commentary = Commentary(console, lineup)
     commentary.opening(seated.match.events)
     replies: list[tuple[str, Reply]] = []
     with console.status("Thinking") if lineup.models else nullcontext():

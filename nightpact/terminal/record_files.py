@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -128,3 +129,14 @@ def _numbered(file: TextIOWrapper) -> Iterator[tuple[int, str]]:
             return
         alone = False
         yield line, text
+
+
+def are_one_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def check_trace_path(trace: Path | None, *others: Path | None) -> None:
+    if trace and any(other and are_one_file(trace, other) for other in others):
+        raise BadSetup(f"{trace} is given for two things. Give --trace another path.")

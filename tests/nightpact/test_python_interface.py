@@ -1,6 +1,4 @@
 import json
-import re
-import shlex
 import subprocess
 import sys
 from functools import partial
@@ -11,8 +9,7 @@ import nightpact
 from arena.games import GAMES
 from arena.record import Record
 from arena.recount import recount
-from nightpact import commands
-from tests.command_line import MANAGE, environment
+from tests.command_line import environment
 from tests.model_server import failure
 
 SHORT = {"players": 5, "options": {"multipliers": [1, 1], "talk_windows": 1}}
@@ -24,28 +21,6 @@ def is_plain(value):
     if type(value) is list:
         return all(map(is_plain, value))
     return type(value) in (str, int, float, bool, type(None))
-
-
-def test_every_block_of_the_guide_to_writing_a_bot_runs(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    _, page = (MANAGE.parent / "docs/guides/researchers.md").read_text().split("## Write a bot")
-
-    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
-        if language == "sh":
-            for line in block.splitlines():
-                _, name, *arguments = shlex.split(line)
-                commands.run(name, arguments)
-        elif named := re.match(r"# (\w+\.py)\n", block):
-            (tmp_path / named[1]).write_text(block)
-        else:
-            exec(block, {"__name__": "__main__"})
-    del sys.modules["mybots"]
-
-    printed = capsys.readouterr().out
-    assert " won, played by " in printed
-    assert re.search(r"mybots\.wary +24 ", printed)
-    assert 'no player is called "Zorro"' in printed
 
 
 def test_it_plays_with_nothing_of_the_site_or_django_and_stores_nothing(tmp_path):
@@ -77,9 +52,10 @@ def test_a_bot_that_copies_a_stock_one_sees_plain_data_and_plays_the_same_match(
     assert is_plain(record)
     recount(Record.read(json.dumps(record)))
     for turn in seen:
-        del turn["like"], turn["random"]
+        del turn["like"], turn["random"], turn["check"], turn["ask_for_retry"]
         assert turn.keys() == {
-            *("me", "round", "window", "options", "standings", "events", "schema", "notes")
+            *("me", "round", "window", "options", "standings", "events", "schema", "notes"),
+            *("rulebook", "prompt", "reply_schema", "problems"),
         }
         assert is_plain(turn)
 

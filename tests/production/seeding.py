@@ -76,6 +76,26 @@ def seat_free_tables(count, **plan):
     return ids
 
 
+def seat_programs(count, **plan):
+    """Open tables of ten programs, on their first day: for each id, its seats' tokens."""
+    from tournament.accounts import tokens
+    from tournament.entries import entering
+    from tournament.launching import launcher
+    from tournament.tables.launch_terms import LaunchTerms
+
+    terms = LaunchTerms(name="The Cup", allows_programs=True, fee_cents=0, **plan)
+    organizer, seated = _organizer(), {}
+    for _ in range(count):
+        table = launcher.launch(organizer, terms)
+        seated[table.pk] = []
+        for name in NAMES[:10]:
+            (coach := _coach(name, table.pk)).save()
+            entering.enter(coach, table.pk, name=name, program=True)
+            seated[table.pk].append(tokens.issue_for_seat(coach, table.pk))
+    hang_up()
+    return seated
+
+
 def seat_cup(entries, *, seed, rounds=0, **plan):
     """The id of a full cup of bots, which starts in a day. With `rounds`, it begins a season."""
     from agents.bots import BOTS

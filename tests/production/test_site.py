@@ -3,7 +3,9 @@
 import json
 import re
 import subprocess
+import sys
 import threading
+import time
 from itertools import count
 
 import httpx2
@@ -195,3 +197,43 @@ def test_readiness_names_a_stalled_tick_and_a_missing_redis(site, postgres):
     site.redis.start()
     beat.start()
     site.wait_until_ready()
+
+
+def test_a_program_finishes_an_open_table_through_a_restart_of_the_site(site, organizer, tmp_path):
+    rules = {"rule_multipliers": "1, 2", "rule_talk_windows": "2", "rule_huddle_windows": "1"}
+    plan = {"allows_programs": "on", "move_time": "10 seconds", "model": ""}
+    path = launch(organizer, seats="5", house_seats="4", **plan, **rules)
+    coach = sign_up(site).open(f"{path}enter/").press("Pay", name="Zoë", program="on")
+    coach.follow("Get a token").press("Make the token")
+    starter = tmp_path / "starter.py"
+    # It thinks for long enough that the site goes down in the middle of a turn.
+    source = site.http.get(coach.page.find("a", string="starter.py")["href"]).text
+    starter.write_text(
+        source.replace("    view, parts =", "    time.sleep(0.5)\n    view, parts =")
+    )
+    variables = {
+        "NIGHTPACT_TOKEN": coach.sees("#secret"),
+        "SSL_CERT_FILE": str(site.nginx.folder / "fullchain.pem"),
+    }
+    address = coach.sees("#starter .hash").split()[-1]
+
+    with subprocess.Popen(
+        [sys.executable, "-I", starter, address], env=variables, stdout=subprocess.PIPE, text=True
+    ) as program:
+        try:
+            assert any(line.startswith("Round 1") for line in program.stdout)
+            for process in site.processes:
+                process.kill()
+            time.sleep(11)
+            for process in site.processes:
+                process.start()
+            site.wait_until_ready()
+            printed, _ = program.communicate(timeout=120)
+        finally:
+            program.kill()
+
+    record = site.http.get(f"/api/v1{path}record/").json()
+    assert "No answer" in printed
+    assert "Zoë took place" in printed
+    assert not any(window["defaults"] for window in record["windows"])
+    assert "Programs were given" in coach.open(path).sees()

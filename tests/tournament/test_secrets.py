@@ -21,10 +21,11 @@ from tests.model_server import KEY, failure, willing
 from tests.tournament import playing
 from tests.tournament.clubs.making import club_of, enter_crowd, season_at
 from tests.tournament.playing import SHORT, enter, fresh, person, say, seat_of, work
+from tests.tournament.programs.playing import open_table
 from tournament.accounts import tokens
 from tournament.accounts.permissions import set_organizer
 from tournament.clubs import management
-from tournament.coaching import character, plans, post_mortems, rehearsals
+from tournament.coaching import character, order_editing, plans, post_mortems, rehearsals
 from tournament.cups.models import CupStep
 from tournament.entries import entering
 from tournament.money.balances import top_ups_at
@@ -79,7 +80,7 @@ FIELDS = {
     "invitation": "a guess",
     "url": "https://hooks.invalid/",
     "time_zone": "UTC",
-    **{"entries": 40, "rounds": 2, "tournament": 1},
+    **{"entries": 40, "rounds": 2, "tournament": 1, "turn": 1, "move": {}},
     **dict.fromkeys(("ready", "pinned", "hidden", "repeats", "on"), True),
 }
 # Other points of view that an address offers.
@@ -95,6 +96,8 @@ QUERIES = {
 SCHEMA = "api/v1/schema/"
 # These have a walk of their own, which also takes a cup and its heat through every table's routes.
 OF_CLUBS = re.compile(r"<(club|cup|season)_id>")
+# Under `seat/`, but they reach the account's money or its saved agents.
+BEYOND_THE_SEAT = ("checkout/", "lessons/", "save/", "sparrings/")
 PARAMETER = re.compile(r"<(\w+)>")
 
 
@@ -210,7 +213,7 @@ class Walk:
 
     def writes(self, route, view):
         if not route.startswith("api/"):
-            yield "POST", FIELDS | {"digest": self.parameters["digest"][0]}
+            yield "POST", FIELDS | {"digest": self.parameters["digest"][0], "move": ""}
             return
         operations = self.document["paths"].get("/" + PARAMETER.sub(r"{\1}", route), {})
         for method in ("post", "put", "patch", "delete"):
@@ -462,6 +465,65 @@ def test_nor_does_any_route_of_a_club_its_season_its_cup_or_a_heat(
     walk.everywhere(cup, Phase.HEATS)
 
     assert not walk.faults, "\n".join(walk.faults)
+
+
+def test_a_seats_token_sees_and_changes_nothing_but_that_seat(
+    walk, client, organizer, coach, rival
+):
+    """Outside its seat, every reply must be a stranger's, though the account has every power."""
+    set_organizer(coach, allowed=True)
+    club = club_of(coach)
+    saved = editing.create_agent(coach, name="Marlowe", persona=marked("saved"), playbooks={})
+    elsewhere, _ = open_table(coach, coach, club=club.pk)
+    table, program, rivals = open_table(organizer, coach, rival)
+    for user, at, what in (
+        (coach, table, "own"),
+        (rival, table, "rival"),
+        (coach, elsewhere, "other"),
+    ):
+        order = order_editing.write_order(user, at.pk, marked(what))
+    playing.dusk(table)
+    work()
+    house = table.seats.filter(coach=None).first().name
+    rivals.send({"say": [{"to": [house], "text": marked("whisper")}], "thought": marked("thought")})
+    program.step()
+    rivals.send({"say": [{"to": "all", "text": marked("sealed")}]})
+    names = {name for route, _ in routes() for name in PARAMETER.findall(route)}
+    parameters = dict.fromkeys(names, (1,)) | {
+        "table_id": [table.pk, elsewhere.pk],
+        "order_id": [order.pk],
+        "agent_id": [saved.pk],
+        "club_id": [club.pk],
+        "token_id": [coach.tokens.last().pk],
+        "username": ["coach"],
+        "game": ["pact"],
+        "key": ["unknown"],
+    }
+    walk.parameters, seen, own = parameters, "", f"/api/v1/tournaments/{table.pk}/seat/"
+
+    for route, view in routes():
+        is_api = route.startswith("api/")
+        for address in addresses(route, view, parameters) if route != SCHEMA else ():
+            reply = program.api.get(f"{address}?wait=0")
+            seen += reply.getvalue().decode(errors="replace")
+            is_own = address.startswith(own) and address.removeprefix(own) not in BEYOND_THE_SEAT
+            if is_api and not is_own and "docs" not in route:
+                strangers = client.get(f"{address}?wait=0")
+                if strangers.status_code == 401:
+                    assert reply.status_code == 403, address
+                else:
+                    assert reply.content == strangers.content, address
+            for method, body in walk.writes(route, view) if is_api else ():
+                if address == own or not is_own:
+                    with changes() as made:
+                        status = program.api.generic(
+                            method, address, json.dumps(body), "application/json"
+                        ).status_code
+                    assert (status, made) == (403, []), f"{method} {address}"
+
+    hidden = [marked(what) for what in ("rival", "other", "whisper", "thought", "sealed", "saved")]
+    assert marked("own") in seen
+    assert [text for text in (*hidden, coach.email, table.match.seed) if text in seen] == []
 
 
 def test_a_route_with_a_parameter_that_the_walk_does_not_know_fails_it():

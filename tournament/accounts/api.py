@@ -79,7 +79,7 @@ class Tokens(Accounts):
         many=True,
     )
     def get(self, request: Caller) -> object:
-        return request.user.tokens.all()
+        return request.user.tokens.select_related("seat")
 
 
 class Token(Accounts):

@@ -20,6 +20,8 @@ class User(AbstractUser):
 class Token(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=60)
+    # If set, it acts for this seat alone, and is a stranger everywhere else.
+    seat = models.OneToOneField("tournament.Seat", models.CASCADE, null=True, related_name="token")
     # The token has 256 random bits, so a slow hash would add nothing.
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)

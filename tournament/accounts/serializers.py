@@ -19,5 +19,8 @@ class Me(Shape):
 class Token(Shape):
     id = s.IntegerField()
     name = s.CharField()
+    tournament = s.IntegerField(
+        source="seat.tournament_id", allow_null=True, help_text="If it is limited to a seat there."
+    )
     created_at = s.DateTimeField()
     last_used_at = s.DateTimeField(allow_null=True)

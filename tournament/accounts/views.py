@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST, require_safe
 from tournament.accounts import own_data, preferences
 from tournament.accounts.forms import ClosingForm, PreferencesForm, TokenForm
 from tournament.accounts.models import User
-from tournament.accounts.tokens import MOST_TOKENS, issue, revoke
+from tournament.accounts.tokens import MOST_TOKENS, account_tokens, issue, revoke
 from tournament.money import balances, ledger
 from tournament.notices.mail import UNSUBSCRIBE_SALT
 from tournament.tables.overview import seats_of, tables_of
@@ -103,7 +103,9 @@ def tokens(request: SignedInRequest) -> HttpResponse:
         form, secret = TokenForm(), form.outcome
         has_acted(request, tell_a_twin=MADE_ALREADY)
     context = {"form": form, "secret": secret, "tokens": request.user.tokens.all()}
-    return render(request, "accounts/tokens.html", context | {"most_tokens": MOST_TOKENS})
+    has_room = account_tokens(request.user).count() < MOST_TOKENS
+    context |= {"most_tokens": MOST_TOKENS, "has_room": has_room}
+    return render(request, "accounts/tokens.html", context)
 
 
 @require_POST

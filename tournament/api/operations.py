@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache, wraps
 from http import HTTPStatus
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar, Final, NoReturn
 
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema, inline_serializer
@@ -13,6 +13,7 @@ from rest_framework.exceptions import (
     AuthenticationFailed,
     NotAuthenticated,
     NotFound,
+    PermissionDenied,
     ValidationError,
 )
 from rest_framework.fields import URLField
@@ -47,6 +48,8 @@ class Public(APIView):
     tag: ClassVar[str] = "watching"
     # For the shape of a page's rows. A handler may set it.
     context: dict[str, Any] = {}
+    # The methods in which a seat's token acts for its owner. In any other, it is a stranger's.
+    for_a_seats_token: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
         extend_schema(tags=[cls.tag])(cls)
@@ -54,10 +57,17 @@ class Public(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         try:
             super().initial(request, *args, **kwargs)
-        except (AuthenticationFailed, NotAuthenticated):
+        except (AuthenticationFailed, NotAuthenticated, PermissionDenied):
             # The framework counts only the requests that it lets in.
             self.check_throttles(request)
             raise
+
+    def permission_denied(
+        self, request: Request, message: str | None = None, code: str | None = None
+    ) -> NoReturn:
+        if request.auth and not request.user.is_authenticated:
+            message = "That token is limited to one seat. This takes one of your account's."
+        super().permission_denied(request, message, code)
 
 
 class Private(Public):
@@ -70,6 +80,12 @@ class Accounts(Private):
 
 class Coaching(Private):
     tag = "coaching"
+
+
+class AtTheSeat(Coaching):
+    """It reads and changes nothing but the caller's seat at this table."""
+
+    for_a_seats_token = ("GET", "HEAD", "POST", "PUT", "DELETE")
 
 
 class Organizing(Private):

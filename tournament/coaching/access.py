@@ -49,6 +49,12 @@ def require_a_reader(seat: Seat) -> None:
         raise Refusal(f"{seat.name} is a bot and can't read. Change its temperament instead.")
 
 
+def refuse_a_program(seat: Seat) -> None:
+    """For whatever calls the agent. The site never calls a program."""
+    if seat.is_program:
+        raise Refusal(f"Your own program plays {seat.name}, and the site can't call it.")
+
+
 def access_order(own_seat: Seat, order_id: int) -> Order:
     return get_object_or_404(own_seat.orders.exclude(state=Order.State.DELETED), pk=order_id)
 

@@ -8,7 +8,7 @@ from rest_framework import serializers as s
 from agents.orders import LONGEST_PLAN, MOST_PLAN_LINES
 from arena.red_lines import MOST_CONDITIONS
 from tournament.api.fields import Count, Input, Line, Prose
-from tournament.api.operations import Caller, Coaching, Handler, Seen, calls, operation
+from tournament.api.operations import AtTheSeat, Caller, Handler, Seen, calls, operation
 from tournament.coaching import (
     character,
     chat,
@@ -72,7 +72,7 @@ class RedLine(Input):
         return player or ""
 
 
-class Messages(Coaching):
+class Messages(AtTheSeat):
     post = changes(
         chat.send_message,
         "Send your agent a message",
@@ -88,36 +88,36 @@ class Messages(Coaching):
         return chat.messages_of(access_own_seat(request.user, table_id))
 
 
-class Message(Coaching):
+class Message(AtTheSeat):
     @operation("Get a message and its answer", gives=serializers.Message)
     def get(self, request: Caller, table_id: int, message_id: int) -> object:
         messages = chat.messages_of(access_own_seat(request.user, table_id))
         return get_object_or_404(messages, pk=message_id)
 
 
-class KeepMessage(Coaching):
+class KeepMessage(AtTheSeat):
     post = changes(order_editing.keep_as_written, "Make a whole message an order")
 
 
-class OfferedLines(Coaching):
+class OfferedLines(AtTheSeat):
     post = changes(red_lines.draw_offered, "Draw the red lines that were offered for a message")
 
 
-class UnreadMessage(Coaching):
+class UnreadMessage(AtTheSeat):
     delete = changes(
         order_editing.delete_unread, "Let no order come of a message that is still unread"
     )
 
 
-class Persona(Coaching):
+class Persona(AtTheSeat):
     delete = changes(character.delete_persona, "Delete your agent's persona")
 
 
-class Notes(Coaching):
+class Notes(AtTheSeat):
     delete = changes(character.delete_notes, "Delete your agent's notes")
 
 
-class Orders(Coaching):
+class Orders(AtTheSeat):
     post = changes(
         order_editing.write_order,
         "Write an order",
@@ -131,7 +131,7 @@ class Orders(Coaching):
         return order_list(access_own_seat(request.user, table_id))
 
 
-class SetAside(Coaching):
+class SetAside(AtTheSeat):
     delete = changes(order_editing.clear_set_aside, "Clear the orders that were set aside")
 
     @operation("List the orders that were set aside", gives=serializers.Order, paged=True)
@@ -139,20 +139,20 @@ class SetAside(Coaching):
         return order_list(access_own_seat(request.user, table_id)).set_aside
 
 
-class Order(Coaching):
+class Order(AtTheSeat):
     put = changes(order_editing.edit_order, "Reword an order", takes=Text)
     delete = changes(order_editing.delete_order, "Delete an order")
 
 
-class PinOrder(Coaching):
+class PinOrder(AtTheSeat):
     put = changes(order_editing.pin_order, "Pin or unpin an order", takes=Pin)
 
 
-class RestoreOrder(Coaching):
+class RestoreOrder(AtTheSeat):
     post = changes(order_editing.restore_order, "Put an order back on the list")
 
 
-class NightPlan(Coaching):
+class NightPlan(AtTheSeat):
     put = changes(plans.write_plan, "Write the plan for the coming night", takes=NightPlanText)
     delete = changes(plans.delete_plan, "Delete the plan for the coming night")
 
@@ -161,20 +161,20 @@ class NightPlan(Coaching):
         return plans.plan_of(access_own_seat(request.user, table_id))
 
 
-class OffThePlan(Coaching):
+class OffThePlan(AtTheSeat):
     delete = changes(plans.clear_plan_set_aside, "Clear the lines that came off the plan")
 
 
-class RedLines(Coaching):
+class RedLines(AtTheSeat):
     get = calls(own_corner, "List your red lines", gives=serializers.RedLines)
     post = changes(red_lines.draw, "Draw a red line", takes=RedLine)
 
 
-class EraseRedLine(Coaching):
+class EraseRedLine(AtTheSeat):
     post = changes(red_lines.erase, "Erase a red line", takes=RedLine)
 
 
-class RedLineFirst(Coaching):
+class RedLineFirst(AtTheSeat):
     post = changes(red_lines.put_first, "Put a red line first", takes=RedLine)
 
 
@@ -194,31 +194,31 @@ class Trial(Input):
     sample = {}
 
 
-class SeatTemperament(Coaching):
+class SeatTemperament(AtTheSeat):
     put = changes(character.set_temperament, "Change your bot's temperament", takes=Temperament)
 
 
-class Events(Coaching):
+class Events(AtTheSeat):
     @operation("Follow what your agent hears", query=After, gives=Feed)
     def get(self, request: Caller, table_id: int, cursor: Cursor) -> object:
         seat = access_own_seat(request.user, table_id)
         return feed(Viewpoint.of_agent(seat.tournament, seat), cursor)
 
 
-class Debriefs(Coaching):
+class Debriefs(AtTheSeat):
     @operation("List your debriefs", gives=serializers.Debrief, many=True)
     def get(self, request: Caller, table_id: int) -> object:
         debriefs = reversed(own_corner(request.user, table_id).debriefs)
         return [{"night": night, "debrief": debrief} for night, debrief in debriefs]
 
 
-class Scouting(Coaching):
+class Scouting(AtTheSeat):
     @operation("List the dossiers on your rivals", gives=serializers.Dossier, many=True)
     def get(self, request: Caller, table_id: int) -> object:
         return scout(access_own_seat(request.user, table_id))
 
 
-class PostMortems(Coaching):
+class PostMortems(AtTheSeat):
     post = calls(
         post_mortems.ask,
         "Ask your agent about a match that it has left",
@@ -234,7 +234,7 @@ class PostMortems(Coaching):
         return post_mortems.post_mortems_of(access_own_seat(request.user, table_id))
 
 
-class SealedOrders(Coaching):
+class SealedOrders(AtTheSeat):
     @operation(
         "List your orders as the chain holds them", gives=serializers.SealedOrders, many=True
     )
@@ -242,7 +242,7 @@ class SealedOrders(Coaching):
         return access_own_seat(request.user, table_id).frozen_orders.all()
 
 
-class Rehearsals(Coaching):
+class Rehearsals(AtTheSeat):
     get = calls(own_corner, "List your rehearsals", gives=serializers.Rehearsals)
     post = changes(
         rehearsals.rehearse,
@@ -254,7 +254,7 @@ class Rehearsals(Coaching):
     )
 
 
-class Rehearsal(Coaching):
+class Rehearsal(AtTheSeat):
     @operation("Get a rehearsal as far as it has got", gives=serializers.Rehearsed)
     def get(self, request: Caller, table_id: int, rehearsal_id: int) -> object:
         rehearsal = access_rehearsal(access_own_seat(request.user, table_id), rehearsal_id)

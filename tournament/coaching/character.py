@@ -4,7 +4,7 @@ from agents.bots import BOTS, find_bot
 from arena.errors import BadSetup
 from arena.text import listed
 from tournament.accounts.models import User
-from tournament.coaching.access import by_day
+from tournament.coaching.access import by_day, refuse_a_program
 from tournament.common.errors import Refusal
 from tournament.tables.access import access_own_seat
 from tournament.tables.models import Phase, Seat
@@ -25,6 +25,7 @@ def read_temperament(game: str, typed: str, field: str = "temperament") -> str:
 
 def set_temperament(coach: User, table_id: int, temperament: str) -> None:
     with by_day(coach, table_id) as seat:
+        refuse_a_program(seat)
         if not seat.temperament:
             raise Refusal(f"{seat.name} plays on a model. Coach it by talking to it.")
         seat.temperament = read_temperament(seat.tournament.game_name, temperament)

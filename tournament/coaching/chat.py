@@ -16,7 +16,7 @@ from agents.llm.probe import check_alive
 from arena.text import harmless
 from tournament.accounts.models import User
 from tournament.coaching import folding, plans
-from tournament.coaching.access import by_day, require_a_reader
+from tournament.coaching.access import by_day, refuse_a_program, require_a_reader
 from tournament.coaching.character import notes_of
 from tournament.coaching.debriefs import debriefs_of
 from tournament.coaching.models import Answer, Message
@@ -58,6 +58,7 @@ def send_message(coach: User, table_id: int, text: str) -> Message:
     text = read_message(text)
     with by_day(coach, table_id) as seat:
         require_a_reader(seat)
+        refuse_a_program(seat)
         now = timezone.now()
         recent = seat.messages.filter(sent_at__gt=now - timedelta(minutes=1))
         if recent.count() >= MESSAGES_A_MINUTE:

@@ -73,6 +73,8 @@ class Corner:
     @cached_property
     def first_steps(self) -> FirstSteps | None:
         seat, table = self.seat, self.seat.tournament
+        if seat.is_program:
+            return None
         needs_an_order = not (seat.temperament or self.orders.at_dusk)
         first = table.game.red_lines.first
         lines = [first] if first and table.allows_red_lines and not seat.red_lines else []

@@ -30,7 +30,7 @@ _POST_MORTEMS: Final = PostMortem.objects.select_related("seat__tournament")
 
 def can_look_back(seat: Seat) -> bool:
     table = seat.tournament
-    return not seat.temperament and table.names_are_public and (seat.out or table.is_over)
+    return bool(seat.model) and table.names_are_public and (seat.out or table.is_over)
 
 
 def post_mortems_of(seat: Seat) -> QuerySet[PostMortem]:
@@ -41,6 +41,8 @@ def post_mortems_of(seat: Seat) -> QuerySet[PostMortem]:
 def why_no_question(seat: Seat) -> str | None:
     if seat.temperament:
         return f"{seat.name} is a bot and can't talk. Its debriefs say why it chose as it did."
+    if seat.is_program:
+        return f"Your own program plays {seat.name}, and the site can't call it."
     if not can_look_back(seat):
         return "This opens once your agent has played, and is out or the match is over."
     if seat.postmortems.filter(done_at=None).exists():

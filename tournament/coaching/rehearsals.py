@@ -21,7 +21,7 @@ from arena.rehearsal import rehearsal_of
 from arena.text import harmless
 from nightpact.names import with_stand_ins
 from tournament.accounts.models import User
-from tournament.coaching.access import by_day
+from tournament.coaching.access import by_day, refuse_a_program
 from tournament.coaching.character import read_temperament
 from tournament.coaching.chat import read_message
 from tournament.coaching.frozen_orders import coaching_now
@@ -49,6 +49,7 @@ def rehearse(
     draft = read_message(text) if harmless(text) else ""
     with by_day(coach, table_id) as seat:
         table = seat.tournament
+        refuse_a_program(seat)
         if (draft and seat.temperament) or (temperament and not seat.temperament):
             raise Refusal("A bot can try only a temperament, and a model only a message.")
         temperament = (

@@ -30,7 +30,8 @@ class Seat(Shape):
 
 class SeatDetail(Seat):
     persona = s.CharField()
-    temperament = s.CharField(help_text="Empty for a model agent.")
+    temperament = s.CharField(help_text="Empty for a model agent or a program.")
+    program = s.BooleanField(source="is_program", help_text="If so, move at `seat/turn/`.")
     agent = s.IntegerField(source="saved_agent_id", allow_null=True, help_text="Of `me/agents/`.")
     shares_thoughts = s.BooleanField()
     shares_coaching = s.BooleanField()

@@ -14,6 +14,7 @@ from tournament.lifecycle import api as lifecycle
 from tournament.money import api as money
 from tournament.organizing import api as organizing
 from tournament.practice import api as practice
+from tournament.programs import api as programs
 from tournament.ratings import api as ratings
 from tournament.saved_agents import api as saved_agents
 from tournament.seasons import api as seasons
@@ -49,6 +50,7 @@ seat_patterns = [
     path("checkout/", entries.Checkout.as_view()),
     path("temperament/", coaching.SeatTemperament.as_view()),
     path("ready/", lifecycle.Ready.as_view()),
+    path("turn/", programs.SeatTurn.as_view()),
     path("events/", coaching.Events.as_view()),
     path("debriefs/", coaching.Debriefs.as_view()),
     path("sealed-orders/", coaching.SealedOrders.as_view()),

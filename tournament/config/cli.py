@@ -21,8 +21,11 @@ usage: nightpact COMMAND [--help]
   play         play one match in the terminal
   simulate     play many matches, and write one record a line
   report       sum up a file of records: who wins, and whether the table is fair
+  compare      test whether two kinds of seat differ, on the same seeds
+  export       write a file of records as tables of seats, moves, messages and claims
   recount      check a record's chain, and that its moves give its result
   irc          host Trust in an IRC channel
+  mcp          let an assistant watch, coach and play, through the API
   organizer    let an account launch tournaments
   audit        check that the books balance
   cancel       cancel a tournament; every fee is refunded, or owed back

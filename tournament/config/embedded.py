@@ -24,7 +24,6 @@ from tournament.lifecycle.scheduler import Beat
 T = TypeVar("T")
 
 HOST: Final = "127.0.0.1"
-WEB_THREADS: Final = 16
 MOST_CONNECTIONS: Final = 500
 
 
@@ -56,7 +55,7 @@ def served_site(port: int) -> Iterator[BaseWSGIServer]:
         get_wsgi_application(),
         host=HOST,
         port=port,
-        threads=WEB_THREADS,
+        threads=settings.WORKING_THREADS + settings.WAITING_PROGRAMS,
         connection_limit=MOST_CONNECTIONS,
         asyncore_use_poll=True,
         # A little over Django's own limit, whose refusal is the clearer.

@@ -98,6 +98,11 @@ else:
 # How late a signed-in reader's poll may learn of a change. With 0, each poll reads its table.
 GLANCE_SECONDS = 0 if EMBEDDED else 1
 
+# For each web process: the requests that work at once, and the programs that may wait for a turn.
+# The web server must have a thread for each of both.
+WORKING_THREADS = 4 if production else 16
+WAITING_PROGRAMS = production.waiting_programs if production else 100
+
 # Jobs
 
 LEASE_SECONDS = site.lease_seconds
@@ -149,6 +154,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "tournament.web.working_threads.few_at_work",
     "tournament.outages.presence.NoteVisits",
     "django.middleware.security.SecurityMiddleware",
     "tournament.watching.tickets.answer_tickets",
@@ -280,6 +286,7 @@ SPECTACULAR_SETTINGS = {
         "SeatStateEnum": "tournament.tables.models.Seat.State",
         "OrderStateEnum": "tournament.coaching.models.Order.State",
         "HookKindEnum": "tournament.clubs.models.Hook.Kind",
+        "TurnStatusEnum": "tournament.programs.turns.Status",
         "PayoutStateEnum": "tournament.money.models.Payout.State",
     },
 }

@@ -15,6 +15,7 @@ from tournament.money import views as money
 from tournament.organizing import views as organizing
 from tournament.outages import views as outages
 from tournament.practice import views as practice
+from tournament.programs import views as programs
 from tournament.ratings import views as ratings
 from tournament.saved_agents import views as saved_agents
 from tournament.seasons import views as seasons
@@ -55,6 +56,7 @@ seat_patterns = [
     path("post-mortem/", coaching.post_mortem, name="post_mortem"),
     path("lesson/", saved_agents.keep_lesson, name="keep_lesson"),
     path("save/", saved_agents.save_seat, name="save_seat"),
+    path("token/", programs.seat_token, name="seat_token"),
     path("spar/", practice.spar_seat, name="spar_seat"),
 ]
 

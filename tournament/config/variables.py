@@ -161,6 +161,8 @@ class Production(Public):
     """For the site on PostgreSQL and Redis."""
 
     connections: Count = _count("NIGHTPACT_CONNECTIONS", 6, least=2)
+    # None by default, since a web server may have been started with only a few threads.
+    waiting_programs: Count = _count("NIGHTPACT_WAITING_PROGRAMS", 0, least=0)
 
     @property
     def database(self) -> dict[str, Any]:

@@ -33,10 +33,11 @@ from tournament.tables.models import Phase, Seat, Tournament
 _OF_THE_CUP: Final = (
     *("organizer_id", "club_id", "invitation", "game_name", "rules_version", "options", "model"),
     *("pace", "day_length", "night_length", "allows_red_lines", "rehearsals", "scouting"),
+    *("allows_programs", "move_time"),
 )
 # An agent takes these from one heat to the next.
 _OF_THE_AGENT: Final = (
-    *("coach_id", "name", "name_hidden", "emblem", "persona", "temperament"),
+    *("coach_id", "name", "name_hidden", "emblem", "persona", "temperament", "is_program"),
     *("saved_agent_id", "agent_version_id", "last_saved", "shares_thoughts"),
 )
 

@@ -22,7 +22,8 @@ class Entry(Input):
     name = Line(required=False, help_text="Needed without `agent`.")
     keep = s.BooleanField(required=False, help_text="Save a new agent for later tables.")
     persona = Prose(required=False, allow_blank=True, help_text="At a table on a model.")
-    temperament = Line(required=False, allow_blank=True, help_text="Needed at a table of bots.")
+    temperament = Line(required=False, allow_blank=True, help_text="Needed for a bot.")
+    program = s.BooleanField(required=False, help_text="At an open table: your program plays.")
     shares_thoughts = s.BooleanField(required=False)
     wait = s.BooleanField(required=False, help_text="If it is full, join the waiting list.")
     invitation = Line(required=False, allow_blank=True)
@@ -43,6 +44,8 @@ class Sharing(Input):
 
 
 class Seat(Coaching):
+    for_a_seats_token = ("GET", "HEAD")
+
     post = calls(
         entering.enter,
         "Enter a tournament",

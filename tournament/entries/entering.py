@@ -36,6 +36,7 @@ def enter(
     keep: bool = False,
     persona: str = "",
     temperament: str = "",
+    program: bool = False,
     shares_thoughts: bool = False,
     invitation: str = "",
     wait: bool = False,
@@ -44,7 +45,8 @@ def enter(
     full, a place on its waiting list.
 
     Asking again gives the same seat and costs nothing. A saved `agent` brings whatever isn't
-    given. Without one, `keep` saves the new agent for later tables.
+    given. Without one, `keep` saves the new agent for later tables. With `program`, at an open
+    table, the coach's own program makes its moves.
     """
     with locked_table(table_id) as table:
         if seat := entered_seats(table).filter(coach=coach).first():
@@ -53,10 +55,10 @@ def enter(
         series.lock_series(table)
         taken = list(entered_seats(table).values_list("name", flat=True))
         _check_may_enter(coach, table, invitation, entered=len(taken), wait=wait)
-        seat = seating.new_seat(table, coach, agent, name, persona, temperament)
+        seat = seating.new_seat(table, coach, agent, name, persona, temperament, program=program)
         seat.name = _admitted(table, seat.name, seat.persona, taken)
         seat.shares_thoughts = shares_thoughts
-        if table.model:
+        if seat.model:
             seat.persona = seat.persona or stock_persona(len(taken))
         if len(taken) >= table.coach_seats:
             seat.state = Seat.State.WAITING

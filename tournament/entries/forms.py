@@ -12,6 +12,14 @@ from tournament.tables.models import Tournament
 from tournament.web.forms import CountField, LineField, ProseField, ServiceForm
 
 
+def program_field() -> forms.BooleanField:
+    return forms.BooleanField(
+        label="My own program plays this seat",
+        required=False,
+        help_text="Your corner then gives you a token for it, and a program to start from.",
+    )
+
+
 class EntryForm(ServiceForm):
     name = LineField(
         label="Your agent's name",
@@ -20,6 +28,8 @@ class EntryForm(ServiceForm):
 
     def __init__(self, table: Tournament, *args: Any, can_keep: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if table.allows_programs:
+            self.fields["program"] = program_field()
         if table.model:
             self.fields["persona"] = ProseField(
                 max_length=LONGEST_PERSONA,
@@ -30,6 +40,7 @@ class EntryForm(ServiceForm):
             self.fields["shares_thoughts"] = thoughts_field()
         else:
             self.fields["temperament"] = temperament_field(table.game_name)
+            self.fields["temperament"].required = not table.allows_programs
         if can_keep:
             self.fields["keep"] = forms.BooleanField(
                 label="Keep this agent for later tables", required=False, initial=True
@@ -40,6 +51,7 @@ class SavedEntryForm(ServiceForm):
     """For a saved agent's button. Its other field is shown only if the entry is refused."""
 
     agent = CountField(min_value=0, max_value=LARGEST, widget=forms.HiddenInput)
+    program = forms.BooleanField(required=False, widget=forms.HiddenInput)
     name = LineField(
         label="Its name at this table",
         required=False,

@@ -23,6 +23,7 @@ from tournament.tables.launch_terms import (
     MOST_ENTRIES,
     TERMS,
     USUAL_DAY,
+    USUAL_MOVE_TIME,
     LaunchTerms,
 )
 from tournament.tables.models import Currency, Pace, Tournament
@@ -118,6 +119,9 @@ def _table_for(terms: LaunchTerms) -> Tournament:
             " pace.",
             field="night_length",
         )
+    if terms.move_time is not None and not terms.allows_programs:
+        raise Refusal("This is for an open table. Make it one, or clear this.", field="move_time")
+    usual_move = USUAL_MOVE_TIME if terms.allows_programs else None
     usual_night = CLASSIC_NIGHT if terms.pace == Pace.CLASSIC else None
     usual_house = Tournament.House.MODEL if terms.house_models else Tournament.House.BOTS
     # With no coaches, nobody would play on `terms.model`, so the table takes one of the house's.
@@ -140,6 +144,7 @@ def _table_for(terms: LaunchTerms) -> Tournament:
         "house_models": list(terms.house_models),
         "day_length": USUAL_DAY[Pace(terms.pace)] if terms.day_length is None else terms.day_length,
         "night_length": usual_night if terms.night_length is None else terms.night_length,
+        "move_time": usual_move if terms.move_time is None else terms.move_time,
         "deadline": terms.starts_at,
         "invitation": secrets.token_urlsafe(16) if by_invitation else "",
     }

@@ -54,7 +54,8 @@ def publish(
         if not (0 <= number < len(record.windows) and player in record.players):
             raise Refusal(f"The record has no {excerpt(player)} in window {number}, to think.")
     if not record.heads:
-        record = match.record().model_copy(update={"seats": record.seats, "labels": record.labels})
+        unchained = {name: getattr(record, name) for name in ("seats", "labels", "given", "open")}
+        record = match.record().model_copy(update=unchained)
     with transaction.atomic():
         known = Tournament.objects.filter(is_published=True, head=record.heads[-1]).first()
         return known or _store(record, match.terms, name, thoughts)
@@ -92,6 +93,7 @@ def _store(record: Record, terms: Terms, name: str, thoughts: Thoughts) -> Tourn
             name=name,
             organizer=publisher,
             is_published=True,
+            allows_programs=record.open,
             game_name=terms.game.name,
             rules_version=terms.game.version,
             options=terms.options.model_dump(mode="json"),
@@ -157,6 +159,8 @@ def _seat(table: Tournament, record: Record, player: str) -> Seat:
     if plays.partition(":")[0] == LLM:
         seat.house_model = shortened(plays.partition(":")[2], LONGEST_NAME) or "a language model"
         table.model = table.model or seat.house_model
+    elif plays == Seat.PROGRAM:
+        seat.is_program = True
     elif plays in (Seat.ANY_BOT, *(bot.name for bot in BOTS[table.game_name])):
         seat.temperament = plays
     else:

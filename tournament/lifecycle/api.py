@@ -3,7 +3,7 @@
 from rest_framework import serializers as s
 
 from tournament.api.fields import Count, Input
-from tournament.api.operations import Coaching
+from tournament.api.operations import AtTheSeat
 from tournament.coaching.api import changes
 from tournament.lifecycle import phases
 
@@ -15,5 +15,5 @@ class Readiness(Input):
     sample = {"night": 1, "ready": True}
 
 
-class Ready(Coaching):
+class Ready(AtTheSeat):
     put = changes(phases.set_ready, "Say that you are ready for the night", takes=Readiness)

@@ -18,7 +18,7 @@ from tournament.jobs import leases, queue
 from tournament.lifecycle import admission, house, series
 from tournament.money import payouts, refunds
 from tournament.money.models import Payment
-from tournament.nights import windows
+from tournament.nights import program_moves, windows
 from tournament.nights.briefings import OpenWindow
 from tournament.nights.models import Window
 from tournament.notices import mail, posts
@@ -44,8 +44,11 @@ def advance(table: LockedTable) -> None:
 
 
 def finish_window(table: LockedTable, playing: OpenWindow) -> None:
-    """Close the runner's window, now that every move is in, without reading it again."""
+    """Close the runner's window without reading it again, unless a program has yet to move."""
     window = playing.window
+    if program_moves.wait_for_programs(table, playing):
+        retries.note_success(table, window)
+        return
     if not leases.release(window, done_at=timezone.now(), failures=0, failing_since=None):
         return
     retries.note_success(table, window)
@@ -174,6 +177,7 @@ def _close_if_due(table: LockedTable) -> bool:
     window = current_window(table)
     assert window, "A night always has one window open."
     window.tournament = table
+    program_moves.wake_if_all_have_moved(table, window)
     return bool(window.done_at) and _close(table, OpenWindow(window))
 
 

@@ -24,6 +24,8 @@ class Window(Job):
     actors = models.JSONField()
     ends_night = models.BooleanField()
     opens_at = models.DateTimeField()
+    # When a program's move is late, at an open table. Downtime and pauses move it.
+    due_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
     # Secrets included: read them only through the arena's filter.
     events = models.JSONField(default=list)

@@ -50,7 +50,7 @@ _turns: Final = Semaphore(2)
 
 
 def play_window(window_id: int, finish: Callable[[LockedTable, OpenWindow], None]) -> None:
-    """`finish` is called once every move is in, to close the window and move the table on."""
+    """`finish` is called once every bot and model has moved, to move the table on."""
     with leases.claim(_WINDOWS, window_id) as window:
         if window:
             with retries.retried(window), _taking_a_turn():
@@ -80,7 +80,7 @@ class Runner:
             self._ask([meter for meter in meters if meter.seat.pk not in self.playing.decisions])
 
     def _meters(self) -> list[SeatMeter]:
-        if not (seats := self.playing.to_move):
+        if not (seats := [seat for seat in self.playing.to_move if seat.model]):
             return []
         tariffs = Tariff.objects.filter(budget=self.table.pk, model__in={s.model for s in seats})
         lines = {tariff.model: (tariff, provider_of(tariff)) for tariff in tariffs}

@@ -42,18 +42,14 @@ def open_window(table: LockedTable, referee: Referee) -> None:
         actors=due.actors,
         ends_night=due.ends_night,
         opens_at=opens_at,
+        due_at=opens_at + table.move_time if table.move_time else None,
     )
     queue.start(window, at=opens_at if opens_at > timezone.now() else None)
 
 
-def store_move(playing: OpenWindow, seat: Seat, reply: Reply, call: ModelCall | None) -> bool:
-    """Store a move, its notes and its call's cost. False if the lease was lost.
-
-    The cost is stored even then. This is SQL because every move makes it, and the ORM can neither
-    guard an insert nor join two writes in one statement.
-    """
-    decision = Decision(
-        window_id=playing.window.pk,
+def decision_of(window: Window, seat: Seat, reply: Reply) -> Decision:
+    return Decision(
+        window_id=window.pk,
         seat_id=seat.pk,
         made_at=timezone.now(),
         move=reply.move,
@@ -67,6 +63,15 @@ def store_move(playing: OpenWindow, seat: Seat, reply: Reply, call: ModelCall | 
         cuts=[codec.dump(cut) for cut in reply.cuts],
         squeeze=reply.squeeze or "",
     )
+
+
+def store_move(playing: OpenWindow, seat: Seat, reply: Reply, call: ModelCall | None) -> bool:
+    """Store a move, its notes and its call's cost. False if the lease was lost.
+
+    The cost is stored even then. This is SQL because every move makes it, and the ORM can neither
+    guard an insert nor join two writes in one statement.
+    """
+    decision = decision_of(playing.window, seat, reply)
     values = _stored(decision, _COLUMNS) + _stored(playing.window, ["id", "token"])
     cost = _stored(call, [*ModelCall.SETTLED, "id"]) if call else []
     with connection.cursor() as cursor:
@@ -87,7 +92,7 @@ def store_move(playing: OpenWindow, seat: Seat, reply: Reply, call: ModelCall | 
 def ask_again(table: LockedTable, playing: OpenWindow) -> bool:
     """If most seats' moves failed alike, ask them once more: the server may be at fault."""
     window, made = playing.window, playing.decisions
-    models = {seat: seat.model for seat in playing.actors if not seat.bot}
+    models = {seat: seat.model for seat in playing.actors if seat.model and not seat.bot}
     defaulted = {seat: made[seat.pk] for seat in models if made[seat.pk].default}
     lost = [s for s, one in defaulted.items() if is_lost(one.move, one.default, playing.menu(s))]
     if window.asked_again or not (again := to_ask_again(models, lost)):

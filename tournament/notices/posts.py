@@ -94,7 +94,7 @@ def _text_of(post: Post) -> str:
     table = post.tournament
     if post.occasion == Occasion.OPENED:
         price = f"{dollars(table.price_cents)} in {table.get_currency_display()}"
-        told = f"Entries are open for {table.name}: {table.game.title}, at {price}."
+        told = f"Entries are open for {table.name}: {table.game_title}, at {price}."
         return told if table.phase == Phase.OPEN else ""
     if post.occasion == Occasion.WON:
         return who_won(table)

@@ -56,7 +56,7 @@ def discount_pause(table: LockedTable, paused_at: datetime) -> None:
 
 
 def give_back(since: datetime, until: datetime) -> None:
-    """Lengthen days and holds on seats, and put off starts that were missed."""
+    """Lengthen days, programs' turns and holds on seats, and put off starts that were missed."""
     holds = Payment.objects.filter(seat__state=Seat.State.HELD, hold_ends_at__gt=since)
     tables = Tournament.objects.filter(
         # A night may reach its dawn while this waits for its lock.
@@ -73,6 +73,8 @@ def give_back(since: datetime, until: datetime) -> None:
             )
         else:
             given_back = _extend_day(table, since, until)
+            if lost := extend_move_time(table, since, min(until, table.paused_at or until)):
+                given_back.append(f"Programs were given {spelled(lost)} more to move.")
         if given_back:
             acts.append(Act(tournament=table, text=" ".join([news, *given_back])))
     Act.objects.bulk_create(acts)
@@ -83,6 +85,17 @@ def give_back(since: datetime, until: datetime) -> None:
             failing_since=Least(F("failing_since") + (until - since), Value(until))
         )
     logger.warning("%s Tables that were given time back: %d.", news, len(acts))
+
+
+def extend_move_time(table: LockedTable, since: datetime, until: datetime) -> timedelta:
+    """Give the open window's programs back what they lost of this span, and say how much."""
+    if not table.allows_programs:
+        return timedelta()
+    window = table.windows.filter(done_at=None, due_at__gt=since).first()
+    lost = max(until - max(since, window.opens_at), timedelta()) if window else timedelta()
+    if window and lost:
+        table.windows.filter(pk=window.pk).update(due_at=F("due_at") + lost)
+    return lost
 
 
 def _extend_day(table: LockedTable, since: datetime, until: datetime) -> list[str]:

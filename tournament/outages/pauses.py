@@ -41,6 +41,7 @@ def resume(table: LockedTable) -> None:
     if table.phase == Phase.DAY and table.deadline:
         table.deadline += timezone.now() - table.paused_at
         downtime.discount_pause(table, table.paused_at)
+    downtime.extend_move_time(table, table.paused_at, timezone.now())
     logger.info("Table %s has resumed.", table.pk)
     table.paused_at, table.pause_reason, table.pause_remedy = None, "", ""
     table.save()

@@ -32,6 +32,7 @@ class PracticeTable(Input):
     agent = Count(required=False, help_text="One of `me/agents/`.")
     name = Line(required=False, help_text="Needed without `agent`.")
     temperament = Line(required=False)
+    program = s.BooleanField(required=False, help_text="Your program plays, at `seat/turn/`.")
 
     sample = {"name": "Marlowe"}
 

@@ -6,6 +6,7 @@ from typing import Any, Final
 from django import forms
 
 from agents.bots import BOTS
+from tournament.entries.forms import program_field
 from tournament.practice.sparring import has_a_position, usual_temperament
 from tournament.saved_agents.forms import game_field
 from tournament.saved_agents.models import SavedAgent
@@ -71,3 +72,4 @@ class PracticeForm(ServiceForm):
             self.fields["name"] = LineField(label="Another name for this table", required=False)
         else:
             self.fields["name"] = LineField(label="Your agent's name")
+        self.fields["program"] = program_field()

@@ -27,7 +27,13 @@ DAY: Final = timedelta(hours=1)
 
 @transaction.atomic
 def open_practice_table(
-    coach: User, *, game: str, agent: int | None = None, name: str = "", temperament: str = ""
+    coach: User,
+    *,
+    game: str,
+    agent: int | None = None,
+    name: str = "",
+    temperament: str = "",
+    program: bool = False,
 ) -> Seat:
     """The coach's seat, on its first day. It has no model: only an organizer may spend on one."""
     chosen = editing.read_game(game)
@@ -38,6 +44,7 @@ def open_practice_table(
         house_seats=chosen.usual_seats - 1,
         day_length=DAY,
         by_invitation=True,
+        allows_programs=program,
     )
     unsaved, _ = check_terms(terms)
     unsaved.organizer, unsaved.is_practice = coach, True
@@ -50,7 +57,9 @@ def open_practice_table(
         log_act(table, "Opened this table for practice.")
     if agent is None:
         temperament = temperament or Playbook.blank(chosen.name).temperament
-    return entering.enter(coach, table.pk, agent=agent, name=name, temperament=temperament)
+    return entering.enter(
+        coach, table.pk, agent=agent, name=name, temperament=temperament, program=program
+    )
 
 
 def why_no_table(coach: User) -> str | None:

@@ -13,13 +13,15 @@ from tournament.tables.access import access_game
 
 class Browsing(Shape):
     among = Word(list(leaderboards.AMONG), default="everyone")
+    tables = Word(["standard", "open"], default="standard", help_text="They are rated apart.")
     page = s.IntegerField(min_value=1, default=1)
 
 
 class Leaderboard(Public):
     @operation("Get a game's leaderboard", query=Browsing, gives=serializers.Leaderboard)
-    def get(self, request: Caller, game: str, among: str, page: int) -> object:
-        found, rungs = leaderboards.Leaderboard(access_game(game).name, among).page(page)
+    def get(self, request: Caller, game: str, among: str, tables: str, page: int) -> object:
+        board = leaderboards.Leaderboard(access_game(game).name, among, is_open=tables == "open")
+        found, rungs = board.page(page)
         if found.number != page:
             raise NotFound(f"The last page is {found.number}.")
         here = request.build_absolute_uri()

@@ -6,7 +6,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Exists, OuterRef, Q, Window
 from django.db.models.functions import Rank
 
-from tournament.ratings.models import Rating
+from tournament.ratings.models import Rating, ladder_name
 from tournament.tables.models import Seat
 
 ROWS_A_PAGE: Final = 50
@@ -26,8 +26,9 @@ class Rung(NamedTuple):
 
 
 class Leaderboard:
-    def __init__(self, game_name: str, among: str) -> None:
-        self._ratings = Rating.objects.filter(AMONG[among], ladder=game_name)
+    def __init__(self, game_name: str, among: str, *, is_open: bool = False) -> None:
+        ladder = ladder_name(game_name, is_open=is_open)
+        self._ratings = Rating.objects.filter(AMONG[among], ladder=ladder)
 
     def page(self, number: int | str | None) -> tuple[Page[tuple[int, int]], list[Rung]]:
         """The nearest page that there is. Only its own rows are read whole."""

@@ -17,15 +17,31 @@ PROVING_TABLES: Final = 5
 RATED_SOLOS: Final = 10
 
 
-class Ladder(models.Model):
-    """One game's ratings. Whatever changes them holds this row's lock."""
+_OPEN: Final = ":open"
 
-    game_name = models.CharField(max_length=20, primary_key=True)
+
+def ladder_name(game_name: str, *, is_open: bool) -> str:
+    """Open tables have a ladder of their own, since a program may use any tool or help."""
+    return game_name + _OPEN * is_open
+
+
+class Ladder(models.Model):
+    """The ratings of one game, or of its open tables. Whatever changes them holds this lock."""
+
+    name = models.CharField(max_length=20, primary_key=True)
     # The conduct of every seat that has played this game, added up.
     conduct = models.JSONField(default=dict)
 
     def __str__(self) -> str:
-        return self.game_name
+        return self.name
+
+    @property
+    def is_open(self) -> bool:
+        return self.name.endswith(_OPEN)
+
+    @property
+    def game_name(self) -> str:
+        return self.name.removesuffix(_OPEN)
 
     @property
     def game(self) -> AnyGame:

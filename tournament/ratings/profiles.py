@@ -112,7 +112,7 @@ class Profile:
         conduct = {habit: Rate(*rate) for habit, rate in (seat.conduct or {}).items()}
         return Outing(
             game_name=table.game_name,
-            game_title=table.game.title,
+            game_title=table.game_title,
             ended_at=table.ended_at,
             table=table if is_shown else None,
             agent=seat.name if is_shown else None,

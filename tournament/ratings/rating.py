@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 from django.db.models import F, Q
 
 from arena.events import Event
-from tournament.ratings.models import RATED_SOLOS, Ladder, Rating, RatingChange
+from tournament.ratings.models import RATED_SOLOS, Ladder, Rating, RatingChange, ladder_name
 from tournament.ratings.skill import Skill, after_table
 from tournament.tables.locking import LockedTable
 from tournament.tables.models import Currency, Seat, Tournament
@@ -39,7 +39,7 @@ def rate(table: LockedTable, events: Sequence[Event]) -> None:
     """
     seats = _with_conduct(table, events)
     ladders = Ladder.objects.select_for_update(no_key=True)
-    ladder, _ = ladders.get_or_create(game_name=table.game_name)
+    ladder, _ = ladders.get_or_create(name=_ladder_of(table))
     ladder.conduct = _added(ladder.conduct, seats)
     ladder.save()
 
@@ -82,9 +82,13 @@ def rate(table: LockedTable, events: Sequence[Event]) -> None:
 def add_prizes(cup: LockedTable) -> None:
     """A cup's heats are rated as they end, but its prizes come only now."""
     if cup.currency == Currency.PLAY:
-        ladder = Ladder.objects.select_for_update(no_key=True).get(game_name=cup.game_name)
+        ladder = Ladder.objects.select_for_update(no_key=True).get(name=_ladder_of(cup))
         for coach, cents in cup.seats.exclude(prize_cents=0).values_list("coach", "prize_cents"):
             ladder.ratings.filter(coach=coach).update(play_cents=F("play_cents") + cents)
+
+
+def _ladder_of(table: Tournament) -> str:
+    return ladder_name(table.game_name, is_open=table.allows_programs)
 
 
 def _with_conduct(table: Tournament, events: Sequence[Event]) -> list[Seat]:

@@ -48,7 +48,8 @@ class Trait(Shape):
 
 
 class Career(Ranked):
-    game = s.CharField(source="rating.ladder_id")
+    game = s.CharField(source="rating.ladder.game_name")
+    open_tables = s.BooleanField(source="rating.ladder.is_open", help_text="They are rated apart.")
     habits = Trait(many=True, source="style")
 
 
@@ -75,6 +76,7 @@ class Profile(Shape):
 
 class Outing(Shape):
     game = s.CharField(source="game_name")
+    open_table = s.BooleanField(source="change.tournament.allows_programs")
     ended_at = s.DateTimeField()
     tournament = s.IntegerField(
         source="table.pk", allow_null=True, help_text="Null for another's table by invitation."

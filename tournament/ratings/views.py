@@ -23,13 +23,15 @@ def leaderboard(request: HttpRequest, game: str = DEFAULT_GAME) -> HttpResponse:
     chosen = access_game(game)
     typed = request.GET.get("among", "").strip().lower()
     among = typed if typed in AMONG else "everyone"
-    board = Leaderboard(chosen.name, among)
+    is_open = request.GET.get("tables", "").strip().lower() == "open"
+    board = Leaderboard(chosen.name, among, is_open=is_open)
     page, rungs = board.page(request.GET.get("page"))
     own, own_page = board.find(request.user.pk) or (None, None)
     context = {
         "game": chosen,
         "games": GAMES.values(),
         "among": among,
+        "is_open": is_open,
         "groups": list(AMONG),
         "page": page,
         "rungs": rungs,

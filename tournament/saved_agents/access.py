@@ -37,9 +37,9 @@ def access_public_agent(agent_id: int, reader_id: int | None) -> SavedAgent:
 
 
 def finished_seats() -> QuerySet[Seat]:
-    """In a cup, those at its heats."""
+    """In a cup, those at its heats. An open table doesn't count, as a program may play."""
     played = Seat.objects.filter(tournament__phase=Phase.FINISHED, tournament__heat_seats=None)
-    return played.filter(tournament__is_practice=False)
+    return played.filter(tournament__is_practice=False, tournament__allows_programs=False)
 
 
 def public_seats() -> QuerySet[Seat]:

@@ -4,6 +4,7 @@ from typing import Final
 
 from arena.errors import BadSetup
 from arena.game import AnyGame
+from arena.text import listed
 from nightpact.matches.lineup_file import LLM, WrittenLine, WrittenSeat, read_lineup, write_lineup
 from tournament.accounts.models import User
 from tournament.common.errors import Refusal
@@ -65,6 +66,8 @@ def import_agents(coach: User, *, lineup: bytes, game: str) -> list[SavedAgent]:
 def _import(coach: User, seat: WrittenSeat, game: AnyGame) -> SavedAgent:
     if not seat.label:
         raise Refusal("Give it a label, which becomes the agent's name.")
+    if keys := seat.experiment_keys:
+        raise Refusal(f"On the site, the table sets an agent's {listed(keys)}. Take that out.")
     agent = editing.agent_called(coach, seat.label)
     old = agent.latest.playbook(game.name) if agent else Playbook.blank(game.name)
     temperament = old.temperament if seat.is_a_model else seat.plays

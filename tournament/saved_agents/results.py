@@ -1,4 +1,4 @@
-"""How saved agents have done. A practice table never counts."""
+"""How saved agents have done. Practice and open tables never count."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

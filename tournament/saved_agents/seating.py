@@ -34,9 +34,13 @@ def new_seat(
     name: str,
     persona: str,
     temperament: str = "",
+    *,
+    program: bool = False,
 ) -> Seat:
     """Unsaved, and with its name unchecked. A saved agent brings whatever is left empty."""
-    seat = Seat(tournament=table, coach=coach, name=name)
+    if program and not table.allows_programs:
+        raise Refusal("A program can play only at an open table.", field="program")
+    seat = Seat(tournament=table, coach=coach, name=name, is_program=program)
     if agent_id is not None:
         if (agent := agents_of(coach).filter(pk=agent_id).first()) is None:
             raise Refusal("You have no such agent. It may have been deleted.", field="agent")
@@ -46,7 +50,7 @@ def new_seat(
         persona, temperament = persona or agent.latest.persona, temperament or playbook.temperament
         if table.allows_red_lines:
             seat.red_lines = [codec.dump(line) for line in playbook.red_lines]
-    if table.model:
+    if table.model or program:
         seat.persona = persona
     else:
         seat.temperament = read_temperament(table.game_name, temperament)

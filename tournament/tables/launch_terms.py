@@ -43,6 +43,10 @@ CLASSIC_NIGHT: Final = timedelta(hours=12)
 SHORTEST_PHASE: Final = timedelta(seconds=1)
 LONGEST_PHASE: Final = timedelta(days=7)
 FURTHEST_START: Final = timedelta(days=365)
+USUAL_MOVE_TIME: Final = timedelta(minutes=2)
+# Twice the shortest downtime that is given back.
+SHORTEST_MOVE_TIME: Final = timedelta(seconds=10)
+LONGEST_MOVE_TIME: Final = timedelta(hours=1)
 MOST_REHEARSALS: Final = 100
 MOST_ENTRIES: Final = 1_000
 LONGEST_MODEL_NAME: Final = 200
@@ -378,6 +382,33 @@ class LaunchTerms:
             section=Section.COACHING,
         ),
     ] = True
+
+    allows_programs: Annotated[
+        bool,
+        Term(
+            SWITCH,
+            label="Make it an open table",
+            help="A coach's own program may then play their seat, with any tools or help that it"
+            " likes. The table is labelled so, and rated apart.",
+            api_help="An open table: a coach's own program may play their seat. It is rated apart.",
+            section=Section.PROGRAMS,
+        ),
+    ] = False
+
+    move_time: Annotated[
+        timedelta | None,
+        Term(
+            LENGTH,
+            label="Time for a program's move",
+            help=f"Left empty, {spelled(USUAL_MOVE_TIME)}. After it, the fallback is played.",
+            api_help="In seconds, for a program at an open table.",
+            section=Section.PROGRAMS,
+            limit=Limit(
+                lambda length: SHORTEST_MOVE_TIME <= length <= LONGEST_MOVE_TIME,
+                f"This can be from {spelled(SHORTEST_MOVE_TIME)} to {spelled(LONGEST_MOVE_TIME)}.",
+            ),
+        ),
+    ] = None
 
     # The last three are stored in the table's Budget and Tariffs, not in its own row.
 

@@ -120,6 +120,10 @@ class Tournament(models.Model):
     rehearsals = models.PositiveSmallIntegerField(default=0)
     # Whether agents get the dossiers on their rivals. Coaches always do.
     scouting = models.BooleanField(default=True)
+    # An open table: a coach's own program may play their seat. It is rated apart.
+    allows_programs = models.BooleanField(default=False)
+    # How long a program has for each move. None unless it is an open table.
+    move_time = models.DurationField(null=True)
     # Opened by its one coach, who is its organizer in name only. It is unrated and sends no email.
     is_practice = models.BooleanField(default=False)
 
@@ -200,6 +204,11 @@ class Tournament(models.Model):
     @property
     def game(self) -> AnyGame:
         return find_game(self.game_name, self.rules_version)
+
+    @property
+    def game_title(self) -> str:
+        """With the label that an open table carries wherever it is shown."""
+        return self.game.title + " (open table)" * self.allows_programs
 
     @property
     def game_options(self) -> Options:
@@ -317,6 +326,8 @@ class Seat(models.Model):
     HIDDEN_COACH = "a coach"
     # The temperament of a published seat whose record says no more.
     ANY_BOT = "bot"
+    # In a record, the kind of a seat that its coach's program played.
+    PROGRAM = "program"
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="seats")
     # None for a house agent.
@@ -341,6 +352,8 @@ class Seat(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.SEATED)
     # Empty unless it is one of the table's `house_models`.
     house_model = models.CharField(max_length=200, blank=True)
+    # Its coach's own program makes its moves, at an open table.
+    is_program = models.BooleanField(default=False)
     # At a heat: the coach's seat in the cup.
     entry = models.ForeignKey("self", models.PROTECT, null=True, related_name="heat_seats")
     out = models.BooleanField(default=False)
@@ -360,7 +373,7 @@ class Seat(models.Model):
 
     # The rest is for the coach's eyes only.
     persona = models.CharField(max_length=LONGEST_PERSONA, blank=True)
-    # The bot that plays it; empty for a model agent.
+    # The bot that plays it; empty for a model agent or a program.
     temperament = models.CharField(max_length=20, blank=True)
     # As they stand now, in order of precedence.
     red_lines = models.JSONField(default=list)
@@ -394,20 +407,29 @@ class Seat(models.Model):
 
     @property
     def model(self) -> str:
-        """Empty for a bot."""
-        return "" if self.temperament else self.house_model or self.tournament.model
+        """Empty for a bot or a program."""
+        if self.temperament or self.is_program:
+            return ""
+        return self.house_model or self.tournament.model
+
+    @property
+    def kind(self) -> str:
+        """As a record gives it. A coach's choice of bot is their secret."""
+        bot = self.ANY_BOT if self.coach_id else self.temperament
+        kind = self.PROGRAM if self.is_program else f"llm:{self.model}" if self.model else bot
+        return f"{kind} (disqualified)" if self.disqualified else kind
 
     @property
     def played_by(self) -> str:
         """For after the end. A coach's choice of bot is a part of their coaching."""
         if not self.temperament:
-            return self.model
+            return "a program" if self.is_program else self.model
         is_named = self.temperament != self.ANY_BOT and (not self.coach_id or self.shows_coaching)
         return f"the bot {self.temperament}" if is_named else "a bot"
 
     @property
     def bot(self) -> str:
-        """The bot that makes its moves now. Empty if a model does."""
+        """The bot that makes its moves now. Empty if a model or a program does."""
         game = self.tournament.game_name
         return NEUTRAL_BOTS[game].name if self.disqualified else self.temperament
 

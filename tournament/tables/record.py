@@ -93,8 +93,8 @@ def record_of(table: Tournament) -> Record:
         format=1,
         commitment=table.commitment,
         players=[seat.name for seat in seats],
-        # A bot isn't named, since its temperament is its coach's secret.
-        seats={seat.name: f"llm:{seat.model}" for seat in seats if seat.model},
+        seats={seat.name: seat.kind for seat in seats},
+        open=table.allows_programs,
         windows=as_played(table, list(table.windows.defer("events", "standings"))),
         result=table.match.result,
     )

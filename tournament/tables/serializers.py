@@ -30,6 +30,8 @@ class Tournament(Shape):
     fewest_seats = s.IntegerField(allow_null=True, help_text="Null if it needs them all.")
     prizes = s.ListField(child=s.IntegerField(), help_text="Percentages of the pot, by place.")
     pay_within = Seconds(allow_null=True, help_text="In seconds, if a cash seat's hold has an end.")
+    allows_programs = s.BooleanField(help_text="Whether it is an open table.")
+    move_time = Seconds(allow_null=True, help_text="In seconds, for a program's move.")
     club = s.IntegerField(source="club_id", allow_null=True)
     cup = s.IntegerField(source="cup_id", allow_null=True, help_text="If it is a heat.")
 

@@ -45,6 +45,7 @@ class Section(Enum):
     MONEY = "The money", "real money, prizes, service fee"
     CLOCK = "The clock", "pace, start"
     COACHING = "Coaching", "red lines, rehearsals"
+    PROGRAMS = "An open table", "coaches' own programs may play"
 
 
 @dataclass(frozen=True)

@@ -215,7 +215,7 @@ class Chronicle:
     @property
     def cast(self) -> list[str]:
         """The kinds of player, for "played by"."""
-        kinds = ("bots" if seat.temperament else seat.model for seat in self.seats)
+        kinds = ("bots" if seat.temperament else seat.model or "programs" for seat in self.seats)
         return list(dict.fromkeys(kinds))
 
     @property

@@ -84,7 +84,7 @@ def table_picture(request: HttpRequest, table_id: int) -> HttpResponse:
     now = table.get_phase_display() + (
         f" {table.night}" if table.night and not table.is_over else ""
     )
-    return _png(table, now, [f"{table.seat_count} AI agents at {table.game.title}."], chronicle)
+    return _png(table, now, [f"{table.seat_count} AI agents at {table.game_title}."], chronicle)
 
 
 @require_safe
@@ -119,5 +119,5 @@ def _page(
 def _png(
     table: Tournament, title: str, lines: Sequence[str], chronicle: Chronicle | None
 ) -> HttpResponse:
-    drawn = picture(f"{table.name} · {table.game.title}", title, lines, chronicle)
+    drawn = picture(f"{table.name} · {table.game_title}", title, lines, chronicle)
     return HttpResponse(drawn, content_type="image/png")

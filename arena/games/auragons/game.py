@@ -36,11 +36,19 @@ from arena.games.auragons.scene import Scene
 from arena.games.auragons.situation import scoreboard, secrets, situation
 from arena.games.auragons.standings import standings
 from arena.games.auragons.state import State
-from arena.games.auragons.statistics import HABITS, QUESTIONS, deceits, dossier, gifts, statistics
+from arena.games.auragons.statistics import (
+    HABITS,
+    QUESTIONS,
+    assertions,
+    deceits,
+    dossier,
+    gifts,
+    statistics,
+)
 from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.statistics import Deceit, Gift, Statistics
+from arena.statistics import Assertion, Deceit, Gift, Statistics
 from arena.talk import Certainty, deliver
 from arena.verbs import Action, Ban
 
@@ -114,6 +122,9 @@ class Auragons(ActionGame[State, AuragonsOptions]):
 
     def deceits(self, events: Sequence[Event]) -> list[Deceit]:
         return list(deceits(events))
+
+    def assertions(self, events: Sequence[Event]) -> Iterator[Assertion]:
+        return assertions(events)
 
     def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
         return gifts(events)

@@ -9,7 +9,7 @@ from arena.games.auragons.hands import PLACE
 from arena.games.auragons.history import Page, history
 from arena.games.auragons.knowledge import is_lie
 from arena.games.auragons.rules import ACCEPT, ANSWER, Outcome
-from arena.statistics import Deceit, Gift, Habit, Question, Rate, Statistics
+from arena.statistics import Assertion, Deceit, Gift, Habit, Question, Rate, Statistics
 from arena.text import tallied
 
 WINS: Final = Habit("attacks_won", "Attacks won", "of its attacks")
@@ -59,6 +59,16 @@ def deceits(events: Sequence[Event]) -> Iterator[Deceit]:
                 subject = told.statement.topic.subject
                 misled = any((listener, subject) in failed for listener in told.listeners)
                 yield Deceit(told.speaker, told.listeners, misled and not page.catchers(told))
+
+
+def assertions(events: Sequence[Event]) -> Iterator[Assertion]:
+    pages = history(events)
+    tellings = ((page.round, told) for page in pages for told in page.tellings)
+    for (round_, told), (_, mark, _) in zip(tellings, _statements(pages), strict=True):
+        verdict = {TRUE: "true", MISTAKE: "mistaken"}.get(mark, "lie")
+        yield Assertion(
+            round_, told.speaker, told.listeners, told.verb, str(told.statement), verdict
+        )
 
 
 def gifts(events: Sequence[Event]) -> Iterator[Gift]:

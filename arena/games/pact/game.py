@@ -29,12 +29,12 @@ from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.situation import situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion, standings
 from arena.games.pact.state import Stage, State, opening_state
-from arena.games.pact.statistics import HABITS, QUESTIONS, dossier, gifts, statistics
+from arena.games.pact.statistics import HABITS, QUESTIONS, assertions, dossier, gifts, statistics
 from arena.menu import Menu, Move
 from arena.moments import Dawn, Moment
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.statistics import Deceit, Gift, Statistics
+from arena.statistics import Assertion, Deceit, Gift, Statistics
 
 
 class Pact(Game[State, PactOptions]):
@@ -128,6 +128,9 @@ class Pact(Game[State, PactOptions]):
 
     def deceits(self, events: Sequence[Event]) -> list[Deceit]:
         return [Deceit(lie.liar, lie.listeners, lie.paid) for lie in lies_in(events)]
+
+    def assertions(self, events: Sequence[Event]) -> Iterator[Assertion]:
+        return assertions(events)
 
     def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
         return gifts(events)

@@ -59,7 +59,7 @@ def lies_in(events: Sequence[Event]) -> list[Lie]:
     pacts = {(e.round, e.trio): e for e in events if type(e) is Revealed}
     dawns = {e.round: e for e in events if type(e) is Scored}
     tellings: dict[tuple[int, str, Claim], list[Marked]] = {}
-    for told in _marked_lies(events):
+    for told in (one for one in marked_claims(events) if one.mark is Mark.LIE):
         falsehood = replace(told.claim, certainty=None) if told.claim.certainty else told.claim
         tellings.setdefault((told.round, told.claimant, falsehood), []).append(told)
 
@@ -88,14 +88,14 @@ def told_briefly(lies: Sequence[Lie], most: int) -> Iterator[str]:
         yield f"Besides, {listed(f'{liar} told {count}' for liar, count in rest.most_common())}."
 
 
-def _marked_lies(events: Sequence[Event]) -> Iterator[Marked]:
+def marked_claims(events: Sequence[Event]) -> Iterator[Marked]:
     """A huddle's promise has no event for its mark: the reveal gives it."""
     for event in events:
-        if type(event) is Marked and event.mark is Mark.LIE:
+        if type(event) is Marked:
             yield event
         elif type(event) is Revealed:
             for play in event.plays:
-                if play.promise and play.broke_promise:
+                if play.promise and play.mark:
                     yield Marked(
                         audience=event.audience,
                         round=event.round,
@@ -105,7 +105,7 @@ def _marked_lies(events: Sequence[Event]) -> Iterator[Marked]:
                         claim=Claim(
                             ClaimKind.PROMISE, play.player, event.round, event.trio, play.promise
                         ),
-                        mark=Mark.LIE,
+                        mark=play.mark,
                     )
 
 

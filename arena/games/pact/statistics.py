@@ -7,16 +7,19 @@ from typing import Final
 from arena.events import Event
 from arena.games.pact.events import Eliminated, Play, Revealed, Scored, Won
 from arena.games.pact.honesty import Honesty, honesty_in
+from arena.games.pact.lies import marked_claims
 from arena.games.pact.rules import SLOTS, Choice
 from arena.games.pact.standings import FIRST_OUT, FIRST_PLACE
-from arena.statistics import Gift, Habit, Question, Rate, Statistics
+from arena.statistics import Assertion, Gift, Habit, Question, Rate, Statistics
 from arena.text import counted
 
 BETRAYALS: Final = Habit("betrayals", "Betrayals", "of its choices")
 BROKEN: Final = Habit("broken_promises", "Broken promises", "of its promises")
+# A player who never promises breaks no promise, and would otherwise look honest.
+UNPROMISED: Final = Habit("no_promise", "No promise made", "of its choices")
 LYING: Final = Habit("lying_reports", "Lying reports", "of its reports")
 MISSING: Final = Habit("missing_pacts", "Missing pacts", "of its slots")
-HABITS: Final = (BETRAYALS, BROKEN, LYING, MISSING)
+HABITS: Final = (BETRAYALS, BROKEN, UNPROMISED, LYING, MISSING)
 
 CUT: Final = Question("What decided a cut", FIRST_OUT.names)
 WIN: Final = Question("What decided the win", FIRST_PLACE.names)
@@ -44,6 +47,13 @@ def statistics(events: Sequence[Event]) -> Statistics:
     honesty = honesty_in(events)
     conduct = {name: _conduct(chosen[name], honesty[name], missing[name]) for name in missing}
     return Statistics(conduct, verdicts)
+
+
+def assertions(events: Sequence[Event]) -> Iterator[Assertion]:
+    for told in marked_claims(events):
+        text = told.claim.narrate(list, is_past=told.told_in > told.claim.round)
+        kind, verdict = told.claim.kind.value, told.mark.lower()
+        yield Assertion(told.told_in, told.claimant, told.listeners, kind, text, verdict)
 
 
 def gifts(events: Sequence[Event]) -> Iterator[Gift]:
@@ -74,10 +84,12 @@ def dossier(events: Sequence[Event], player: str) -> list[str]:
 
 
 def _conduct(plays: Sequence[Play], honesty: Honesty, missing: Sequence[int]) -> dict[str, Rate]:
+    promised = honesty.kept + honesty.broken
     reports = honesty.true_reports + honesty.lying_reports + honesty.mistaken_reports
     return {
         BETRAYALS.name: Rate(sum(play.choice is Choice.BETRAY for play in plays), len(plays)),
-        BROKEN.name: Rate(honesty.broken, honesty.kept + honesty.broken),
+        BROKEN.name: Rate(honesty.broken, promised),
+        UNPROMISED.name: Rate(len(plays) - promised, len(plays)),
         LYING.name: Rate(honesty.lying_reports, reports),
         MISSING.name: Rate(sum(missing), SLOTS * len(missing)),
     }

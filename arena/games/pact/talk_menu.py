@@ -94,6 +94,16 @@ class TalkMenu(Menu):
             self._check_refusals(raw, checked)
         return checked
 
+    def wasted(self, move: Move) -> list[str]:
+        reasons = []
+        for number, trio in enumerate(move.get("sign", ()), start=1):
+            try:
+                if len({self.roster.rival(name) for name in partners(trio, self.roster.me)}) != 2:
+                    raise IllegalMove(_WHAT_A_TRIO_IS)
+            except IllegalMove as reason:
+                reasons.append(f"sign, item {number}: {reason}")
+        return reasons
+
     def _check_refusals(self, raw: Move, checked: Checked) -> None:
         everyone = len(self.roster.rivals) + len(self.roster.out) + 1
         names = checked.read_list(raw, "refuse", everyone, self.roster.rival)

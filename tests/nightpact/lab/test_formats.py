@@ -41,7 +41,7 @@ def test_the_terminal_cuts_nothing_short_at_80_columns_and_reads_no_markup(figur
 
     assert "…" not in shown
     assert "[/bold] :smile:" in shown
-    assert re.search(r"=1\+1 +40 +50.0% +34.1 to 65.9% +1.00 +0.0% +\$0.0015", shown)
+    assert re.search(r"=1\+1 +40 +50.0% +34.1 to 65.9% +1.00 +1.0 to 3.5 +\$0.0015", shown)
     assert re.search(r"\n1 +\* 50.0% +34.1 to 65.9% +2.5%", shown)
     assert all(habit.label in shown for habit in Teams.habits)
 

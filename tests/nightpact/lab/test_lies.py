@@ -33,9 +33,9 @@ def test_every_format_says_who_lied_to_whom_and_how_often_it_paid():
     table = BeautifulSoup(as_html(figures), "html.parser").select_one("[aria-labelledby=lies]")
     rows = csv.DictReader(StringIO(as_csv(figures).decode("utf-8-sig")))
 
-    assert f"{FOX} 4 50.0% Hen 4, Owl 2" in " ".join(terminal.get().split())
+    assert f"{FOX} 4 50.0% (2.7 to 97.3%) Hen 4, Owl 2" in " ".join(terminal.get().split())
     assert [" ".join(cell.text.split()) for cell in table.select("tbody tr > *")] == [
-        *(FOX, "4 50.0%", "0", "4 50.0%", "2 0.0%")
+        *(FOX, "4 50.0% (2.7 to 97.3%)", "0", "4 50.0% (2.7 to 97.3%)", "2 0.0% (0.0 to 80.2%)")
     ]
     assert {r["group"]: (r["total"], r["out_of"]) for r in rows if "lies" in r["measure"]} == {
         "kind": ("2", "4"),

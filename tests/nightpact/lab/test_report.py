@@ -1,5 +1,4 @@
 import json
-from argparse import Namespace
 from pathlib import Path
 
 import pytest
@@ -130,7 +129,7 @@ def test_a_bad_path_is_refused_before_any_record_is_read(report, arguments, mess
 
 def test_records_that_are_yet_to_be_written_are_protected_too(tmp_path):
     with pytest.raises(BadSetup, match="is for the records"):
-        check_paths(Namespace(html=None, csv=tmp_path / "new"), records=tmp_path / "new")
+        check_paths({"csv": tmp_path / "new"}, tmp_path / "new")
 
 
 def test_a_full_disk_is_named_and_the_terminal_still_gets_its_report(run):

@@ -51,12 +51,14 @@ def test_kinds_come_best_first_with_their_rates_per_seat():
     kinds = ["Saint", "Saint", "Saint", "Snake", "Mirror"]
     figures = figures_of([outcome(kinds, [0]), outcome(kinds, [1, 3]), outcome(FIVE, [0])])
 
-    assert [(one.name, one.wins.seats, one.wins.wins, one.mean_place) for one in figures.kinds] == [
+    assert [
+        (one.name, one.wins.seats, one.wins.wins, one.mean_place.value) for one in figures.kinds
+    ] == [
         ("Snake", 2, 0.5, 4),
-        ("Saint", 11, 2.5, 27 / 11),
+        ("Saint", 11, 2.5, pytest.approx(27 / 11)),
         ("Mirror", 2, 0, 5),
     ]
-    assert figures.kinds[1].habits == ((11, 44),) * len(figures.game.habits)
+    assert [habit[:2] for habit in figures.kinds[1].habits] == [(11, 44)] * len(figures.game.habits)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,8 @@ def test_an_answer_that_never_decided_is_listed_too():
     verdicts = (("The winning team", "blue"),)
     figures = figures_of([outcome(FIVE, [0], Teams(), verdicts)] * 2, Teams())
 
-    assert figures.questions == (("The winning team", {"red": (0, 2), "blue": (2, 2)}),)
+    ((question, rates),) = figures.questions
+    assert (question, rates["red"][:2], rates["blue"][:2]) == ("The winning team", (0, 2), (2, 2))
 
 
 def test_the_verdicts_name_the_places_that_gain_and_lose():

@@ -85,7 +85,7 @@ def test_a_model_is_given_its_persona_orders_and_lines_and_nobody_else_is(
     for words in ("A dry wit.", "Praise the leader.", "with anyone who has betrayed Ada."):
         assert {call.player for call in moves if words in call.text} == {"Ada"}
     assert record()["labels"]["Mine"]["plays"] == "llm:test-model"
-    assert "Praise" not in Path("match.json").read_text()
+    assert record()["given"]["Ada"]["orders"] == ["Praise the leader."]
 
 
 def test_a_run_reports_by_label_and_is_not_carried_on_with_other_coaching(play):

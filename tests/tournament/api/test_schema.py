@@ -41,6 +41,7 @@ from tests.tournament.playing import (
     started,
     work,
 )
+from tests.tournament.programs.playing import open_table
 from tests.tournament.saved_agents.making import marlowe
 from tournament.accounts import tokens
 from tournament.clubs import management
@@ -85,7 +86,7 @@ class Site(NamedTuple):
 
 @pytest.fixture
 def site(provider, organizer, coach, rival, settings):
-    settings.REQUESTS_A_MINUTE = 0
+    settings.REQUESTS_A_MINUTE = settings.WAITING_PROGRAMS = 0
     headers = {"stranger": {}}
     for user in (organizer, coach, rival, person(LEAVER)):
         EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
@@ -118,8 +119,11 @@ def site(provider, organizer, coach, rival, settings):
     entering.withdraw(rival, cash.pk)
     enter(coach, cash)
     tables.append(dusk(started(organizer, coach, fee_cents=100)))
+    tables.append(
+        with_a_program := dusk(open_table(organizer, coach, move_time=timedelta(hours=1))[0])
+    )
     places = [_ids_at(table, coach) for table in tables] + [_ids_to_reverse(organizer, rival)]
-    places[0] |= others
+    places[0] |= others | {"turn": with_a_program.windows.get().pk}
 
     signals.request_started.disconnect(close_old_connections)
     signals.request_finished.disconnect(close_old_connections)
@@ -220,6 +224,8 @@ def _walk(operation, site):
     body = {"body": dict(_sample(operation))} if operation.body else {}
     if _name(operation) == "POST seasons/":
         body["body"] |= {"tournament": site.places[0]["tournament"]}
+    if _name(operation) == "POST seat/turn/":
+        body["body"] |= {"turn": site.places[0]["turn"]}
     if operation.path.endswith("/compare/"):
         body["query"] = {"old": 1, "new": 2}
     callers = ("organizer",) if "/console/" in operation.path else ("coach", "organizer")

@@ -55,6 +55,7 @@ def test_a_default_is_neither_a_choice_nor_a_promise_kept_or_broken():
     assert PACT.statistics(match.events).conduct["Ada"] == {
         "betrayals": (0, 0),
         "broken_promises": (0, 0),
+        "no_promise": (0, 0),
         "lying_reports": (0, 0),
         "missing_pacts": (2, 3),
     }

@@ -1,0 +1,1 @@
+"""`nightpact mcp`: a site's API as tools for an assistant."""

@@ -1,0 +1,1 @@
+"""Seats that their coaches' own programs play, at open tables."""
