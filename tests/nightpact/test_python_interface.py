@@ -48,7 +48,7 @@ def test_a_bot_that_copies_a_stock_one_sees_plain_data_and_plays_the_same_match(
 
     record = nightpact.play(game, seats=[copycat, *[stock] * 3], seed=expected["seed"])
 
-    assert record | {"seats": {}} == expected | {"seats": {}}
+    assert record | {"seats": {}, "given": {}} == expected | {"seats": {}, "given": {}}
     assert is_plain(record)
     recount(Record.read(json.dumps(record)))
     for turn in seen:

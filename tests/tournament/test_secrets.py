@@ -498,6 +498,7 @@ def test_a_seats_token_sees_and_changes_nothing_but_that_seat(
         "username": ["coach"],
         "game": ["pact"],
         "key": ["unknown"],
+        "unsent_id": [submissions.keep_unsent(coach, "/home/", [("text", marked("other"))], "").pk],
     }
     walk.parameters, seen, own = parameters, "", f"/api/v1/tournaments/{table.pk}/seat/"
 

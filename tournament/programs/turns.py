@@ -22,9 +22,8 @@ from tournament.nights import program_moves
 from tournament.nights.briefings import OpenWindow
 from tournament.nights.models import Window
 from tournament.nights.windows import decision_of
-from tournament.tables.locking import locked_table
-from tournament.tables.matches import current_window
-from tournament.tables.models import Pace, Phase, Seat, Tournament
+from tournament.tables.locking import locked_seat, locked_table
+from tournament.tables.models import Pace, Phase, Seat
 from tournament.tables.overview import latest_seat
 
 
@@ -85,7 +84,7 @@ def position_of(coach: User, table_id: int) -> Position:
     is_done = entered.out or entered.disqualified or entered.state not in Seat.ENTERED
     if is_done or entered.tournament.is_over:
         return Position(Status.OVER, seat)
-    if not seat.out and (window := _window_awaiting(seat, table)):
+    if not seat.out and (window := _window_awaiting(seat)):
         return Position(Status.MOVE, seat, window)
     is_awaited = not seat.out and seat.ready_for < table.night and seat.name not in table.resting
     if table.phase == Phase.DAY and table.pace == Pace.QUICK and is_awaited:
@@ -96,21 +95,15 @@ def position_of(coach: User, table_id: int) -> Position:
 def make_move(coach: User, table_id: int, *, turn: int, move: Mapping[str, Any]) -> Reply:
     """A move that is refused changes nothing, and another can be sent until the deadline."""
     _, seat = _program_seats(coach, table_id)
+    # Checked before the lock is taken, or a table's programs would all wait on one another.
+    window = _window_of_turn(seat, turn)
+    briefing = OpenWindow(window).briefing(seat)
+    if faults := faults_and_waste(move, briefing.menu):
+        raise Refusal(" ".join(faults), field="move")
+    reply = legal_reply(move, briefing)
     with locked_table(seat.tournament_id) as table:
-        made = seat.decisions.filter(window=turn).values_list("default", flat=True).first()
-        if made is not None:
-            late = "That turn's time ran out, and its fallback was played."
-            raise Refusal(late if made else "That turn has your move already, and it stands.")
-        seat = Seat.in_any_state.get(pk=seat.pk)
-        window = None if seat.disqualified else _window_awaiting(seat, table)
-        if window is None or window.pk != turn:
-            raise Refusal("That turn is not waiting for your move. Ask for your turn again.")
-        seat.tournament = table
-        briefing = OpenWindow(window).briefing(seat)
-        if faults := faults_and_waste(move, briefing.menu):
-            raise Refusal(" ".join(faults), field="move")
-        reply = legal_reply(move, briefing)
-        decision_of(window, seat, reply).save()
+        seat = locked_seat(table, Seat.in_any_state.get(pk=seat.pk))
+        decision_of(_window_of_turn(seat, turn), seat, reply).save()
         phases.advance(table)
     metrics.MOVES.inc()
     return reply
@@ -129,11 +122,24 @@ def _program_seats(coach: User, table_id: int) -> tuple[Seat, Seat]:
     return entered, (entered.tournament.is_cup and heats.last()) or entered
 
 
-def _window_awaiting(seat: Seat, table: Tournament) -> Window | None:
-    window = current_window(table)
+def _window_of_turn(seat: Seat, turn: int) -> Window:
+    window = None if seat.disqualified else _window_awaiting(seat)
+    if window and window.pk == turn:
+        return window
+    if (made := seat.decisions.filter(window=turn).first()) is None or seat.disqualified:
+        raise Refusal("That turn is not waiting for your move. Ask for your turn again.")
+    if made.default:
+        raise Refusal("That turn's time ran out, and its fallback was played.")
+    raise Refusal("That turn has your move already, and it stands.")
+
+
+def _window_awaiting(seat: Seat) -> Window | None:
+    # One query, so that the match's state is the window's, though it may close at any moment.
+    windows = Window.objects.select_related("tournament__match")
+    window = windows.filter(
+        tournament=seat.tournament_id, tournament__phase=Phase.NIGHT, closed_at=None
+    ).first()
     if window is None or window.opens_at > timezone.now() or seat.name not in window.actors:
         return None
-    if program_moves.is_late(table, window) or window.decisions.filter(seat=seat).exists():
-        return None
-    window.tournament = table
-    return window
+    has_moved = window.decisions.filter(seat=seat).exists()
+    return None if has_moved or program_moves.is_late(window.tournament, window) else window

@@ -162,7 +162,8 @@ def test_red_lines_bind_a_program(organizer, coach):
     red_lines.draw(coach, table.pk, kind="honor", player="")
     while not (turn := program.look()["turn"]) or turn["view"]["window"] != "commit":
         assert program.step() != "over"
-    pacts = turn["schema"]["properties"]["choices"]["properties"]
+    trios = [one["details"]["trio"] for one in turn["view"]["events"] if one["kind"] == "sealed"]
+    pacts = [", ".join(name for name in trio if name != "Zoë") for trio in trios if "Zoë" in trio]
 
     played = program.send({"choices": dict.fromkeys(pacts, "BETRAY")}).json()
 
