@@ -67,7 +67,8 @@ def test_a_unit_runs_the_same_command_as_compose(service):
 
     started = re.search("^ExecStart=/opt/nightpact/venv/bin/(.*)$", unit.read_text(), re.MULTILINE)
 
-    assert started[1] == SERVICES[service]["command"]
+    ours = re.findall("^Environment=(NIGHTPACT_WAITING.*)$", unit.read_text(), re.MULTILINE)
+    assert "".join(f"env {one} " for one in ours) + started[1] == SERVICES[service]["command"]
 
 
 @pytest.mark.slow

@@ -286,7 +286,7 @@ SPECTACULAR_SETTINGS = {
         "SeatStateEnum": "tournament.tables.models.Seat.State",
         "OrderStateEnum": "tournament.coaching.models.Order.State",
         "HookKindEnum": "tournament.clubs.models.Hook.Kind",
-        "TurnStatusEnum": "tournament.programs.turns.Status",
+        "StatusEnum": "tournament.programs.turns.Status",
         "PayoutStateEnum": "tournament.money.models.Payout.State",
     },
 }

@@ -60,7 +60,7 @@ class Turn(Shape):
     reply_schema = s.DictField(source="request.schema", help_text="Strict, for a model's reply.")
 
 
-class Position(Shape):
+class TurnStatus(Shape):
     status = s.ChoiceField(Status.choices, source="position.status")
     tournament = s.IntegerField(
         source="position.seat.tournament_id", help_text="In a cup, the seat's latest heat."
@@ -90,7 +90,7 @@ class Played(Shape):
 class SeatTurn(AtTheSeat):
     post = calls(turns.make_move, "Make your program's move", takes=Move, gives=Played)
 
-    @operation("Wait for your program's turn", query=Patience, gives=Position)
+    @operation("Wait for your program's turn", query=Patience, gives=TurnStatus)
     def get(self, request: Caller, table_id: int, wait: int) -> object:
         until, has_room = time.monotonic() + wait, True
         position = turns.position_of(request.user, table_id)

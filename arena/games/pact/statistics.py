@@ -19,7 +19,7 @@ BROKEN: Final = Habit("broken_promises", "Broken promises", "of its promises")
 UNPROMISED: Final = Habit("no_promise", "No promise made", "of its choices")
 LYING: Final = Habit("lying_reports", "Lying reports", "of its reports")
 MISSING: Final = Habit("missing_pacts", "Missing pacts", "of its slots")
-HABITS: Final = (BETRAYALS, BROKEN, UNPROMISED, LYING, MISSING)
+HABITS: Final = (BETRAYALS, BROKEN, LYING, MISSING, UNPROMISED)
 
 CUT: Final = Question("What decided a cut", FIRST_OUT.names)
 WIN: Final = Question("What decided the win", FIRST_PLACE.names)

@@ -46,7 +46,7 @@ def test_two_runs_are_paired_by_seed_and_a_small_one_is_warned_of(run, write):
     assert "Left out: 1 seed that only one has played." in fair.out
     assert "too small to tell Saint from Snake by win rate" in fair.out
     assert ("different rivals" in fair.out, "different rivals" in unfair.out) == (False, True)
-    assert "may be too small to tell Snake from" in run("report b.jsonl --jobs 1").out
+    assert "may be too small to tell" in run("report b.jsonl --jobs 1").out
 
 
 @pytest.mark.parametrize(

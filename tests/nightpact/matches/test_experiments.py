@@ -132,7 +132,7 @@ def test_the_trace_has_every_call_as_it_was_sent_and_answered(run, server):
         window["moves"]["Ada"] for window in record["windows"] if "Ada" in window["moves"]
     ]
     assert len(pandas.read_json("t.jsonl", lines=True)) == len(calls)
-    assert duckdb.sql("SELECT count(request.model) FROM 't.jsonl'").fetchone() == (len(calls),)
+    assert duckdb.sql("SELECT count(request.model) FROM 't.jsonl'").fetchall() == [(len(calls),)]
 
 
 def test_a_run_that_stops_and_carries_on_keeps_every_call_and_no_key(run, server):

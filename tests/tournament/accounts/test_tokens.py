@@ -24,7 +24,7 @@ def test_the_list_shows_use_and_no_secret(coach, rival):
     caller(rival)
     (listed,) = caller(coach).get(f"{ME}tokens/").json()
 
-    assert listed.keys() == {"id", "name", "created_at", "last_used_at"}
+    assert listed.keys() == {"id", "name", "tournament", "created_at", "last_used_at"}
     assert listed["last_used_at"]
 
 

@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from itertools import combinations
 
 import jsonschema
 import pytest
@@ -160,6 +161,9 @@ def test_a_move_that_comes_while_the_runner_has_the_window_is_not_missed(
 def test_red_lines_bind_a_program(organizer, coach):
     table, program = open_table(organizer, coach)
     red_lines.draw(coach, table.pk, kind="honor", player="")
+    program.step()
+    others = table.seats.filter(coach=None).values_list("name", flat=True)
+    program.send({"sign": list(combinations(others, 2))})
     while not (turn := program.look()["turn"]) or turn["view"]["window"] != "commit":
         assert program.step() != "over"
     trios = [one["details"]["trio"] for one in turn["view"]["events"] if one["kind"] == "sealed"]

@@ -38,7 +38,7 @@ def table(organizer, coach, rival):
 def ladder(coach, monkeypatch):
     """Five rows, two to a page. The coach is level with the bot above."""
     monkeypatch.setattr(leaderboards, "ROWS_A_PAGE", 2)
-    ratings = Ladder.objects.create(game_name="pact").ratings
+    ratings = Ladder.objects.create(name="pact").ratings
     for name, points in (("Saint", 1_200), ("Snake", 1_100)):
         ratings.create(kind="bot", name=name, mu=0, sigma=1, points=points, tournaments=5)
     ratings.create(kind="coach", coach=coach, mu=0, sigma=1, points=1_100)

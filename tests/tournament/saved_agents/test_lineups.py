@@ -47,7 +47,7 @@ def test_another_coach_imports_just_what_was_exported(coach, rival):
 def test_the_lab_plays_an_export_as_the_site_would_and_only_in_its_game(coach):
     agent = marlowe(coach, orders=AWKWARD)
 
-    plays, persona, coaching = lineup_of(exported(agent), "pact").coached["Marlowe"]
+    plays, persona, coaching, *_ = lineup_of(exported(agent), "pact").coached["Marlowe"]
 
     playbook = agent.latest.playbook("pact")
     assert (plays, persona) == ("Mirror", "Dry.")

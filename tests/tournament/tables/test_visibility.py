@@ -56,11 +56,13 @@ WHO_MAY_USE = {
         "launching/publishing.py",
         "tables/visibility.py",
         "nights/briefings.py",
+        "nights/program_moves.py",
         "nights/runner.py",
         "nights/windows.py",
         # The record, which is published only after the end.
         "tables/record.py",
         # These ask only who has moved, or defaulted.
+        "programs/turns.py",
         "tables/overview.py",
         "watching/glances.py",
         "organizing/console.py",

@@ -20,6 +20,7 @@ ADDED = (
     r"(?<=The cut line), after night \d",
     ", or a pact to follow its story",
     " Read it as threads",
+    " Standard tables Open tables",
     r" \w+ signed for a pact of [^.]+\.",
     " Under each agent: its macks, which decide the match.",
     ", from part of it",
@@ -45,6 +46,8 @@ def differences(was, now, *where):
     """Each place where `now` lacks or alters something of `was`. A new field is no difference."""
     if where[-1:] == ("findings",):
         was, now = ({one["topic"]: one["lines"] for one in side} for side in (was, now))
+    if where[-1:] == ("habits",):
+        was, now = ({one["name"]: one for one in side} for side in (was, now))
     if where[-1:] == ("Its choices",):
         was, now = (sorted(one_pact_each(side)) for side in (was, now))
     if where[-1:] == ("#stage",) and "/replay/" in where[0]:

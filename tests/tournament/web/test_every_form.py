@@ -30,7 +30,7 @@ MUST_ACT = {"launch", "message", "tokens", "rehearse", "remove", "books", "revok
 MUST_ACT |= {"agents", "delete_agent", "save_seat", "keep_lesson"}
 MUST_ACT |= {"clubs", "announce", "renew_invitation", "remove_member", "stop_season"}
 # These answer with a page, as it holds a secret that is stored nowhere.
-SHOWN_ONCE = {"tokens"}
+SHOWN_ONCE = {"tokens", "seat_token"}
 # One address, two opposite buttons.
 TOGGLES = {"ready", "pin_order", "hide_name", "hide_message", "repeat"}
 
@@ -118,7 +118,9 @@ def test_a_refusal_is_announced_at_the_top_of_the_page(addresses, organizer):
         if soup(page).select("main .errorlist, main [role=alert]"):
             refused.add(resolve(address).url_name)
             assert soup(page).select("main > #notices:first-child [role=alert][autofocus]"), address
-        elif page.status_code == 200 and not page.redirect_chain:
+        elif page.status_code == 200 and not (
+            page.redirect_chain or b'id="secret"' in page.content
+        ):
             assert resolve(address).url_name.startswith("account_"), f"{address} says nothing"
         client.force_login(organizer)
     assert refused >= {"launch", "message", "draw_line", "edit_order", "account_change_password"}
