@@ -202,7 +202,9 @@ def test_readiness_names_a_stalled_tick_and_a_missing_redis(site, postgres):
 def test_a_program_finishes_an_open_table_through_a_restart_of_the_site(site, organizer, tmp_path):
     rules = {"rule_multipliers": "1, 2", "rule_talk_windows": "2", "rule_huddle_windows": "1"}
     plan = {"allows_programs": "on", "move_time": "10 seconds", "model": ""}
-    path = launch(organizer, seats="5", house_seats="4", **plan, **rules)
+    organizer.open("/tournaments/new/")
+    organizer.press("Launch", name="Cup", seats="5", house_seats="4", **plan, **rules)
+    path = organizer.path
     coach = sign_up(site).open(f"{path}enter/").press("Pay", name="Zoë", program="on")
     coach.follow("Get a token").press("Make the token")
     starter = tmp_path / "starter.py"

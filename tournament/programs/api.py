@@ -50,7 +50,7 @@ class PromptMessage(Shape):
     content = s.CharField()
 
 
-class Turn(Shape):
+class ProgramTurn(Shape):
     id = s.IntegerField(source="window.pk", help_text="Send it back with the move.")
     deadline = s.DateTimeField(help_text="Downtime and pauses move it later.")
     seconds_left = s.FloatField()
@@ -67,7 +67,7 @@ class TurnStatus(Shape):
     )
     night = s.IntegerField(source="position.seat.tournament.night")
     retry_after = s.IntegerField(help_text="Seconds to sleep before asking again.")
-    turn = Turn(source="position.turn", allow_null=True, help_text="Null unless a move is due.")
+    turn = ProgramTurn(source="position.turn", allow_null=True, help_text="Null unless a move is due.")
 
 
 class Move(Input):
