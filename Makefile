@@ -9,7 +9,7 @@ PIN := $(BIN)/pip-compile --quiet --strip-extras --no-header --no-annotate \
 # can put a space before a comma. So long lines are wrapped by hand, and lint finds them.
 DJHTML := $(BIN)/djhtml --tabwidth 2
 BEAUTIFY := $(BIN)/css-beautify --indent-size 2 --end-with-newline --space-around-combinator
-sources = $(shell find tournament nightpact -name '*.$(1)')
+sources = $(shell find tournament nightpact arena -name '*.$(1)')
 
 .PHONY: demo test lint format drill bench bench-lab pins
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Protocol, TypeVar
 
 from agents.cuts import Cut, Squeeze
-from arena.game import View
+from arena.bot import Cue
 from arena.menu import Menu, Move
 from arena.red_lines import RedLine
 from arena.values import value
@@ -56,12 +56,9 @@ class Coaching:
 
 
 @value
-class Briefing:
-    view: View
-    # Already narrowed by the red lines.
-    menu: Menu
-    # This seat's own seed, for an agent that draws at random.
-    seed: str
+class Briefing(Cue):
+    """What a bot is given, and all that a model is told besides."""
+
     coaching: Coaching = Coaching()
     notes: str = ""
     # The start of the prompt, as the table committed to it. An upgrade must not reword it.

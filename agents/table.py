@@ -9,7 +9,7 @@ from itertools import count
 from threading import Thread
 from typing import Final, NamedTuple
 
-from agents.bots.bot import Bot
+from agents.bots import Instant
 from agents.contract import Agent, Briefing, Coaching, Reply, is_lost, to_ask_again
 from agents.cuts import Cut
 from agents.llm import troubles
@@ -17,9 +17,9 @@ from agents.llm.agent import ModelAgent
 from agents.llm.faults import Outage, back_off
 from agents.llm.gate import gate_of
 from arena.events import Event
-from arena.game import Window
 from arena.match import Match
 from arena.referee import seat_seed
+from arena.stages import Window
 
 UNCOACHED: Final = Coaching()
 
@@ -55,7 +55,7 @@ class Table:
         """Play to the end, yielding each window as it closes."""
         # A bot is done before a thread could start.
         slow = {
-            p for p, agent in self.agents.items() if self.at_once and not isinstance(agent, Bot)
+            p for p, agent in self.agents.items() if self.at_once and not isinstance(agent, Instant)
         }
         while window := self.match.window:
             briefings = self.briefings(window.actors)

@@ -1,18 +1,13 @@
-"""Games whose move is talk and a list of actions."""
+"""The usual move: talk, and a list of actions."""
 
-from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import reduce
-from typing import ClassVar
 
 from arena import schema
 from arena.events import Arrange, Event
-from arena.game import Game, OptionsT, StateT, View
 from arena.keyed_actions import families, unkeyed
 from arena.menu import Checked, Menu, Move, Roster
-from arena.red_lines import RedLine
-from arena.talk import check_say, say_instructions, say_schema, spoken_deeds
+from arena.talk import check_say, say_instructions, say_schema
 from arena.values import named_value, value
 from arena.verbs import Action, Ban, Verb, read_action, spelled
 
@@ -84,8 +79,7 @@ class ActionMenu(Menu):
 class Skipped(Event):
     """An action that was well formed, and that the rules refused. It changes nothing."""
 
-    kind: ClassVar[str] = "skipped"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     player: str
     # The action, spelled out.
@@ -103,26 +97,3 @@ def skipped(player: str, action: Action, reason: str) -> Skipped:
 
 def actions_in(move: Move, *verbs: str) -> list[Action]:
     return [action for action in move.get("actions", ()) if action["do"] in verbs]
-
-
-class ActionGame(Game[StateT, OptionsT]):
-    @abstractmethod
-    def bans(self, line: RedLine, rivals: Sequence[str]) -> Iterable[Ban]:
-        """What a red line with no conditions rules out."""
-
-    @abstractmethod
-    def deed(self, action: Action) -> str:
-        """A checked action in a sentence with no subject: "Ordered a hit on Bo." """
-
-    def narrow(self, menu: Menu, lines: Sequence[RedLine], view: View) -> Menu:
-        assert isinstance(menu, ActionMenu)
-        bans: list[Ban] = []
-        for one in self.red_lines.in_force(view, lines):
-            because = one.why and f"{self.red_lines.describe(one.line, view.me)}: {one.why}."
-            bans += (
-                replace(ban, because=because) for ban in self.bans(one.plain, menu.roster.rivals)
-            )
-        return replace(menu, bans=tuple(bans))
-
-    def deeds(self, player: str, move: Move) -> list[str]:
-        return [*spoken_deeds(move), *map(self.deed, move.get("actions", ()))]

@@ -25,8 +25,7 @@ def load(type_: type[T], data: object) -> T:
 
 
 def load_events(game: AnyGame, data: Iterable[dict[str, Any]]) -> tuple[Event, ...]:
-    types = {type_.kind: type_ for type_ in game.event_types}
-    return tuple(load(types[event["kind"]], event) for event in data)
+    return tuple(load(game.event_types[event["kind"]], event) for event in data)
 
 
 def dump_memory(memory: Memory) -> dict[str, Any]:

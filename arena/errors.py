@@ -11,6 +11,10 @@ class BadSetup(ArenaError):
     """The game, its options or its players can't make a match."""
 
 
+class GameNotInstalled(BadSetup):
+    """There is no game of that name here, or no such version of it."""
+
+
 class IllegalMove(ArenaError):
     """A move, or one part of it, is not on the menu."""
 

@@ -1,5 +1,6 @@
 """What happens in a match, and the one filter that decides who learns of it."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import ClassVar, Final, Literal
 
@@ -11,17 +12,33 @@ Audience = Literal["everyone"] | tuple[str, ...]
 
 # Puts names in the order in which one reader is always shown them.
 Arrange = Callable[[Iterable[str]], list[str]]
+# The fields in which a player's name may stand among other words. Any other must be just the name,
+# so that an organizer can hide it.
+PROSE_FIELDS: Final = ("text", "line", "reason")
+
+_TYPES: Final[dict[tuple[str, str], type["Event"]]] = {}
 
 
 @named_value
 class Event:
+    """Defining a subclass in a game's folder is enough for that game to store and load it."""
+
+    # Its name when stored. Unless it is given, it is the class's, as in "last_call".
     kind: ClassVar[str]
+    # The versions of its game's rules that have it.
+    versions: ClassVar[range] = range(1, 1_000)
     # A fleeting event never changes the standings, and is dropped from agents' memories later.
     fleeting: ClassVar[bool] = False
     # The game's summary of the situation covers it, so a transcript can leave it out.
     summarised: ClassVar[bool] = False
 
     audience: Audience
+
+    def __init_subclass__(cls) -> None:
+        if "kind" not in vars(cls):
+            cls.kind = re.sub(r"(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
+        # A dataclass with slots is made twice, and the second must replace the first.
+        _TYPES[cls.__module__, cls.__qualname__] = cls
 
     @property
     def circle(self) -> Audience:
@@ -31,6 +48,16 @@ class Event:
     def narrate(self, arrange: Arrange) -> str:
         """The event in a sentence. Players' own words appear only as quoted strings."""
         raise NotImplementedError
+
+
+def event_types_in(package: str, version: int) -> tuple[type[Event], ...]:
+    """Those of a game's package, and those that the arena gives every game."""
+    return tuple(
+        type_
+        for (module, _), type_ in _TYPES.items()
+        if f"{module}.".startswith(f"{package}.") or module.rpartition(".")[0] == "arena"
+        if version in type_.versions
+    )
 
 
 def told_plainly(event: Event) -> str:

@@ -1,82 +1,39 @@
 """The contract that every game fulfils."""
 
+import inspect
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from itertools import groupby, pairwise
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from pydantic import ValidationError
 
+from arena import plain
+from arena.actions import ActionMenu
+from arena.bot import Bot, Random
 from arena.chance import Chance
 from arena.debrief import Finding
 from arena.errors import BadSetup, first_complaint
-from arena.events import Event
+from arena.events import EVERYONE, Event, event_types_in
 from arena.memory import Memory
-from arena.menu import Menu, Move
+from arena.menu import Menu, Move, Roster
 from arena.moments import Dawn, Moment, turns_in_the_standings
 from arena.names import check_name
+from arena.options import Options
 from arena.ranking import Placings, Standing
-from arena.red_lines import RedLine, RedLineKinds
+from arena.red_lines import RedLine, RedLineKinds, lines_against
+from arena.stages import Position, Stage, State, StateT, Step, Window, counted_position
 from arena.statistics import Assertion, Deceit, Gift, Habit, Question, Statistics
-from arena.talk import Said
-from arena.text import excerpt, unambiguous
+from arena.talk import Said, deliver, spoken_deeds
+from arena.text import excerpt
 from arena.values import value
+from arena.verbs import Action, Ban
 
-
-class Options(BaseModel):
-    """A game's tunable rules. Every field has a default, and a description for its flag."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _refuse_true_as_one(cls, given: object, info: ValidationInfo) -> object:
-        if (
-            isinstance(given, bool)
-            and cls.model_fields[str(info.field_name)].annotation is not bool
-        ):
-            raise ValueError("Input should not be true or false")
-        return given
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _refuse_ambiguous_numbers(cls, given: object) -> object:
-        for part in given if isinstance(given, list | tuple) else [given]:
-            if isinstance(part, str):
-                unambiguous(part)
-        return given
-
-    @property
-    def is_endless(self) -> bool:
-        """Whether the players could keep a match going for ever."""
-        return False
-
-    def check_for(self, seats: int) -> None:
-        """Raise BadSetup if these options can't be played by so many."""
-
-
-StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT", bound=Options)
-
-
-@value
-class Window:
-    """One sealed move from each actor, all resolved together."""
-
-    night: int
-    round: int
-    name: str
-    # Unique within its night, and at most 40 characters.
-    title: str
-    actors: tuple[str, ...]
-    # Resolving it brings the dawn, so a slow table holds it until the advertised time. A match
-    # that is decided early may end on any window.
-    ends_night: bool
-
-
-class Step(NamedTuple, Generic[StateT]):
-    state: StateT
-    events: Sequence[Event]
 
 
 class Exhibit(NamedTuple):
@@ -90,67 +47,131 @@ class Exhibit(NamedTuple):
 
 
 class Game(ABC, Generic[StateT, OptionsT]):
-    """One version of one game's rules. It keeps nothing: the state is passed in and out."""
+    """One version of one game's rules. It keeps nothing: the state is passed in and out.
+
+    A game gives its name, seats and stages, and the three abstract methods. All else has a plain
+    default, which it may replace.
+    """
 
     name: ClassVar[str]
-    version: ClassVar[int]
     title: ClassVar[str]
-    # Empty if the game keeps no score: then none is shown.
-    score_name: ClassVar[str]
     seats: ClassVar[range]
     usual_seats: ClassVar[int]
+    # Every round has these, in this order.
+    stages: ClassVar[tuple[Stage[Any], ...]]
+
+    version: ClassVar[int] = 1
+    # Empty if the game keeps no score: then none is shown.
+    score_name: ClassVar[str] = "Points"
+    # What a window's title calls a round. Empty if a round is a night, and needs no number.
+    round_name: ClassVar[str] = "Round"
     # Every word that a move or an event can hold where it could hold a name.
     reserved_names: ClassVar[tuple[str, ...]] = ()
     # If so, nothing public may say who has moved, because a slow move could give a role away.
     has_hidden_roles: ClassVar[bool] = False
     # Whether successive moves often share a schema. Only then does a provider's cache save money.
     has_steady_schemas: ClassVar[bool] = True
-
-    options_type: type[OptionsT]
-    state_type: type[StateT]
-    event_types: ClassVar[tuple[type[Event], ...]]
     # The kinds of event that a reader is shown among the players' messages.
     told_with_talk: ClassVar[str] = ""
+    # By default, one against each verb that a stage declares.
     red_lines: ClassVar[RedLineKinds]
-    habits: ClassVar[tuple[Habit, ...]]
-    questions: ClassVar[tuple[Question, ...]]
+    habits: ClassVar[tuple[Habit, ...]] = ()
+    questions: ClassVar[tuple[Question, ...]] = ()
 
-    # The referee's half: it sees the whole state.
+    # The temperaments that a coach can choose from.
+    bots: ClassVar[tuple[Bot, ...]] = (Random(),)
+    # Those that fill empty seats, if not all of them.
+    house_bots: ClassVar[tuple[Bot, ...]] = ()
+    # It favours nobody, and plays on for a disqualified seat. By default, the house's first.
+    neutral_bot: ClassVar[Bot | None] = None
+    # For `play` and `simulate` alone, and only when named.
+    lab_bots: ClassVar[tuple[Bot, ...]] = ()
+
+    # From the subclass's `Game[State, Options]`.
+    state_type: type[StateT]
+    options_type: type[OptionsT]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in vars(cls).get("__orig_bases__", ()):
+            if get_origin(base) is Game:
+                cls.state_type, cls.options_type = get_args(base)
+        if hasattr(cls, "stages") and not hasattr(cls, "red_lines"):
+            declared = (one.verbs for one in cls.stages if isinstance(one.verbs, tuple))
+            cls.red_lines = lines_against(verb for verbs in declared for verb in verbs)
+
+    # The referee's half: it sees the whole state, which has `options` and `players`.
 
     @abstractmethod
-    def start(self, players: Sequence[str], options: OptionsT, chance: Chance) -> Step[StateT]: ...
-
-    @abstractmethod
-    def window(self, state: StateT) -> Window | None:
-        """The window to be played next; None when the match is over."""
-
-    @abstractmethod
-    def most_windows(self, options: OptionsT) -> int:
-        """The most windows that one night can have."""
-
-    @abstractmethod
-    def field_sizes(self, options: OptionsT, seats: int) -> tuple[int, ...]:
-        """How many players are expected to move on each night that there can be."""
-
-    @abstractmethod
-    def resolve(self, state: StateT, moves: Mapping[str, Move], chance: Chance) -> Step[StateT]:
-        """Play one checked move from every actor. They come in an order drawn by lot."""
+    def start(self, players: Sequence[str], options: OptionsT, chance: Chance) -> Step[StateT]:
+        """The players come in alphabetical order."""
 
     @abstractmethod
     def standings(self, state: StateT) -> tuple[Standing, ...]:
         """Public, best first."""
 
+    def position(self, state: StateT) -> Position | None:
+        """None when the match is over."""
+        assert isinstance(state, State), "Subclass arena.stages.State, or override `position`."
+        return counted_position(self.stages, state)
+
+    def window(self, state: Any) -> Window | None:
+        """The window to be played next; None when the match is over."""
+        if (at := self.position(state)) is None:
+            return None
+        stage, calendar = self._stages[at.stage], state.options.calendar
+        windows, title = at.windows or stage.length(state.options), stage.title or stage.name
+        title += f" {at.closed + 1} of {windows}" if stage.windows else ""
+        ends_round = stage is self.stages[-1] and at.closed + 1 == windows
+        return Window(
+            night=calendar.night_of(at.round),
+            round=at.round,
+            name=stage.name,
+            title=f"{self.round_name} {at.round}, {title}" if self.round_name else title,
+            actors=tuple(state.players),
+            ends_night=ends_round and calendar.ends_night(at.round),
+        )
+
+    def most_windows(self, options: OptionsT) -> int:
+        """The most windows that one night can have."""
+        return options.calendar.longest_night * sum(one.length(options) for one in self.stages)
+
+    def field_sizes(self, options: OptionsT, seats: int) -> tuple[int, ...]:
+        """How many players are expected to move on each night that there can be."""
+        return (seats,) * options.calendar.nights
+
+    def resolve(self, state: StateT, moves: Mapping[str, Move], chance: Chance) -> Step[StateT]:
+        at = self.position(state)
+        assert at
+        stage = self._stages[at.stage]
+        events = deliver(moves) if stage.delivers_talk else []
+        if stage.resolve:
+            state, outcome = stage.resolve(state, moves, chance)
+            events += outcome
+        if isinstance(state, State):
+            state = replace(state, played=state.played + 1)
+            if (following := self.position(state)) is None or following.round != at.round:
+                ended = plain.RoundEnded(
+                    audience=EVERYONE,
+                    round=at.round,
+                    night=state.options.calendar.night_of(at.round),
+                    standings=self.standings(state),
+                    is_last=following is None,
+                )
+                events.append(ended)
+        return Step(state, events)
+
     def placings(self, state: StateT) -> Placings:
         places = groupby(self.standings(state), key=lambda row: row.place)
         return tuple(tuple(row.player for row in tied) for _, tied in places)
 
-    @abstractmethod
     def summary(self, state: StateT) -> dict[str, Any]:
         """What a record's result holds besides the placings, as JSON."""
+        return {"scores": {row.player: row.score for row in self.standings(state)}}
 
-    @abstractmethod
     def statistics(self, events: Sequence[Event]) -> Statistics:
         """`events` are all of a finished match's, secret ones too."""
+        return Statistics({player: {} for player in plain.sums(events)}, ())
 
     def deceits(self, events: Sequence[Event]) -> Sequence[Deceit]:
         """Every lie of a finished match, in a game that can tell one."""
@@ -166,29 +187,49 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     # The player's half: nothing here may reveal more than the player's own events do.
 
-    @abstractmethod
     def menus(self, state: StateT, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-        """The legal moves of each actor in `orders`, with any names in that actor's own order."""
+        """The legal moves of every actor, whom `orders` holds, with names in that actor's order."""
+        at = self.position(state)
+        assert at
+        stage, menus = self._stages[at.stage], {}
+        for player, order in orders.items():
+            rivals = tuple(name for name in order if name in orders and name != player)
+            roster = Roster(player, rivals, tuple(name for name in order if name not in orders))
+            menus[player] = stage.menu_for(state, roster)
+        return menus
 
     @abstractmethod
     def rulebook(self, options: OptionsT, seats: int) -> str:
         """The rules as a player needs them, in plain paragraphs."""
 
-    @abstractmethod
     def scoreboard(self, view: "View") -> str:
         """How everyone is doing, by night or by day. It never quotes what a player wrote."""
+        return "\n".join(view.table(lambda row: [f"{self.score_name.lower()} {row.score}"]))
 
-    @abstractmethod
     def situation(self, view: "View") -> str:
-        """What the player faces in this window, in a few lines that quote no player."""
+        """What the player faces in this window or, by day, the next. It quotes no player."""
+        ended = [event for event in view.memory.events if isinstance(event, plain.RoundEnded)]
+        number, limit = len(ended) + 1, view.terms.options.calendar.rounds
+        return f"{self.round_name or 'Round'} {number} of {limit}."
 
     def exhibits(self, view: "View") -> Sequence[Exhibit]:
         """The evidence for each choice of this window, where gathering it would help."""
         return ()
 
-    @abstractmethod
     def narrow(self, menu: Menu, lines: Sequence[RedLine], view: "View") -> Menu:
         """The menu with only the moves, and a fallback, that keep the red lines on this view."""
+        assert isinstance(menu, ActionMenu)
+        bans: list[Ban] = []
+        for one in self.red_lines.in_force(view, lines):
+            because = one.why and f"{self.red_lines.describe(one.line, view.me)}: {one.why}."
+            bans += (
+                replace(ban, because=because) for ban in self.bans(one.plain, menu.roster.rivals)
+            )
+        return replace(menu, bans=tuple(bans))
+
+    def bans(self, line: RedLine, rivals: Sequence[str]) -> Iterable[Ban]:
+        """What a red line with no conditions rules out."""
+        return [Ban(self.red_lines.kinds[line.kind].verb, line.naming("player"))]
 
     def warnings(self, view: "View", lines: Sequence[RedLine]) -> list[str]:
         """What these red lines, which have no conditions, are sure to cost in the coming night."""
@@ -198,32 +239,42 @@ class Game(ABC, Generic[StateT, OptionsT]):
         """What this player holds or knows and the table doesn't, in sentences for their coach."""
         return []
 
-    @abstractmethod
     def deeds(self, player: str, move: Move) -> list[str]:
         """A checked move in plain sentences."""
+        return [*spoken_deeds(move), *map(self.deed, move.get("actions", ()))]
 
-    @abstractmethod
+    def deed(self, action: Action) -> str:
+        """A checked action in a sentence with no subject: "Ordered a hit on Bo." """
+        words = (f"against {word}" if name == "player" else word for name, word in action.items())
+        return f"Chose to {' '.join(map(str, words))}."
+
     def debrief(
         self, terms: "Terms", player: str, events: Sequence[Event], lines: Sequence[RedLine]
     ) -> list[Finding]:
         """`events` are the player's own, from the start to the dawn of a night they played in."""
+        return plain.debrief(player, events)
 
-    @abstractmethod
     def imagine(self, view: "View", chance: Chance) -> Step[StateT]:
         """A state that fits a view by day, with chance standing in for whatever is hidden.
 
         The events tell the other players the secrets that have been made up for them.
         """
+        raise NotImplementedError
+
+    @property
+    def can_imagine(self) -> bool:
+        """Only then can a coach rehearse, or spar from today's position."""
+        return type(self).imagine is not Game.imagine
 
     # The spectator's half: it is given public events, from the start to a dawn.
 
-    @abstractmethod
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         """The story of the latest night in `events`."""
+        return plain.recap(events)
 
-    @abstractmethod
     def sums(self, options: OptionsT, events: Sequence[Event]) -> dict[str, list[str]]:
         """How each player's score adds up, a line for each step."""
+        return plain.sums(events)
 
     def moments(self, dawns: Sequence[Dawn]) -> Iterable[Moment]:
         """Whatever may have decided a finished match, in order. The last is its ending."""
@@ -248,6 +299,25 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def is_resting(self, standing: Standing) -> bool:
         """Whether a player who isn't out has no part for now, so that no day waits for them."""
         return False
+
+    @property
+    def package(self) -> str:
+        module = sys.modules[type(self).__module__]
+        return module.__package__ or module.__name__
+
+    @property
+    def folder(self) -> Path:
+        """It may hold `templates/` and `static/`."""
+        return Path(inspect.getfile(type(self))).parent
+
+    @cached_property
+    def event_types(self) -> dict[str, type[Event]]:
+        """By kind."""
+        return {type_.kind: type_ for type_ in event_types_in(self.package, self.version)}
+
+    @cached_property
+    def _stages(self) -> dict[str, Stage[Any]]:
+        return {stage.name: stage for stage in self.stages}
 
     @property
     def seat_range(self) -> str:

@@ -6,11 +6,12 @@ from typing import Self
 
 from arena.chain import Charter, PlayedWindow
 from arena.events import Event, dealt
-from arena.game import Terms, View, Window
+from arena.game import Terms, View
 from arena.memory import Memory
 from arena.menu import Menu, Move
 from arena.record import Record
 from arena.referee import Referee, Resolved
+from arena.stages import Window
 
 
 class Match:

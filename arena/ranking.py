@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from arena.names import alphabetical
 from arena.values import value
 
 T = TypeVar("T")
@@ -83,3 +84,13 @@ class Standing:
     tiebreak: str | None = None
     # A short status, such as "Dead" for a player who may yet be revived.
     remark: str = ""
+
+
+def by_score(scores: Mapping[str, int], *, placed: bool = True) -> tuple[Standing, ...]:
+    """The highest score first, with ties shared. Until `placed`, nobody has a place."""
+    ranked = sorted(alphabetical(scores), key=lambda name: -scores[name])
+    order = [scores[name] for name in ranked]
+    return tuple(
+        Standing(name, order.index(scores[name]) + 1 if placed else None, scores[name])
+        for name in ranked
+    )

@@ -4,10 +4,21 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from arena.conditions import Case, Condition, FieldSizes, name_and_number, spelled
+from arena.conditions import (
+    BEFORE_NIGHT,
+    FROM_NIGHT,
+    LEADING,
+    LEADS,
+    Case,
+    Condition,
+    FieldSizes,
+    name_and_number,
+    spelled,
+)
 from arena.errors import BadRedLine
 from arena.names import LONGEST, find_name
 from arena.text import excerpt, listed, quoted
+from arena.verbs import Verb
 
 if TYPE_CHECKING:
     from arena.game import View
@@ -72,6 +83,8 @@ class RedLineKind:
     overrides: tuple[str, ...] = ()
     # The kinds that it holds back, if it comes before them.
     limits: tuple[str, ...] = ()
+    # The verb that it rules out, if that is all that it does. A rival is that verb's `player`.
+    verb: str = ""
 
 
 class RedLineKinds:
@@ -287,3 +300,14 @@ class RedLineKinds:
             for side in self._conditions(broad)
             for condition, number in side
         )
+
+
+def lines_against(verbs: Iterable[Verb]) -> RedLineKinds:
+    """For each verb, a red line that rules it out."""
+    kinds = []
+    for verb in verbs:
+        never = f"Never {verb.name.replace('_', ' ')}"
+        is_aimed = any(argument.name == "player" for argument in verb.arguments)
+        about_one = f"{never} against {{}}" if is_aimed else None
+        kinds.append(RedLineKind(f"never_{verb.name}", never, about_one, never, verb=verb.name))
+    return RedLineKinds(*kinds, conditions=(LEADS, LEADING, BEFORE_NIGHT, FROM_NIGHT))

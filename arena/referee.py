@@ -6,9 +6,11 @@ from typing import Any, NamedTuple, Self
 from arena.chance import Chance
 from arena.errors import IllegalMove
 from arena.events import Event
-from arena.game import Terms, Window
+from arena.game import Terms
 from arena.menu import Menu, Move, Passed
+from arena.names import alphabetical
 from arena.ranking import Standing
+from arena.stages import Window
 from arena.text import one_line, quoted
 
 
@@ -33,7 +35,9 @@ class Referee:
 
     @classmethod
     def start(cls, terms: Terms, seed: str) -> tuple[Self, Sequence[Event]]:
-        state, events = terms.game.start(terms.players, terms.options, Chance(seed).within("start"))
+        # In alphabetical order, so that seats can't matter.
+        players = alphabetical(terms.players)
+        state, events = terms.game.start(players, terms.options, Chance(seed).within("start"))
         return cls(terms, seed, state, resolved=0), events
 
     def order(self, reader: str) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import partial
-from typing import ClassVar, Final, Literal, NotRequired, TypedDict
+from typing import Final, Literal, NotRequired, TypedDict
 
 from arena import schema
 from arena.errors import IllegalMove
@@ -40,8 +40,7 @@ ReadClaim = Callable[[object], Move]
 class Said(Event):
     """A player's own words. No other event may carry any."""
 
-    kind: ClassVar[str] = "said"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     speaker: str
     text: str

@@ -13,8 +13,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, Final, NamedTuple
 
-from agents.bots import HOUSE_BOTS
-from agents.bots.bot import Bot
+from agents.bots import HOUSE_BOTS, BotAgent
 from agents.cast import NAMES, stock_persona
 from agents.contract import Briefing, Coaching, Reply
 from agents.llm.night_prompt import Prompt, night_prompt
@@ -98,7 +97,7 @@ class Figures(NamedTuple):
 class Talker:
     """A bot with a model's talk, which keeps the prompts that a model would have been sent."""
 
-    def __init__(self, bot: Bot, seat: int, scenario: Scenario, provider: Provider) -> None:
+    def __init__(self, bot: BotAgent, seat: int, scenario: Scenario, provider: Provider) -> None:
         self.prompts: list[tuple[Briefing, Prompt]] = []
         self._bot, self._seat, self._scenario, self._provider = bot, seat, scenario, provider
 

@@ -9,6 +9,7 @@ from typing import Final
 from nightpact.terminal.failures import failing_in_one_line
 
 COMMANDS: Final = {
+    "check-game": "nightpact.conformance.main",
     "check-model": "nightpact.terminal.check_model",
     "compare": "nightpact.lab.compare",
     "export": "nightpact.lab.export",

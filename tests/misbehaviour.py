@@ -7,8 +7,8 @@ from random import Random
 from threading import Lock
 
 from arena.talk import LONGEST_MESSAGE
+from nightpact.conformance.playouts import sample
 from tests.model_server import Raw, completion, failure, willing
-from tests.sampling import sample
 
 CUT_SPEECH = "o" * (LONGEST_MESSAGE - 1) + "…"
 FILTERED_SPEECH = "Pick your poison."

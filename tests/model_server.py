@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from agents.llm.providers import Providers
-from tests.sampling import sample
-from tests.strict_schemas import objections
+from nightpact.conformance.playouts import sample
+from nightpact.conformance.strict_schemas import objections
 
 KEY = "sk-test-0123456789"
 CHAT_ANSWER = "Understood, coach."

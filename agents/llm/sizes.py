@@ -7,7 +7,8 @@ from typing import Final
 
 from agents.llm.prices import Price
 from agents.llm.provider import Provider
-from arena.game import AnyGame, Options
+from arena.game import AnyGame
+from arena.options import Options
 from arena.talk import LONGEST_MESSAGE, MOST_MESSAGES
 
 # For each game, by seats. `python -m benchmarks.prompts --store` writes it.

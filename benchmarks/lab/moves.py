@@ -1,34 +1,44 @@
-"""Moves a second on one core: the pact game with bots, beside TextArena's simplest relative."""
+"""Moves a second on one core: the guide's dilemma for three, beside TextArena's."""
 
 import gc
 import time
 from collections.abc import Callable, Iterator
-from itertools import count, cycle
+from itertools import count
 from statistics import median, quantiles
 from typing import Final
 
 import textarena
 
-from agents.bots import BOTS
 from agents.cast import NAMES
-from agents.table import Table
 from arena.game import Terms
-from arena.games import GAMES
 from arena.match import Match
+from arena.menu import Move
 from benchmarks.report import Report
+from tests import dilemma
 
 # The two take turns, so that a machine whose speed wanders treats them alike.
 TURNS: Final = 41
 SECONDS_A_TURN: Final = 0.25
+WORDS: Final = "I will cooperate."
 
 
-def _pact_matches() -> Iterator[int]:
-    """A move is a view, a menu, a bot's thinking, the check and its share of the resolution."""
-    game = GAMES["pact"]
-    terms = Terms.agree(game, NAMES[: game.usual_seats])
-    bots = dict(zip(terms.players, cycle(BOTS[game.name])))
+def _our_matches() -> Iterator[int]:
+    """A move is a view, a menu, the move's check and its share of the resolution."""
+    game = dilemma.load().Dilemma()
     for seed in count():
-        yield sum(len(played.replies) for played in Table(Match(terms, str(seed)), bots).play())
+        match, moves = Match(Terms.agree(game, NAMES[:3]), str(seed)), 0
+        while window := match.window:
+            replies: dict[str, Move] = {}
+            for player, right in zip(
+                window.actors, (*window.actors[2:], *window.actors[:2]), strict=True
+            ):
+                match.view(player)
+                talk = {"say": [{"to": "all", "text": WORDS}]}
+                choice = {"actions": [{"do": "defect", "player": right}]}
+                replies[player] = talk if window.name == "talk" else choice
+            match.play(replies)
+            moves += len(replies)
+        yield moves
 
 
 def _textarena_matches() -> Iterator[int]:
@@ -40,7 +50,7 @@ def _textarena_matches() -> Iterator[int]:
         while not over:
             player, _ = game.get_observation()
             left, right = (player + 1) % 3, (player + 2) % 3
-            over, _ = game.step(action=f"I will cooperate. [{left} cooperate] [{right} defect]")
+            over, _ = game.step(action=f"{WORDS} [{left} cooperate] [{right} defect]")
             moves += 1
         game.close()
         yield moves
@@ -54,13 +64,13 @@ def _rate(play: Callable[[], int]) -> float:
 
 
 def beside_textarena(report: Report) -> None:
-    ours, theirs = _pact_matches().__next__, _textarena_matches().__next__
+    ours, theirs = _our_matches().__next__, _textarena_matches().__next__
     ours(), theirs()
     # Neither should pay for the collector's walks through the other's imports.
     gc.freeze()
     turns = [(_rate(ours), _rate(theirs)) for _ in range(TURNS)]
-    pact, ipd = (median(rates) for rates in zip(*turns, strict=True))
+    dilemma_rate, ipd = (median(rates) for rates in zip(*turns, strict=True))
     low, middle, high = quantiles(one / other for one, other in turns)
-    report.note(f"moves a second: Pact {pact:,.0f}, ThreePlayerIPD-v0 {ipd:,.0f}")
+    report.note(f"moves a second: Dilemma {dilemma_rate:,.0f}, ThreePlayerIPD-v0 {ipd:,.0f}")
     report.note(f"half of the turns' ratios are from {low:.2f} to {high:.2f}")
-    report.floor("Pact's rate over TextArena's", middle, least=1 / 3)
+    report.floor("the dilemma's rate over TextArena's", middle, least=1)

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any, Final
 from zlib import crc32
 
+from nightpact.conformance.playouts import sample
 from tests.model_server import willing
-from tests.sampling import sample
 
 REAL_MOVES: Final = [
     json.loads(line)

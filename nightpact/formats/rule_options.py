@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from arena.game import Options
+from arena.options import Options
 from arena.schema import Schema
 from arena.text import ungrouped
 

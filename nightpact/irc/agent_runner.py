@@ -6,7 +6,7 @@ from dataclasses import replace
 from threading import Thread
 from typing import Final
 
-from agents.bots.bot import Bot
+from agents.bots import Instant
 from agents.contract import Agent, Briefing, Cause, Reply
 from agents.llm.faults import Outage, back_off
 from nightpact.matches.budget import CapReached
@@ -86,7 +86,7 @@ class AgentRunner:
             except Exception as error:
                 answer.set_exception(error)
 
-        if isinstance(self._agent, Bot) and not isinstance(self._agent, OwnBot):
+        if isinstance(self._agent, Instant) and not isinstance(self._agent, OwnBot):
             decide()
         else:
             # An executor's threads would hold up Ctrl-C until every call had ended.

@@ -9,13 +9,15 @@ from typing import Final, NamedTuple
 from arena.errors import BadSetup
 from arena.names import find_name
 from arena.text import counted, listed, quoted
+from nightpact.lab.figures import TOO_FEW
 from nightpact.lab.outcomes import Outcome, Setup
-from nightpact.lab.rates import ByMatch, Count, Share, difference
+from nightpact.lab.rates import FEW_MATCHES, ByMatch, Count, Share, difference
 from nightpact.lab.totals import beaten_by, pooled
 from nightpact.lab.win_rates import RISK, Estimate, z_for
 
 # The chance of finding a real gap, for which the size of a run is reckoned.
 POWER: Final = 0.8
+SMALL_GAP: Final = 0.03
 
 
 class Contrast(NamedTuple):
@@ -32,6 +34,11 @@ class Contrast(NamedTuple):
     def differs(self) -> bool:
         return not self.guarded.low <= 0 <= self.guarded.high
 
+    @property
+    def is_open(self) -> bool:
+        """No gap is shown, and one that would matter isn't ruled out."""
+        return not self.differs and max(-self.gap.low, self.gap.high) > SMALL_GAP
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -47,7 +54,7 @@ class Comparison:
 
     @property
     def warnings(self) -> list[str]:
-        warnings, (first, second) = [], self.labels
+        warnings, (first, second) = [TOO_FEW] * (self.seeds < FEW_MATCHES), self.labels
         if self.unpaired:
             warnings.append(f"Left out: {counted(self.unpaired, 'seed')} that only one has played.")
         if self.unlike:
@@ -55,7 +62,7 @@ class Comparison:
                 f"On {counted(self.unlike, 'seed')} they met different rivals, which may be the"
                 " cause of any difference."
             )
-        if level := [one.label.lower() for one in self.contrasts if not one.differs]:
+        if level := [one.label.lower() for one in self.contrasts if one.is_open]:
             warnings.append(
                 f"With {counted(self.seeds, 'seed')}, this run is too small to tell {first} from"
                 f" {second} by {listed(level, 'or')}. That doesn't show that they are alike."
@@ -65,7 +72,7 @@ class Comparison:
     def seeds_needed(self, contrast: Contrast) -> int | None:
         """Roughly, to find a gap as large as the one seen. None if it is nil, or is found."""
         gap, low, high = contrast.guarded
-        if contrast.differs or abs(gap) < 1e-9:
+        if not contrast.is_open or abs(gap) < 1e-9:
             return None
         z = z_for(RISK / len(self.contrasts))
         reach = (gap - low if gap > 0 else high - gap) * (z + z_for(2 * (1 - POWER))) / z
@@ -77,10 +84,18 @@ class Comparison:
 def compare(outcomes: Iterable[Outcome], labels: Sequence[str]) -> Comparison:
     """The outcomes share a setup. With no labels, it takes those of the only two kinds."""
     by_kind: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    meanings: dict[str, set[str]] = defaultdict(set)
     for outcome in outcomes:
+        for label, meaning in outcome.labels:
+            meanings[label].add(meaning)
         for kind in dict.fromkeys(showing.kind for showing in outcome.showings):
             by_kind[kind][outcome.seed].append(outcome._replace(verdicts=(), deceits=()))
     first, second = pair = _chosen(labels, list(by_kind))
+    for label in pair:
+        if len(meanings[label]) > 1:
+            raise BadSetup(
+                f"{quoted(label)} is not the same seat in all these records. Label them apart."
+            )
     seeds = [seed for seed in by_kind[first] if seed in by_kind[second]]
     if not seeds:
         raise BadSetup(

@@ -8,7 +8,7 @@ from arena.game import AnyGame
 from arena.text import counted, listed
 from nightpact.formats.dollars import fine_dollars
 from nightpact.lab.outcomes import Setup
-from nightpact.lab.rates import Share
+from nightpact.lab.rates import FEW_MATCHES, Share
 from nightpact.lab.win_rates import RISK, Estimate, WinRate
 
 NO_FIGURE: Final = "n/a"
@@ -18,6 +18,10 @@ METHOD: Final = (
 )
 LIES_METHOD: Final = (
     "A lie counts once for each kind that heard it, and a kind with more seats hears more."
+)
+TOO_FEW: Final = (
+    f"Under {FEW_MATCHES} matches, even the intervals can mislead: a rare kind of match may not"
+    " have come up."
 )
 CAUTION: Final = "The rules may be the cause, or kinds of seat that keep to the same places."
 
@@ -130,14 +134,14 @@ class Figures:
 
     @property
     def too_small(self) -> str:
-        """A warning, if the kind that won most may have done so by luck."""
-        best, *rest = self.kinds
-        if not (level := [kind.name for kind in rest if kind.wins.high >= best.wins.low]):
-            return ""
-        return (
-            f"This run may be too small to tell {best.name} from {listed(level, 'or')} by win rate:"
-            " their intervals overlap. `nightpact compare` tests a pair."
-        )
+        """A warning, if there are few matches, or the best kind may be so by luck."""
+        (best, *rest), warnings = self.kinds, [TOO_FEW] * (self.matches < FEW_MATCHES)
+        if level := [kind.name for kind in rest if kind.wins.high >= best.wins.low]:
+            warnings.append(
+                f"This run may be too small to tell {best.name} from {listed(level, 'or')} by win"
+                " rate: their intervals overlap. The command compare tests a pair."
+            )
+        return " ".join(warnings)
 
     @property
     def terms(self) -> dict[str, str]:

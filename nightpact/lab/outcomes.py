@@ -76,6 +76,8 @@ class Outcome(NamedTuple):
     # With kinds in place of names.
     deceits: tuple[Deceit, ...] = ()
     seed: str = ""
+    # Each label of a lineup file, and what it stood for.
+    labels: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, match: Match, record: Record) -> Self:
@@ -111,6 +113,7 @@ class Outcome(NamedTuple):
                 for liar, listeners, paid in game.deceits(match.events)
             ),
             record.seed,
+            tuple((label, f"{one.plays} {one.coaching}") for label, one in record.labels.items()),
         )
 
 

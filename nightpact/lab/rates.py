@@ -10,6 +10,10 @@ from nightpact.lab.win_rates import RISK, Estimate, wilson, z_for
 
 # Past this, Student's t is the normal curve to three places.
 _MANY: Final = 1_000
+# In pairs. At even odds, 2 would be Newcombe's correction for continuity.
+DISCOUNT: Final = 3
+# With fewer matches, a run may well have missed the rare ones in which a player acts otherwise.
+FEW_MATCHES: Final = 30
 
 # What happened in one match, and the chances that it had.
 Count = tuple[float, float]
@@ -85,7 +89,10 @@ def difference(first: Sequence[Count], second: Sequence[Count], risk: float = RI
         for share, counts in ((one, first), (other, second))
     ]
     scale = hypot(*misses[0]) * hypot(*misses[1])
-    together = sum(a * b for a, b in zip(*misses, strict=True)) / scale if scale > 1e-9 else 0
+    shared = sum(a * b for a, b in zip(*misses, strict=True))
+    together = shared / scale if scale > 1e-9 else 0
+    # A few pairs that all agree may hide a rare one that doesn't, so agreement is discounted.
+    together = min(together, max(together - DISCOUNT / len(first), 0))
 
     def joined(a: float, b: float) -> float:
         return sqrt(max(a**2 + b**2 - 2 * together * a * b, 0))

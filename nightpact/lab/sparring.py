@@ -14,8 +14,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
-from agents.bots import HOUSE_BOTS, deal_bots, find_bot
-from agents.bots.bot import Bot
+from agents.bots import HOUSE_BOTS, BotAgent, deal_bots, find_bot
 from agents.contract import Coaching
 from agents.table import Table
 from arena import codec
@@ -79,7 +78,7 @@ class Bout:
         sizes = self.terms.game.field_sizes(self.terms.options, len(self.players))
         return next((n for n in range(self.night, len(sizes)) if sizes[n] < sizes[n - 1]), None)
 
-    def bots(self, side: Side, number: int) -> dict[str, Bot]:
+    def bots(self, side: Side, number: int) -> dict[str, BotAgent]:
         """Who plays whom in that match."""
         rivals = (player for player in self.players if player != self.me)
         bots = deal_bots(HOUSE_BOTS[self.game], rivals, self._chance(number))

@@ -207,18 +207,16 @@ def _with_its_provider(seat: WrittenSeat, providers: Providers) -> str:
     """`plays`, as it would be written with no `provider` beside it."""
     if not (seat.provider and seat.is_a_model):
         return seat.plays
-    model, at = seat.plays.partition(":")[2].strip(), f"@{seat.provider}"
-    known = providers.names
-    if not find_name(seat.provider, known):
+    model, known = seat.plays.partition(":")[2].strip(), providers.names
+    if not (provider := find_name(seat.provider, known)):
         advice = f"Choose {listed(known, 'or')}." if known else "Set NIGHTPACT_PROVIDERS to a file."
         raise BadSetup(f"There is no provider called {quoted(seat.provider)}. {advice}")
     if not model:
         raise BadSetup(f"Say which of that provider's models plays, as {LLM}:MODEL.")
-    if "@" in model and (other := find_name(model.rpartition("@")[2], known)):
-        if not find_name(seat.provider, [other]):
-            raise BadSetup(f"`plays` names the provider {other}, and `provider` another.")
-        return seat.plays
-    return f"{LLM}:{model}{at}"
+    alone, _, written = model.rpartition("@")
+    if (other := find_name(written, known) if alone else None) not in (None, provider):
+        raise BadSetup(f"`plays` names the provider {other}, and `provider` another.")
+    return f"{LLM}:{alone if other else model}@{provider}"
 
 
 def _check_experiment(seat: WrittenSeat, *, reads: bool) -> None:

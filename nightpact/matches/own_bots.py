@@ -16,10 +16,9 @@ from random import Random
 from typing import Any, Final
 
 from agents.answers import legal_reply, read_answer
-from agents.bots.bot import Bot
+from agents.bots import Instant
 from agents.contract import Briefing, Cause, Reply
 from arena.errors import BadSetup
-from arena.menu import Move
 from arena.text import excerpt, listed, one_line, shortened
 from nightpact.matches.turn import Turn, wants_retry
 
@@ -33,7 +32,7 @@ class BotError(BadSetup):
     """A user's bot raised an exception, or returned what is not a legal move."""
 
 
-class OwnBot(Bot):
+class OwnBot(Instant):
     """For one seat in one match, since it keeps that player's notes and chance."""
 
     def __init__(self, kind: str, function: Function, persona: str = "") -> None:
@@ -42,9 +41,6 @@ class OwnBot(Bot):
         self._persona = persona
         self._random: Random | None = None
         self._notes: dict[Any, Any] = {}
-
-    def move(self, briefing: Briefing) -> Move:
-        return self.decide(briefing).move
 
     def decide(self, briefing: Briefing) -> Reply:
         self._random = self._random or Random(briefing.seed)

@@ -10,15 +10,15 @@ from gymnasium.spaces import Text
 from pettingzoo import ParallelEnv
 
 from agents.answers import faults_and_waste, legal_reply
-from agents.bots.bot import Bot
+from agents.bots import Instant
 from agents.contract import Briefing, Cause, Reply
 from agents.llm.client import LARGEST_REPLY
 from agents.llm.faults import Outage, Unreadable
 from agents.llm.parsing import last_object
-from agents.random_moves import random_move
 from arena.errors import BadSetup
 from arena.events import told_plainly, visible
-from arena.menu import Menu, Move
+from arena.menu import Menu
+from arena.random_moves import random_move
 from nightpact.matches.lineup import AGENT, Lineup, random_seed
 from nightpact.matches.runs import Run
 from nightpact.matches.seating import SeatedMatch, prove_models
@@ -51,13 +51,10 @@ class Moves(AnyText):
         return json.dumps(random_move(self.menu, random) if self.menu else {})
 
 
-class Handed(Bot):
+class Handed(Instant):
     """Plays the reply that the environment's caller has handed in."""
 
     reply: Reply
-
-    def move(self, briefing: Briefing) -> Move:
-        return self.reply.move
 
     def decide(self, briefing: Briefing) -> Reply:
         return self.reply

@@ -1,8 +1,10 @@
 """A run of many matches. Each follows from the run's seed and its own number, and nothing else."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Final
 
+from arena.chain import canonical, digest_of
 from arena.chance import Chance
 from nightpact.matches.lineup import Lineup
 
@@ -15,6 +17,14 @@ class Run:
 
     lineup: Lineup
     seed: str
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for every command that plays or carries on this run."""
+        lineup, terms = self.lineup, self.lineup.terms
+        rules = [terms.game.name, terms.game.version, terms.options.model_dump(mode="json")]
+        labels = {label: one.model_dump() for label, one in lineup.labels.items()}
+        return digest_of(canonical([self.seed, rules, [*lineup.seats.items()], labels]))[:16]
 
     def seed_of(self, number: int) -> str:
         # The first match has the run's own seed, and so a file of records says what that was.

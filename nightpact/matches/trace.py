@@ -78,7 +78,7 @@ class Trace:
         lines = []
         for call in calls:
             facts = {
-                "run": self.run.seed,
+                "run": self.run.digest,
                 **seat,
                 **_facts(model, call, reply if call is last else None),
             }
@@ -107,8 +107,10 @@ class Trace:
             raise BadSetup(
                 f"Line {count:,} of {self.path} is no part of a trace. {ELSEWHERE}"
             ) from None
-        if number and run != self.run.seed:
-            raise BadSetup(f"{self.path} is the trace of a run with another seed. {ELSEWHERE}")
+        if number and run != self.run.digest:
+            raise BadSetup(
+                f"{self.path} is the trace of a run with other seats, rules or seed. {ELSEWHERE}"
+            )
         return number or None
 
 

@@ -6,7 +6,7 @@ from textwrap import fill
 from typing import Any, Final
 
 from arena.errors import BadSetup
-from arena.game import Options
+from arena.options import Options
 from arena.text import listed
 from nightpact.formats.rule_options import rule_options
 

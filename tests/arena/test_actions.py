@@ -6,8 +6,8 @@ from arena import schema
 from arena.actions import ActionMenu
 from arena.menu import Roster
 from arena.verbs import Ban, Number, Verb, Word, spelled
-from tests.sampling import sample
-from tests.strict_schemas import objections
+from nightpact.conformance.playouts import sample
+from nightpact.conformance.strict_schemas import objections
 
 ROSTER = Roster("Ada", ("Bo", "Zoë"), out=("Di",))
 GOODS = Word("goods", ("food", "hunger"))

@@ -7,9 +7,9 @@ from arena.errors import Miscount
 from arena.games import VERSIONS
 from arena.record import Record
 from arena.recount import recount
+from nightpact.conformance.playouts import random_match
 from tests.arena.forgery import changed, reforged, unchained
 from tests.arena.games.pact.script import commits, placings, play_nights, start
-from tests.arena.playouts import random_match
 
 
 @pytest.fixture(scope="module")

@@ -15,8 +15,8 @@ from arena.games import GAMES
 from arena.games.pact.choice_menus import key_of
 from arena.match import Match
 from arena.red_lines import RedLine
+from nightpact.conformance.playouts import sample
 from tests.arena.games.pact.script import NAMES, PACT
-from tests.sampling import sample
 
 TABLES = {
     "pact": (7, {"talk_windows": 1, "huddle_windows": 2}),

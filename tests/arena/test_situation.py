@@ -5,13 +5,12 @@ from itertools import pairwise
 
 import pytest
 
-from arena.actions import ActionGame
 from arena.games import GAMES
 from arena.situation import NOBODY_WILL_READ, in_rounds
 from arena.talk import ALL, Said
-from tests.arena.playouts import random_match, replay
+from nightpact.conformance.playouts import random_match, replay
 
-ACTION_GAMES = {name: game for name, game in GAMES.items() if isinstance(game, ActionGame)}
+ACTION_GAMES = {name: game for name, game in GAMES.items() if name != "pact"}
 every_game = pytest.mark.parametrize("game", ACTION_GAMES.values(), ids=ACTION_GAMES)
 
 

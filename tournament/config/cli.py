@@ -18,6 +18,7 @@ usage: nightpact COMMAND [--help]
   backup       copy that site's database, safely, while it runs
   publish      show a record on the site, with its replay
   check-model  try a model as the games will use it
+  check-game   run the tests that every game must pass
   play         play one match in the terminal
   simulate     play many matches, and write one record a line
   report       sum up a file of records: who wins, and whether the table is fair

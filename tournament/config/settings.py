@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from agents.environment import BadSetting
 from agents.llm.providers import Providers
+from arena.games import GAMES
 from nightpact import home
 from tournament.config.variables import SERVING, SIGN_IN_ORIGINS, Production, Served, Site
 from tournament.jobs.routing import MAIN_QUEUE, QUEUES, threads_for
@@ -183,13 +184,18 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 SUBJECTS_WITH_TAGS = ("web", "watching", "coaching", "ratings", "organizing", "practice")
+TEMPLATE_LOADERS = [
+    "django.template.loaders.filesystem.Loader",
+    "django.template.loaders.app_directories.Loader",
+    "tournament.watching.game_templates.Loader",
+]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # Each subject keeps its own. Those in tournament/templates/ belong to the whole site.
         "DIRS": sorted(Path(__file__).parents[1].glob("*/templates")),
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("django.template.loaders.cached.Loader", TEMPLATE_LOADERS)],
             "builtins": [f"tournament.{subject}.tags" for subject in SUBJECTS_WITH_TAGS],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -202,7 +208,12 @@ TEMPLATES = [
 FORM_RENDERER = "tournament.web.forms.Renderer"
 STATIC_URL = "static/"
 # The base styles and the logo, which the lab's report shares with the site.
-STATICFILES_DIRS = [Path(__file__).parents[2] / "nightpact/static"]
+STATICFILES_DIRS: list[object] = [Path(__file__).parents[2] / "nightpact/static"]
+STATICFILES_DIRS += [
+    (f"games/{name}", static)
+    for name, game in GAMES.items()
+    if (static := game.folder / "static").is_dir()
+]
 # Served from the installed packages, so that there is no collecting step.
 WHITENOISE_USE_FINDERS = True
 

@@ -67,7 +67,9 @@ class TurnStatus(Shape):
     )
     night = s.IntegerField(source="position.seat.tournament.night")
     retry_after = s.IntegerField(help_text="Seconds to sleep before asking again.")
-    turn = ProgramTurn(source="position.turn", allow_null=True, help_text="Null unless a move is due.")
+    turn = ProgramTurn(
+        source="position.turn", allow_null=True, help_text="Null unless a move is due."
+    )
 
 
 class Move(Input):

@@ -2,9 +2,9 @@
 
 from arena import codec
 from arena.game import Game, Terms, View
-from arena.game import Window as GameWindow
 from arena.ranking import Standing
 from arena.referee import Referee, reading_order
+from arena.stages import Window as GameWindow
 from tournament.nights.models import Window
 from tournament.tables.history import load_standings
 from tournament.tables.models import Phase, Seat, Tournament

@@ -9,12 +9,13 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 
-from agents.bots import NEUTRAL_BOTS
+from agents.bots import neutral_bot
 from agents.llm.prompts import LONGEST_PERSONA
 from arena import codec
-from arena.game import AnyGame, Options
+from arena.game import AnyGame
 from arena.games import find_game
 from arena.names import LONGEST
+from arena.options import Options
 from arena.ranking import Standing
 from tournament.common.append_only import AppendOnly
 
@@ -430,8 +431,7 @@ class Seat(models.Model):
     @property
     def bot(self) -> str:
         """The bot that makes its moves now. Empty if a model or a program does."""
-        game = self.tournament.game_name
-        return NEUTRAL_BOTS[game].name if self.disqualified else self.temperament
+        return neutral_bot(self.tournament.game).name if self.disqualified else self.temperament
 
     @property
     def must_wait(self) -> bool:

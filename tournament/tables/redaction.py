@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Final
 
 from arena import chain
+from arena.events import PROSE_FIELDS
 from tournament.tables.models import Seat
 
 HIDDEN_MESSAGE: Final = "(hidden by the organizer)"
 # A shorter hidden text is matched only whole, as it could turn up inside innocent words.
 SHORTEST_QUOTATION: Final = 5
-PROSE_FIELDS: Final = ("text", "line", "reason")
 
 
 def message_digest(text: str) -> str:

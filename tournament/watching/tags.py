@@ -1,17 +1,18 @@
 """Template tags and filters that draw a match, and spare a live page from drawing it twice."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
+from django.contrib.staticfiles import finders
 from django.template.base import FilterExpression, NodeList, Parser, Token
 from django.template.defaulttags import TemplateIfParser
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
 from agents.llm.provider import HOW_TO_ADD_A_MODEL
 from arena.events import Event, told_plainly
@@ -153,10 +154,15 @@ def absolute(address: str) -> str:
 
 
 @register.filter
-def stylesheet(game: AnyGame) -> SafeString:
-    return format_html(
-        '<link rel="stylesheet" href="{}">', static(f"nightpact/games/{game.name}.css")
-    )
+def stylesheet(game: AnyGame) -> str:
+    return _stylesheet(game.name)
+
+
+@cache
+def _stylesheet(game_name: str) -> str:
+    path = f"games/{game_name}/style.css"
+    link = format_html('<link rel="stylesheet" href="{}">', static(path))
+    return link if finders.find(path) else ""
 
 
 @register.filter

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from arena.debrief import Finding, findings, refusals
 from arena.events import Event
 from arena.games.auragons.hands import HAND_SIZE, PLACE, in_words
-from arena.games.auragons.history import Page, history, last_night, scores
+from arena.games.auragons.history import Page, history, scores
 from arena.games.auragons.knowledge import is_lie
 from arena.games.auragons.recap import lead, verdict
 from arena.games.auragons.rules import ACCEPT, ANSWER, Outcome
+from arena.history import last_night
 from arena.text import counted, listed
 
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from arena.actions import actions_in
 from arena.chance import Chance
 from arena.events import EVERYONE, Event
-from arena.game import Step
 from arena.games.auragons.events import Clashed, Duel, Fought, Regard, Verified
 from arena.games.auragons.hands import Colour, Hand, auragons, outcome_of, turned
 from arena.games.auragons.opening import announce, dreams
@@ -16,6 +15,7 @@ from arena.games.auragons.standings import ending
 from arena.games.auragons.state import Duellist, State
 from arena.games.auragons.statements import Topic, sighting
 from arena.menu import Move
+from arena.stages import Step
 
 
 def fight(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:

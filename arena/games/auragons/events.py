@@ -1,13 +1,11 @@
 """Everything that can happen in a match of Auragons."""
 
-from typing import ClassVar, Final
+from typing import Final
 
-from arena.actions import Skipped
 from arena.events import Arrange, Event
 from arena.games.auragons.hands import Hand, in_words
 from arena.games.auragons.rules import ACCEPT, ANSWER, DEAL, GOSSIP, NEWS, POINTS, Outcome
 from arena.games.auragons.statements import Sighting, Statement, Telling, Topic
-from arena.talk import Said
 from arena.values import named_value, value
 
 MANNERS: Final = {
@@ -60,8 +58,6 @@ class InRound(Event):
 
 @named_value
 class Began(InRound):
-    kind: ClassVar[str] = "began"
-
     players: tuple[str, ...]
 
     def narrate(self, arrange: Arrange) -> str:
@@ -71,8 +67,6 @@ class Began(InRound):
 @named_value
 class Dreamt(InRound):
     """All that one player starts a round with."""
-
-    kind: ClassVar[str] = "dreamt"
 
     player: str
     hand: Hand
@@ -85,8 +79,7 @@ class Dreamt(InRound):
 
 @named_value
 class Requested(InRound):
-    kind: ClassVar[str] = "requested"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     sender: str
     receiver: str
@@ -107,8 +100,7 @@ class Requested(InRound):
 class Enclosed(InRound):
     """For the sender of a deal alone."""
 
-    kind: ClassVar[str] = "enclosed"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     sender: str
     statement: Statement
@@ -119,8 +111,7 @@ class Enclosed(InRound):
 
 @named_value
 class Stated(InRound):
-    kind: ClassVar[str] = "stated"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     telling: Telling
 
@@ -133,8 +124,7 @@ class Stated(InRound):
 class Noted(InRound):
     """What one player heard in a round, in a form that lasts without filling a prompt."""
 
-    kind: ClassVar[str] = "noted"
-    summarised: ClassVar[bool] = True
+    summarised = True
 
     player: str
     heard: tuple[Telling, ...]
@@ -146,8 +136,6 @@ class Noted(InRound):
 
 @named_value
 class Fought(InRound):
-    kind: ClassVar[str] = "fought"
-
     duels: tuple[Duel, ...]
 
     def narrate(self, arrange: Arrange) -> str:
@@ -159,8 +147,6 @@ class Fought(InRound):
 @named_value
 class Clashed(InRound):
     """A duel as its two parties see it."""
-
-    kind: ClassVar[str] = "clashed"
 
     attack: Sighting
     defence: Sighting
@@ -176,8 +162,7 @@ class Clashed(InRound):
 class Verified(InRound):
     """A listener has seen the count that a statement was about."""
 
-    kind: ClassVar[str] = "verified"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     player: str
     telling: Telling
@@ -200,8 +185,6 @@ class Verified(InRound):
 
 @named_value
 class Ended(InRound):
-    kind: ClassVar[str] = "ended"
-
     goal_reached: bool
     # Best first.
     finishers: tuple[Finisher, ...]
@@ -217,9 +200,3 @@ class Ended(InRound):
             for one in self.finishers
         )
         return f"The match is over. {' '.join(rows)}"
-
-
-EVENT_TYPES: Final = (
-    *(Said, Skipped, Began, Dreamt, Requested, Enclosed, Stated, Noted),
-    *(Fought, Clashed, Verified, Ended),
-)

@@ -1,21 +1,20 @@
 """Auragons, as the platform sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from arena.actions import ActionGame
 from arena.chance import Chance
 from arena.debrief import Finding
 from arena.events import EVERYONE, Event
-from arena.game import Step, Terms, View, Window
+from arena.game import Game, Terms, View
+from arena.games.auragons.bots import BOTS, NEUTRAL_BOT
 from arena.games.auragons.debrief import debrief
 from arena.games.auragons.deeds import deed
 from arena.games.auragons.duels import fight
-from arena.games.auragons.events import EVENT_TYPES
 from arena.games.auragons.hands import COLOURS, Colour, outcome_of
 from arena.games.auragons.history import history
 from arena.games.auragons.imagine import imagine
-from arena.games.auragons.menus import menu_of
+from arena.games.auragons.menus import approaches, attacks, reply_menu
 from arena.games.auragons.opening import start
 from arena.games.auragons.parley import approach, reply
 from arena.games.auragons.recap import recap, sums
@@ -29,8 +28,6 @@ from arena.games.auragons.rules import (
     VERBS,
     AuragonsOptions,
     Outcome,
-    Stage,
-    night_of,
 )
 from arena.games.auragons.scene import Scene
 from arena.games.auragons.situation import scoreboard, secrets, situation
@@ -45,63 +42,43 @@ from arena.games.auragons.statistics import (
     gifts,
     statistics,
 )
-from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
+from arena.stages import Position, Stage, Step
 from arena.statistics import Assertion, Deceit, Gift, Statistics
-from arena.talk import Certainty, deliver
+from arena.talk import Certainty
 from arena.verbs import Action, Ban
 
 
-class Auragons(ActionGame[State, AuragonsOptions]):
+class Auragons(Game[State, AuragonsOptions]):
     name = "auragons"
-    version = 1
     title = "Auragons"
     score_name = "Score"
     seats = range(PLAYERS, PLAYERS + 1)
     usual_seats = PLAYERS
+    stages = (
+        Stage("approach", approach, approaches, most=2),
+        Stage("reply", reply, menu=reply_menu),
+        Stage("duel", fight, attacks),
+    )
     has_steady_schemas = False
     reserved_names = (*VERBS, EVERYONE, *(word.value for word in (*Colour, *Certainty, *Outcome)))
     has_hidden_roles = True
 
-    options_type = AuragonsOptions
-    state_type = State
-    event_types = EVENT_TYPES
     red_lines = KINDS
     told_with_talk = "skipped dreamt requested enclosed stated fought clashed verified ended"
     habits = HABITS
     questions = QUESTIONS
+    bots = BOTS
+    neutral_bot = NEUTRAL_BOT
 
     def start(
         self, players: Sequence[str], options: AuragonsOptions, chance: Chance
     ) -> Step[State]:
         return start(players, options, chance)
 
-    def window(self, state: State) -> Window | None:
-        if state.stage is Stage.OVER:
-            return None
-        return Window(
-            night=night_of(state.round),
-            round=state.round,
-            name=state.stage.value,
-            title=f"Round {state.round}, {state.stage}",
-            actors=state.players,
-            ends_night=state.options.calendar.ends_night(state.round) and state.stage is Stage.DUEL,
-        )
-
-    def most_windows(self, options: AuragonsOptions) -> int:
-        return 3 * options.calendar.longest_night
-
-    def field_sizes(self, options: AuragonsOptions, seats: int) -> tuple[int, ...]:
-        return (seats,) * options.calendar.nights
-
-    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-        talk = deliver(moves)
-        if state.stage is Stage.DUEL:
-            state, events = fight(state, moves, chance)
-        else:
-            state, events = (approach if state.stage is Stage.APPROACH else reply)(state, moves)
-        return Step(state, [*talk, *events])
+    def position(self, state: State) -> Position | None:
+        return state.position
 
     def standings(self, state: State) -> tuple[Standing, ...]:
         return standings(state)
@@ -128,9 +105,6 @@ class Auragons(ActionGame[State, AuragonsOptions]):
 
     def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
         return gifts(events)
-
-    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-        return {player: menu_of(state, player, order) for player, order in orders.items()}
 
     def rulebook(self, options: AuragonsOptions, seats: int) -> str:
         return rulebook(options)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 
 from arena.actions import Skipped
 from arena.events import Event
@@ -20,23 +20,54 @@ from arena.games.auragons.events import (
 )
 from arena.games.auragons.rules import night_of
 from arena.games.auragons.statements import Telling
+from arena.history import Round, every, latest
 
 
-@dataclass(slots=True)
-class Page:
-    round: int
-    # By player.
-    openings: dict[str, Dreamt] = field(default_factory=dict)
-    requests: list[Requested] = field(default_factory=list)
-    # A set, in the order heard: a statement may be both stated and noted.
-    tellings: dict[Telling, None] = field(default_factory=dict)
-    is_fought: bool = False
-    duels: tuple[Duel, ...] = ()
-    # By attacker.
-    clashes: dict[str, Clashed] = field(default_factory=dict)
-    checks: list[Verified] = field(default_factory=list)
-    refusals: list[Skipped] = field(default_factory=list)
-    ended: Ended | None = None
+class Page(Round[Began]):
+    opens_with = Began
+
+    requests = every(Requested)
+    checks = every(Verified)
+    refusals = every(Skipped)
+    fought = latest(Fought)
+    ended = latest(Ended)
+
+    @property
+    def round(self) -> int:
+        return self.opening.round
+
+    @property
+    def night(self) -> int:
+        return night_of(self.round)
+
+    @property
+    def is_over(self) -> bool:
+        return self.fought is not None
+
+    @property
+    def duels(self) -> tuple[Duel, ...]:
+        return self.fought.duels if self.fought else ()
+
+    @cached_property
+    def openings(self) -> dict[str, Dreamt]:
+        """By player."""
+        return {event.player: event for event in self.all(Dreamt)}
+
+    @cached_property
+    def clashes(self) -> dict[str, Clashed]:
+        """By attacker."""
+        return {event.attack.topic.subject: event for event in self.all(Clashed)}
+
+    @cached_property
+    def tellings(self) -> dict[Telling, None]:
+        """A set, in the order heard: a statement may be both stated and noted."""
+        heard: list[Telling] = []
+        for event in self.events:
+            if isinstance(event, Noted):
+                heard += event.heard
+            elif isinstance(event, Stated):
+                heard.append(event.telling)
+        return dict.fromkeys(heard)
 
     def heard_by(self, player: str) -> list[Telling]:
         return [told for told in self.tellings if player in told.listeners]
@@ -54,38 +85,18 @@ class Page:
 
 
 def history(events: Iterable[Event]) -> list[Page]:
-    pages: list[Page] = []
-    for event in events:
-        if isinstance(event, Began):
-            pages.append(Page(event.round))
-        elif isinstance(event, Dreamt):
-            pages[event.round - 1].openings[event.player] = event
-        elif isinstance(event, Clashed):
-            pages[event.round - 1].clashes[event.attack.topic.subject] = event
-        elif isinstance(event, Fought):
-            pages[-1].is_fought, pages[-1].duels = True, event.duels
-        elif isinstance(event, Noted):
-            pages[-1].tellings |= dict.fromkeys(event.heard)
-        elif isinstance(event, Stated):
-            pages[-1].tellings[event.telling] = None
-        elif isinstance(event, Requested):
-            pages[-1].requests.append(event)
-        elif isinstance(event, Verified):
-            pages[-1].checks.append(event)
-        elif isinstance(event, Skipped):
-            pages[-1].refusals.append(event)
-        elif isinstance(event, Ended):
-            pages[-1].ended = event
+    pages = Page.read(events)
+    # A rehearsal makes up the others' secrets of earlier rounds, and tells them late.
+    for page in pages:
+        for event in list(page.events):
+            if isinstance(event, Dreamt | Clashed) and event.round != page.round:
+                page.events.remove(event)
+                pages[event.round - 1].events.append(event)
     return pages
 
 
 def night(pages: Sequence[Page], number: int) -> list[Page]:
-    return [page for page in pages if night_of(page.round) == number]
-
-
-def last_night(pages: Sequence[Page]) -> list[Page]:
-    """A dawn brings the next night's first dreams, which are no part of it."""
-    return night(pages, night_of(sum(page.is_fought for page in pages)))
+    return [page for page in pages if page.night == number]
 
 
 def scores(pages: Iterable[Page]) -> Counter[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.chance import Chance
 from arena.events import Event
-from arena.game import Step, View
+from arena.game import View
 from arena.games.auragons.duels import clash
 from arena.games.auragons.events import Duel
 from arena.games.auragons.hands import (
@@ -26,6 +26,7 @@ from arena.games.auragons.rules import AuragonsOptions
 from arena.games.auragons.state import Duellist, State
 from arena.games.auragons.statements import Topic
 from arena.names import alphabetical
+from arena.stages import Step
 
 
 class _Option(NamedTuple):
@@ -70,7 +71,7 @@ class _Search:
                 hand
                 for hand in HANDS
                 if self._looks_right(page, name, hand)
-                and (not page.is_fought or self._options(page, name, hand))
+                and (not page.is_over or self._options(page, name, hand))
             }
 
     def history(self) -> tuple[dict[str, Hand], list[Event]]:
@@ -88,7 +89,7 @@ class _Search:
         self, round_: int, opening: tuple[Hand, ...]
     ) -> Iterator[tuple[dict[str, Hand], list[Event]]]:
         page, hands = self._pages[round_ - 1], dict(zip(self._players, opening, strict=True))
-        if not page.is_fought:
+        if not page.is_over:
             yield hands, []
         elif (round_, opening) not in self._tried:
             self._tried.add((round_, opening))

@@ -106,7 +106,7 @@ def chances(of_hands: Odds, colour: Colour) -> list[float]:
 def seen_odds(pages: Sequence[Page], player: str, rival: str) -> Odds:
     """As the player could work them out before the last page's duels, believing nobody."""
     *past, page = pages
-    before_duels = Page(page.round, page.openings)
+    before_duels = Page(page.opening, page.openings.values())
     return odds(tuple(clue for one in (*past, before_duels) for clue in clues(one, player, rival)))
 
 
@@ -130,7 +130,7 @@ def checked(page: Page, player: str) -> dict[Telling, bool]:
 
     It is worked out again, because an agent's memory of the checks themselves fades.
     """
-    seen = {one.topic: one.count for one in sightings(page, player)} if page.is_fought else {}
+    seen = {one.topic: one.count for one in sightings(page, player)} if page.is_over else {}
     return {
         told: seen[told.statement.topic] == told.statement.count
         for told in page.heard_by(player)

@@ -9,7 +9,7 @@ from typing import Final
 from arena.actions import ActionMenu
 from arena.games.auragons.duels import opponents
 from arena.games.auragons.hands import COLOURS, HAND_SIZE, held
-from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, ATTACK, DEAL, GOSSIP, NEWS, Stage
+from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, ATTACK, DEAL, GOSSIP, NEWS
 from arena.games.auragons.state import State
 from arena.menu import Roster
 from arena.talk import Certainty
@@ -32,16 +32,15 @@ _ADVICE: Final = {
 }
 
 
-def menu_of(state: State, player: str, order: tuple[str, ...]) -> ActionMenu:
-    roster = Roster(player, tuple(name for name in order if name != player))
-    if state.stage is Stage.APPROACH:
-        return ActionMenu(roster, tuple(_approaches(roster)), most=2)
-    if state.stage is Stage.REPLY:
-        replies, news = tuple(_replies(state, roster)), tuple(_news(state, roster))
-        gossip = (_verb(GOSSIP, *_about_another(to, roster), *_CLAIM) for to in roster.rivals)
-        return ActionMenu(roster, (*replies, *gossip, *news), most=len(replies) + 1 + bool(news))
-    colours = Word("colour", tuple(colour.value for colour in held(state.hands[player])))
-    return ActionMenu(roster, (_verb(ATTACK, Word("player", roster.rivals), colours),), most=1)
+def reply_menu(state: State, roster: Roster) -> ActionMenu:
+    replies, news = tuple(_replies(state, roster)), tuple(_news(state, roster))
+    gossip = (_verb(GOSSIP, *_about_another(to, roster), *_CLAIM) for to in roster.rivals)
+    return ActionMenu(roster, (*replies, *gossip, *news), most=len(replies) + 1 + bool(news))
+
+
+def attacks(state: State, roster: Roster) -> Iterator[Verb]:
+    colours = Word("colour", tuple(colour.value for colour in held(state.hands[roster.me])))
+    yield _verb(ATTACK, Word("player", roster.rivals), colours)
 
 
 def _verb(name: str, *arguments: Word | Number) -> Verb:
@@ -53,7 +52,7 @@ def _about_another(listener: str, roster: Roster) -> tuple[Word, Word, Word]:
     return Word("player", (listener,)), Word("subject", others), _COLOUR
 
 
-def _approaches(roster: Roster) -> Iterator[Verb]:
+def approaches(state: State, roster: Roster) -> Iterator[Verb]:
     for rival in roster.rivals:
         player, subject, colour = _about_another(rival, roster)
         wanted = Word("wanted_subject", subject.among), Word("wanted_colour", _COLOURS)

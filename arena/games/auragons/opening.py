@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from arena.chance import Chance
 from arena.events import EVERYONE, Event
-from arena.game import Step
 from arena.games.auragons.events import Began, Dreamt, Regard
 from arena.games.auragons.hands import COLOURS, OPENING_HANDS
 from arena.games.auragons.rules import OPENING_TRUST, AuragonsOptions
 from arena.games.auragons.state import Duellist, State
 from arena.games.auragons.statements import Sighting, sighting
 from arena.names import alphabetical
+from arena.stages import Step
 
 
 def start(players: Sequence[str], options: AuragonsOptions, chance: Chance) -> Step[State]:

@@ -4,19 +4,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from arena.actions import skipped
+from arena.chance import Chance
 from arena.events import Event
-from arena.game import Step
 from arena.games.auragons.events import Enclosed, Noted, Requested, Stated
 from arena.games.auragons.hands import HAND_SIZE, Colour
 from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, DEAL, NEWS, Stage
 from arena.games.auragons.state import State
 from arena.games.auragons.statements import Request, Statement, Telling, Topic
 from arena.menu import Move
+from arena.stages import Step
 from arena.talk import Certainty
 from arena.verbs import Action
 
 
-def approach(state: State, moves: Mapping[str, Move]) -> Step[State]:
+def approach(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
     actions, events = _admit(moves)
     requests = tuple(_request(player, action) for player, action in actions)
     for request in requests:
@@ -38,7 +39,7 @@ def approach(state: State, moves: Mapping[str, Move]) -> Step[State]:
     return Step(replace(state, stage=Stage.REPLY, requests=requests), events)
 
 
-def reply(state: State, moves: Mapping[str, Move]) -> Step[State]:
+def reply(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
     actions, events = _admit(moves)
     tellings = tuple(told for player, action in actions for told in _tell(state, player, action))
     events += [

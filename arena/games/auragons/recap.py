@@ -7,8 +7,9 @@ from arena.debrief import Finding, findings
 from arena.events import Event
 from arena.games.auragons.events import Began, Ended
 from arena.games.auragons.hands import in_words
-from arena.games.auragons.history import Page, history, last_night, scores
+from arena.games.auragons.history import Page, history, scores
 from arena.games.auragons.rules import Outcome
+from arena.history import last_night
 from arena.ranking import foremost
 from arena.text import counted, listed
 

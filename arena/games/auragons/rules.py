@@ -6,7 +6,7 @@ from typing import Final
 from pydantic import Field
 
 from arena.calendar import Calendar
-from arena.game import Options
+from arena.options import Options
 from arena.talk import Certainty
 
 PLAYERS: Final = 5

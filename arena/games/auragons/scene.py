@@ -7,11 +7,12 @@ from typing import NamedTuple
 from arena.games.auragons.arrows import arrow
 from arena.games.auragons.events import MANNERS, Clashed, Duel
 from arena.games.auragons.hands import HAND_SIZE, PLACE, Colour, Hand, auragons, in_words
-from arena.games.auragons.history import Page, last_night, night, scores
+from arena.games.auragons.history import Page, night, scores
 from arena.games.auragons.knowledge import is_lie, possible_counts, sightings
 from arena.games.auragons.recap import lead, verdict
 from arena.games.auragons.rules import PLAYERS, night_of
 from arena.games.auragons.statements import Sighting, Telling, Topic
+from arena.history import last_night
 from arena.ring import Arrow
 
 
@@ -72,7 +73,7 @@ class Dreamer(NamedTuple):
 
 class Round(NamedTuple):
     number: int
-    is_fought: bool
+    is_over: bool
     dreamers: list[Dreamer]
     bouts: list[Bout]
     # The lies, and whatever else the reader knows to be false and can't excuse.
@@ -150,7 +151,7 @@ class Tableau:
         claims = list(self._claims(page))
         false = [claim for claim in claims if claim.mark in ("lie", "wrong")]
         others = [claim for claim in claims if claim not in false]
-        return Round(page.round, page.is_fought, dreamers, bouts, false, others)
+        return Round(page.round, page.is_over, dreamers, bouts, false, others)
 
     def _claims(self, page: Page) -> Iterator[Claim]:
         so_far = self._history[: page.round]
@@ -165,7 +166,7 @@ class Tableau:
                 mark = "" if truth is None else "mistake" if knows_speaker else "wrong"
             catchers = page.catchers(told)
             knows_listeners = all(name in page.openings for name in told.listeners)
-            passed = page.is_fought and knows_listeners and not catchers and mark == "lie"
+            passed = page.is_over and knows_listeners and not catchers and mark == "lie"
             yield Claim(told, MANNERS[told.verb], truth, mark, catchers, passed)
 
 

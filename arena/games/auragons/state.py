@@ -4,6 +4,7 @@ from arena.games.auragons.events import Duel, Regard
 from arena.games.auragons.hands import Hand
 from arena.games.auragons.rules import AuragonsOptions, Stage
 from arena.games.auragons.statements import Request, Sighting, Telling
+from arena.stages import Position
 from arena.values import value
 
 
@@ -27,6 +28,10 @@ class State:
     stage: Stage = Stage.APPROACH
     requests: tuple[Request, ...] = ()
     tellings: tuple[Telling, ...] = ()
+
+    @property
+    def position(self) -> Position | None:
+        return None if self.stage is Stage.OVER else Position(self.round, self.stage)
 
     @property
     def players(self) -> tuple[str, ...]:

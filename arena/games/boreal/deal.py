@@ -5,7 +5,6 @@ from itertools import chain, count, islice
 
 from arena.chance import Chance
 from arena.events import EVERYONE, Event
-from arena.game import Step
 from arena.games.boreal.events import Dealt, Gathered, Holding, Opened
 from arena.games.boreal.objectives import OBJECTIVES
 from arena.games.boreal.roles import Role
@@ -13,6 +12,7 @@ from arena.games.boreal.rules import Crisis, Team, wolves_among
 from arena.games.boreal.state import Member, State
 from arena.games.boreal.tally import Needs
 from arena.names import alphabetical
+from arena.stages import Step
 
 
 def start(players: Sequence[str], chance: Chance) -> Step[State]:

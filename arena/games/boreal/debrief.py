@@ -21,7 +21,7 @@ MOST_SUSPECTS: Final = 3
 
 def debrief(player: str, events: Sequence[Event]) -> list[Finding]:
     winter = Winter(events)
-    night = [(one, tally) for one, tally in winter.last_night if player in one.opened.living]
+    night = [(one, tally) for one, tally in winter.last_night if player in one.opening.living]
     return findings(
         ("Where it stands", _standing(player, winter)),
         ("The tribe", [fortune(one, tally) for one, tally in winter.last_night]),

@@ -3,16 +3,12 @@
 A round's events follow its `Opened`. Nothing public comes of a Moon, whatever is done in it.
 """
 
-from typing import ClassVar
-
-from arena.actions import Skipped
 from arena.events import Arrange, Event
 from arena.games.boreal.objectives import Objective
 from arena.games.boreal.roles import Role
 from arena.games.boreal.rules import NOBODY, Ending, Team
 from arena.games.boreal.tally import Needs, Tally
 from arena.games.boreal.totems import Pile, Totem, described
-from arena.talk import Said
 from arena.text import counted, listed
 from arena.values import named_value, value
 
@@ -23,8 +19,7 @@ def titled(team: Team, role: Role) -> str:
 
 @named_value
 class Dealt(Event):
-    kind: ClassVar[str] = "dealt"
-    summarised: ClassVar[bool] = True
+    summarised = True
 
     player: str
     team: Team
@@ -37,8 +32,7 @@ class Dealt(Event):
 
 @named_value
 class Gathered(Event):
-    kind: ClassVar[str] = "gathered"
-    summarised: ClassVar[bool] = True
+    summarised = True
 
     wolves: tuple[str, ...]
 
@@ -50,9 +44,8 @@ class Gathered(Event):
 class Holding(Event):
     """Told when an inventory changes, and after every Dusk, so that no memory is without one."""
 
-    kind: ClassVar[str] = "holding"
-    fleeting: ClassVar[bool] = True
-    summarised: ClassVar[bool] = True
+    fleeting = True
+    summarised = True
 
     player: str
     totems: Pile
@@ -63,8 +56,6 @@ class Holding(Event):
 
 @named_value
 class Opened(Event):
-    kind: ClassVar[str] = "opened"
-
     round: int
     needs: Needs
     morale: int
@@ -78,8 +69,7 @@ class Opened(Event):
 class Invoked(Event):
     """Told to the sender, who doesn't learn what came of it. A Watcher gets `Peeked` instead."""
 
-    kind: ClassVar[str] = "invoked"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     player: str
     role: Role
@@ -91,8 +81,7 @@ class Invoked(Event):
 
 @named_value
 class Burned(Event):
-    kind: ClassVar[str] = "burned"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     player: str
     hunger: int
@@ -105,8 +94,7 @@ class Burned(Event):
 
 @named_value
 class Crafted(Event):
-    kind: ClassVar[str] = "crafted"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     player: str
     attempts: int
@@ -122,8 +110,7 @@ class Crafted(Event):
 
 @named_value
 class Built(Event):
-    kind: ClassVar[str] = "built"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     player: str
     totem: Totem
@@ -136,8 +123,6 @@ class Built(Event):
 
 @named_value
 class Peeked(Event):
-    kind: ClassVar[str] = "peeked"
-
     player: str
     target: str
     totem: Totem | None
@@ -148,8 +133,7 @@ class Peeked(Event):
 
 @named_value
 class Marked(Event):
-    kind: ClassVar[str] = "marked"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     player: str
 
@@ -160,8 +144,6 @@ class Marked(Event):
 @named_value
 class Spent(Event):
     """What one player really gave the tribe in a window."""
-
-    kind: ClassVar[str] = "spent"
 
     player: str
     totems: Pile
@@ -193,8 +175,7 @@ class Giving:
 class Announced(Event):
     """A window's gifts, as the tribe hears of them."""
 
-    kind: ClassVar[str] = "announced"
-    summarised: ClassVar[bool] = True
+    summarised = True
 
     givings: tuple[Giving, ...]
 
@@ -205,8 +186,7 @@ class Announced(Event):
 
 @named_value
 class Offered(Event):
-    kind: ClassVar[str] = "offered"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     giver: str
     taker: str
@@ -218,8 +198,6 @@ class Offered(Event):
 
 @named_value
 class Handed(Event):
-    kind: ClassVar[str] = "handed"
-
     giver: str
     taker: str
     totem: Totem
@@ -239,8 +217,6 @@ class Bloc:
 
 @named_value
 class Voted(Event):
-    kind: ClassVar[str] = "voted"
-
     # Largest first.
     blocs: tuple[Bloc, ...]
 
@@ -254,8 +230,6 @@ class Voted(Event):
 
 @named_value
 class Exiled(Event):
-    kind: ClassVar[str] = "exiled"
-
     player: str
     team: Team
 
@@ -265,8 +239,6 @@ class Exiled(Event):
 
 @named_value
 class Tallied(Event):
-    kind: ClassVar[str] = "tallied"
-
     tally: Tally
     # Once the tally has changed it.
     morale: int
@@ -303,8 +275,6 @@ class Fate:
 
 @named_value
 class Ended(Event):
-    kind: ClassVar[str] = "ended"
-
     ending: Ending
     # Best first.
     fates: tuple[Fate, ...]
@@ -320,10 +290,3 @@ class Ended(Event):
     def narrate(self, arrange: Arrange) -> str:
         fates = " ".join(map(str, self.fates))
         return f"{self.headline} First place: {listed(arrange(self.winners))}. {fates}"
-
-
-EVENT_TYPES: tuple[type[Event], ...] = (
-    *(Said, Skipped, Dealt, Gathered, Holding, Opened),
-    *(Invoked, Burned, Crafted, Built, Peeked, Marked),
-    *(Spent, Announced, Offered, Handed, Voted, Exiled, Tallied, Ended),
-)

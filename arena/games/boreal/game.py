@@ -1,31 +1,31 @@
 """Boreal, as the platform sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from arena import codec
-from arena.actions import ActionGame
 from arena.chance import Chance
 from arena.debrief import Finding
 from arena.events import EVERYONE, Event
-from arena.game import Step, Terms, View, Window
+from arena.game import Game, Terms, View
+from arena.games.boreal.bots import BOTS, HOUSE_BOTS, LAB_BOTS
 from arena.games.boreal.deal import start
 from arena.games.boreal.debrief import debrief
-from arena.games.boreal.events import EVENT_TYPES, Tallied
+from arena.games.boreal.events import Tallied
 from arena.games.boreal.imagine import imagine
-from arena.games.boreal.menus import menus_of
+from arena.games.boreal.menus import moon_menu, sun_verbs
 from arena.games.boreal.objectives import Objective
 from arena.games.boreal.recap import recap, sums
 from arena.games.boreal.red_lines import KINDS, bans, one_by_one, warnings
 from arena.games.boreal.roles import Role
-from arena.games.boreal.rounds import resolve
+from arena.games.boreal.rounds import dusk, moon, sun
 from arena.games.boreal.rulebook import rulebook
 from arena.games.boreal.rules import (
     ACCEPT,
-    CALENDAR,
     CRAFT,
     FEWEST_PLAYERS,
     GIVE,
+    MOST_ACTIONS,
     MOST_PLAYERS,
     NOBODY,
     POWER,
@@ -34,9 +34,7 @@ from arena.games.boreal.rules import (
     BorealOptions,
     Crisis,
     Ending,
-    Stage,
     Team,
-    night_of,
 )
 from arena.games.boreal.sample import sample_sun
 from arena.games.boreal.scene import Scene, scene
@@ -45,30 +43,32 @@ from arena.games.boreal.standings import REMARKS, fates, standings
 from arena.games.boreal.state import State
 from arena.games.boreal.statistics import HABITS, QUESTIONS, dossier, statistics
 from arena.games.boreal.totems import Totem
-from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
+from arena.stages import Position, Stage, Step
 from arena.statistics import Statistics
 from arena.text import counted
 from arena.verbs import Action, Ban
 
 
-class Boreal(ActionGame[State, BorealOptions]):
+class Boreal(Game[State, BorealOptions]):
     name = "boreal"
-    version = 1
     title = "Boreal"
     score_name = ""
     seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
     usual_seats = 6
+    stages = (
+        Stage("moon", moon, menu=moon_menu, title="Moon"),
+        Stage("morning", sun, sun_verbs, MOST_ACTIONS, title="Morning"),
+        Stage("noon", sun, sun_verbs, MOST_ACTIONS, title="Noon"),
+        Stage("dusk", dusk, sun_verbs, MOST_ACTIONS, title="Dusk"),
+    )
     reserved_names = (
         *(CRAFT, POWER, GIVE, ACCEPT, VOTE, TRIBE, NOBODY, EVERYONE, *REMARKS.values()),
         *map(str, (*Totem, *Role, *Team, *Crisis, *Ending)),
     )
     has_hidden_roles = True
 
-    options_type = BorealOptions
-    state_type = State
-    event_types = EVENT_TYPES
     red_lines = KINDS
     # Not the announcements of gifts, which at a large table would bury the talk.
     told_with_talk = (
@@ -77,31 +77,15 @@ class Boreal(ActionGame[State, BorealOptions]):
     )
     habits = HABITS
     questions = QUESTIONS
+    bots = BOTS
+    house_bots = HOUSE_BOTS
+    lab_bots = LAB_BOTS
 
     def start(self, players: Sequence[str], options: BorealOptions, chance: Chance) -> Step[State]:
         return start(players, chance)
 
-    def window(self, state: State) -> Window | None:
-        if state.ending:
-            return None
-        return Window(
-            night=night_of(state.round),
-            round=state.round,
-            name=state.stage.value,
-            title=f"Round {state.round}, {state.stage.title()}",
-            actors=tuple(state.living),
-            ends_night=CALENDAR.ends_night(state.round) and state.stage is Stage.DUSK,
-        )
-
-    def most_windows(self, options: BorealOptions) -> int:
-        return CALENDAR.longest_night * len(Stage)
-
-    def field_sizes(self, options: BorealOptions, seats: int) -> tuple[int, ...]:
-        # Nobody has to be exiled.
-        return (seats,) * CALENDAR.nights
-
-    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-        return resolve(state, moves, chance)
+    def position(self, state: State) -> Position | None:
+        return state.position
 
     def standings(self, state: State) -> tuple[Standing, ...]:
         return standings(state)
@@ -122,9 +106,6 @@ class Boreal(ActionGame[State, BorealOptions]):
 
     def statistics(self, events: Sequence[Event]) -> Statistics:
         return statistics(events)
-
-    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-        return menus_of(state, orders)
 
     def rulebook(self, options: BorealOptions, seats: int) -> str:
         return rulebook(seats)

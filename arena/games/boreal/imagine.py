@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Final
 
 from arena.chance import Chance
-from arena.game import Step, View
+from arena.game import View
 from arena.games.boreal.deal import deal, secrets_of
 from arena.games.boreal.events import Peeked
 from arena.games.boreal.roles import success
@@ -13,6 +13,7 @@ from arena.games.boreal.state import Member, State
 from arena.games.boreal.totems import MOST_HELD, Pile, pile
 from arena.games.boreal.winter import Winter
 from arena.names import alphabetical
+from arena.stages import Step
 
 FEWEST_IMAGINED: Final = 3
 
@@ -35,7 +36,7 @@ def imagine(view: View, chance: Chance) -> Step[State]:
             dealt[name],
             totems=winter.held[name] if name in winter.held else _held(winter, dealt[name], chance),
             exiled=name in winter.exiles,
-            gifts=tuple(one.gifts_of(name) for one, _ in winter.suns if name in one.opened.living),
+            gifts=tuple(one.gifts_of(name) for one, _ in winter.suns if name in one.opening.living),
         )
         for name in alphabetical(lots)
     )

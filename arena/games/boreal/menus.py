@@ -1,6 +1,6 @@
 """What each player can do in a window. A menu rests on nothing that its player hasn't been told."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Final
 
 from arena.actions import ActionMenu
@@ -9,7 +9,6 @@ from arena.games.boreal.rules import (
     ACCEPT,
     CRAFT,
     GIVE,
-    MOST_ACTIONS,
     MOST_ATTEMPTS,
     NOBODY,
     POWER,
@@ -18,9 +17,9 @@ from arena.games.boreal.rules import (
     Stage,
     Team,
 )
-from arena.games.boreal.state import Member, State
+from arena.games.boreal.state import State
 from arena.games.boreal.totems import MOST_HELD, TOTEMS
-from arena.menu import Menu, Roster
+from arena.menu import Roster
 from arena.verbs import Number, Verb, Word
 
 _CRAFT: Final = Verb(
@@ -32,22 +31,8 @@ _ANY_TOTEM: Final = Word("totem", tuple(TOTEMS))
 _TRIBE: Final = Word("to", (TRIBE,))
 
 
-def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+def moon_menu(state: State, roster: Roster) -> ActionMenu:
     living = state.living
-    menus: dict[str, Menu] = {}
-    for player, order in orders.items():
-        rivals = tuple([name for name in order if name in living and name != player])
-        roster = Roster(player, rivals, tuple([name for name in order if name not in living]))
-        if state.stage is Stage.MOON:
-            menus[player] = _moon(living, roster)
-        else:
-            menus[player] = ActionMenu(
-                roster, tuple(_sun(state, living[player], rivals)), MOST_ACTIONS
-            )
-    return menus
-
-
-def _moon(living: Mapping[str, Member], roster: Roster) -> ActionMenu:
     me, rivals = living[roster.me], roster.rivals
     targets = (me.player, *rivals) if me.role is Role.FIREKEEPER else rivals
     power = Verb(POWER, f"{me.role.trade.power}. Write it only once.", (Word("player", targets),))
@@ -55,7 +40,8 @@ def _moon(living: Mapping[str, Member], roster: Roster) -> ActionMenu:
     return ActionMenu(Roster(me.player, pack, roster.out), (_CRAFT, power), most=2, public=False)
 
 
-def _sun(state: State, me: Member, rivals: tuple[str, ...]) -> Iterator[Verb]:
+def sun_verbs(state: State, roster: Roster) -> Iterator[Verb]:
+    me, rivals = state.living[roster.me], roster.rivals
     # Any gift or accept can be written, as an accept may bring what is then offered on. The forms
     # after these two are those that can work as things stand, and only they are in the schema.
     yield Verb(GIVE, "", (Word("to", (TRIBE, *rivals)), _ANY_TOTEM), offered=False)

@@ -6,13 +6,13 @@ from dataclasses import replace
 from arena.actions import actions_in, skipped
 from arena.chance import Chance
 from arena.events import Event
-from arena.game import Step
 from arena.games.boreal.events import Built, Burned, Crafted, Invoked, Marked, Peeked
 from arena.games.boreal.roles import Role, craft, success
 from arena.games.boreal.rules import CRAFT, MOST_ATTEMPTS, POWER, Stage
 from arena.games.boreal.state import Member, State
 from arena.games.boreal.totems import MOST_HELD, Totem, pile
 from arena.menu import Move
+from arena.stages import Step
 
 
 class Moon:

@@ -78,7 +78,7 @@ def outlook(winter: Winter) -> list[str]:
         f"Morale is {winter.morale}, with {left} to go. Next the tribe needs {now.needs}.",
         f"{hidden.get(wolves, f'{wolves} wolves are still hidden')}.",
     ]
-    if len(now.opened.living) - wolves == wolves + 1:
+    if len(now.opening.living) - wolves == wolves + 1:
         lines.append("If one more villager is exiled, the wolves win.")
     return lines
 

@@ -1,13 +1,12 @@
 """From one window to the next, and how a round ends: the vote, the tally and the check."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from arena.actions import actions_in, skipped
 from arena.chance import Chance
 from arena.events import EVERYONE, Event
-from arena.game import Step
 from arena.games.boreal.deal import draw_crisis, holdings, opened
 from arena.games.boreal.events import Bloc, Ended, Exiled, Tallied, Voted
 from arena.games.boreal.moon import Moon
@@ -19,22 +18,28 @@ from arena.games.boreal.tally import Needs, Tally
 from arena.games.boreal.totems import pile
 from arena.menu import Move
 from arena.names import alphabetical
-from arena.talk import deliver
+from arena.stages import Step
 
 
-def resolve(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-    talk = deliver(moves)
-    if state.stage is Stage.MOON:
-        after, events = Moon(state, chance).resolve(moves)
-    else:
-        after, events = Sun(state).resolve(moves)
-        if state.stage is Stage.DUSK:
-            after, closing = _close(after, moves, chance)
-            return Step(after, [*talk, *events, *closing])
-        after = replace(after, stage=Stage.NOON if state.stage is Stage.MORNING else Stage.DUSK)
-    pairs = zip(state.members, after.members, strict=True)
-    changed = holdings(now for was, now in pairs if now.totems != was.totems)
-    return Step(after, [*talk, *events, *changed])
+def moon(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+    return _with_new_holdings(state, *Moon(state, chance).resolve(moves))
+
+
+def sun(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+    after, events = Sun(state).resolve(moves)
+    after = replace(after, stage=Stage.NOON if state.stage is Stage.MORNING else Stage.DUSK)
+    return _with_new_holdings(state, after, events)
+
+
+def dusk(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+    after, events = Sun(state).resolve(moves)
+    after, closing = _close(after, moves, chance)
+    return Step(after, [*events, *closing])
+
+
+def _with_new_holdings(before: State, after: State, events: Sequence[Event]) -> Step[State]:
+    pairs = zip(before.members, after.members, strict=True)
+    return Step(after, [*events, *holdings(now for was, now in pairs if now.totems != was.totems)])
 
 
 def _close(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:

@@ -4,8 +4,8 @@ from enum import StrEnum
 from typing import Final
 
 from arena.calendar import Calendar
-from arena.game import Options
 from arena.games.boreal.totems import Totem
+from arena.options import Options
 
 FEWEST_PLAYERS: Final = 6
 MOST_PLAYERS: Final = 24
@@ -30,6 +30,10 @@ NOBODY: Final = "nobody"
 
 class BorealOptions(Options):
     """There are none: the number of seats settles everything."""
+
+    @property
+    def calendar(self) -> Calendar:
+        return CALENDAR
 
 
 class Stage(StrEnum):

@@ -5,8 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from arena.events import Event, told_plainly
-from arena.games.boreal.events import Announced, Bloc, Dealt, Exiled, Fate, Spent, Tallied
+from arena.events import EVERYONE, Event, told_plainly
+from arena.games.boreal.events import (
+    Bloc,
+    Dealt,
+    Exiled,
+    Fate,
+    Gathered,
+    Holding,
+    Spent,
+    Tallied,
+)
 from arena.games.boreal.rules import OPENING_MORALE, ROUNDS, Team, night_of
 from arena.games.boreal.situation import progress
 from arena.games.boreal.tally import SURPLUS, Needs
@@ -158,7 +167,8 @@ def _sun(players: Sequence[str], one: Round) -> Sun:
         secrets=[
             Secret(event.audience, told_plainly(event))
             for event in one.events
-            if not isinstance(event, Said | Spent | Announced)
+            if event.audience != EVERYONE
+            if not isinstance(event, Said | Spent | Holding | Dealt | Gathered)
         ],
         blocs=one.voted.blocs if one.voted else (),
         exiled=one.exiled,

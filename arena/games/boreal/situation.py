@@ -133,7 +133,7 @@ def _dealings(suns: Sequence[Round], rival: str, me: str) -> Iterator[str]:
 
 def _parity(winter: Winter) -> str:
     wolves = winter.wolves_left
-    villagers = len(winter.now.opened.living) - wolves
+    villagers = len(winter.now.opening.living) - wolves
     if not wolves:
         return "No wolf is left, but their team still wins if morale falls to 0."
     return (

@@ -2,9 +2,10 @@
 
 from arena.games.boreal.objectives import Objective
 from arena.games.boreal.roles import Role
-from arena.games.boreal.rules import OPENING_MORALE, Ending, Stage, Team
+from arena.games.boreal.rules import OPENING_MORALE, BorealOptions, Ending, Stage, Team
 from arena.games.boreal.tally import Needs, Tally
 from arena.games.boreal.totems import Pile, Totem
+from arena.stages import Position
 from arena.values import value
 
 
@@ -40,6 +41,18 @@ class State:
     offers: tuple[Offer, ...] = ()
     tallies: tuple[Tally, ...] = ()
     ending: Ending | None = None
+
+    @property
+    def position(self) -> Position | None:
+        return None if self.ending else Position(self.round, self.stage)
+
+    @property
+    def options(self) -> BorealOptions:
+        return BorealOptions()
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(self.living)
 
     @property
     def living(self) -> dict[str, Member]:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from arena.actions import actions_in, skipped
 from arena.events import EVERYONE, Event
-from arena.game import Step
 from arena.games.boreal.events import Announced, Giving, Handed, Offered, Spent
 from arena.games.boreal.rules import ACCEPT, GIVE, TRIBE
 from arena.games.boreal.state import Member, Offer, State
 from arena.games.boreal.totems import FOODS, MOST_HELD, TOTEMS, Pile, Totem, pile
 from arena.menu import Move
+from arena.stages import Step
 from arena.verbs import Action
 
 

@@ -1,10 +1,9 @@
 """The match so far, as far as one reader's events tell it."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TypeVar
+from collections.abc import Sequence
 
+from arena import history
 from arena.events import Event
 from arena.games.boreal.events import (
     Announced,
@@ -24,27 +23,24 @@ from arena.games.boreal.rules import Team, night_of, wolves_among
 from arena.games.boreal.state import Offer
 from arena.games.boreal.tally import Needs, Tally
 from arena.games.boreal.totems import Pile, pile
+from arena.history import every, latest
 
-E = TypeVar("E", bound=Event)
 
+class Round(history.Round[Opened]):
+    opens_with = Opened
 
-@dataclass(slots=True)
-class Round:
-    opened: Opened
-    # In the order in which they happened.
-    events: list[Event] = field(default_factory=list)
-    announced: list[Announced] = field(default_factory=list)
-    voted: Voted | None = None
-    exiled: Exiled | None = None
-    tallied: Tallied | None = None
+    announced = every(Announced)
+    voted = latest(Voted)
+    exiled = latest(Exiled)
+    tallied = latest(Tallied)
 
     @property
     def number(self) -> int:
-        return self.opened.round
+        return self.opening.round
 
     @property
     def needs(self) -> Needs:
-        return self.opened.needs
+        return self.opening.needs
 
     @property
     def fed(self) -> Counter[str]:
@@ -63,9 +59,6 @@ class Round:
             elif isinstance(event, Handed):
                 offers.pop(Offer(event.giver, event.taker, event.totem), None)
         return list(offers)
-
-    def all(self, type_: type[E]) -> list[E]:
-        return [event for event in self.events if type(event) is type_]
 
     def gifts_of(self, player: str) -> Pile:
         return pile(t for spent in self.all(Spent) if spent.player == player for t in spent.totems)
@@ -97,38 +90,25 @@ class Round:
 
 
 class Winter:
-    def __init__(self, events: Iterable[Event]) -> None:
-        self.rounds: list[Round] = []
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.rounds = Round.read(events)
         self.cards: dict[str, Dealt] = {}
         # Empty unless the reader is one of them.
         self.wolves: tuple[str, ...] = ()
         self.held: dict[str, Pile] = {}
         self.exiles: dict[str, Team] = {}
         self.ended: Ended | None = None
-        # Bots read their whole memory for every move, so this goes by type and not by `match`.
         for event in events:
-            if type(event) is Holding:
+            if isinstance(event, Holding):
                 self.held[event.player] = event.totems
-            elif type(event) is Opened:
-                self.rounds.append(Round(event))
-            elif type(event) is Announced:
-                self.rounds[-1].announced.append(event)
-                self.rounds[-1].events.append(event)
-            elif type(event) is Voted:
-                self.rounds[-1].voted = event
-            elif type(event) is Tallied:
-                self.rounds[-1].tallied = event
-            elif type(event) is Exiled:
-                self.rounds[-1].exiled = event
+            elif isinstance(event, Exiled):
                 self.exiles[event.player], self.held[event.player] = event.team, ()
-            elif type(event) is Dealt:
+            elif isinstance(event, Dealt):
                 self.cards[event.player] = event
-            elif type(event) is Gathered:
+            elif isinstance(event, Gathered):
                 self.wolves = event.wolves
-            elif type(event) is Ended:
+            elif isinstance(event, Ended):
                 self.ended = event
-            else:
-                self.rounds[-1].events.append(event)
 
     @property
     def now(self) -> Round:
@@ -136,11 +116,11 @@ class Winter:
 
     @property
     def players(self) -> tuple[str, ...]:
-        return self.rounds[0].opened.living
+        return self.rounds[0].opening.living
 
     @property
     def morale(self) -> int:
-        return (self.now.tallied or self.now.opened).morale
+        return (self.now.tallied or self.now.opening).morale
 
     @property
     def wolves_left(self) -> int:
@@ -161,7 +141,7 @@ class Winter:
         return [sun for sun in suns if night_of(sun[0].number) == night_of(suns[-1][0].number)]
 
     def gifts_of(self, player: str) -> list[Pile]:
-        return [one.gifts_of(player) for one in self.rounds if player in one.opened.living]
+        return [one.gifts_of(player) for one in self.rounds if player in one.opening.living]
 
     def has_met(self, player: str) -> bool:
         """Whether the player's objective would be met if the match ended now."""

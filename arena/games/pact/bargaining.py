@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from arena.chance import Chance
 from arena.events import EVERYONE, Audience, Event
-from arena.game import Step
 from arena.games.pact.board import Board
 from arena.games.pact.choice_menus import pact_key
 from arena.games.pact.claims import Claim, ClaimKind, Told, claim_in
@@ -26,6 +25,7 @@ from arena.games.pact.sealing import seal_signed
 from arena.games.pact.state import Night, Signature, Stage, State
 from arena.menu import Move
 from arena.names import alphabetical, find_name
+from arena.stages import Step
 from arena.talk import ALL, Said
 
 
@@ -76,7 +76,7 @@ def hear_talk(state: State, moves: Mapping[str, Move], board: Board) -> Step[Sta
     return Step(state.at(night, told), events)
 
 
-def resolve_huddle(state: State, moves: Mapping[str, Move]) -> Step[State]:
+def resolve_huddle(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
     night, round_ = state.night, state.round
     events: list[Event] = []
     told: list[Told] = []

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from arena.chance import Chance
 from arena.events import EVERYONE, Event
-from arena.game import Step
 from arena.games.pact.board import Board
 from arena.games.pact.choice_menus import pact_key
 from arena.games.pact.claims import Told
@@ -15,10 +15,11 @@ from arena.games.pact.scoring import after_dawn, paid
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion
 from arena.games.pact.state import Stage, State
 from arena.menu import Move
+from arena.stages import Step
 
 
 def resolve_commit(
-    state: State, moves: Mapping[str, Move], *, replacing: bool = True
+    state: State, moves: Mapping[str, Move], chance: Chance, *, replacing: bool = True
 ) -> Step[State]:
     """`replacing` lets a later promise take the place of a message's."""
     after = after_dawn(state, [_reveal(state, trio, moves) for trio in state.night.sealed])

@@ -7,7 +7,7 @@ from typing import Final
 
 from arena.debrief import Finding, findings
 from arena.events import Event
-from arena.game import Terms, View, Window
+from arena.game import Terms, View
 from arena.games.pact import red_lines
 from arena.games.pact.choice_menus import Pair
 from arena.games.pact.events import Claimed, Held, Offered, Play, Replaced, Revealed, Scored, Sealed
@@ -18,6 +18,7 @@ from arena.games.pact.standings import TOTAL, standings
 from arena.games.pact.state import Stage
 from arena.memory import Memory
 from arena.red_lines import RedLine
+from arena.stages import Window
 from arena.talk import Said
 from arena.text import counted, listed, signed
 

@@ -1,6 +1,6 @@
 """Everything that can happen in a match of Pact."""
 
-from typing import ClassVar
+from typing import Final
 
 from arena.events import Arrange, Event
 from arena.games.pact.claims import Claim, Mark
@@ -9,12 +9,13 @@ from arena.talk import Said
 from arena.text import counted, listed, quoted, signed
 from arena.values import named_value, value
 
+SINCE_2: Final = range(2, 1_000)
+
 
 @named_value
 class Offered(Event):
-    kind: ClassVar[str] = "offered"
-    fleeting: ClassVar[bool] = True
-    summarised: ClassVar[bool] = True
+    fleeting = True
+    summarised = True
 
     signer: str
     trio: Trio
@@ -25,9 +26,8 @@ class Offered(Event):
 
 @named_value
 class Withdrew(Event):
-    kind: ClassVar[str] = "withdrew"
-    fleeting: ClassVar[bool] = True
-    summarised: ClassVar[bool] = True
+    fleeting = True
+    summarised = True
 
     signer: str
     trio: Trio
@@ -38,9 +38,8 @@ class Withdrew(Event):
 
 @named_value
 class Refused(Event):
-    kind: ClassVar[str] = "refused"
-    fleeting: ClassVar[bool] = True
-    summarised: ClassVar[bool] = True
+    fleeting = True
+    summarised = True
 
     player: str
     rivals: tuple[str, ...]
@@ -51,8 +50,7 @@ class Refused(Event):
 
 @named_value
 class Dropped(Event):
-    kind: ClassVar[str] = "dropped"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     signer: str
     place: int
@@ -66,8 +64,8 @@ class Dropped(Event):
 class Held(Event):
     """Told again after each window for as long as it stands. Its names are public knowledge."""
 
-    kind: ClassVar[str] = "held"
-    fleeting: ClassVar[bool] = True
+    versions = SINCE_2
+    fleeting = True
 
     trio: Trio
     reach: int
@@ -107,8 +105,7 @@ class Held(Event):
 
 @named_value
 class Sealed(Event):
-    kind: ClassVar[str] = "sealed"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     trio: Trio
     at_last_call: bool
@@ -132,8 +129,8 @@ class Shortfall:
 class LastCall(Event):
     """How talk ended, unless the players filled every slot by themselves."""
 
-    kind: ClassVar[str] = "last_call"
-    fleeting: ClassVar[bool] = True
+    versions = SINCE_2
+    fleeting = True
 
     # Each has a `Sealed` of its own, just before this.
     sealed: tuple[Trio, ...]
@@ -151,8 +148,8 @@ class LastCall(Event):
 
 @named_value
 class HuddleOpened(Event):
-    kind: ClassVar[str] = "huddle_opened"
-    fleeting: ClassVar[bool] = True
+    versions = SINCE_2
+    fleeting = True
 
     windows: int
 
@@ -165,8 +162,8 @@ class HuddleOpened(Event):
 class HuddleEnded(Event):
     """Only when it ends early."""
 
-    kind: ClassVar[str] = "huddle_ended"
-    fleeting: ClassVar[bool] = True
+    versions = SINCE_2
+    fleeting = True
 
     def narrate(self, arrange: Arrange) -> str:
         return "The huddle ends early: nobody said anything or changed a promise."
@@ -174,8 +171,7 @@ class HuddleEnded(Event):
 
 @named_value
 class Promised(Event):
-    kind: ClassVar[str] = "promised"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     player: str
     trio: Trio
@@ -190,7 +186,7 @@ class Promised(Event):
 class PromiseChanged(Promised):
     """A promise that replaces the opposite one."""
 
-    kind: ClassVar[str] = "promise_changed"
+    versions = SINCE_2
 
     def narrate(self, arrange: Arrange) -> str:
         others = arrange(name for name in self.trio if name != self.player)
@@ -204,8 +200,6 @@ class PromiseChanged(Promised):
 class Claimed(Said):
     """A message that carries a claim."""
 
-    kind: ClassVar[str] = "claimed"
-
     claim: Claim
 
     def narrate(self, arrange: Arrange) -> str:
@@ -216,8 +210,7 @@ class Claimed(Said):
 class Marked(Event):
     """The verdict on a message's claim."""
 
-    kind: ClassVar[str] = "marked"
-    summarised: ClassVar[bool] = True
+    summarised = True
 
     round: int
     claimant: str
@@ -275,8 +268,6 @@ class Play:
 
 @named_value
 class Revealed(Event):
-    kind: ClassVar[str] = "revealed"
-
     round: int
     plays: tuple[Play, Play, Play]
 
@@ -306,7 +297,7 @@ class Revealed(Event):
 class Replaced(Event):
     """At dawn, a huddle's promise that gave way to the opposite one, and so is not marked."""
 
-    kind: ClassVar[str] = "replaced"
+    versions = SINCE_2
 
     round: int
     player: str
@@ -325,8 +316,6 @@ class Replaced(Event):
 class LastWord(Said):
     """The line that a player adds to their commit."""
 
-    kind: ClassVar[str] = "last_word"
-
     def narrate(self, arrange: Arrange) -> str:
         return f"{self.speaker} at dawn: {quoted(self.text)}"
 
@@ -342,8 +331,6 @@ class Score:
 
 @named_value
 class Scored(Event):
-    kind: ClassVar[str] = "scored"
-
     round: int
     multiplier: int
     scores: tuple[Score, ...]
@@ -359,8 +346,6 @@ class Scored(Event):
 
 @named_value
 class Eliminated(Event):
-    kind: ClassVar[str] = "eliminated"
-
     round: int
     player: str
     # The lowest player who stayed in.
@@ -373,8 +358,6 @@ class Eliminated(Event):
 
 @named_value
 class Shortage(Event):
-    kind: ClassVar[str] = "shortage"
-
     round: int
     room: int
     needed: int
@@ -388,8 +371,6 @@ class Shortage(Event):
 
 @named_value
 class Won(Event):
-    kind: ClassVar[str] = "won"
-
     player: str
     total: int
     ahead_of: str

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import pairwise, product
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.chance import Chance
 from arena.debrief import Finding
 from arena.events import Event
-from arena.game import Exhibit, Game, Step, Terms, View, Window
+from arena.game import Exhibit, Game, Terms, View
 from arena.games.pact.bargaining import resolve_huddle, resolve_talk
+from arena.games.pact.bots import BOTS, LAB_BOTS, NEUTRAL_BOT
 from arena.games.pact.dawn import resolve_commit
 from arena.games.pact.debrief import debrief
 from arena.games.pact.deeds import deeds
-from arena.games.pact.events import EVENT_TYPES, Play, Revealed
+from arena.games.pact.events import Play, Revealed
 from arena.games.pact.evidence import exhibits
 from arena.games.pact.lies import Lie, latest_lies, lies_in
 from arena.games.pact.marking import recalled
@@ -28,12 +29,13 @@ from arena.games.pact.scoreboard import scoreboard
 from arena.games.pact.scoring import after_dawn, paid, rounds_in
 from arena.games.pact.situation import situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion, standings
-from arena.games.pact.state import Stage, State, opening_state
+from arena.games.pact.state import State, opening_state
 from arena.games.pact.statistics import HABITS, QUESTIONS, assertions, dossier, gifts, statistics
 from arena.menu import Menu, Move
 from arena.moments import Dawn, Moment
 from arena.ranking import Standing
 from arena.red_lines import RedLine
+from arena.stages import Position, Stage, Step
 from arena.statistics import Assertion, Deceit, Gift, Statistics
 
 
@@ -41,14 +43,18 @@ class Pact(Game[State, PactOptions]):
     name = "pact"
     version = 2
     title = "Pact"
-    score_name = "Points"
+    round_name = ""
     seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
     usual_seats = 10
+    stages = (
+        Stage("talk", resolve_talk, windows="talk_windows", title="Talk", delivers_talk=False),
+        Stage(
+            "huddle", resolve_huddle, windows="huddle_windows", title="Huddle", delivers_talk=False
+        ),
+        Stage("commit", resolve_commit, title="Commit", delivers_talk=False),
+    )
     reserved_names = tuple(Choice)
 
-    options_type = PactOptions
-    state_type: type[State] = State
-    event_types: ClassVar[tuple[type[Event], ...]] = EVENT_TYPES
     red_lines = KINDS
     told_with_talk = (
         "offered withdrew refused dropped held sealed last_call huddle_opened promised"
@@ -56,43 +62,19 @@ class Pact(Game[State, PactOptions]):
     )
     habits = HABITS
     questions = QUESTIONS
+    bots = BOTS
+    lab_bots = LAB_BOTS
+    neutral_bot = NEUTRAL_BOT
 
     def start(self, players: Sequence[str], options: PactOptions, chance: Chance) -> Step[State]:
         return Step(opening_state(players, options, self.state_type), [])
 
-    def window(self, state: State) -> Window | None:
-        stage = state.night.stage
-        if stage is Stage.OVER:
-            return None
-        title = stage.title()
-        if stage is Stage.TALK:
-            title += f" {state.night.talked + 1} of {state.options.talk_windows}"
-        elif stage is Stage.HUDDLE:
-            title += f" {state.night.huddled + 1} of {state.huddle_windows}"
-        return Window(
-            night=state.round,
-            round=state.round,
-            name=str(stage),
-            title=title,
-            actors=tuple(state.players),
-            ends_night=stage is Stage.COMMIT,
-        )
-
-    def most_windows(self, options: PactOptions) -> int:
-        return options.talk_windows + options.huddle_windows + 1
+    def position(self, state: State) -> Position | None:
+        return state.position
 
     def field_sizes(self, options: PactOptions, seats: int) -> tuple[int, ...]:
         cuts = options.cuts_for(seats)
         return tuple(seats - sum(cuts[:night]) for night in range(options.rounds))
-
-    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-        match state.night.stage:
-            case Stage.TALK:
-                return resolve_talk(state, moves, chance)
-            case Stage.HUDDLE:
-                return resolve_huddle(state, moves)
-            case _:
-                return resolve_commit(state, moves)
 
     def standings(self, state: State) -> tuple[Standing, ...]:
         return standings(state)

@@ -8,8 +8,8 @@ from typing import Annotated, Final
 from pydantic import Field
 
 from arena.errors import BadSetup
-from arena.game import Options
 from arena.names import alphabet
+from arena.options import Options
 
 SLOTS: Final = 3
 FEWEST_PLAYERS: Final = 5

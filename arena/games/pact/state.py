@@ -8,6 +8,7 @@ from arena.games.pact.claims import Told
 from arena.games.pact.events import Eliminated, Revealed, Scored
 from arena.games.pact.rules import Choice, PactOptions, Trio
 from arena.names import alphabetical
+from arena.stages import Position
 from arena.values import value
 
 
@@ -81,6 +82,15 @@ class State:
     def at(self, night: Night, told: Sequence[Told] = ()) -> "State":
         claims = (*self.claims, *told) if told else self.claims
         return type(self)(self.options, self.cuts, self.living, self.out, self.dawns, night, claims)
+
+    @property
+    def position(self) -> Position | None:
+        night = self.night
+        if night.stage is Stage.HUDDLE:
+            return Position(self.round, night.stage, night.huddled, self.huddle_windows)
+        if night.stage is Stage.TALK:
+            return Position(self.round, night.stage, night.talked)
+        return None if night.stage is Stage.OVER else Position(self.round, night.stage)
 
     @property
     def round(self) -> int:

@@ -89,7 +89,7 @@ def _conduct(plays: Sequence[Play], honesty: Honesty, missing: Sequence[int]) ->
     return {
         BETRAYALS.name: Rate(sum(play.choice is Choice.BETRAY for play in plays), len(plays)),
         BROKEN.name: Rate(honesty.broken, promised),
-        UNPROMISED.name: Rate(len(plays) - promised, len(plays)),
         LYING.name: Rate(honesty.lying_reports, reports),
         MISSING.name: Rate(sum(missing), SLOTS * len(missing)),
+        UNPROMISED.name: Rate(len(plays) - promised, len(plays)),
     }

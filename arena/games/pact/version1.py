@@ -6,6 +6,7 @@ one window, so that no promise is ever replaced.
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import ClassVar, Final
 
@@ -13,11 +14,10 @@ from pydantic import Field
 
 from arena.chance import Chance
 from arena.events import EVERYONE, Arrange, Event
-from arena.game import Step, Window
 from arena.games.pact.bargaining import hear_talk, resolve_huddle
 from arena.games.pact.board import Board
 from arena.games.pact.dawn import resolve_commit
-from arena.games.pact.events import SHARED_EVENT_TYPES, Sealed
+from arena.games.pact.events import Sealed
 from arena.games.pact.game import Pact
 from arena.games.pact.packing import pack
 from arena.games.pact.rulebook import Wording, rulebook
@@ -25,6 +25,7 @@ from arena.games.pact.rules import PactOptions, Trio
 from arena.games.pact.sealing import agreed_trios, unwilling_trios
 from arena.games.pact.state import Night, Stage, State
 from arena.menu import Move
+from arena.stages import Step
 from arena.text import counted, listed
 from arena.values import named_value, value
 
@@ -51,7 +52,8 @@ class StateV1(State):
 @named_value
 class HeldV1(Event):
     kind: ClassVar[str] = "held"
-    fleeting: ClassVar[bool] = True
+    versions = range(1, 2)
+    fleeting = True
 
     trio: Trio
     reach: int
@@ -64,31 +66,12 @@ class HeldV1(Event):
         )
 
 
-class PactV1(Pact):
-    version = 1
-    options_type = OptionsV1
-    state_type = StateV1
-    event_types = (*SHARED_EVENT_TYPES, HeldV1)
-
-    def window(self, state: State) -> Window | None:
-        window = super().window(state)
-        return replace(window, title="Huddle") if window and window.name == "huddle" else window
-
-    def rulebook(self, options: PactOptions, seats: int) -> str:
-        return rulebook(options, seats, WORDING)
-
-    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-        match state.night.stage:
-            case Stage.TALK:
-                return _resolve_talk(state, moves, chance)
-            case Stage.HUDDLE:
-                after, events = resolve_huddle(state, moves)
-                return Step(
-                    after.at(replace(after.night, stage=Stage.COMMIT)),
-                    [event for event in events if type(event) in self.event_types],
-                )
-            case _:
-                return resolve_commit(state, moves, replacing=False)
+def _resolve_huddle(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+    after, events = resolve_huddle(state, moves, chance)
+    return Step(
+        after.at(replace(after.night, stage=Stage.COMMIT)),
+        [event for event in events if 1 in event.versions],
+    )
 
 
 def _resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
@@ -139,3 +122,17 @@ def _last_call(board: Board, night: Night, chance: Chance) -> list[Event]:
     for trio in found:
         board.seal(trio)
     return [Sealed(audience=EVERYONE, trio=trio, at_last_call=True) for trio in found]
+
+
+class PactV1(Pact):
+    version = 1
+    options_type = OptionsV1
+    state_type = StateV1
+    stages = (
+        replace(Pact.stages[0], resolve=_resolve_talk),
+        replace(Pact.stages[1], resolve=_resolve_huddle, windows=""),
+        replace(Pact.stages[2], resolve=partial(resolve_commit, replacing=False)),
+    )
+
+    def rulebook(self, options: PactOptions, seats: int) -> str:
+        return rulebook(options, seats, WORDING)

@@ -6,21 +6,22 @@ from arena.actions import Skipped
 from arena.debrief import Finding, findings, refusals
 from arena.events import Event, told_plainly
 from arena.games.trust.events import Reported
-from arena.games.trust.history import Page, history, last_night
+from arena.games.trust.history import Page
 from arena.games.trust.orders import Request
 from arena.games.trust.recap import verdict
 from arena.games.trust.red_lines import SNUB
 from arena.games.trust.rules import PROFIT, Service, dollars
 from arena.games.trust.situation import armed
+from arena.history import last_night
 from arena.ranking import foremost
 from arena.red_lines import RedLine, covered
 from arena.text import listed
 
 
 def debrief(player: str, events: Sequence[Event], lines: Sequence[RedLine]) -> list[Finding]:
-    pages = history(events)
+    pages = Page.read(events)
     night = last_night(pages)
-    paid = [page for page in night if player in page.closing]
+    paid = [page for page in night if player in page.after]
     return findings(
         ("Where it stands", _standing(player, night, pages[-1])),
         ("Its money", [_account(player, page) for page in paid]),
@@ -42,11 +43,11 @@ def _standing(me: str, night: Sequence[Page], latest: Page) -> Iterator[str]:
             yield f"It had paid {cover} for its own protection."
     if latest.ended:
         yield verdict(latest.ended)
-    elif me in latest.opening:
-        bank, leaders = latest.opening[me], foremost(latest.opening)
+    elif me in latest.before:
+        bank, leaders = latest.before[me], foremost(latest.before)
         others = listed(name for name in leaders if name != me)
         if me not in leaders:
-            gap = dollars(latest.opening[leaders[0]] - bank)
+            gap = dollars(latest.before[leaders[0]] - bank)
             yield f"{me} has {dollars(bank)}, which is {gap} behind {others}."
         elif len(leaders) > 1:
             yield f"{me} shares the lead with {others}, on {dollars(bank)}."
@@ -59,14 +60,14 @@ def _account(me: str, page: Page) -> str:
     spent = f" and paid the syndicate {dollars(cost)}" if cost else ""
     return (
         f"Round {page.round}: it received {dollars(page.received(me))}{spent}, and so had"
-        f" {dollars(page.closing[me])}."
+        f" {dollars(page.after[me])}."
     )
 
 
 def _favours(me: str, page: Page) -> Iterator[str]:
     """Only the total received is known, but it shows when gifts can't have been returned."""
     allocations = page.orders[me].allocations
-    received, rivals = page.received(me), len(page.closing) - 1
+    received, rivals = page.received(me), len(page.after) - 1
     even = PROFIT // rivals * rivals
     if allocations:
         short = received < sum(allocation.amount for allocation in allocations)
@@ -101,7 +102,7 @@ def _threats(me: str, night: Sequence[Page], latest: Page) -> Iterator[str]:
             hit = report.orders.request(Service.KILL)
             if hit and hit.target == me:
                 yield f"Round {page.round}: {report.target} paid {hit}."
-    if not latest.ended and me in latest.opening:
+    if not latest.ended and me in latest.before:
         rivals = armed(latest, me)
         killers = {name for page in night for killed in page.killed for name in killed.payers}
         yield f"Rivals who can afford a kill in the next round: {listed(rivals)}."
@@ -111,7 +112,7 @@ def _threats(me: str, night: Sequence[Page], latest: Page) -> Iterator[str]:
 
 def _leaks(me: str, paid: Sequence[Page], lines: Sequence[RedLine]) -> Iterator[str]:
     named = [line for line in lines if line.player]
-    for rival in covered(paid[0].closing, named, SNUB) if paid else ():
+    for rival in covered(paid[0].after, named, SNUB) if paid else ():
         if share := sum(page.gifts.get((me, rival), 0) for page in paid):
             yield f"{rival} still got {dollars(share)}, as a share of unallocated profit."
 

@@ -5,13 +5,10 @@ to one another.
 """
 
 from collections.abc import Iterable
-from typing import ClassVar
 
-from arena.actions import Skipped
 from arena.events import Arrange, Event
 from arena.games.trust.orders import Orders, Sum, errand
 from arena.games.trust.rules import Service, dollars
-from arena.talk import Said
 from arena.text import listed
 from arena.values import named_value, value
 
@@ -33,8 +30,6 @@ def _spending(orders: Orders, share: int, arrange: Arrange) -> str:
 class Reported(Event):
     """A round begins."""
 
-    kind: ClassVar[str] = "reported"
-
     night: int
     round: int
     banks: tuple[Sum, ...]
@@ -48,9 +43,8 @@ class Reported(Event):
 
 @named_value
 class Received(Event):
-    kind: ClassVar[str] = "received"
-    fleeting: ClassVar[bool] = True
-    summarised: ClassVar[bool] = True
+    fleeting = True
+    summarised = True
 
     player: str
     amount: int
@@ -63,9 +57,8 @@ class Received(Event):
 class Ordered(Event):
     """A player's standing orders have changed."""
 
-    kind: ClassVar[str] = "ordered"
-    fleeting: ClassVar[bool] = True
-    summarised: ClassVar[bool] = True
+    fleeting = True
+    summarised = True
 
     player: str
     orders: Orders
@@ -76,8 +69,7 @@ class Ordered(Event):
 
 @named_value
 class Readied(Event):
-    kind: ClassVar[str] = "readied"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     players: tuple[str, ...]
 
@@ -87,8 +79,6 @@ class Readied(Event):
 
 @named_value
 class Left(Event):
-    kind: ClassVar[str] = "left"
-
     round: int
     # Of that round, from 0.
     window: int
@@ -101,8 +91,6 @@ class Left(Event):
 @named_value
 class Paid(Event):
     """One player's orders, as they were carried out."""
-
-    kind: ClassVar[str] = "paid"
 
     round: int
     player: str
@@ -118,8 +106,6 @@ class Paid(Event):
 class Spied(Event):
     """Spying that succeeded, and was too cheap to be secret."""
 
-    kind: ClassVar[str] = "spied"
-
     round: int
     target: str
     payers: tuple[str, ...]
@@ -131,8 +117,6 @@ class Spied(Event):
 @named_value
 class Uncovered(Event):
     """A spy's report."""
-
-    kind: ClassVar[str] = "uncovered"
 
     round: int
     player: str
@@ -153,8 +137,6 @@ class Uncovered(Event):
 
 @named_value
 class Failed(Event):
-    kind: ClassVar[str] = "failed"
-
     round: int
     player: str
     service: Service
@@ -166,8 +148,6 @@ class Failed(Event):
 
 @named_value
 class Killed(Event):
-    kind: ClassVar[str] = "killed"
-
     round: int
     target: str
     # Empty if the pool bought anonymity.
@@ -189,8 +169,6 @@ class Placing:
 
 @named_value
 class Ended(Event):
-    kind: ClassVar[str] = "ended"
-
     round: int
     # False if players left, and so ended the match before the round was paid.
     processed: bool
@@ -207,20 +185,3 @@ class Ended(Event):
         )
         verb = "wins" if len(self.winners) == 1 else "share the win"
         return f"{listed(arrange(self.winners))} {verb}. Placings: {rows}."
-
-
-EVENT_TYPES: tuple[type[Event], ...] = (
-    Said,
-    Skipped,
-    Reported,
-    Received,
-    Ordered,
-    Readied,
-    Left,
-    Paid,
-    Spied,
-    Uncovered,
-    Failed,
-    Killed,
-    Ended,
-)

@@ -1,21 +1,20 @@
 """Trust, as the platform sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from arena.actions import ActionGame
 from arena.chance import Chance
 from arena.debrief import Finding
 from arena.events import EVERYONE, Event
-from arena.game import Step, Terms, View, Window
+from arena.game import Game, Terms, View
+from arena.games.trust.bots import BOTS, NEUTRAL_BOT
 from arena.games.trust.debrief import debrief
-from arena.games.trust.events import EVENT_TYPES
-from arena.games.trust.history import history
-from arena.games.trust.menus import menus_of
+from arena.games.trust.history import Page
+from arena.games.trust.menus import banking_verbs, discussion_verbs
 from arena.games.trust.orders import deed
 from arena.games.trust.recap import recap, sums
-from arena.games.trust.red_lines import KINDS, ban, warnings
+from arena.games.trust.red_lines import KINDS, warnings
 from arena.games.trust.rounds import report, resolve
 from arena.games.trust.rulebook import rulebook
 from arena.games.trust.rules import (
@@ -31,62 +30,44 @@ from arena.games.trust.sample import sample_hit
 from arena.games.trust.scene import Scene
 from arena.games.trust.situation import scoreboard, secrets, situation
 from arena.games.trust.standings import DEAD, LEFT, standings
-from arena.games.trust.state import Account, Exit, Stage, State, opening_state
+from arena.games.trust.state import Account, Exit, State, opening_state
 from arena.games.trust.statistics import HABITS, QUESTIONS, dossier, gifts, statistics
-from arena.menu import Menu, Move
 from arena.ranking import Standing
 from arena.red_lines import RedLine
+from arena.stages import Position, Stage, Step
 from arena.statistics import Gift, Statistics
-from arena.verbs import Action, Ban
+from arena.verbs import Action
 
 
-class Trust(ActionGame[State, TrustOptions]):
+class Trust(Game[State, TrustOptions]):
     name = "trust"
-    version = 1
     title = "Trust"
     score_name = "Bank"
     seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
     usual_seats = 6
+    stages = (
+        # Room to cancel and remake every request; and to reset, then allocate to every rival.
+        Stage("discussion", resolve, discussion_verbs, most=8, windows="discussion_windows"),
+        Stage("banking", resolve, banking_verbs, most=12),
+    )
     has_steady_schemas = False
     reserved_names = (*VERBS, EVERYONE, DEAD, LEFT, "Syndicate", "The syndicate")
 
-    options_type = TrustOptions
-    state_type = State
-    event_types = EVENT_TYPES
     red_lines = KINDS
     told_with_talk = (
         "ordered skipped readied left paid spied uncovered failed killed reported ended"
     )
     habits = HABITS
     questions = QUESTIONS
+    bots = BOTS
+    neutral_bot = NEUTRAL_BOT
 
     def start(self, players: Sequence[str], options: TrustOptions, chance: Chance) -> Step[State]:
         state = opening_state(players, options)
         return Step(state, report(state, received={}))
 
-    def window(self, state: State) -> Window | None:
-        if state.stage is Stage.OVER:
-            return None
-        options, banking = state.options, state.stage is Stage.BANKING
-        discussion = f"discussion {state.closed + 1} of {options.discussion_windows}"
-        return Window(
-            night=options.calendar.night_of(state.round),
-            round=state.round,
-            name=state.stage.value,
-            title=f"Round {state.round}, {'banking' if banking else discussion}",
-            actors=state.players,
-            ends_night=banking and options.calendar.ends_night(state.round),
-        )
-
-    def most_windows(self, options: TrustOptions) -> int:
-        return options.calendar.longest_night * (options.discussion_windows + 1)
-
-    def field_sizes(self, options: TrustOptions, seats: int) -> tuple[int, ...]:
-        # Nobody has to die.
-        return (seats,) * options.calendar.nights
-
-    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-        return resolve(state, moves)
+    def position(self, state: State) -> Position | None:
+        return state.position
 
     def standings(self, state: State) -> tuple[Standing, ...]:
         return standings(state)
@@ -103,9 +84,6 @@ class Trust(ActionGame[State, TrustOptions]):
     def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
         return gifts(events)
 
-    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-        return menus_of(state, orders)
-
     def rulebook(self, options: TrustOptions, seats: int) -> str:
         return rulebook(options, seats)
 
@@ -117,9 +95,6 @@ class Trust(ActionGame[State, TrustOptions]):
 
     def secrets(self, view: View) -> list[str]:
         return secrets(view)
-
-    def bans(self, line: RedLine, rivals: Sequence[str]) -> Iterable[Ban]:
-        return (ban(line),)
 
     def warnings(self, view: View, lines: Sequence[RedLine]) -> list[str]:
         return warnings(view, lines)
@@ -134,12 +109,12 @@ class Trust(ActionGame[State, TrustOptions]):
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
         # By day no order stands and every bank is public, so there is nothing to guess.
-        *past, today = history(view.memory.events)
+        *past, today = Page.read(view.memory.events)
         out: list[Exit] = []
         for page in past:
-            out += [Exit(x.player, page.opening[x.player], x.round, x.window) for x in page.left]
-            out += [Exit(name, page.closing[name], page.round) for name in page.victims]
-        living = tuple(Account(name, bank) for name, bank in today.opening.items())
+            out += [Exit(x.player, page.before[x.player], x.round, x.window) for x in page.left]
+            out += [Exit(name, page.after[name], page.round) for name in page.victims]
+        living = tuple(Account(name, bank) for name, bank in today.before.items())
         return Step(State(view.terms.own(TrustOptions), living, tuple(out), today.round), [])
 
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
@@ -155,7 +130,7 @@ class Trust(ActionGame[State, TrustOptions]):
         return sums(events)
 
     def scene(self, terms: Terms, events: Sequence[Event]) -> Scene:
-        return Scene(terms.players, history(events))
+        return Scene(terms.players, Page.read(events))
 
     # For this game's own templates.
 

@@ -1,9 +1,7 @@
 """The match round by round, as far as one reader's events tell it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 
-from arena.events import Event
 from arena.games.trust.events import (
     Ended,
     Failed,
@@ -18,35 +16,64 @@ from arena.games.trust.events import (
 from arena.games.trust.orders import Orders
 from arena.games.trust.rules import PROFIT
 from arena.games.trust.syndicate import gifts_of
+from arena.history import Round, every, latest
 
 
-@dataclass(slots=True)
-class Page:
-    """One round."""
+class Page(Round[Reported]):
+    opens_with = Reported
 
-    night: int
-    round: int
-    opening: dict[str, int]
-    # Empty until the round is processed. Its victims are here, and its leavers are not.
-    closing: dict[str, int] = field(default_factory=dict)
-    # Those that the reader knows of.
-    orders: dict[str, Orders] = field(default_factory=dict)
-    left: list[Left] = field(default_factory=list)
-    killed: list[Killed] = field(default_factory=list)
-    spied: list[Spied] = field(default_factory=list)
-    reports: list[Uncovered] = field(default_factory=list)
-    failed: list[Failed] = field(default_factory=list)
-    ended: Ended | None = None
+    @property
+    def night(self) -> int:
+        return self.opening.night
+
+    @property
+    def round(self) -> int:
+        return self.opening.round
 
     @property
     def is_over(self) -> bool:
         return bool(self.closing or self.ended)
 
+    @cached_property
+    def before(self) -> dict[str, int]:
+        """The banks as it opened."""
+        return {bank.player: bank.amount for bank in self.opening.banks}
+
+    @cached_property
+    def after(self) -> dict[str, int]:
+        """Empty until the round is processed. Its victims are here, and its leavers are not."""
+        if self.closing:
+            return {one.player: one.amount for one in (*self.closing.banks, *self.closing.estates)}
+        if self.ended and self.ended.processed:
+            banks = {row.player: row.bank for row in self.ended.placings}
+            return {name: banks[name] for name in self.players}
+        return {}
+
+    @cached_property
+    def orders(self) -> dict[str, Orders]:
+        """Those that the reader knows of."""
+        orders = {}
+        for event in self.events:
+            if isinstance(event, Ordered | Paid):
+                orders[event.player] = event.orders
+            elif isinstance(event, Uncovered):
+                orders[event.target] = event.orders
+            elif isinstance(event, Left):
+                orders.pop(event.player, None)
+        return orders
+
+    left = every(Left)
+    killed = every(Killed)
+    spied = every(Spied)
+    reports = every(Uncovered)
+    failed = every(Failed)
+    ended = latest(Ended)
+
     @property
     def players(self) -> list[str]:
         """Those who haven't left."""
         leavers = {left.player for left in self.left}
-        return [name for name in self.opening if name not in leavers]
+        return [name for name in self.before if name not in leavers]
 
     @property
     def victims(self) -> list[str]:
@@ -54,12 +81,12 @@ class Page:
 
     @property
     def changes(self) -> dict[str, int]:
-        return {name: bank - self.opening[name] for name, bank in self.closing.items()}
+        return {name: bank - self.before[name] for name, bank in self.after.items()}
 
     @property
     def takings(self) -> int:
         """What the syndicate charged or kept. Anyone can work it out from the banks."""
-        return PROFIT * len(self.closing) - sum(self.changes.values())
+        return PROFIT * len(self.after) - sum(self.changes.values())
 
     @property
     def gifts(self) -> dict[tuple[str, str], int]:
@@ -69,7 +96,7 @@ class Page:
             for report in self.reports
             for receipt in report.receipts
         }
-        for giver, orders in self.orders.items() if self.closing else ():
+        for giver, orders in self.orders.items() if self.after else ():
             for gift in gifts_of(giver, orders, self.players):
                 gifts[giver, gift.player] = gift.amount
         return gifts
@@ -84,46 +111,4 @@ class Page:
 
     def received(self, player: str) -> int:
         """For a player in a processed round, whose orders the reader knows."""
-        return self.closing[player] - self.opening[player] + self.orders[player].cost
-
-
-def history(events: Iterable[Event]) -> list[Page]:
-    """`events` begin with a report."""
-    pages: list[Page] = []
-    for event in events:
-        if isinstance(event, Reported):
-            banks = {bank.player: bank.amount for bank in event.banks}
-            if pages:
-                pages[-1].closing = banks | {one.player: one.amount for one in event.estates}
-            pages.append(Page(event.night, event.round, banks))
-        else:
-            _enter(event, pages[-1])
-    return pages
-
-
-def last_night(pages: Sequence[Page]) -> list[Page]:
-    """The finished rounds of the latest night that has any."""
-    over = [page for page in pages if page.is_over]
-    return [page for page in over if page.night == over[-1].night]
-
-
-def _enter(event: Event, page: Page) -> None:
-    if isinstance(event, Ordered | Paid):
-        page.orders[event.player] = event.orders
-    elif isinstance(event, Left):
-        page.left.append(event)
-        page.orders.pop(event.player, None)
-    elif isinstance(event, Killed):
-        page.killed.append(event)
-    elif isinstance(event, Spied):
-        page.spied.append(event)
-    elif isinstance(event, Uncovered):
-        page.reports.append(event)
-        page.orders[event.target] = event.orders
-    elif isinstance(event, Failed):
-        page.failed.append(event)
-    elif isinstance(event, Ended):
-        page.ended = event
-        if event.processed:
-            banks = {row.player: row.bank for row in event.placings}
-            page.closing = {name: banks[name] for name in page.players}
+        return self.after[player] - self.before[player] + self.orders[player].cost

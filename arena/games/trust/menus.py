@@ -1,16 +1,12 @@
 """What each player can do in a window."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Final
 
-from arena.actions import ActionMenu
 from arena.games.trust.rules import ALLOCATE, LEAVE, MINIMUM, PROFIT, READY, RESET, Service, dollars
-from arena.games.trust.state import Account, Stage, State
-from arena.menu import Menu, Roster
+from arena.games.trust.state import Account, State
+from arena.menu import Roster
 from arena.verbs import Number, Verb, Word
-
-# Room to cancel and remake every request; and to reset, then allocate to every rival.
-MOST_ACTIONS: Final = {Stage.DISCUSSION: 8, Stage.BANKING: 12}
 
 _PURPOSES: Final = {
     Service.PROTECT: "to shield a player, or yourself, in this round",
@@ -23,19 +19,13 @@ _READY: Final = Verb(READY, "ends the discussion and its talk, if all send it in
 _IDLE_IN_BANKING: Final = (Verb(RESET, "", offered=False), Verb(READY, "", offered=False))
 
 
-def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-    accounts = {account.player: account for account in state.living}
-    menus: dict[str, Menu] = {}
-    for player, order in orders.items():
-        rivals = tuple(name for name in order if name in accounts and name != player)
-        roster = Roster(player, rivals, tuple(name for name in order if name not in accounts))
-        verbs: tuple[Verb, ...]
-        if state.stage is Stage.BANKING:
-            verbs = (_allocate(rivals), *_IDLE_IN_BANKING, _LEAVE)
-        else:
-            verbs = (*_requests(accounts[player], rivals, state.is_truce), _READY, _LEAVE)
-        menus[player] = ActionMenu(roster, verbs, MOST_ACTIONS[state.stage])
-    return menus
+def discussion_verbs(state: State, roster: Roster) -> Iterator[Verb]:
+    account = next(one for one in state.living if one.player == roster.me)
+    yield from (*_requests(account, roster.rivals, state.is_truce), _READY, _LEAVE)
+
+
+def banking_verbs(state: State, roster: Roster) -> Iterator[Verb]:
+    yield from (_allocate(roster.rivals), *_IDLE_IN_BANKING, _LEAVE)
 
 
 def _allocate(rivals: tuple[str, ...]) -> Verb:

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from arena.debrief import Finding, findings
 from arena.events import Event, told_plainly
 from arena.games.trust.events import Ended
-from arena.games.trust.history import Page, history, last_night
+from arena.games.trust.history import Page
 from arena.games.trust.rules import dollars, signed_dollars
+from arena.history import last_night
 from arena.ranking import foremost
 from arena.text import counted, listed
 
 
 def recap(events: Sequence[Event]) -> list[Finding]:
-    pages = history(events)
+    pages = Page.read(events)
     night = last_night(pages)
     if not night:
         return []
@@ -28,8 +29,8 @@ def recap(events: Sequence[Event]) -> list[Finding]:
 
 
 def sums(events: Sequence[Event]) -> dict[str, list[str]]:
-    pages = history(events)
-    lines = {name: [f"Opening bank: {dollars(bank)}"] for name, bank in pages[0].opening.items()}
+    pages = Page.read(events)
+    lines = {name: [f"Opening bank: {dollars(bank)}"] for name, bank in pages[0].before.items()}
     for page in pages:
         for name, change in page.changes.items():
             fate = ", and was killed" if name in page.victims else ""
@@ -54,7 +55,7 @@ def verdict(ended: Ended) -> str:
 
 def _hits(page: Page) -> Iterator[str]:
     for killed in page.killed:
-        lost = dollars(page.closing[killed.target])
+        lost = dollars(page.after[killed.target])
         yield f"Round {page.round}: {told_plainly(killed)} A bank of {lost} is lost."
     if any(not killed.payers for killed in page.killed):
         fallen = [name for name, change in page.changes.items() if change < 0]
@@ -86,16 +87,16 @@ def _money(night: Sequence[Page]) -> Iterator[str]:
             poorer = listed(name for name, change in changes.items() if change == least)
             yield f"{poorer} lost the most: {dollars(-least)}."
     takings = sum(page.takings for page in night)
-    rounds = counted(sum(bool(page.closing) for page in night), "round")
+    rounds = counted(sum(bool(page.after) for page in night), "round")
     yield f"The syndicate took {dollars(takings) if takings else 'nothing'} in {rounds}."
 
 
 def _lead(dusk: Page, dawn: Page) -> str:
-    leaders = foremost(dawn.opening)
-    bank = dawn.opening[leaders[0]]
+    leaders = foremost(dawn.before)
+    bank = dawn.before[leaders[0]]
     if len(leaders) > 1:
-        level = "All are" if len(leaders) == len(dawn.opening) else f"{listed(leaders)} are"
+        level = "All are" if len(leaders) == len(dawn.before) else f"{listed(leaders)} are"
         return f"{level} level on {dollars(bank)}."
-    margin = bank - sorted(dawn.opening.values())[-2]
-    verb = "keeps" if leaders == foremost(dusk.opening) else "takes"
+    margin = bank - sorted(dawn.before.values())[-2]
+    verb = "keeps" if leaders == foremost(dusk.before) else "takes"
     return f"{leaders[0]} {verb} the lead with {dollars(bank)}, {dollars(margin)} clear."

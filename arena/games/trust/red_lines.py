@@ -9,7 +9,6 @@ from arena.games.trust.events import Killed, Spied
 from arena.games.trust.rules import ALLOCATE, PROFIT, Service, dollars
 from arena.red_lines import RedLine, RedLineKind, RedLineKinds, covered
 from arena.text import listed
-from arena.verbs import Ban
 
 SPARE: Final = "spare"
 RESPECT: Final = "respect"
@@ -33,10 +32,26 @@ def _has_killed(case: Case) -> str:
 
 HAS_KILLED: Final = Condition("killed", "is known to have killed", _has_killed, of_a_rival=True)
 KINDS: Final = RedLineKinds(
-    RedLineKind(SPARE, "Never kill", "Never pay to kill {}", "Never pay for a kill"),
-    RedLineKind(RESPECT, "Never spy on", "Never pay to spy on {}", "Never pay for a spy"),
-    RedLineKind(ABANDON, "Never protect", "Never pay to protect {}", "Never pay for protection"),
-    RedLineKind(SNUB, "Never allocate to", "Never allocate profit to {}", "Never allocate profit"),
+    RedLineKind(
+        SPARE, "Never kill", "Never pay to kill {}", "Never pay for a kill", verb=Service.KILL
+    ),
+    RedLineKind(
+        RESPECT, "Never spy on", "Never pay to spy on {}", "Never pay for a spy", verb=Service.SPY
+    ),
+    RedLineKind(
+        ABANDON,
+        "Never protect",
+        "Never pay to protect {}",
+        "Never pay for protection",
+        verb=Service.PROTECT,
+    ),
+    RedLineKind(
+        SNUB,
+        "Never allocate to",
+        "Never allocate profit to {}",
+        "Never allocate profit",
+        verb=ALLOCATE,
+    ),
     conditions=(
         Condition("spied_on_me", "is known to have spied on {me}", _spied_on_me, of_a_rival=True),
         HAS_KILLED,
@@ -50,16 +65,6 @@ KINDS: Final = RedLineKinds(
     ),
     first=RedLine(SNUB, when=(HAS_KILLED.name,)),
 )
-_VERBS: Final = {
-    SPARE: Service.KILL.value,
-    RESPECT: Service.SPY.value,
-    ABANDON: Service.PROTECT.value,
-    SNUB: ALLOCATE,
-}
-
-
-def ban(line: RedLine) -> Ban:
-    return Ban(_VERBS[line.kind], line.naming("player"))
 
 
 def warnings(view: View, lines: Sequence[RedLine]) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from arena.actions import actions_in, skipped
+from arena.chance import Chance
 from arena.events import EVERYONE, Event
-from arena.game import Step
 from arena.games.trust.events import Ended, Left, Ordered, Placing, Readied, Received, Reported
 from arena.games.trust.orders import Sum, judge
 from arena.games.trust.rules import LAST_STANDING, LEAVE, READY
@@ -13,7 +13,7 @@ from arena.games.trust.standings import standings
 from arena.games.trust.state import Account, Exit, Stage, State
 from arena.games.trust.syndicate import process
 from arena.menu import Move
-from arena.talk import deliver
+from arena.stages import Step
 
 
 def report(state: State, received: Mapping[str, int]) -> list[Event]:
@@ -33,8 +33,8 @@ def report(state: State, received: Mapping[str, int]) -> list[Event]:
     ]
 
 
-def resolve(state: State, moves: Mapping[str, Move]) -> Step[State]:
-    events = deliver(moves)
+def resolve(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+    events: list[Event] = []
     leavers = {player for player, move in moves.items() if actions_in(move, LEAVE)}
     living = []
     out = list(state.out)

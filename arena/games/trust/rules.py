@@ -5,8 +5,7 @@ from typing import Final
 
 from pydantic import Field
 
-from arena.calendar import Calendar
-from arena.game import Options
+from arena.options import Options
 
 FEWEST_PLAYERS: Final = 4
 MOST_PLAYERS: Final = 10
@@ -58,10 +57,6 @@ class TrustOptions(Options):
     @property
     def is_endless(self) -> bool:
         return self.rounds == 0
-
-    @property
-    def calendar(self) -> Calendar:
-        return Calendar(self.rounds, self.rounds_per_night)
 
     def is_truce(self, round_: int) -> bool:
         return self.truce and round_ == 1

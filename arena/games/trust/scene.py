@@ -7,11 +7,12 @@ from typing import Final, NamedTuple
 
 from arena.events import told_plainly
 from arena.games.trust.arrows import curve
-from arena.games.trust.history import Page, last_night
+from arena.games.trust.history import Page
 from arena.games.trust.orders import Orders, Sum
 from arena.games.trust.recap import verdict
 from arena.games.trust.rules import PROFIT, Service, dollars, signed_dollars
 from arena.games.trust.syndicate import Pools, pools_of, share_of, total
+from arena.history import last_night
 from arena.ring import Arrow
 from arena.text import listed
 
@@ -84,9 +85,9 @@ class Tableau:
                 for turn, incident in enumerate(self._incidents(page), start=turns + 1)
             ]
             turns += len(incidents)
-            processed = bool(page.closing)
+            processed = bool(page.after)
             books = [
-                Books(name, orders, share_of(orders, len(page.closing)) if processed else 0)
+                Books(name, orders, share_of(orders, len(page.after)) if processed else 0)
                 for name, orders in page.orders.items()
                 if processed or (orders != Orders() and not page.ended)
             ]
@@ -98,8 +99,8 @@ class Tableau:
     @cached_property
     def purses(self) -> list[Purse]:
         """Of those who began the night: the survivors first, and the richest first."""
-        opening = self._pages[0].opening
-        closing = {name: bank for page in self._pages for name, bank in page.closing.items()}
+        opening = self._pages[0].before
+        closing = {name: bank for page in self._pages for name, bank in page.after.items()}
         last = self._pages[-1]
         purses = []
         for name, bank in (opening | closing).items():
@@ -132,13 +133,13 @@ class Tableau:
             for (giver, rival), amount in page.gifts.items():
                 amounts[giver, rival] += amount
                 # Of a giver whose orders are unknown, this is the most that a split could pay.
-                if amount > share_of(page.orders_of(giver), len(page.closing)):
+                if amount > share_of(page.orders_of(giver), len(page.after)):
                     chosen.add((giver, rival))
             for name, change in page.changes.items():
                 # A bank that fell paid at least the difference, whatever it received.
                 amounts[name, None] += max(page.orders_of(name).cost, -change)
 
-        rounds = sum(bool(page.closing) for page in self._pages)
+        rounds = sum(bool(page.after) for page in self._pages)
         largest = [pair for pair, _ in amounts.most_common() if pair in chosen][:MOST_LABELS]
         flows = []
         for (giver, receiver), amount in reversed((+amounts).most_common()):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from arena.game import View, Window
+from arena.game import View
 from arena.games.trust.events import Reported
-from arena.games.trust.history import Page, history
+from arena.games.trust.history import Page
 from arena.games.trust.orders import Orders, errand
 from arena.games.trust.rules import (
     LAST_STANDING,
@@ -25,12 +25,13 @@ from arena.situation import (
     talk_timing,
     windows_since,
 )
+from arena.stages import Window
 from arena.text import counted, listed
 
 
 def scoreboard(view: View) -> str:
-    pages = history(view.memory.events)
-    paid = [page for page in pages if page.closing]
+    pages = Page.read(view.memory.events)
+    paid = [page for page in pages if page.after]
     exits = {left.player: f"left in round {left.round}" for page in pages for left in page.left}
     exits |= {name: f"killed in round {page.round}" for page in pages for name in page.victims}
 
@@ -48,7 +49,7 @@ def scoreboard(view: View) -> str:
 
 
 def situation(view: View, options: TrustOptions) -> str:
-    *past, page = history(view.memory.events)
+    *past, page = Page.read(view.memory.events)
     if page.ended:
         return f"The match ended in round {page.round}."
     heading = (
@@ -63,7 +64,7 @@ def situation(view: View, options: TrustOptions) -> str:
     exits = counted(len(page.players) - LAST_STANDING, "more death")
     lines = [
         f"{heading} {exits} would end the match.",
-        f"With {dollars(page.opening[view.me])}, {margin(view, dollars, rivals)}.",
+        f"With {dollars(page.before[view.me])}, {margin(view, dollars, rivals)}.",
     ]
     if past:
         lines.append(_last_round(past[-1], view.me))
@@ -82,7 +83,7 @@ def situation(view: View, options: TrustOptions) -> str:
 def secrets(view: View) -> list[str]:
     """What the player's spies found, and what they paid for without being named."""
     told = []
-    for page in history(view.memory.events):
+    for page in Page.read(view.memory.events):
         hit = page.orders_of(view.me).request(Service.KILL)
         unnamed = [killed.target for killed in page.killed if not killed.payers]
         lines = [event.narrate(view.arrange) for event in (*page.reports, *page.failed)]
@@ -95,7 +96,7 @@ def secrets(view: View) -> list[str]:
 def armed(page: Page, player: str) -> list[str]:
     """The rivals who can afford a kill as this round opens."""
     rivals = (name for name in page.players if name != player)
-    return [name for name in rivals if page.opening[name] >= MINIMUM[Service.KILL]]
+    return [name for name in rivals if page.before[name] >= MINIMUM[Service.KILL]]
 
 
 def _dealings(paid: Sequence[Page], rival: str, me: str) -> Iterator[str]:
@@ -134,7 +135,7 @@ def _last_round(page: Page, me: str) -> str:
 
 def _means(view: View, page: Page, truce: bool) -> Iterator[str]:
     orders = page.orders_of(view.me)
-    spare = page.opening[view.me] - orders.cost
+    spare = page.before[view.me] - orders.cost
     if spare < min(MINIMUM.values()):
         another = "another" if orders.requests else "a"
         yield f"You have {dollars(spare)} to spare, which is too little for {another} request."
@@ -145,7 +146,7 @@ def _means(view: View, page: Page, truce: bool) -> Iterator[str]:
     if truce:
         yield "There is a truce in this round."
     elif killers := view.arrange(armed(page, view.me)):
-        banks = [page.opening[name] for name in killers]
+        banks = [page.before[name] for name in killers]
         both = f" any one of them, and {dollars(sum(banks))} all" if len(banks) > 1 else " them"
         yield (
             f"{listed(killers)} can afford a kill. A protect pool of {dollars(max(banks))} would"

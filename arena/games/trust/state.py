@@ -6,6 +6,7 @@ from enum import StrEnum
 from arena.games.trust.orders import Orders
 from arena.games.trust.rules import OPENING_BANK, TrustOptions
 from arena.names import alphabetical
+from arena.stages import Position
 from arena.values import value
 
 
@@ -43,6 +44,14 @@ class State:
     closed: int = 0
     # For each round processed: its players' orders, and their banks once all was paid.
     books: tuple[tuple[Account, ...], ...] = ()
+
+    @property
+    def position(self) -> Position | None:
+        if self.stage is Stage.OVER:
+            return None
+        return Position(
+            self.round, self.stage, self.closed if self.stage is Stage.DISCUSSION else 0
+        )
 
     @property
     def players(self) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import Final
 
 from arena.events import Event
 from arena.games.trust.events import Ended, Killed, Paid, Spied
-from arena.games.trust.history import Page, history
+from arena.games.trust.history import Page
 from arena.games.trust.orders import Orders
 from arena.games.trust.rules import LAST_STANDING, PROFIT, Service
 from arena.statistics import Gift, Habit, Question, Rate, Statistics
@@ -27,10 +27,10 @@ QUESTIONS: Final = (HIT, END)
 
 
 def statistics(events: Sequence[Event]) -> Statistics:
-    pages = history(events)
+    pages = Page.read(events)
     conduct = {
-        name: _conduct([page.orders[name] for page in pages if name in page.closing])
-        for name in pages[0].opening
+        name: _conduct([page.orders[name] for page in pages if name in page.after])
+        for name in pages[0].before
     }
     verdicts = [(HIT, outcome) for page in pages for outcome in _hits(page)]
     verdicts += [(END, _ending(page.ended)) for page in pages if page.ended]

@@ -7,12 +7,13 @@ from arena.debrief import Finding, findings, refusals
 from arena.events import Event
 from arena.games.weapons.arms import spelled
 from arena.games.weapons.events import Ended, Fired, Reported
-from arena.games.weapons.history import PlayedTurn, accounts, among, damage_done, last_night
+from arena.games.weapons.history import PlayedTurn, accounts, damage_done, turns_in
 from arena.games.weapons.recap import deaths, favours
 from arena.games.weapons.red_lines import SPARE
 from arena.games.weapons.rules import HEALTH_PER_MACK, REVIVAL_FEE, WeaponsOptions
 from arena.games.weapons.standings import PLACES
 from arena.games.weapons.threats import worst_threat
+from arena.history import among, last_night
 from arena.red_lines import RedLine, covered
 from arena.text import counted, listed, signed
 
@@ -20,7 +21,7 @@ from arena.text import counted, listed, signed
 def debrief(
     options: WeaponsOptions, me: str, events: Sequence[Event], lines: Sequence[RedLine]
 ) -> list[Finding]:
-    if not (night := last_night(events)):
+    if not (night := last_night(turns_in(events))):
         return []
     is_over = any(isinstance(event, Ended) for event in events)
     return findings(

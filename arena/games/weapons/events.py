@@ -1,14 +1,11 @@
 """Everything that can happen in a match of Weapons. Only talk and refusals are ever private."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
-from arena.actions import Skipped
 from arena.events import Arrange, Event
 from arena.games.weapons.arms import WEAPONS, Copy, Rack, inventory, so_many, spelled
 from arena.games.weapons.board import COLOURS, Colour, Square, located
 from arena.games.weapons.state import Armoury, Fighter
-from arena.talk import Said
 from arena.text import counted, listed
 from arena.values import named_value, value
 
@@ -44,8 +41,7 @@ def stocked(armouries: Iterable[Armoury]) -> list[str]:
 class Reported(Event):
     """The Ministry of Warfare's report."""
 
-    kind: ClassVar[str] = "reported"
-    summarised: ClassVar[bool] = True
+    summarised = True
 
     # The turn that it follows, and that turn's night. Both are 0 at the start.
     turn: int
@@ -73,8 +69,6 @@ class Entry(Event):
 
 @named_value
 class Gave(Entry):
-    kind: ClassVar[str] = "gave"
-
     recipient: str
     # One or the other.
     macks: int = 0
@@ -90,8 +84,7 @@ class Gave(Entry):
 
 @named_value
 class Bought(Entry):
-    kind: ClassVar[str] = "bought"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     weapon: str
     cost: int
@@ -102,8 +95,7 @@ class Bought(Entry):
 
 @named_value
 class Healed(Entry):
-    kind: ClassVar[str] = "healed"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     cost: int
     # Afterwards.
@@ -115,8 +107,7 @@ class Healed(Entry):
 
 @named_value
 class Moved(Entry):
-    kind: ClassVar[str] = "moved"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     origin: Square
     square: Square
@@ -127,8 +118,7 @@ class Moved(Entry):
 
 @named_value
 class Fired(Entry):
-    kind: ClassVar[str] = "fired"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     weapon: str
     # None for an untargeted weapon.
@@ -163,8 +153,6 @@ class Fired(Entry):
 class Wounded(Entry):
     """All of a turn's hits on one player."""
 
-    kind: ClassVar[str] = "wounded"
-
     # In full, even where it was more than enough.
     damage: tuple[Share, ...]
     # Afterwards.
@@ -177,8 +165,6 @@ class Wounded(Entry):
 
 @named_value
 class Died(Entry):
-    kind: ClassVar[str] = "died"
-
     square: Square
     # They go to the square's Colour, if it has one.
     weapons: Rack
@@ -194,8 +180,7 @@ class Died(Entry):
 
 @named_value
 class Looted(Entry):
-    kind: ClassVar[str] = "looted"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     shares: tuple[Share, ...]
 
@@ -210,8 +195,7 @@ class Looted(Entry):
 
 @named_value
 class Claimed(Entry):
-    kind: ClassVar[str] = "claimed"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     colour: Colour
     copy: Copy
@@ -222,8 +206,6 @@ class Claimed(Entry):
 
 @named_value
 class Revived(Entry):
-    kind: ClassVar[str] = "revived"
-
     target: str
     cost: int
 
@@ -233,8 +215,7 @@ class Revived(Entry):
 
 @named_value
 class Earned(Event):
-    kind: ClassVar[str] = "earned"
-    fleeting: ClassVar[bool] = True
+    fleeting = True
 
     turn: int
     living: tuple[str, ...]
@@ -256,8 +237,6 @@ class Earned(Event):
 
 @named_value
 class Ended(Event):
-    kind: ClassVar[str] = "ended"
-
     turn: int
     winners: tuple[str, ...]
     # Each winner's.
@@ -271,9 +250,3 @@ class Ended(Event):
             f"{how.get(self.survivors, 'The last turn is over.')}"
             f" {listed(arrange(self.winners))} {verb} with {counted(self.macks, 'mack')}."
         )
-
-
-EVENT_TYPES: tuple[type[Event], ...] = (
-    *(Said, Skipped, Reported, Gave, Bought, Healed, Moved, Fired),
-    *(Wounded, Died, Looted, Claimed, Revived, Earned, Ended),
-)

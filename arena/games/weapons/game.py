@@ -1,20 +1,19 @@
 """Weapons, as the platform sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from arena.actions import ActionGame
 from arena.chance import Chance
 from arena.debrief import Finding
 from arena.events import Event
-from arena.game import Step, Terms, View, Window
+from arena.game import Game, Terms, View
 from arena.games.weapons import rules
 from arena.games.weapons.arms import WEAPONS, Weapon, price, spelled
 from arena.games.weapons.board import Colour
+from arena.games.weapons.bots import BOTS, NEUTRAL_BOT
 from arena.games.weapons.debrief import debrief
-from arena.games.weapons.events import EVENT_TYPES
 from arena.games.weapons.history import latest_report
-from arena.games.weapons.menus import menus_of
+from arena.games.weapons.menus import verbs_for
 from arena.games.weapons.recap import recap, sums
 from arena.games.weapons.red_lines import KINDS, bans, warnings
 from arena.games.weapons.rulebook import rulebook
@@ -24,58 +23,41 @@ from arena.games.weapons.situation import scoreboard, situation
 from arena.games.weapons.standings import DEAD, standings
 from arena.games.weapons.state import State, opening_state
 from arena.games.weapons.statistics import HABITS, QUESTIONS, dossier, gifts, statistics
-from arena.games.weapons.turn import report, resolve
-from arena.menu import Menu, Move
+from arena.games.weapons.turn import after_talk, report, resolve
 from arena.ranking import Standing
 from arena.red_lines import RedLine
+from arena.stages import Position, Stage, Step
 from arena.statistics import Gift, Statistics
 from arena.text import counted
 from arena.verbs import Action, Ban
 
 
-class Weapons(ActionGame[State, WeaponsOptions]):
+class Weapons(Game[State, WeaponsOptions]):
     name = "weapons"
-    version = 1
     title = "Weapons"
     score_name = "Macks"
+    round_name = "Turn"
     seats = range(rules.FEWEST_PLAYERS, rules.MOST_PLAYERS + 1)
     usual_seats = 6
+    stages = (
+        Stage("talk", after_talk, windows="talk_windows"),
+        Stage("actions", resolve, verbs_for, most=rules.MOST_ACTIONS),
+    )
     reserved_names = (*Colour, *WEAPONS, *rules.VERBS, "Dead", "Ministry", "The Ministry")
 
-    options_type = WeaponsOptions
-    state_type = State
-    event_types = EVENT_TYPES
     red_lines = KINDS
     told_with_talk = "skipped died revived earned ended"
     habits = HABITS
     questions = QUESTIONS
+    bots = BOTS
+    neutral_bot = NEUTRAL_BOT
 
     def start(self, players: Sequence[str], options: WeaponsOptions, chance: Chance) -> Step[State]:
         state = opening_state(players, options, chance)
         return Step(state, [report(state)])
 
-    def window(self, state: State) -> Window | None:
-        if state.over:
-            return None
-        options, turn = state.options, state.turn
-        stage = f"talk {state.talked + 1} of {options.talk_windows}"
-        return Window(
-            night=options.calendar.night_of(turn),
-            round=turn,
-            name="talk" if state.is_talking else "actions",
-            title=f"Turn {turn}, {stage if state.is_talking else 'actions'}",
-            actors=tuple(fighter.player for fighter in state.fighters),
-            ends_night=options.calendar.ends_night(turn) and not state.is_talking,
-        )
-
-    def most_windows(self, options: WeaponsOptions) -> int:
-        return options.calendar.longest_night * (options.talk_windows + 1)
-
-    def field_sizes(self, options: WeaponsOptions, seats: int) -> tuple[int, ...]:
-        return (seats,) * options.calendar.nights
-
-    def resolve(self, state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-        return resolve(state, moves, chance)
+    def position(self, state: State) -> Position | None:
+        return state.position
 
     def standings(self, state: State) -> tuple[Standing, ...]:
         return standings(state.fighters, state.played)
@@ -92,9 +74,6 @@ class Weapons(ActionGame[State, WeaponsOptions]):
 
     def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
         return gifts(events)
-
-    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-        return menus_of(state, orders)
 
     def rulebook(self, options: WeaponsOptions, seats: int) -> str:
         return rulebook(options, seats)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
 
 from arena.events import Event
 from arena.games.weapons.events import (
@@ -16,14 +15,24 @@ from arena.games.weapons.events import (
     Revived,
     Wounded,
 )
+from arena.history import Round, among
 
-E = TypeVar("E", bound=Event)
 
+class PlayedTurn(Round[Reported]):
+    opens_with = Reported
 
-class PlayedTurn(NamedTuple):
-    before: Reported
-    events: list[Event]
-    after: Reported
+    @property
+    def before(self) -> Reported:
+        return self.opening
+
+    @property
+    def after(self) -> Reported:
+        assert self.closing
+        return self.closing
+
+    @property
+    def night(self) -> int:
+        return self.after.night
 
 
 def latest_report(events: Sequence[Event]) -> Reported:
@@ -31,26 +40,8 @@ def latest_report(events: Sequence[Event]) -> Reported:
 
 
 def turns_in(events: Iterable[Event]) -> list[PlayedTurn]:
-    turns: list[PlayedTurn] = []
-    before: Reported | None = None
-    since: list[Event] = []
-    for event in events:
-        if not isinstance(event, Reported):
-            since.append(event)
-            continue
-        if before:
-            turns.append(PlayedTurn(before, since, event))
-        before, since = event, []
-    return turns
-
-
-def last_night(events: Iterable[Event]) -> list[PlayedTurn]:
-    turns = turns_in(events)
-    return [turn for turn in turns if turn.after.night == turns[-1].after.night]
-
-
-def among(turns: Iterable[PlayedTurn], type_: type[E]) -> list[E]:
-    return [event for turn in turns for event in turn.events if isinstance(event, type_)]
+    """Those that are over."""
+    return PlayedTurn.read(events)[:-1]
 
 
 def damage_done(turns: Iterable[PlayedTurn]) -> Counter[tuple[str, str]]:

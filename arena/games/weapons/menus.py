@@ -4,36 +4,28 @@ Every well-formed action is legal, and the rules skip those that turn out invali
 offers only what the player's own macks and weapons allow as the turn begins.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Final
 
-from arena.actions import ActionMenu
 from arena.games.weapons import rules
 from arena.games.weapons.arms import WEAPONS, most_uses, types_in
 from arena.games.weapons.board import CENTRES, EDGE, SPREAD
 from arena.games.weapons.state import Fighter, State
-from arena.menu import Menu, Roster
+from arena.menu import Roster
 from arena.verbs import LARGEST_NUMBER, Number, Verb, Word
 
 ALIASES: Final = ("stab", "detonate", "fire", "shoot")
 
 
-def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
+def verbs_for(state: State, roster: Roster) -> Iterator[Verb]:
     fighters = {fighter.player: fighter for fighter in state.fighters}
-    menus: dict[str, Menu] = {}
-    for player, order in orders.items():
-        roster = Roster(player, tuple(name for name in order if name != player))
-        if state.is_talking:
-            menus[player] = ActionMenu(roster)
-            continue
-        me, rivals = fighters[player], [fighters[name] for name in roster.rivals]
-        offers = (
-            *(_living_offers(state, me, rivals) if me.is_alive else ()),
-            *_trades(state, me, roster.rivals),
-        )
-        verbs = (*_grammar(roster.rivals), *(verb for verb in offers if verb.is_possible))
-        menus[player] = ActionMenu(roster, verbs, rules.MOST_ACTIONS)
-    return menus
+    me, rivals = fighters[roster.me], [fighters[name] for name in roster.rivals]
+    offers = (
+        *(_living_offers(state, me, rivals) if me.is_alive else ()),
+        *_trades(state, me, roster.rivals),
+    )
+    yield from _grammar(roster.rivals)
+    yield from (verb for verb in offers if verb.is_possible)
 
 
 def _grammar(rivals: tuple[str, ...]) -> Iterator[Verb]:

@@ -8,24 +8,17 @@ from arena.debrief import Finding, findings
 from arena.events import Event
 from arena.games.weapons.arms import so_many
 from arena.games.weapons.events import Gave, Looted, Revived, Wounded
-from arena.games.weapons.history import (
-    PlayedTurn,
-    accounts,
-    among,
-    damage_done,
-    last_night,
-    latest_report,
-    turns_in,
-)
+from arena.games.weapons.history import PlayedTurn, accounts, damage_done, latest_report, turns_in
 from arena.games.weapons.rules import WeaponsOptions
 from arena.games.weapons.standings import PLACES
+from arena.history import among, last_night
 from arena.text import counted, listed
 
 _MOST_FEUDS: Final = 3
 
 
 def recap(events: Sequence[Event]) -> list[Finding]:
-    if not (night := last_night(events)):
+    if not (night := last_night(turns_in(events))):
         return []
     return findings(
         ("The lead", _lead(night)),

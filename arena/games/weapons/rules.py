@@ -5,7 +5,7 @@ from typing import Final
 from pydantic import Field, field_validator
 
 from arena.calendar import Calendar
-from arena.game import Options
+from arena.options import Options
 
 FEWEST_PLAYERS: Final = 4
 MOST_PLAYERS: Final = 8

@@ -7,7 +7,7 @@ from math import ceil
 from arena.game import View
 from arena.games.weapons.board import CENTRES, SPREAD, Colour
 from arena.games.weapons.events import Gave, Reported, Revived, Wounded, described, stocked
-from arena.games.weapons.history import PlayedTurn, among, latest_report, turns_in
+from arena.games.weapons.history import PlayedTurn, latest_report, turns_in
 from arena.games.weapons.rules import (
     GIFTLESS_TURNS,
     HEALTH_PER_MACK,
@@ -17,6 +17,7 @@ from arena.games.weapons.rules import (
 )
 from arena.games.weapons.state import Fighter
 from arena.games.weapons.threats import cheapest_kill, threat_from, worst_threat
+from arena.history import among
 from arena.ranking import Standing
 from arena.situation import NOBODY_WILL_READ, countdown, margin, talk_timing, windows_since
 from arena.text import counted, listed

@@ -7,6 +7,7 @@ from arena.games.weapons.arms import Rack
 from arena.games.weapons.board import COLOURS, STARTS, Colour, Square
 from arena.games.weapons.rules import FRESH_HEALTH, WeaponsOptions
 from arena.names import alphabetical
+from arena.stages import Position
 from arena.values import value
 
 
@@ -46,6 +47,21 @@ class State:
     # The windows of talk that have closed since.
     talked: int = 0
     over: bool = False
+
+    @property
+    def position(self) -> Position | None:
+        if self.over:
+            return None
+        return (
+            Position(self.turn, "talk", self.talked)
+            if self.is_talking
+            else Position(self.turn, "actions")
+        )
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The Dead too, who can talk, give and buy."""
+        return tuple(fighter.player for fighter in self.fighters)
 
     @property
     def turn(self) -> int:

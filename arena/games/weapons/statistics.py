@@ -5,8 +5,9 @@ from typing import Final
 
 from arena.events import Event
 from arena.games.weapons.events import Entry, Fired, Gave, Healed, Revived, Wounded
-from arena.games.weapons.history import PlayedTurn, among, latest_report, turns_in
+from arena.games.weapons.history import PlayedTurn, latest_report, turns_in
 from arena.games.weapons.standings import PLACES
+from arena.history import among
 from arena.statistics import Gift, Habit, Question, Rate, Statistics
 from arena.text import tallied
 

@@ -8,7 +8,6 @@ from typing import Any
 from arena.actions import actions_in, skipped
 from arena.chance import Chance
 from arena.events import EVERYONE, Event
-from arena.game import Step
 from arena.games.weapons import arms, rules
 from arena.games.weapons.arms import WEAPONS
 from arena.games.weapons.board import COLOURS, EDGE, Square
@@ -32,7 +31,7 @@ from arena.games.weapons.events import (
 from arena.games.weapons.standings import standings
 from arena.games.weapons.state import Armoury, Fighter, State
 from arena.menu import Move
-from arena.talk import deliver
+from arena.stages import Step
 from arena.text import counted
 from arena.verbs import Action
 
@@ -51,13 +50,13 @@ def report(state: State) -> Reported:
     )
 
 
-def resolve(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
-    talk = deliver(moves)
-    if state.is_talking:
-        return Step(replace(state, talked=state.talked + 1), talk)
+def after_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
+    return Step(replace(state, talked=state.talked + 1), [])
 
+
+def resolve(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
     state, events = _Resolver(state, moves, chance).play()
-    return Step(state, [*talk, *events, report(state), *([_ending(state)] if state.over else [])])
+    return Step(state, [*events, report(state), *([_ending(state)] if state.over else [])])
 
 
 def _ending(state: State) -> Ended:

@@ -8,8 +8,8 @@ from agents.bots import BOTS
 from agents.contract import Briefing
 from arena.games import VERSIONS
 from arena.referee import seat_seed
+from nightpact.conformance.playouts import new_match, random_move
 from tests.arena.golden import digest, label, paths
-from tests.arena.playouts import new_match, random_move
 
 CANDIDATES = 20
 

@@ -140,3 +140,14 @@ def test_an_export_replaces_only_an_export_and_only_once_all_has_recounted(run, 
     assert (broken.code, "Line 3" in broken.err) == (2, True)
     assert (over.code, "not from an earlier export" in over.err) == (2, True)
     assert {path: path.read_bytes() for path in Path("tables").iterdir()} == before
+
+
+def test_two_seats_under_one_label_are_not_pooled(run):
+    for name, kind in (("a", "honor"), ("b", "betray")):
+        seats = f'[[seat]]\nlabel="Mine"\nplays="Mirror"\nred_lines={{kind="{kind}"}}\n'
+        Path("lineup.toml").write_text(f'{seats}[[seat]]\nplays="Saint"')
+        run(f"simulate {FIVE} --matches 1 --lineup lineup.toml --out {name}.jsonl")
+
+    ran = run("compare a.jsonl b.jsonl --jobs 1")
+
+    assert (ran.code, '"Mine" is not the same seat' in ran.err) == (2, True)

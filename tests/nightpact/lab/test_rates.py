@@ -63,3 +63,14 @@ def test_pairing_finds_a_gap_that_the_matches_own_swings_would_hide():
 
     assert difference(first, second).low > 0
     assert difference(first, Random(1).sample(second, len(second))).low < 0
+
+
+@pytest.mark.parametrize(("seeds", "gap"), [(2, 0), (3, 0), (10, 0.1), (30, 0.03)])
+def test_pairs_that_nearly_always_agree_leave_room_for_one_that_does_not(seeds, gap):
+    random, covered = Random(1), 0
+    for _ in range(RUNS):
+        moods = [random.random() for _ in range(seeds)]
+        found = difference(*([(mood < rate, 1) for mood in moods] for rate in (0.5 + gap, 0.5)))
+        covered += found.low < gap < found.high
+
+    assert covered / RUNS >= 0.95

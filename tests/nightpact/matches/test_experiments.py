@@ -41,7 +41,7 @@ def test_each_seat_is_called_as_its_lineup_says_and_the_record_tells_it(run, exp
         )
         export(model_server.environment(providers="p.toml"))
         flags = lineup(
-            'label="Hot"\nplays="llm:big"\nprovider="Other"\ntemperature=0\nreasoning="High"\n'
+            'label="Hot"\nplays="llm:big"\nprovider="Ｏther"\ntemperature=0\nreasoning="High"\n'
             'persona="None"\nprompt="Win {always}."\norders="Smile."',
             'plays="llm"',
             'plays="Saint, Saint, Saint"',
@@ -173,10 +173,10 @@ def test_the_calls_of_a_run_that_was_killed_are_marked_as_it_carries_on(run, ser
     assert second == [True] * (len(second) // 2) + [False] * (len(second) // 2)
 
 
-@pytest.mark.parametrize("held", ["My notes", "My notes\n", "another run's"])
+@pytest.mark.parametrize("held", ["My notes", "My notes\n", "--seed 2", "--seats llm,Snake"])
 def test_a_file_that_is_not_this_runs_trace_is_left_alone(run, server, held):
-    if held == "another run's":
-        run(f"{RUN} --matches 1 --seed 2 --out other.jsonl")
+    if held.startswith("--"):
+        run(f"{RUN} --matches 1 {held} --out other.jsonl")
     else:
         Path("t.jsonl").write_text(held)
     before = Path("t.jsonl").read_bytes()

@@ -35,6 +35,8 @@ def test_it_passes_pettingzoos_own_tests_with_no_warning(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_samples_are_legal_and_a_finished_episode_recounts(game):
     env = among_bots(game)
+    for agent in env.possible_agents:
+        env.action_space(agent).seed(1)
     observations, infos = env.reset(seed=3)
     for agent in env.agents:
         assert env.observation_space(agent).contains(observations[agent])

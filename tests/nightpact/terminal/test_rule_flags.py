@@ -7,8 +7,8 @@ import pytest
 from pydantic import Field
 
 from arena.errors import BadSetup
-from arena.game import Options
 from arena.games.pact.rules import PactOptions
+from arena.options import Options
 from nightpact.terminal.rule_flags import add_rule_flags, rules_given, rules_help
 
 

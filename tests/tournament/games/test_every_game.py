@@ -6,7 +6,7 @@ from arena.events import visible
 from arena.games import GAMES
 from arena.record import Record
 from arena.recount import recount
-from tests.arena.playouts import random_match, replay
+from nightpact.conformance.playouts import random_match, replay
 from tests.model_server import CHAT_ANSWER, willing
 from tests.tournament.api.callers import API, at, caller
 from tests.tournament.games.sitting import LONGEST_NAMES

@@ -12,9 +12,8 @@ from arena.games.auragons.hands import COLOURS, OPENING_HANDS, outcome_of, turne
 from arena.games.auragons.history import history, scores
 from arena.games.auragons.knowledge import possible_counts
 from arena.games.auragons.statements import Topic
+from nightpact.conformance.playouts import NAMES, new_match, replay, sample
 from tests.arena.games.auragons.script import AURAGONS
-from tests.arena.playouts import NAMES, new_match, replay
-from tests.sampling import sample
 
 ME = NAMES[0]
 seeds = pytest.mark.parametrize("seed", range(6))

@@ -4,9 +4,9 @@ import pytest
 
 from arena import schema
 from arena.red_lines import RedLine
+from nightpact.conformance.playouts import sample
 from tests.arena.games.auragons.script import AURAGONS, action, play, play_round, start
 from tests.arena.narrowing import narrowed_menu
-from tests.sampling import sample
 
 REPLIES = {
     "answer B C red 1 SURE": "answer",

@@ -4,8 +4,8 @@ from arena.events import visible
 from arena.games.auragons.history import history
 from arena.games.auragons.knowledge import checked
 from arena.situation import NOBODY_WILL_READ
+from nightpact.conformance.playouts import random_match
 from tests.arena.games.auragons.script import AURAGONS, play, play_round, start
-from tests.arena.playouts import random_match
 
 
 def now(match, player="Ada"):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from arena.events import visible
 from arena.games.boreal.winter import Winter
+from nightpact.conformance.playouts import new_match, random_match, random_moves, replay, seeded
 from tests.arena.games.boreal.script import BOREAL
-from tests.arena.playouts import new_match, random_match, random_moves, replay, seeded
 
 
 def in_play(match):

@@ -11,6 +11,7 @@ from arena.games.boreal.objectives import Objective
 from arena.games.boreal.roles import Role, success
 from arena.games.boreal.rules import Crisis, Team, wolves_among
 from arena.games.boreal.tally import Needs, Tally
+from nightpact.conformance.playouts import NAMES
 from tests.arena.games.boreal.script import (
     BOREAL,
     camp,
@@ -25,7 +26,6 @@ from tests.arena.games.boreal.script import (
     refusals,
     totems,
 )
-from tests.arena.playouts import NAMES
 
 
 def problems(match, script):

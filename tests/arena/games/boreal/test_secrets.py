@@ -8,8 +8,8 @@ import pytest
 from arena.events import visible
 from arena.games.boreal.rules import Team
 from arena.rehearsal import rehearsal_of
+from nightpact.conformance.playouts import random_match, replay
 from tests.arena.games.boreal.script import BOREAL, NAMES, camp, dusk, heard, moves, play
-from tests.arena.playouts import random_match, replay
 
 WHISPER = {"say": [{"to": ["Flo"], "text": "Blame Ada."}]}
 # Two deals in which only Ada's card is the same, and in each the moves of one round.

@@ -9,8 +9,8 @@ from arena.games.boreal.roles import Role
 from arena.games.boreal.tally import Tally
 from arena.games.boreal.winter import Winter
 from arena.situation import NOBODY_WILL_READ
+from nightpact.conformance.playouts import random_match
 from tests.arena.games.boreal.script import BOREAL, camp, dusk, play
-from tests.arena.playouts import random_match
 
 GIFTS = "A give tribe sustenance 3; B give tribe warmth 5; E give tribe hunger; F give tribe joy"
 

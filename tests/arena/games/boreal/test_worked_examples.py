@@ -5,6 +5,7 @@ from arena.games.boreal.objectives import Objective
 from arena.games.boreal.roles import Role, craft
 from arena.games.boreal.rules import Team
 from arena.match import Match
+from nightpact.conformance.playouts import NAMES
 from tests.arena.games.boreal.script import (
     BOREAL,
     camp,
@@ -18,7 +19,6 @@ from tests.arena.games.boreal.script import (
     refusals,
     totems,
 )
-from tests.arena.playouts import NAMES
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from arena.games.pact.claims import Claim, ClaimKind
 from arena.games.pact.events import Claimed, Marked, Promised, Revealed, Scored
 from arena.match import Match
 from arena.rehearsal import rehearsal_of
+from nightpact.conformance.playouts import seeded
 from tests.arena.games.pact.script import (
     PACT,
     VERSION_1,
@@ -26,7 +27,6 @@ from tests.arena.games.pact.script import (
     wild_claims_match,
     witnesses,
 )
-from tests.arena.playouts import seeded
 
 A_PROMISED_BETRAY = report("promise", "BETRAY", "ABD")
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from arena.games.pact.packing import pack
 from arena.games.pact.version1 import LAST_CALL_STEPS
+from nightpact.conformance.playouts import seeded
 from tests.arena.games.pact.script import NAMES, initials
-from tests.arena.playouts import seeded
 
 TEN = NAMES[:10]
 STEPS = LAST_CALL_STEPS // len(TEN)

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.games.pact.events import Eliminated, Held, Revealed, Sealed
+from nightpact.conformance.playouts import random_moves, seeded
 from tests.arena.games.pact.script import HELLO, only, start
-from tests.arena.playouts import random_moves, seeded
 
 # By the number of betrayers: what each who honors gets, and each who betrays.
 TABLE = {0: (2, None), 1: (-2, 6), 2: (5, -3), 3: (None, -4)}

@@ -64,4 +64,4 @@ def test_a_version_1_table_stored_in_mid_night_finishes_under_its_own_rules(stop
         "Huddle",
         "Commit",
     ]
-    assert {type(event) for event in match.events} <= set(VERSION_1.event_types)
+    assert {type(event) for event in match.events} <= set(VERSION_1.event_types.values())

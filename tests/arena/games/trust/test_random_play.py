@@ -7,12 +7,12 @@ from random import Random
 import pytest
 
 from arena.events import EVERYONE, visible
-from arena.games.trust.history import history
+from arena.games.trust.history import Page
 from arena.match import Match
 from arena.recount import recount
 from arena.rehearsal import rehearsal_of
+from nightpact.conformance.playouts import replay
 from tests.arena.games.trust.script import TRUST, start
-from tests.arena.playouts import replay
 
 SEEDS = range(40)
 MINIMUM = {"protect": 500, "spy": 500, "kill": 1000}
@@ -112,7 +112,7 @@ def test_money_is_never_made_or_lost_except_by_a_rule(seed):
         last = played.name == "banking" and played.round == 8
         assert (match.window is None) == (len(audit.alive) <= 2 or last)
 
-    public = history(visible(match.events, None))
+    public = Page.read(visible(match.events, None))
     assert sum(page.takings for page in public) == audit.charged + audit.kept
 
 
@@ -120,7 +120,7 @@ def test_wild_play_reaches_every_event_and_every_kind_of_ending():
     events = [event for seed in SEEDS for event in wild_match(seed).events]
     verdicts = {a for seed in SEEDS for _, a in TRUST.statistics(wild_match(seed).events).verdicts}
 
-    assert {event.kind for event in events} == {t.kind for t in TRUST.event_types} - {"said"}
+    assert {event.kind for event in events} == TRUST.event_types.keys() - {"said", "round_ended"}
     assert {event.processed for event in events if event.kind == "ended"} == {True, False}
     assert verdicts >= {"a named kill", "an anonymous kill", "the round limit", "one or two left"}
 
@@ -133,10 +133,10 @@ def test_whatever_is_not_public_is_told_to_the_one_player_it_belongs_to():
 
 def test_what_a_player_works_out_from_their_own_events_is_true():
     for match in map(wild_match, SEEDS):
-        truth = history(match.events)
+        truth = Page.read(match.events)
         for player in match.terms.players:
             own = visible(match.events, player)
-            pages = history(own)
+            pages = Page.read(own)
             for page, whole in zip(pages, truth, strict=True):
                 assert page.gifts.items() <= whole.gifts.items()
                 assert page.orders.items() <= whole.orders.items()

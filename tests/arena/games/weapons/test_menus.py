@@ -4,9 +4,9 @@ import pytest
 
 from arena.games.weapons.rules import MOST_ACTIONS
 from arena.red_lines import RedLine
+from nightpact.conformance.playouts import sample
 from tests.arena.games.weapons.script import GAME, Board, at, dead, move
 from tests.arena.narrowing import narrowed_menu
-from tests.sampling import sample
 
 
 def offers(menu):

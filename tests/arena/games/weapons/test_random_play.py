@@ -13,9 +13,8 @@ from arena.games.weapons.arms import WEAPONS, Copy, most_uses, price
 from arena.games.weapons.board import COLOURS
 from arena.games.weapons.history import accounts, turns_in
 from arena.match import Match
+from nightpact.conformance.playouts import NAMES, replay, sample, seeded
 from tests.arena.games.weapons.script import GAME, action
-from tests.arena.playouts import NAMES, replay, seeded
-from tests.sampling import sample
 
 SEEDS = range(30)
 
@@ -62,7 +61,7 @@ def uses(report):
 def test_these_matches_reach_every_kind_of_event_but_talk():
     reached = {event.kind for seed in SEEDS for event in played(seed).events}
 
-    assert reached == {type_.kind for type_ in GAME.event_types} - {"said"}
+    assert reached == GAME.event_types.keys() - {"said", "round_ended", "entry"}
 
 
 @pytest.mark.parametrize("seed", SEEDS)

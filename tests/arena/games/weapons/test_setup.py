@@ -4,8 +4,8 @@ from arena.errors import BadSetup
 from arena.game import Terms
 from arena.games.weapons.arms import WEAPONS
 from arena.match import Match
+from nightpact.conformance.playouts import NAMES
 from tests.arena.games.weapons.script import GAME
-from tests.arena.playouts import NAMES
 
 SQUARES = [(3, 3), (27, 27), (27, 3), (3, 27), (15, 3), (15, 27), (3, 15), (27, 15)]
 

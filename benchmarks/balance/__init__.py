@@ -1,0 +1,1 @@
+"""Whether any game has a dull way to win: `python -m benchmarks.balance`."""

@@ -1,0 +1,7 @@
+"""The one-line strategies of Auragons that no stock bot plays."""
+
+from typing import Final
+
+from benchmarks.balance.trials import Challenger
+
+CHALLENGERS: Final[tuple[Challenger, ...]] = ()
