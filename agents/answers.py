@@ -61,7 +61,13 @@ def faults_in(answer: Mapping[str, Any], menu: Menu) -> list[str]:
 
 def faults_and_waste(answer: Mapping[str, Any], menu: Menu) -> list[str]:
     """For a program that loses nothing by being told, as it can go on after a refusal."""
-    return faults_in(answer, menu) or menu.wasted(menu.check(answer).move)
+    texts = [
+        f"{key} must be a string of up to {longest:,} characters."
+        for key, longest in (("thought", LONGEST_THOUGHT), ("notes", LONGEST_NOTES))
+        if (text := answer.get(key)) is not None
+        if not (isinstance(text, str) and len(one_line(text)) <= longest)
+    ]
+    return faults_in(answer, menu) + texts or menu.wasted(menu.check(answer).move)
 
 
 def legal_reply(answer: Mapping[str, Any], briefing: Briefing) -> Reply:

@@ -1,7 +1,7 @@
 """Each game's bots, as agents that can take a seat."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Final
@@ -47,14 +47,20 @@ def _only_in_the_lab(game: AnyGame) -> Iterable[Bot]:
     return (*game.lab_bots, *(bot for bot in (Idle(), Random()) if bot.name not in taken))
 
 
-def _agents(bots: Iterable[Bot]) -> tuple[BotAgent, ...]:
-    return tuple(map(BotAgent, bots))
+class ByGame(dict[str, tuple[BotAgent, ...]]):
+    def __init__(self, bots_of: Callable[[AnyGame], Iterable[Bot]]) -> None:
+        super().__init__(
+            {name: tuple(map(BotAgent, bots_of(game))) for name, game in GAMES.items()}
+        )
+
+    def __missing__(self, game: str) -> tuple[BotAgent, ...]:
+        """Raises GameNotInstalled, unless the name is only spelled otherwise."""
+        return self[find_game(game).name]
 
 
-# By game.
-BOTS: Final = {name: _agents(game.bots) for name, game in GAMES.items()}
-HOUSE_BOTS: Final = {name: _agents(game.house_bots or game.bots) for name, game in GAMES.items()}
-LAB_BOTS: Final = {name: _agents(_only_in_the_lab(game)) for name, game in GAMES.items()}
+BOTS: Final = ByGame(lambda game: game.bots)
+HOUSE_BOTS: Final = ByGame(lambda game: game.house_bots or game.bots)
+LAB_BOTS: Final = ByGame(_only_in_the_lab)
 
 
 def neutral_bot(game: AnyGame) -> Bot:
@@ -71,7 +77,6 @@ def deal_bots(
 
 
 def find_bot(game: str, name: str, *, in_lab: bool = False) -> BotAgent:
-    game = find_game(game).name
     bots = {bot.name: bot for bot in (*BOTS[game], *(LAB_BOTS[game] if in_lab else ()))}
     if found := find_name(name, bots):
         return bots[found]

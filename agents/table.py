@@ -109,8 +109,6 @@ class Table:
 
     def _ask(self, briefings: Mapping[str, Briefing], slow: set[str]) -> dict[str, Reply]:
         """Ask every actor for a move. The `slow` players are asked at once, each on a thread."""
-        if not slow:
-            return {player: self.agents[player].decide(one) for player, one in briefings.items()}
         thinking = {
             player: self._in_background(self.agents[player], briefing)
             for player, briefing in briefings.items()

@@ -76,10 +76,6 @@ def dealt(events: Iterable[Event], readers: Iterable[str]) -> dict[str, list[Eve
     """What `visible` gives each reader, in one pass."""
     shares: dict[str, list[Event]] = {reader: [] for reader in readers}
     for event in events:
-        if isinstance(audience := event.audience, str):
-            for share in shares.values():
-                share.append(event)
-        else:
-            for reader in audience:
-                shares[reader].append(event)
+        for reader in shares if event.audience == EVERYONE else event.audience:
+            shares[reader].append(event)
     return shares

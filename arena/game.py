@@ -20,13 +20,13 @@ from arena.debrief import Finding
 from arena.errors import BadSetup, first_complaint
 from arena.events import EVERYONE, Event, event_types_in
 from arena.memory import Memory
-from arena.menu import Menu, Move, Roster
+from arena.menu import Menu, Move, rosters
 from arena.moments import Dawn, Moment, turns_in_the_standings
 from arena.names import check_name
 from arena.options import Options
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds, lines_against
-from arena.stages import Position, Stage, State, StateT, Step, Window, counted_position
+from arena.stages import Position, Stage, State, StateT, Step, Window, timetable
 from arena.statistics import Assertion, Deceit, Gift, Habit, Question, Statistics
 from arena.talk import Said, deliver, spoken_deeds
 from arena.text import excerpt
@@ -72,7 +72,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
     # Whether successive moves often share a schema. Only then does a provider's cache save money.
     has_steady_schemas: ClassVar[bool] = True
     # The kinds of event that a reader is shown among the players' messages.
-    told_with_talk: ClassVar[str] = ""
+    told_with_talk: ClassVar[str] = "skipped"
     # By default, one against each verb that a stage declares.
     red_lines: ClassVar[RedLineKinds]
     habits: ClassVar[tuple[Habit, ...]] = ()
@@ -113,7 +113,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
     def position(self, state: StateT) -> Position | None:
         """None when the match is over."""
         assert isinstance(state, State), "Subclass arena.stages.State, or override `position`."
-        return counted_position(self.stages, state)
+        windows = timetable(self.stages, state.options)
+        return None if state.is_over or state.played == len(windows) else windows[state.played]
 
     def window(self, state: Any) -> Window | None:
         """The window to be played next; None when the match is over."""
@@ -191,12 +192,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
         """The legal moves of every actor, whom `orders` holds, with names in that actor's order."""
         at = self.position(state)
         assert at
-        stage, menus = self._stages[at.stage], {}
-        for player, order in orders.items():
-            rivals = tuple(name for name in order if name in orders and name != player)
-            roster = Roster(player, rivals, tuple(name for name in order if name not in orders))
-            menus[player] = stage.menu_for(state, roster)
-        return menus
+        stage = self._stages[at.stage]
+        return {one.me: stage.menu_for(state, one) for one in rosters(tuple(orders.items()))}
 
     @abstractmethod
     def rulebook(self, options: OptionsT, seats: int) -> str:
@@ -282,7 +279,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         """What a player has been seen to do, in a few short clauses. No event is fleeting."""
-        return []
+        return plain.dossier(events, player)
 
     def scene(self, terms: "Terms", events: Sequence[Event]) -> object:
         """Whatever the game's own templates draw.

@@ -63,6 +63,8 @@ class Memory:
             for event in events
             if isinstance(event, Said) and event.audience != EVERYONE
         ]
+        if not private:
+            return self.dealings
         nights = (*self.dealings, Dealings(self.night, tuple(private)))
         dated = [(night, said) for night, talk in nights for said in talk]
         if len(dated) > MOST_DEALINGS:

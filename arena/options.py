@@ -32,7 +32,7 @@ class Options(BaseModel):
     @property
     def calendar(self) -> Calendar:
         """From the fields `rounds` and, if there is one, `rounds_per_night`."""
-        return Calendar(getattr(self, "rounds", 1), getattr(self, "rounds_per_night", 1))
+        return Calendar(getattr(self, "rounds", 1), vars(self).get("rounds_per_night", 1))
 
     @property
     def is_endless(self) -> bool:

@@ -13,6 +13,8 @@ from arena.talk import Said
 from arena.text import listed, signed
 from arena.values import named_value
 
+LATEST_DEEDS: Final = 4
+
 
 @named_value
 class RoundEnded(Event):
@@ -85,6 +87,12 @@ def debrief(player: str, events: Sequence[Event]) -> list[Finding]:
             (line for e, line in told if e.audience != EVERYONE or name.search(line)),
         ),
     )
+
+
+def dossier(events: Sequence[Event], player: str) -> list[str]:
+    name = re.compile(whole_name(player))
+    told = (line for line in map(told_plainly, _deeds(rounds_in(events))) if name.search(line))
+    return [line.removesuffix(".") for line in list(told)[-LATEST_DEEDS:]]
 
 
 def sums(events: Sequence[Event]) -> dict[str, list[str]]:

@@ -98,12 +98,15 @@ class Stage(Generic[StateT]):
         return _declared_menu(self, roster)
 
 
-def counted_position(stages: Sequence[Stage[Any]], state: State) -> Position | None:
-    row = [(one.name, n) for one in stages for n in range(one.length(state.options))]
-    rounds, place = divmod(state.played, len(row))
-    if state.is_over or rounds == state.options.calendar.rounds:
-        return None
-    return Position(rounds + 1, *row[place])
+@lru_cache(maxsize=256)
+def timetable(stages: tuple[Stage[Any], ...], options: Options) -> tuple[Position, ...]:
+    """Every window of a match in which no stage ends early."""
+    return tuple(
+        Position(round_, stage.name, closed)
+        for round_ in range(1, options.calendar.rounds + 1)
+        for stage in stages
+        for closed in range(stage.length(options))
+    )
 
 
 @lru_cache(maxsize=1024)

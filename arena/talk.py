@@ -142,7 +142,4 @@ def _address(raw: object, roster: Roster) -> Literal["all"] | list[str]:
         raise IllegalMove(f'"to" must be a list of players, or "{ALL}".')
     if len(names) == 1 and isinstance(names[0], str) and find_name(names[0], (ALL,)):
         return ALL
-    listeners = set()
-    for name in names:
-        listeners.add(name if name in roster.rivals else roster.rival(name))
-    return sorted(listeners, key=alphabet)
+    return sorted(set(map(roster.rival, names)), key=alphabet)

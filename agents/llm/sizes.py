@@ -7,6 +7,7 @@ from typing import Final
 
 from agents.llm.prices import Price
 from agents.llm.provider import Provider
+from agents.llm.request import BYTES_PER_TOKEN, size
 from arena.game import AnyGame
 from arena.options import Options
 from arena.talk import LONGEST_MESSAGE, MOST_MESSAGES
@@ -15,11 +16,16 @@ from arena.talk import LONGEST_MESSAGE, MOST_MESSAGES
 MEASURED: Final = Path(__file__).with_name("sizes.json")
 # In tokens. This one is a guess.
 USUAL_REPLY: Final = 500
+# For a game that hasn't been measured, from those that have.
+BESIDE_THE_RULES: Final = 2_000
+FOR_EACH_SEAT: Final = 150
 
 
 def usual_tokens(game: AnyGame, seats: int) -> int:
     """A prompt's tokens with talk like a capable model's, interpolated between measured tables."""
-    sizes = _measured()[game.name]
+    if (sizes := _measured().get(game.name)) is None:
+        rules = size(game.rulebook(game.read_options({}, game.usual_seats), game.usual_seats))
+        return rules // BYTES_PER_TOKEN + BESIDE_THE_RULES + FOR_EACH_SEAT * seats
     below, above = max(n for n in sizes if n <= seats), min(n for n in sizes if n >= seats)
     return sizes[below] + (sizes[above] - sizes[below]) * (seats - below) // max(above - below, 1)
 

@@ -9,6 +9,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from arena.errors import GameNotInstalled
 from arena.text import one_line, shortened
 from tournament.common.errors import Refusal, TooFast
 from tournament.web.error_pages import error_body
@@ -67,6 +68,8 @@ def _translated(error: Exception) -> Exception:
             return exceptions.Throttled(wait=60, detail=str(error))
         case Refusal(field=str(field)):
             return exceptions.ValidationError({field: str(error)})
+        case GameNotInstalled():
+            return Conflict("This needs a game that is no longer installed on this site.")
         case Refusal():
             return Conflict(str(error))
         case Http404():

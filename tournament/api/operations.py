@@ -23,7 +23,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from arena.chain import canonical, digest_of
-from tournament.accounts.models import User
+from tournament.accounts.models import Token, User
 from tournament.api import idempotency
 from tournament.api.errors import Error
 from tournament.api.fields import Input, Line, Shape
@@ -42,6 +42,7 @@ CURSOR_PARAMETER: Final = OpenApiParameter("cursor", description="Follow `next` 
 
 class Caller(Request):
     user: User
+    auth: Token
 
 
 class Public(APIView):

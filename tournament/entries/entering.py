@@ -22,6 +22,7 @@ from tournament.tables.access import access_tournament
 from tournament.tables.locking import locked_seat, locked_table
 from tournament.tables.models import Seat, Tournament
 from tournament.tables.overview import entered_seats, live_seat_in_series, was_removed
+from tournament.tables.uninstalled import NOT_INSTALLED
 
 # For a small table. A larger one lists as many as it has seats.
 LONGEST_WAITING_LIST: Final = 50
@@ -50,6 +51,12 @@ def enter(
     """
     with locked_table(table_id) as table:
         if seat := entered_seats(table).filter(coach=coach).first():
+            if program and not seat.is_program:
+                raise Refusal(
+                    f"You have entered {seat.name} already, and not as a program. Withdraw it"
+                    " first.",
+                    field="program",
+                )
             return seat
         # So that a coach can't enter two of its tables at the same moment.
         series.lock_series(table)
@@ -140,6 +147,8 @@ def has_room_to_wait(table: Tournament, entered: int) -> bool:
 def _check_may_enter(
     coach: User, table: Tournament, invitation: str, *, entered: int, wait: bool
 ) -> None:
+    if not table.has_its_game:
+        raise Refusal(NOT_INSTALLED.reason)
     if is_banned(coach, table.club_id):
         raise Refusal("This table's club has banned you.")
     if was_removed(coach, table.pk):

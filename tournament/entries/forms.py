@@ -16,7 +16,7 @@ def program_field() -> forms.BooleanField:
     return forms.BooleanField(
         label="My own program plays this seat",
         required=False,
-        help_text="Your corner then gives you a token for it, and a program to start from.",
+        help_text="It then needs no temperament. Your corner gives you a token, and a starter.",
     )
 
 

@@ -144,6 +144,8 @@ def _table_for(terms: LaunchTerms) -> Tournament:
         "house_models": list(terms.house_models),
         "day_length": USUAL_DAY[Pace(terms.pace)] if terms.day_length is None else terms.day_length,
         "night_length": usual_night if terms.night_length is None else terms.night_length,
+        "allows_red_lines": terms.allows_red_lines and bool(game.red_lines.kinds),
+        "rehearsals": terms.rehearsals if game.can_imagine else 0,
         "move_time": usual_move if terms.move_time is None else terms.move_time,
         "deadline": terms.starts_at,
         "invitation": secrets.token_urlsafe(16) if by_invitation else "",

@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from arena.errors import GameNotInstalled
 from tournament.jobs import leases, queue
 from tournament.jobs.models import Job
 from tournament.lifecycle.phases import advance
@@ -21,6 +22,7 @@ from tournament.outages.models import Pulse
 from tournament.outages.site_check import SiteCheck
 from tournament.tables.locking import locked_table
 from tournament.tables.models import Phase, Tournament
+from tournament.tables.uninstalled import NOT_INSTALLED
 
 # Beat asks this five times a second, and the ORM would take a query for each type.
 _HAS_JOBS_TO_SEND: Final = "SELECT " + ", ".join(
@@ -28,6 +30,9 @@ _HAS_JOBS_TO_SEND: Final = "SELECT " + ", ".join(
     " WHERE done_at IS NULL AND send_at <= %(now)s AND held_until <= %(now)s)"
     for job_type in queue.JOB_TYPES
 )
+
+# The tick goes on trying a table that is paused for one of these.
+_TRIED_AGAIN: Final = (retries.BROKEN.reason, NOT_INSTALLED.reason)
 
 TICK_SECONDS: Final = 0.2
 # A little longer than between two checks, so that a healthy site stores one pulse for each.
@@ -62,12 +67,15 @@ def tick(
 def advance_table(table_id: int) -> None:
     """Never raises for a fault in one table, which must not stop the clock of the others."""
     with locked_table(table_id) as table:
-        known = table.pause_reason == retries.BROKEN.reason
+        known = table.pause_reason in _TRIED_AGAIN
         try:
             with transaction.atomic():
                 if known:
                     pauses.resume(table)
                 advance(table)
+        except GameNotInstalled:
+            table.refresh_from_db()
+            pauses.pause(table, NOT_INSTALLED, timezone.now())
         except Exception:
             if not known:
                 logger.exception("Table %s could not advance.", table_id)
@@ -152,7 +160,7 @@ def _send(idle: QuerySet[Job]) -> None:
 
 def _due(has_passed: Callable[[datetime], bool]) -> set[int]:
     now = timezone.now()
-    is_running = Q(paused_at=None) | Q(pause_reason=retries.BROKEN.reason)
+    is_running = Q(paused_at=None) | Q(pause_reason__in=_TRIED_AGAIN)
     by_day = Tournament.objects.filter(is_running, phase__in=(Phase.OPEN, Phase.DAY))
     # The runner closes its window, unless that must wait for dawn or for the organizer.
     waiting = Window.objects.filter(

@@ -26,7 +26,10 @@ WHILE_STOPPED: Final = timedelta(seconds=10)
 
 def is_late(table: Tournament, window: Window) -> bool:
     """A pause stops the clock, and so does downtime."""
-    return bool(not table.paused_at and window.due_at and downtime.has_passed(window.due_at))
+    if table.paused_at or not window.due_at or window.due_at > timezone.now():
+        return False
+    # The deadline is read again after the pulse, so that it includes any time given back.
+    return Window.objects.filter(pk=window.pk, due_at__lte=downtime.last_reached()).exists()
 
 
 def wait_for_programs(table: LockedTable, playing: OpenWindow) -> bool:

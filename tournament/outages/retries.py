@@ -15,6 +15,7 @@ from django.utils import timezone
 from agents.llm import troubles
 from agents.llm.faults import Outage, OverBudget, OverCap, back_off
 from agents.llm.troubles import Trouble
+from arena.errors import GameNotInstalled
 from tournament.jobs import leases
 from tournament.jobs.models import Job
 from tournament.jobs.queue import TABLE_JOB_TYPES
@@ -27,6 +28,7 @@ from tournament.spending.meter import naming
 from tournament.spending.models import Budget, ModelCall, Purpose
 from tournament.tables.locking import LockedTable, locked_table
 from tournament.tables.models import Tournament
+from tournament.tables.uninstalled import NOT_INSTALLED
 
 Outcome = ModelCall.Outcome
 NO_WORKER: Final = Trouble(
@@ -69,6 +71,8 @@ def retried(job: Job) -> Iterator[None]:
         level = logging.WARNING if outage.said and not job.failures else logging.INFO
         logger.log(level, "%s will be tried again. %s", job, outage)
         _try_later(job, outage)
+    except GameNotInstalled:
+        _try_later(job, Outage(NOT_INSTALLED))
     except Exception:
         logger.exception("%s failed.", job)
         _try_later(job, Outage(BROKEN))

@@ -85,6 +85,8 @@ def spar_seat(
             players = tuple(with_stand_ins(seat.name, game, table.seat_count))
         bout = _new_bout(game.name, game.version, table.options, players, seat.name, tuple(sides))
         if from_today:
+            if not game.can_imagine:
+                raise Refusal(f"{game.title} can be sparred only from the start.")
             if not has_a_position(seat):
                 raise Refusal("Today's position is there by day, while your agent is still in.")
             memory = codec.dump_memory(agent_memory(seat))
@@ -95,7 +97,8 @@ def spar_seat(
 
 
 def has_a_position(seat: Seat) -> bool:
-    return seat.tournament.phase == Phase.DAY and not seat.out
+    table = seat.tournament
+    return table.phase == Phase.DAY and not seat.out and table.game.can_imagine
 
 
 def usual_temperament(seat: Seat) -> str:

@@ -4,7 +4,9 @@ import time
 from typing import Final
 
 from rest_framework import serializers as s
+from rest_framework.exceptions import AuthenticationFailed
 
+from tournament.accounts.models import Token
 from tournament.api.fields import Count, Input, Shape, texts
 from tournament.api.operations import AtTheSeat, Caller, calls, operation
 from tournament.programs import turns
@@ -104,6 +106,8 @@ class SeatTurn(AtTheSeat):
             if position.status == Status.WAITING and position.seat == seat:
                 has_room = room.wait(seat.pk, news, until - time.monotonic())
                 position = turns.position_of(request.user, table_id)
+        if not Token.objects.filter(pk=request.auth.pk).exists():
+            raise AuthenticationFailed("That token has been revoked.")
         was_held = bool(wait) and has_room
         is_idle = position.status == Status.DAY or (
             position.status == Status.WAITING and not was_held

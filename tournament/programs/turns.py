@@ -22,6 +22,7 @@ from tournament.nights import program_moves
 from tournament.nights.briefings import OpenWindow
 from tournament.nights.models import Window
 from tournament.nights.windows import decision_of
+from tournament.outages import downtime
 from tournament.tables.locking import locked_seat, locked_table
 from tournament.tables.models import Pace, Phase, Seat
 from tournament.tables.overview import latest_seat
@@ -47,7 +48,9 @@ class Turn:
 
     @property
     def seconds_left(self) -> float:
-        return round(max((self.deadline - timezone.now()).total_seconds(), 0), 1)
+        """While the clock is stopped, what will be left when it goes on."""
+        now = self.window.tournament.paused_at or timezone.now() - downtime.down_for()
+        return round(max((self.deadline - max(now, self.window.opens_at)).total_seconds(), 0), 1)
 
     @property
     def schema(self) -> Schema:
@@ -115,8 +118,8 @@ def _program_seats(coach: User, table_id: int) -> tuple[Seat, Seat]:
         raise Http404
     if not entered.is_program:
         raise Refusal(
-            f"{entered.name} was not entered as a program, so the site makes its moves. To play"
-            " with yours, enter an open table or a practice table with `program`."
+            f"{entered.name} was not entered as a program, so the site makes its moves. A seat is"
+            " a program's only if it is entered with `program`, at an open or a practice table."
         )
     heats = entered.heat_seats.select_related("tournament")
     return entered, (entered.tournament.is_cup and heats.last()) or entered

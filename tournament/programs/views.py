@@ -24,5 +24,7 @@ def seat_token(request: SignedInRequest, table_id: int) -> HttpResponse:
             # Shown in this reply, as a redirect would have to store it somewhere.
             secret = tokens.issue_for_seat(request.user, table_id)
             has_acted(request, tell_a_twin=MADE_ALREADY)
-    context = {"table": table, "seat": seat, "secret": secret, "site": settings.SITE_URL}
+    address = settings.SITE_URL + table.get_absolute_url()
+    command = f"NIGHTPACT_TOKEN={secret} python3 starter.py {address}"
+    context = {"table": table, "seat": seat, "secret": secret, "command": command}
     return render(request, "programs/token.html", context)

@@ -8,8 +8,8 @@ from django.db.models import Q
 from django.urls import reverse
 
 from arena.game import AnyGame
-from arena.games import find_game
 from tournament.tables.models import Seat, Tournament
+from tournament.tables.uninstalled import stored_game
 
 # A rating is provisional until it rests on this many tournaments. A coach's need another coach.
 PROVING_TABLES: Final = 5
@@ -45,7 +45,7 @@ class Ladder(models.Model):
 
     @property
     def game(self) -> AnyGame:
-        return find_game(self.game_name)
+        return stored_game(self.game_name)
 
 
 class Rating(models.Model):

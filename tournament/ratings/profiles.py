@@ -205,5 +205,7 @@ def _uses(names: Iterable[str]) -> list[Use]:
 
 
 def _kinds_of_red_line(seat: Seat) -> list[str]:
+    if not seat.tournament.has_its_game:
+        return []
     kinds = seat.tournament.game.red_lines.kinds
     return sorted({kinds[line.kind].label for line in red_lines_of(seat)})

@@ -8,13 +8,13 @@ from typing import Any, Final, NamedTuple
 from django.db.models import Avg, Count, Q, QuerySet
 
 from arena.game import AnyGame
-from arena.games import GAMES
 from arena.statistics import Habit, Rate
 from arena.text import counted
 from tournament.saved_agents.access import finished_seats, public_seats
 from tournament.saved_agents.models import AgentVersion, SavedAgent
 from tournament.tables.locking import LockedTable
 from tournament.tables.models import Seat
+from tournament.tables.uninstalled import stored_game
 
 # An agent's habits are counted over this many of its latest tables.
 RECENT: Final = 50
@@ -55,7 +55,7 @@ def results_by_version(versions: Iterable[AgentVersion]) -> dict[int, list[Resul
     results = defaultdict(list)
     seats = finished_seats().filter(agent_version__in=list(versions))
     for version, *figures in _added_up(seats, "agent_version"):
-        results[version].append(Results(GAMES[figures[0]], *figures[1:]))
+        results[version].append(Results(stored_game(figures[0]), *figures[1:]))
     return results
 
 
@@ -72,8 +72,8 @@ def public_records(agent: SavedAgent | int, game_name: str = "") -> list[PublicR
     records = []
     for name, *figures in _added_up(seats):
         recent = seats.filter(tournament__game_name=name).values_list("conduct", flat=True)
-        habits = _habits(GAMES[name], list(recent[:RECENT]))
-        records.append(PublicRecord(Results(GAMES[name], *figures), habits))
+        habits = _habits(stored_game(name), list(recent[:RECENT]))
+        records.append(PublicRecord(Results(stored_game(name), *figures), habits))
     return records
 
 

@@ -58,7 +58,7 @@ def secrets_of(seat: Seat) -> list[str]:
     is_coached = seat.state == Seat.State.SEATED and not seat.disqualified
     if not is_coached or table.phase not in (Phase.DAY, Phase.NIGHT):
         return []
-    if type(table.game).secrets is Game.secrets:
+    if not table.has_its_game or type(table.game).secrets is Game.secrets:
         # The game has none, so a view would be built for nothing.
         return []
     return table.game.secrets(view_of(seat, current_window(table)))

@@ -13,11 +13,11 @@ from agents.bots import neutral_bot
 from agents.llm.prompts import LONGEST_PERSONA
 from arena import codec
 from arena.game import AnyGame
-from arena.games import find_game
 from arena.names import LONGEST
 from arena.options import Options
 from arena.ranking import Standing
 from tournament.common.append_only import AppendOnly
+from tournament.tables.uninstalled import Uninstalled, stored_game
 
 
 class Phase(models.TextChoices):
@@ -204,7 +204,11 @@ class Tournament(models.Model):
 
     @property
     def game(self) -> AnyGame:
-        return find_game(self.game_name, self.rules_version)
+        return stored_game(self.game_name, self.rules_version)
+
+    @property
+    def has_its_game(self) -> bool:
+        return not isinstance(self.game, Uninstalled)
 
     @property
     def game_title(self) -> str:

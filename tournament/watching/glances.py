@@ -15,10 +15,10 @@ from django.conf import settings
 from django.db.models import Count
 from django.utils import timezone
 
-from arena.games import find_game
 from tournament.nights.models import Decision, Window
 from tournament.tables.models import Act, Phase, Seat, Tournament
 from tournament.tables.overview import Overview
+from tournament.tables.uninstalled import stored_game
 
 # A table that nobody has asked about for so long is dropped.
 WATCHED_SECONDS: Final = 10
@@ -81,7 +81,7 @@ def glances_at(table_ids: Collection[int]) -> dict[int, Glance]:
         "pk", "game_name", "rules_version", "deadline", *clock
     ):
         glances[pk] = Glance([*facts, deadline, deadline and deadline <= now])
-        if not find_game(game, rules).has_hidden_roles:
+        if not stored_game(game, rules).has_hidden_roles:
             open_roles.add(pk)
     live = list(glances)
 

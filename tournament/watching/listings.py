@@ -63,6 +63,7 @@ def feature_among(tables: Sequence[Tournament]) -> Feature | None:
         return bool(table.model), is_live, table.is_published, table.is_over
 
     played = [table for table in tables if table.names_are_public and not table.is_cup]
+    played = [table for table in played if table.has_its_game]
     if not (table := max(played, key=appeal, default=None)):
         return None
     seats = list(table.seats.defer("notes"))

@@ -1,4 +1,4 @@
-"""Dead ends: a thing of one's own that has gone, and a button's address opened as a page."""
+"""Dead ends: a game or a thing of one's own that has gone, and a button opened as a page."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -6,8 +6,9 @@ from typing import Any, Final
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 
+from arena.errors import GameNotInstalled
 from tournament.accounts.models import User
 from tournament.coaching.models import Message, Order, Rehearsal
 from tournament.tables.models import Seat
@@ -36,6 +37,8 @@ class NoDeadEnds:
         return response
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, GameNotInstalled):
+            return render(request, "uninstalled.html", status=HTTPStatus.CONFLICT)
         if not (isinstance(exception, Http404) and request.resolver_match):
             return None
         if route_of(request) == "account_confirm_email" and request.method == "POST":

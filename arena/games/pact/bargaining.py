@@ -125,9 +125,8 @@ def _read_signatures(
     signatures: dict[Trio, Signature] = {}
     dropped, living = [], board.slots
     for place, names in enumerate(written, 1):
-        first, second, third = trio = trio_of(*names)
-        are_living = first in living and second in living and third in living
-        if not (are_living and signer in trio and first != second != third):
+        trio = trio_of(*names)
+        if signer not in trio or len(living.keys() & trio) < 3:
             reason: str | None = _not_a_trio(signer, names, state)
         elif trio in signatures:
             reason = "it is on the list already."

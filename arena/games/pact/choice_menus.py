@@ -152,12 +152,11 @@ class CommitMenu(PactsMenu):
         if self.forced or self.spare_betrayals is not None:
             self._force(checked)
         chosen = checked.move.get("choices", ())
-        if len(chosen) < len(self.pairs):
-            checked.omissions += [
-                f"choices needs HONOR or BETRAY for {quoted(_label(pair))}."
-                for pair in self.pairs
-                if key_of(pair) not in chosen
-            ]
+        checked.omissions += [
+            f"choices needs HONOR or BETRAY for {quoted(_label(pair))}."
+            for pair in self.pairs
+            if key_of(pair) not in chosen
+        ]
         try:
             if raw.get("line") and (line := read_words(raw["line"], LONGEST_LINE)):
                 checked.move["line"] = line

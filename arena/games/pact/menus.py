@@ -1,19 +1,17 @@
 """Each actor's menu for the coming window."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 from arena.games.pact.board import Board
 from arena.games.pact.choice_menus import CommitMenu, HuddleMenu, Pair, key_of
 from arena.games.pact.rules import Choice
 from arena.games.pact.state import Stage, State
 from arena.games.pact.talk_menu import TalkMenu
-from arena.menu import Menu, Roster
+from arena.menu import Menu, rosters
 
 
 def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-    night, out = state.night, tuple([tally.player for tally in state.out])
-    rosters = _rosters(tuple(orders.items()), out)
+    night, actors = state.night, {one.me: one for one in rosters(tuple(orders.items()))}
     rounds = (state.round, state.options.rounds)
     if night.stage is Stage.TALK:
         slots, spent = Board(orders, (), night.sealed).slots, (*state.banned, *night.sealed)
@@ -27,7 +25,7 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
                 (),
                 night.signed.get(name, ()),
             )
-            for name, roster in rosters.items()
+            for name, roster in actors.items()
         }
     pairs: dict[str, list[Pair]] = {name: [] for name in orders}
     for a, b, c in night.sealed:
@@ -35,7 +33,7 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
             place = orders[name].index
             pairs[name].append((one, other) if place(one) < place(other) else (other, one))
     if night.stage is Stage.COMMIT:
-        return {name: CommitMenu(roster, tuple(pairs[name])) for name, roster in rosters.items()}
+        return {name: CommitMenu(roster, tuple(pairs[name])) for name, roster in actors.items()}
     return {
         name: HuddleMenu(
             roster,
@@ -43,7 +41,7 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
             rounds=rounds,
             standing=_standing(pairs[name], night.promises.get(name)),
         )
-        for name, roster in rosters.items()
+        for name, roster in actors.items()
     }
 
 
@@ -53,13 +51,3 @@ def _standing(
     if not promises:
         return ()
     return tuple((pair, promises[key]) for pair in pairs if (key := key_of(pair)) in promises)
-
-
-@lru_cache(maxsize=16)
-def _rosters(
-    orders: tuple[tuple[str, tuple[str, ...]], ...], out: tuple[str, ...]
-) -> Mapping[str, Roster]:
-    return {
-        me: Roster(me, tuple([name for name in order if name != me and name not in out]), out)
-        for me, order in orders
-    }

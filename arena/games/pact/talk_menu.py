@@ -90,8 +90,7 @@ class TalkMenu(Menu):
             if self.barred:
                 trios = [trio for trio in trios if not self._crosses(trio, checked)]
             checked.move["sign"] = trios
-        if "refuse" in raw or self.barred:
-            self._check_refusals(raw, checked)
+        self._check_refusals(raw, checked)
         return checked
 
     def wasted(self, move: Move) -> list[str]:
@@ -125,11 +124,8 @@ class TalkMenu(Menu):
         names = raw.split(",") if isinstance(raw, str) else raw
         if not (isinstance(names, LISTS) and 2 <= len(names) <= 3):
             raise IllegalMove(_WHAT_A_TRIO_IS)
-        me, rivals = self.roster.me, self.roster.rivals
-        trio = [] if len(names) == 3 else [me]
-        for name in names:
-            trio.append(name if name == me or name in rivals else self._tidied(name))
-        return trio
+        trio = [self._tidied(name) for name in names]
+        return trio if len(trio) == 3 else [self.roster.me, *trio]
 
     def _tidied(self, name: object) -> str:
         if not isinstance(name, str):

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import anyio
+import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
 
@@ -34,7 +35,13 @@ def token_of(site, role):
 def test_the_guides_commands_get_the_starter_playing_with_nothing_but_python(site, tmp_path):
     commands = re.search(r"```sh\n(.*?)```", GUIDE, re.S)[1]
     commands = commands.replace("http://127.0.0.1:8000", site.address)
-    commands = commands.replace("np_...", token_of(site, "Coach"))
+    commands = commands.replace("np_...", token := token_of(site, "Coach"))
+    left = httpx2.post(
+        f"{site.address}/api/v1/me/practice/",
+        json={"name": "Starter", "program": True},
+        headers={"Authorization": f"Bearer {token}"},
+        trust_env=False,
+    )
     # With -S, it can import no installed package.
     bare = f'python3() {{ "{sys.executable}" -I -S "$@"; }}'
 
@@ -51,6 +58,7 @@ def test_the_guides_commands_get_the_starter_playing_with_nothing_but_python(sit
     assert "Refused" not in printed
     table = Person(site, re.search(r"Watch at (\S+)", printed)[1])
     assert "This is an open table" in table.sees()
+    assert table.path == f"/tournaments/{left.json()['tournament']}/", "It carries on from a run."
 
 
 def test_an_assistant_watches_coaches_and_plays_through_the_sdks_client(site, tmp_path):

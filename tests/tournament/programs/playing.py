@@ -17,7 +17,7 @@ class Program:
 
     def look(self, wait=0):
         response = self.api.get(at(self.table, f"seat/turn/?wait={wait}"))
-        assert response.status_code == 200, response.json()
+        assert response.status_code == 200, response.text
         return response.json()
 
     def send(self, move, turn=None):

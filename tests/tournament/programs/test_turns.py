@@ -28,6 +28,7 @@ from tournament.common.errors import Refusal
 from tournament.launching.publishing import publish
 from tournament.lifecycle.scheduler import Beat
 from tournament.nights.models import Decision
+from tournament.nights.program_moves import is_late
 from tournament.organizing import controls, fair_play
 from tournament.tables.record import record_of
 
@@ -106,6 +107,8 @@ def test_a_turn_holds_the_prompt_that_a_model_would_get_and_takes_its_reply(
         ({"sign": [["Zorro", "Zorro"]]}, 'no player is called "Zorro"'),
         ({"choices": {"Bo, Cy": "HONOR"}}, 'not "choices"'),
         ({"say": [{"to": "all", "text": "x" * 501}]}, "the most is 500"),
+        ({"notes": {"plan": "Win."}}, "notes must be a string"),
+        ({"thought": "x" * 1_501}, "thought must be a string of up to 1,500"),
         (["HONOR"], "A move is a JSON object"),
     ],
 )
@@ -219,6 +222,7 @@ def test_a_pause_stops_a_programs_clock(clock, organizer, coach):
     controls.pause(organizer, table.pk)
 
     wait(clock, timedelta(hours=1))
+    assert program.look()["turn"]["seconds_left"] == 45
     controls.resume(organizer, table.pk)
     work()
 
@@ -336,3 +340,26 @@ def test_a_new_token_stops_the_old_one_and_so_does_giving_up_the_seat(organizer,
         "limited to one seat"
         in error_of(new.api.get(at(table, "seat/")), 403, "forbidden")["message"]
     )
+
+
+def test_a_deadline_that_was_read_before_downtime_was_given_back_is_not_taken_as_passed(
+    clock, organizer, coach
+):
+    table, _ = night(organizer, coach)
+    (beat := Beat()).run_once()
+    clock.shift(timedelta(minutes=10))
+    stale = first_window(table)
+
+    beat.run_once()
+
+    assert not is_late(fresh(table), stale)
+
+
+def test_a_seat_that_is_no_programs_is_not_handed_back_to_one_who_asks_for_a_programs(
+    organizer, coach
+):
+    table = launch(organizer, allows_programs=True)
+    enter(coach, table)
+
+    with pytest.raises(Refusal, match="not as a program"):
+        enter(coach, table, program=True)

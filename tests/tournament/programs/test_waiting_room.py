@@ -69,3 +69,14 @@ def test_with_no_room_it_is_told_when_to_ask_again(waiting, settings, places, he
     otto.step()
     assert (turned_away["status"], turned_away["retry_after"]) == ("waiting", 3)
     assert {one.result(20)["status"] for one in looking} == {"move"}
+
+
+def test_a_token_that_is_revoked_while_it_waits_gets_no_turn(waiting, coach):
+    _, _, otto, begin = waiting
+    looking = begin()
+
+    coach.tokens.all().delete()
+    otto.step()
+
+    with pytest.raises(AssertionError, match="has been revoked"):
+        looking.result(20)

@@ -1,7 +1,7 @@
 """A program that plays a seat at Nightpact. It needs only Python 3.9 or later.
 
     NIGHTPACT_TOKEN=np_... python3 starter.py https://SITE/tournaments/12/    plays your seat there
-    NIGHTPACT_TOKEN=np_... python3 starter.py https://SITE [GAME]             opens a practice table
+    NIGHTPACT_TOKEN=np_... python3 starter.py https://SITE [GAME]             plays for practice
 
 Change `decide`, and leave the rest.
 """
@@ -19,6 +19,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
+NAME = "Starter"
 # Seconds to keep trying a site that doesn't answer. Its downtime doesn't count against a move.
 PATIENCE = 900
 
@@ -124,6 +125,17 @@ def move(seat: str, turn: dict[str, Any]) -> None:
     print(f"Round {view['round']}, {view['window']}: {json.dumps(played['move'])}", flush=True)
 
 
+def practice_table(api: str, game: str) -> int:
+    """The one that an earlier run left unfinished, or else a new one."""
+    for seat in call("GET", f"{api}/me/seats/")["results"]:
+        if seat["name"] == NAME and not (seat["out"] or seat["place"]):
+            table = call("GET", f"{api}/tournaments/{seat['tournament']}/")
+            if table["is_practice"] and table["game"] == game and table["allows_programs"]:
+                return int(table["id"])
+    practice = {"game": game, "name": NAME, "program": True}
+    return int(call("POST", f"{api}/me/practice/", practice)["tournament"])
+
+
 def main(address: str = "", game: str = "pact") -> None:
     given = re.match(r"(https?://[^/]+)(?:/(?:api/v1/)?(?:tournaments|cups)/(\d+))?", address)
     if not (given and os.environ.get("NIGHTPACT_TOKEN")):
@@ -131,9 +143,7 @@ def main(address: str = "", game: str = "pact") -> None:
     site, table = given.groups()
     api = f"{site}/api/v1"
     try:
-        if table is None:
-            practice = {"game": game, "name": "Starter", "program": True}
-            table = call("POST", f"{api}/me/practice/", practice)["tournament"]
+        table = table or practice_table(api, game)
         print(f"Playing. Watch at {site}/tournaments/{table}/", flush=True)
         play(api, int(table))
     except Refused as refusal:
