@@ -6,6 +6,7 @@ from arena.games.auragons.rules import (
     OPENING_TRUST,
     PLAYERS,
     POINTS,
+    ROUNDS_PER_NIGHT,
     TRUST_IF_RIGHT,
     TRUST_IF_WRONG,
     AuragonsOptions,
@@ -23,7 +24,8 @@ def rulebook(options: AuragonsOptions) -> str:
             " first 3 of one colour, 2 of another and 1 of the third. Red beats green, green"
             f" beats blue, and blue beats red. The match ends after round {options.rounds}, or any"
             f" round that leaves a score at the goal of {options.goal} or more. The highest score"
-            " wins, and a tie goes to the one whose rivals' trust adds up to the most.",
+            " wins. A tie goes to the player who is trusted most, adding up their rivals' trust in"
+            f" them. A night has {ROUNDS_PER_NIGHT} rounds.",
             "A statement says how many of a colour its subject held as the round opened: a count"
             f" from 0 to {HAND_SIZE}, with a certainty of GUESS, LIKELY or SURE. The subject is"
             " never the speaker or the listener. It may be a lie.",
@@ -43,7 +45,8 @@ def rulebook(options: AuragonsOptions) -> str:
             f"Your trust in each rival starts at {OPENING_TRUST}, stays within 0 to {MOST_TRUST},"
             " and only breaks ties. A statement is checked if its listener sees that count in the"
             f" same round, by dream or duel. A right one earns its speaker {TRUST_IF_RIGHT} trust."
-            f" A wrong one, even an honest one, costs {costs}. Talk is never checked. Hands, checks"
-            " and trust are secret until the end.",
+            f" A wrong one, even an honest one, costs {costs}. One that is repeated counts each"
+            " time. Talk is never checked. Until the end, you see only your own hand, checks and"
+            " trust.",
         )
     )

@@ -97,17 +97,17 @@ def _dossier(view: View, pages: Sequence[Page]) -> Iterator[str]:
 
 def _hearsay(pages: Sequence[Page], me: str, topic: Topic) -> list[str]:
     """This round's statements on a topic; or else last round's, unless they were checked."""
-    for known, when in ((pages, ""), (pages[:-1], " last round")):
+    for known, when, was in ((pages, "", "is"), (pages[:-1], " last round", "was then")):
         if not known:
             break
         page, possible = known[-1], possible_counts(known, me, topic)
         if words := [
             f"{said.count} {topic.colour}, {said.certainty}, from {told.speaker}{when}"
-            + ("" if said.count in possible else " (false)")
+            + ("" if said.count in possible else f" (you know that it {was} false)")
             for told in page.heard_by(me)
             if (said := told.statement).topic == topic and told not in checked(page, me)
         ]:
-            return words
+            return list(dict.fromkeys(words))
     return []
 
 
@@ -117,7 +117,7 @@ def _attacks(view: View, pages: Sequence[Page]) -> str:
         odds = seen_odds(pages, view.me, rival)
         points = (f"{colour} {expected_points(odds, colour):+z.1f}" for colour in colours)
         averages.append(f"on {rival}, {', '.join(points)}")
-    return f"An attack's expected points, leaving out what you heard: {'; '.join(averages)}."
+    return f"Expected points, by your own dreams and duels alone: {'; '.join(averages)}."
 
 
 def _replies(view: View, pages: Sequence[Page]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The five Auragons bots."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from arena import lies
@@ -54,7 +54,7 @@ class Honest(Hermit):
             return super().move(cue)
         mind = Mind(cue, listens=True)
         actions = self._approach(mind) if stage == Stage.APPROACH else self._reply(mind)
-        return {"actions": [_hedged(action, cue.menu) for action in actions]}
+        return {"actions": [_hedged(action, cue.menu) for action in _consistent(actions)]}
 
     def says(
         self, mind: Mind, topic: Topic, situation: Situation, listeners: Sequence[str]
@@ -174,3 +174,19 @@ def _hedged(action: Action, menu: ActionMenu) -> Action:
     if action.get("certainty") == Certainty.SURE and any(ban.covers(action) for ban in menu.bans):
         return {**action, "certainty": Certainty.LIKELY.value}
     return action
+
+
+def _consistent(actions: Iterable[Action]) -> Iterator[Action]:
+    """Without any statement that contradicts an earlier one to the same ears. News reaches all."""
+    made: list[Action] = []
+    for action in actions:
+        if "count" in action:
+            if any(
+                (old["subject"], old["colour"]) == (action["subject"], action["colour"])
+                and old["count"] != action["count"]
+                and action.get("player") in (old.get("player"), None)
+                for old in made
+            ):
+                continue
+            made.append(action)
+        yield action

@@ -203,3 +203,17 @@ def test_a_bot_keeps_its_red_lines_and_plays_on_within_them(bot):
     told = [one for page in pages for one in page.tellings if one.speaker == "Ada"]
     assert bool(told) == (bot not in ("Blind", "Hermit"))
     assert not [one for one in told if "Bo" in one.listeners or one.statement.certainty == "SURE"]
+
+
+def test_merit_never_tells_one_listener_two_counts_in_one_window():
+    heard = 0
+    for seed in range(12):
+        match = start(seed=str(seed))
+        list(Table(match, dict.fromkeys(NAMES.values(), find_bot("auragons", "Merit"))).play())
+        for page in history(match.events):
+            for listener in NAMES.values():
+                told = [one for one in page.heard_by(listener) if one.verb != "deal"]
+                stories = {(one.speaker, one.statement.topic, one.statement.count) for one in told}
+                assert len(stories) == len({story[:2] for story in stories})
+                heard += len(stories)
+    assert heard > 500
