@@ -90,13 +90,15 @@ class Game(ABC, Generic[StateT, OptionsT]):
     # From the subclass's `Game[State, Options]`.
     state_type: type[StateT]
     options_type: type[OptionsT]
+    _has_own_lines: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         for base in vars(cls).get("__orig_bases__", ()):
             if get_origin(base) is Game:
                 cls.state_type, cls.options_type = get_args(base)
-        if hasattr(cls, "stages") and not hasattr(cls, "red_lines"):
+        cls._has_own_lines |= "red_lines" in vars(cls)
+        if hasattr(cls, "stages") and not cls._has_own_lines:
             declared = (one.verbs for one in cls.stages if isinstance(one.verbs, tuple))
             cls.red_lines = lines_against(verb for verbs in declared for verb in verbs)
 
@@ -112,7 +114,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     def position(self, state: StateT) -> Position | None:
         """None when the match is over."""
-        assert isinstance(state, State), "Subclass arena.stages.State, or override `position`."
+        assert isinstance(state, State)
         windows = timetable(self.stages, state.options)
         return None if state.is_over or state.played == len(windows) else windows[state.played]
 
@@ -123,7 +125,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
         stage, calendar = self._stages[at.stage], state.options.calendar
         windows, title = at.windows or stage.length(state.options), stage.title or stage.name
         title += f" {at.closed + 1} of {windows}" if stage.windows else ""
-        ends_round = stage is self.stages[-1] and at.closed + 1 == windows
+        later = self.stages[self.stages.index(stage) + 1 :]
+        ends_round = at.closed + 1 == windows and not any(s.length(state.options) for s in later)
         return Window(
             night=calendar.night_of(at.round),
             round=at.round,
@@ -158,6 +161,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
                     night=state.options.calendar.night_of(at.round),
                     standings=self.standings(state),
                     is_last=following is None,
+                    is_scored=bool(self.score_name),
                 )
                 events.append(ended)
         return Step(state, events)
@@ -201,7 +205,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     def scoreboard(self, view: "View") -> str:
         """How everyone is doing, by night or by day. It never quotes what a player wrote."""
-        return "\n".join(view.table(lambda row: [f"{self.score_name.lower()} {row.score}"]))
+        name = self.score_name.lower()
+        return "\n".join(view.table(lambda row: [f"{name} {row.score}" if name else "no score"]))
 
     def situation(self, view: "View") -> str:
         """What the player faces in this window or, by day, the next. It quotes no player."""
@@ -242,8 +247,12 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     def deed(self, action: Action) -> str:
         """A checked action in a sentence with no subject: "Ordered a hit on Bo." """
-        words = (f"against {word}" if name == "player" else word for name, word in action.items())
-        return f"Chose to {' '.join(map(str, words))}."
+        words = [
+            word if name == "player" else f"{name} {word}"
+            for name, word in action.items()
+            if name != "do"
+        ]
+        return f"Chose to {action['do']}{': ' * bool(words)}{', '.join(words)}."
 
     def debrief(
         self, terms: "Terms", player: str, events: Sequence[Event], lines: Sequence[RedLine]

@@ -25,12 +25,15 @@ class RoundEnded(Event):
     # Best first.
     standings: tuple[Standing, ...]
     is_last: bool = False
+    is_scored: bool = True
 
     @property
     def scores(self) -> dict[str, int]:
         return {row.player: row.score for row in self.standings}
 
     def narrate(self, arrange: Arrange) -> str:
+        if not self.is_scored:
+            return f"Round {self.round} is over."
         scores = self.scores
         ranked = sorted(arrange(scores), key=lambda name: -scores[name])
         return f"After round {self.round}: {listed(f'{name} {scores[name]}' for name in ranked)}."
@@ -69,7 +72,7 @@ def recap(events: Sequence[Event]) -> list[Finding]:
     return findings(
         (RESULT, [f"{victory(leaders(end.standings))}."] * end.is_last),
         *((f"Round {one.end.round}", map(told_plainly, _deeds([one]))) for one in night),
-        ("The scores", [told_plainly(end)]),
+        ("The scores", [told_plainly(end)] * end.is_scored),
     )
 
 
@@ -81,7 +84,7 @@ def debrief(player: str, events: Sequence[Event]) -> list[Finding]:
     told = [(event, told_plainly(event)) for event in _deeds(night)]
     name = re.compile(whole_name(player))
     return findings(
-        ("Where it stands", [*place, *(one.change(player) for one in night)]),
+        ("Where it stands", [*place, *_changes(night, player)]),
         (
             "What concerned it",
             (line for e, line in told if e.audience != EVERYONE or name.search(line)),
@@ -98,7 +101,11 @@ def dossier(events: Sequence[Event], player: str) -> list[str]:
 def sums(events: Sequence[Event]) -> dict[str, list[str]]:
     rounds = rounds_in(events)
     players = rounds[-1].end.scores if rounds else {}
-    return {player: [one.change(player) for one in rounds] for player in players}
+    return {player: _changes(rounds, player) for player in players}
+
+
+def _changes(rounds: Sequence[PlainRound], player: str) -> list[str]:
+    return [one.change(player) for one in rounds if one.end.is_scored]
 
 
 def _deeds(rounds: Sequence[PlainRound]) -> list[Event]:

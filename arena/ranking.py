@@ -1,7 +1,8 @@
 """Rankings with tiebreaks, which can say what decided a place, and the standings they give."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 from arena.names import alphabetical
@@ -86,11 +87,19 @@ class Standing:
     remark: str = ""
 
 
-def by_score(scores: Mapping[str, int], *, placed: bool = True) -> tuple[Standing, ...]:
-    """The highest score first, with ties shared. Until `placed`, nobody has a place."""
-    ranked = sorted(alphabetical(scores), key=lambda name: -scores[name])
-    order = [scores[name] for name in ranked]
+def by_score(
+    scores: Mapping[str, int], *, placed: bool = True, still_in: Collection[str] | None = None
+) -> tuple[Standing, ...]:
+    """The highest score first, with ties shared. Until `placed`, nobody has a place.
+
+    If `still_in` is given, the others are out, and come after them.
+    """
+    ranks = {
+        name: (still_in is not None and name not in still_in, -scores[name])
+        for name in alphabetical(scores)
+    }
+    order = sorted(ranks.values())
     return tuple(
-        Standing(name, order.index(scores[name]) + 1 if placed else None, scores[name])
-        for name in ranked
+        Standing(name, order.index(rank) + 1 if placed else None, scores[name], out=rank[0])
+        for name, rank in sorted(ranks.items(), key=itemgetter(1))
     )

@@ -308,6 +308,6 @@ def lines_against(verbs: Iterable[Verb]) -> RedLineKinds:
     for verb in verbs:
         never = f"Never {verb.name.replace('_', ' ')}"
         is_aimed = any(argument.name == "player" for argument in verb.arguments)
-        about_one = f"{never} against {{}}" if is_aimed else None
+        about_one = f"Never pick {{}} for “{verb.name}”" if is_aimed else None
         kinds.append(RedLineKind(f"never_{verb.name}", never, about_one, never, verb=verb.name))
     return RedLineKinds(*kinds, conditions=(LEADS, LEADING, BEFORE_NIGHT, FROM_NIGHT))

@@ -27,7 +27,7 @@ class State:
     """
 
     options: Options
-    # Those who still move.
+    # Those who still move. The standings must mark the rest as out.
     players: tuple[str, ...]
     # The windows that have closed.
     played: int = 0

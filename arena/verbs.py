@@ -43,11 +43,7 @@ class Word:
 
 @value
 class Number:
-    """An argument that is a whole number.
-
-    The range is what the schema offers. Any other number from 0 up is read too, and the rules
-    refuse it as the window resolves.
-    """
+    """An argument that is a whole number in a range."""
 
     name: str
     least: int
@@ -64,10 +60,21 @@ class Number:
             typed = int(digits[1].replace(",", ""))
         elif isinstance(typed, float) and typed.is_integer():
             typed = int(typed)
-        if type(typed) is not int or not 0 <= typed <= LARGEST_NUMBER:
+        if type(typed) is not int or not self.admits(typed):
             span = f" from {self.least:,} to {self.most:,}" if self.least <= self.most else ""
             raise IllegalMove(f"{self.name} must be a whole number{span}.")
         return typed
+
+    def admits(self, number: int) -> bool:
+        return self.least <= number <= self.most
+
+
+@value
+class LooseNumber(Number):
+    """Its range is only what the schema offers. The rules refuse others, as the window resolves."""
+
+    def admits(self, number: int) -> bool:
+        return 0 <= number <= LARGEST_NUMBER
 
 
 @value

@@ -8,6 +8,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pkgutil import iter_modules
 from typing import Final
 
+from arena.declaration import check_declaration
 from arena.errors import BadSetup, GameNotInstalled
 from arena.game import AnyGame, Game
 from arena.text import excerpt, listed
@@ -27,7 +28,8 @@ def _every_version() -> Iterator[AnyGame]:
             versions = _versions_at(point, taken=names)
         except Exception as error:
             # Another's package must not stop the site, or the other games.
-            warnings.warn(f"The game {point.name} is left out: {error!r}", stacklevel=1)
+            cause = error if isinstance(error, BadSetup) else repr(error)
+            warnings.warn(f"The game {point.name} is left out: {cause}", stacklevel=1)
         else:
             names.append(point.name)
             yield from versions
@@ -41,8 +43,7 @@ def _versions_at(point: EntryPoint, taken: list[str]) -> list[AnyGame]:
     if not all(isinstance(game, Game) and game.name == point.name for game in versions):
         raise BadSetup("Its entry point must give a Game of that name, or a list of its versions.")
     for game in versions:
-        game.read_options({}, game.usual_seats)
-        game.most_windows(game.options_type())
+        check_declaration(game)
     return sorted(versions, key=lambda game: game.version)
 
 

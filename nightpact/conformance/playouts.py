@@ -33,12 +33,12 @@ def new_match(game, seats=None, seed="the hidden seed"):
     return Match(Terms.agree(game, NAMES[: seats or game.usual_seats]), seed)
 
 
-def random_move(menu, rng):
+def any_move(menu, rng):
     return {part: sample(shape, rng) for part, shape in menu.parts().items() if rng.random() < 0.7}
 
 
 def random_moves(match, rng):
-    return {actor: random_move(match.menu(actor), rng) for actor in match.window.actors}
+    return {actor: any_move(match.menu(actor), rng) for actor in match.window.actors}
 
 
 @cache

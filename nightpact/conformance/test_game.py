@@ -16,6 +16,7 @@ from agents.bots import BOTS
 from agents.table import Table
 from arena import codec, schema
 from arena.bot import Cue
+from arena.declaration import check_declaration
 from arena.errors import BadRedLine
 from arena.events import PROSE_FIELDS, dealt, event_types_in, visible
 from arena.game import Terms
@@ -25,6 +26,7 @@ from arena.record import Record
 from arena.recount import recount
 from arena.referee import Referee
 from arena.rehearsal import rehearsal_of
+from arena.stages import State
 from arena.talk import Said
 from nightpact.conformance.playouts import (
     NAMES,
@@ -36,6 +38,8 @@ from nightpact.conformance.playouts import (
     seeded,
 )
 from nightpact.conformance.strict_schemas import objections
+from nightpact.lab import simulate
+from nightpact.terminal import play
 
 
 @pytest.fixture(scope="module", params=VERSIONS, ids=lambda game: f"{game.name}-{game.version}")
@@ -115,6 +119,23 @@ def test_every_player_has_a_rate_for_every_habit_and_every_verdict_is_a_listed_o
         assert all(0 <= rate.times <= rate.chances for rate in rates.values())
     assert bool(verdicts) == bool(game.questions)
     assert all(asked in game.questions and answer in asked.answers for asked, answer in verdicts)
+
+
+def test_its_class_declares_what_it_must(game):
+    check_declaration(game)
+
+
+def test_the_standings_mark_as_out_those_who_have_left_the_players(usual):
+    for match, _ in replay(usual):
+        if isinstance(state := match.referee.state, State):
+            still_in = {row.player for row in match.standings if not row.out}
+            assert still_in == set(state.players), "Pass `still_in=state.players` to `by_score`."
+
+
+@pytest.mark.parametrize("command", [play, simulate], ids=["play", "simulate"])
+def test_no_option_is_named_as_a_commands_own_flag_is(game, command):
+    flags = re.findall(r"--(\w+)", command.make_parser().format_usage())
+    assert not set(flags) & set(game.options_type.model_fields)
 
 
 def test_every_option_has_a_description_for_its_flag(game):

@@ -58,7 +58,7 @@ T = TypeVar("T")
 SECONDS_A_FRAME: Final = 0.1
 
 
-def _parser() -> Parser:
+def make_parser() -> Parser:
     parser = Parser("simulate", "Play many matches, write one record a line, and report on them.")
     parser.add_argument(
         "--matches",
@@ -92,7 +92,7 @@ def _parser() -> Parser:
 
 
 def main(arguments: Sequence[str]) -> None:
-    given = _parser().parse_args(arguments)
+    given = make_parser().parse_args(arguments)
     out: Path | None = given.out
     console = Console(file=sys.stdout if out and not _is_stdout(out) else sys.stderr)
     report.check_paths({"html": given.html, "csv": given.csv}, out)

@@ -26,7 +26,13 @@ LARGEST_SEED: Final = 2**128
 
 class Parser(ArgumentParser):
     def __init__(self, command: str, description: str) -> None:
-        super().__init__(f"nightpact {command}", description=description, allow_abbrev=False)
+        # A command's own flag wins over a game's option of the same name, which is added first.
+        super().__init__(
+            f"nightpact {command}",
+            description=description,
+            allow_abbrev=False,
+            conflict_handler="resolve",
+        )
 
     def error(self, message: str) -> NoReturn:
         refuse_arguments(self.prog, message)
@@ -66,6 +72,7 @@ def add_trace_argument(parser: ArgumentParser) -> None:
 
 
 def add_lineup_arguments(parser: ArgumentParser) -> None:
+    add_rule_flags(parser, (game.options_type for game in GAMES.values()))
     parser.add_argument(
         "game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=listed(GAMES, "or")
     )
@@ -103,7 +110,6 @@ def add_lineup_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="how many play",
     )
-    add_rule_flags(parser, (game.options_type for game in GAMES.values()))
     parser.formatter_class = RawDescriptionHelpFormatter
     parser.epilog = "\n\n".join(map(_help_for, GAMES.values()))
 

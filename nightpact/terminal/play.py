@@ -26,7 +26,7 @@ from nightpact.terminal.commentary import Commentary
 from nightpact.terminal.failures import fail
 
 
-def _parser() -> Parser:
+def make_parser() -> Parser:
     parser = Parser("play", "Play one match in the terminal.")
     add_lineup_arguments(parser)
     parser.add_argument(
@@ -41,7 +41,7 @@ def _parser() -> Parser:
 
 
 def main(arguments: Sequence[str]) -> None:
-    given = _parser().parse_args(arguments)
+    given = make_parser().parse_args(arguments)
     seed, match, out = given.seed, given.match, given.out
     if match and seed is None:
         fail("--match needs the run's --seed, which is the seed of its first record.")

@@ -5,16 +5,16 @@ import pytest
 from arena import schema
 from arena.actions import ActionMenu
 from arena.menu import Roster
-from arena.verbs import Ban, Number, Verb, Word, spelled
+from arena.verbs import Ban, LooseNumber, Verb, Word, spelled
 from nightpact.conformance.playouts import sample
 from nightpact.conformance.strict_schemas import objections
 
 ROSTER = Roster("Ada", ("Bo", "Zoë"), out=("Di",))
 GOODS = Word("goods", ("food", "hunger"))
 VERBS = (
-    Verb("pay", "Pays.", (Word("to", ROSTER.rivals), Number("amount", 500, 900)), ("tip",)),
+    Verb("pay", "Pays.", (Word("to", ROSTER.rivals), LooseNumber("amount", 500, 900)), ("tip",)),
     Verb("give", "Spends it.", (Word("to", ("tribe",)), GOODS)),
-    Verb("give", "Offers it.", (Word("to", ROSTER.rivals), GOODS, Number("times", 1, 3, 1))),
+    Verb("give", "Offers it.", (Word("to", ROSTER.rivals), GOODS, LooseNumber("times", 1, 3, 1))),
     Verb("leave", "Leaves.", offered=False),
 )
 MENU = ActionMenu(ROSTER, VERBS, most=3)
@@ -61,7 +61,7 @@ def test_the_first_form_that_fits_is_taken_and_a_number_may_have_a_default():
 
 def test_the_instructions_give_like_forms_one_line_and_fill_in_what_leaves_no_choice():
     def tell(listener, *amounts):
-        return Verb("tell", "Tells.", (Word("to", (listener,)), Number("amount", *amounts)))
+        return Verb("tell", "Tells.", (Word("to", (listener,)), LooseNumber("amount", *amounts)))
 
     menu = ActionMenu(ROSTER, (tell("Bo", 0, 0), tell("Zoë", 0, 0), *VERBS[1:]), most=3)
 
@@ -106,7 +106,7 @@ def test_a_keyed_action_that_leaves_a_doubt_is_refused(keyed, reason):
 
 def test_a_model_is_offered_the_same_actions_in_a_schema_that_providers_take():
     waves = (Verb("wave", "Waves.", (Word("to", (name,)),)) for name in ROSTER.rivals)
-    bids = (Verb("bid", "Bids.", (Number("amount", n, n + 1),)) for n in (1, 5))
+    bids = (Verb("bid", "Bids.", (LooseNumber("amount", n, n + 1),)) for n in (1, 5))
     menu, rng = ActionMenu(ROSTER, (*VERBS[1:], *waves, *bids), most=3), Random(1)
 
     def offered(parts):

@@ -4,11 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from arena.events import visible
+from arena.bot import Random
+from arena.declaration import check_declaration
+from arena.errors import BadSetup
+from arena.events import told_plainly, visible
 from arena.game import Terms
 from arena.match import Match
+from arena.options import Options
+from arena.ranking import by_score
 from arena.red_lines import RedLine
-from arena.stages import Stage, Step
+from arena.stages import RIVAL, Stage, Step
+from arena.verbs import Number, Verb
 from tests import dilemma
 
 MODULE = dilemma.load()
@@ -50,8 +56,8 @@ def test_a_declared_verb_gives_a_menu_a_deed_and_a_red_line():
 
     assert "who is you" in menu.check(defects("Ada")).problems[0]
     assert line == RedLine("never_defect", "Bo")
-    assert GAME.red_lines.describe(line, "Ada") == "Never defect against Bo"
-    assert GAME.deeds("Ada", checked.move) == ["Chose to defect against Cy."]
+    assert GAME.red_lines.describe(line, "Ada") == "Never pick Bo for “defect”"
+    assert GAME.deeds("Ada", checked.move) == ["Chose to defect: Cy."]
 
 
 def test_the_plain_recap_debrief_and_sums_tell_the_latest_night():
@@ -91,3 +97,77 @@ def test_a_stage_can_put_a_player_out_and_end_the_match_early():
     match.play({})
 
     assert (match.window, match.events[-1].is_last) == (None, True)
+
+
+def variant(**attributes):
+    return type("Variant", (MODULE.Dilemma,), attributes)()
+
+
+def test_a_last_stage_with_no_windows_leaves_the_dawn_to_the_one_before():
+    match = start(variant(stages=GAME.stages[::-1]), talk_windows=0)
+
+    assert (match.window.name, match.window.ends_night) == ("choice", True)
+
+
+def test_a_version_with_other_verbs_gets_its_own_red_lines_and_deeds():
+    game = variant(stages=(Stage("gift", verbs=(Verb("give", "", (RIVAL, Number("sum", 1, 9))),)),))
+    menu = start(game).menu("Ada")
+
+    def gives(amount):
+        return menu.check({"actions": [{"do": "give", "player": "Bo", "sum": amount}]})
+
+    assert list(game.red_lines.kinds) == ["never_give"]
+    assert game.deeds("Ada", gives(9).move) == ["Chose to give: Bo, sum 9."]
+    assert gives(0).move == gives(10).move == {}
+    assert gives(10).problems == ["actions, item 1: sum must be a whole number from 1 to 9."]
+
+
+def test_those_who_are_out_are_placed_last_whatever_their_score():
+    rows = by_score({"Ada": 9, "Bo": 1, "Cy": 1}, still_in=("Bo", "Cy"))
+
+    assert [(r.player, r.place, r.out) for r in rows] == [
+        ("Bo", 1, False),
+        ("Cy", 1, False),
+        ("Ada", 3, True),
+    ]
+
+
+def test_a_game_with_no_score_shows_none():
+    game = variant(score_name="")
+    match = start(game, talk_windows=0)
+    match.play({})
+
+    told = [line for one in game.recap(match.events) for line in one.lines]
+    told += [game.scoreboard(match.view("Ada")), *game.sums(None, match.events)["Ada"]]
+
+    assert "6" not in " ".join([*told, told_plainly(match.events[-1])])
+
+
+class Turns(Options):
+    turns: int = 3
+
+
+class Listed(Options):
+    prizes: list[int] = [1]
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        ({"title": None}, "Set `title`"),
+        ({"seats": (3, 4)}, "Set `seats`"),
+        ({"usual_seats": 4}, "takes 3 players"),
+        ({"bots": Random()}, "a tuple of instances"),
+        ({"bots": (Random,)}, "a tuple of instances"),
+        ({"options_type": Turns}, "called `rounds`"),
+        ({"options_type": Listed}, "must be a tuple"),
+        ({"state_type": dict}, "Subclass arena.stages.State"),
+        ({"stages": (Stage("a"), Stage("a"))}, "a name of its own"),
+        ({"stages": (Stage("a", windows=2),)}, "the name of an option"),
+        ({"stages": (Stage("a", verbs=[Verb("bid", "")]),)}, "a tuple of Verbs"),
+        ({"stages": (Stage("a", verbs=(Verb("Bid", ""),)),)}, "lower case"),
+    ],
+)
+def test_a_slip_in_a_games_class_is_named(slip, advice):
+    with pytest.raises(BadSetup, match=advice):
+        check_declaration(variant(**slip))

@@ -13,6 +13,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.errors import GameNotInstalled
+from arena.games import GAMES
 from tournament.jobs import leases, queue
 from tournament.jobs.models import Job
 from tournament.lifecycle.phases import advance
@@ -72,6 +73,8 @@ def advance_table(table_id: int) -> None:
             with transaction.atomic():
                 if known:
                     pauses.resume(table)
+                if table.phase == Phase.DAY and not table.has_its_game:
+                    raise GameNotInstalled
                 advance(table)
         except GameNotInstalled:
             table.refresh_from_db()
@@ -170,9 +173,17 @@ def _due(has_passed: Callable[[datetime], bool]) -> set[int]:
         tournament__phase=Phase.NIGHT,
         tournament__paused_by_organizer=False,
     )
-    deadlines = by_day.filter(deadline__lte=now).values_list("pk", "deadline")
+    # Nobody can coach without the game, so the day stops when it goes, and runs on when it is back.
+    has_game = Q(game_name__in=GAMES)
+    has_changed = Q(~has_game, paused_at=None) | Q(has_game, pause_reason=NOT_INSTALLED.reason)
+    due = by_day.filter(Q(deadline__lte=now) | Q(has_changed, phase=Phase.DAY))
+    deadlines = due.values_list("pk", "deadline")
     return {
-        *(pk for pk, deadline in deadlines if deadline and has_passed(deadline)),
+        *(
+            pk
+            for pk, deadline in deadlines
+            if deadline and (deadline > now or has_passed(deadline))
+        ),
         *waiting.order_by().values_list("tournament", flat=True),
     }
 

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from arena.game import AnyGame
+from arena.games import GAMES
 from tournament.tables.models import Seat, Tournament
 from tournament.tables.uninstalled import stored_game
 
@@ -46,6 +47,10 @@ class Ladder(models.Model):
     @property
     def game(self) -> AnyGame:
         return stored_game(self.game_name)
+
+    @property
+    def has_its_game(self) -> bool:
+        return self.game_name in GAMES
 
 
 class Rating(models.Model):

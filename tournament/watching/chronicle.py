@@ -12,7 +12,7 @@ from django.utils.functional import cached_property
 
 from arena import codec
 from arena.debrief import Finding, findings
-from arena.events import Event
+from arena.events import Event, told_plainly
 from arena.game import AnyGame, Terms
 from arena.moments import Dawn, Moment, short_cut, victory
 from arena.ranking import Standing
@@ -77,8 +77,11 @@ class Night:
 
     @property
     def recap_after_verdict(self) -> list[Finding]:
-        verdict = self.terms.game.verdict(self.scene)
-        rest = ((one.topic, (line for line in one.lines if line != verdict)) for one in self.recap)
+        told = {self.terms.game.verdict(self.scene)}
+        if self.scene is None:
+            # The plain page has told each event already.
+            told.update(told_plainly(event) for event in self.events if not event.fleeting)
+        rest = ((one.topic, (x for x in one.lines if x not in told)) for one in self.recap)
         return findings(*rest)
 
     @cached_property

@@ -13,12 +13,12 @@ from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, ATTACK, DEAL, GOSSIP
 from arena.games.auragons.state import State
 from arena.menu import Roster
 from arena.talk import Certainty
-from arena.verbs import Number, Verb, Word
+from arena.verbs import LooseNumber, Verb, Word
 
 _COLOURS: Final = tuple(colour.value for colour in COLOURS)
 _COLOUR: Final = Word("colour", _COLOURS)
 _CLAIM: Final = (
-    Number("count", 0, HAND_SIZE),
+    LooseNumber("count", 0, HAND_SIZE),
     Word("certainty", tuple(certainty.value for certainty in Certainty)),
 )
 _ADVICE: Final = {
@@ -43,7 +43,7 @@ def attacks(state: State, roster: Roster) -> Iterator[Verb]:
     yield _verb(ATTACK, Word("player", roster.rivals), colours)
 
 
-def _verb(name: str, *arguments: Word | Number) -> Verb:
+def _verb(name: str, *arguments: Word | LooseNumber) -> Verb:
     return Verb(name, _ADVICE[name], arguments)
 
 

@@ -20,12 +20,12 @@ from arena.games.boreal.rules import (
 from arena.games.boreal.state import State
 from arena.games.boreal.totems import MOST_HELD, TOTEMS
 from arena.menu import Roster
-from arena.verbs import Number, Verb, Word
+from arena.verbs import LooseNumber, Verb, Word
 
 _CRAFT: Final = Verb(
     CRAFT,
     f"makes 0 to {MOST_ATTEMPTS} attempts at totems. Write it only once.",
-    (Number("attempts", 0, MOST_ATTEMPTS),),
+    (LooseNumber("attempts", 0, MOST_ATTEMPTS),),
 )
 _ANY_TOTEM: Final = Word("totem", tuple(TOTEMS))
 _TRIBE: Final = Word("to", (TRIBE,))

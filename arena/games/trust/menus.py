@@ -6,7 +6,7 @@ from typing import Final
 from arena.games.trust.rules import ALLOCATE, LEAVE, MINIMUM, PROFIT, READY, RESET, Service, dollars
 from arena.games.trust.state import Account, State
 from arena.menu import Roster
-from arena.verbs import Number, Verb, Word
+from arena.verbs import LooseNumber, Verb, Word
 
 _PURPOSES: Final = {
     Service.PROTECT: "to shield a player, or yourself, in this round",
@@ -33,16 +33,18 @@ def _allocate(rivals: tuple[str, ...]) -> Verb:
         f"gives a rival part of your profit. Your amounts must add up to {dollars(PROFIT)} or"
         " less; the rest is split evenly."
     )
-    return Verb(ALLOCATE, advice, (Word("player", rivals), Number("amount", 1, PROFIT)))
+    return Verb(ALLOCATE, advice, (Word("player", rivals), LooseNumber("amount", 1, PROFIT)))
 
 
 def _requests(account: Account, rivals: tuple[str, ...], truce: bool) -> Iterator[Verb]:
     for service, purpose in _PURPOSES.items():
         verb, advice = service.value, f"pays {dollars(MINIMUM[service])} or more {purpose}."
         targets = (account.player, *rivals) if service is Service.PROTECT else rivals
-        amount = Number("amount", MINIMUM[service], account.orders.available(service, account.bank))
+        amount = LooseNumber(
+            "amount", MINIMUM[service], account.orders.available(service, account.bank)
+        )
         barred = truce and service is Service.KILL
         yield Verb(verb, advice, (Word("player", targets), amount), offered=not barred)
         if standing := account.orders.request(service):
-            cancel = (Word("player", (standing.target,)), Number("amount", 0, 0))
+            cancel = (Word("player", (standing.target,)), LooseNumber("amount", 0, 0))
             yield Verb(verb, "cancels that request, free.", cancel)

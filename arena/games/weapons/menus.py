@@ -12,7 +12,7 @@ from arena.games.weapons.arms import WEAPONS, most_uses, types_in
 from arena.games.weapons.board import CENTRES, EDGE, SPREAD
 from arena.games.weapons.state import Fighter, State
 from arena.menu import Roster
-from arena.verbs import LARGEST_NUMBER, Number, Verb, Word
+from arena.verbs import LARGEST_NUMBER, LooseNumber, Verb, Word
 
 ALIASES: Final = ("stab", "detonate", "fire", "shoot")
 
@@ -32,13 +32,16 @@ def _grammar(rivals: tuple[str, ...]) -> Iterator[Verb]:
     player, weapon = Word("player", rivals), Word("weapon", tuple(WEAPONS))
     targeted = tuple(name for name in WEAPONS if WEAPONS[name].targeted)
     untargeted = tuple(name for name in WEAPONS if name not in targeted)
-    macks, times = Number("macks", 1, LARGEST_NUMBER), Number("times", 1, LARGEST_NUMBER, default=1)
-    forms: tuple[tuple[str, tuple[Word | Number, ...]], ...] = (
+    macks, times = (
+        LooseNumber("macks", 1, LARGEST_NUMBER),
+        LooseNumber("times", 1, LARGEST_NUMBER, default=1),
+    )
+    forms: tuple[tuple[str, tuple[Word | LooseNumber, ...]], ...] = (
         (rules.GIVE, (player, weapon)),
         (rules.GIVE, (player, macks)),
         (rules.BUY, (weapon,)),
         (rules.HEAL, (macks,)),
-        (rules.MOVE, (Number("x", 0, EDGE), Number("y", 0, EDGE))),
+        (rules.MOVE, (LooseNumber("x", 0, EDGE), LooseNumber("y", 0, EDGE))),
         (rules.USE, (Word("weapon", targeted), player, times)),
         (rules.USE, (Word("weapon", untargeted), times)),
         (rules.CLAIM, (weapon,)),
@@ -54,7 +57,7 @@ def _trades(state: State, me: Fighter, rivals: tuple[str, ...]) -> Iterator[Verb
     yield Verb(rules.BUY, "pays for one new copy.", (Word("weapon", affordable),))
     yield Verb(rules.GIVE, "hands over a weapon.", (player, Word("weapon", types_in(me.weapons))))
     if state.options.allows_mack_gifts(state.turn):
-        yield Verb(rules.GIVE, "hands over macks.", (player, Number("macks", 1, me.macks)))
+        yield Verb(rules.GIVE, "hands over macks.", (player, LooseNumber("macks", 1, me.macks)))
 
 
 def _living_offers(state: State, me: Fighter, rivals: list[Fighter]) -> Iterator[Verb]:
@@ -62,12 +65,12 @@ def _living_offers(state: State, me: Fighter, rivals: list[Fighter]) -> Iterator
     yield Verb(
         rules.MOVE,
         f"goes to a square with x from {low.x} to {high.x} and y from {low.y} to {high.y}. Once.",
-        (Number("x", low.x, high.x), Number("y", low.y, high.y)),
+        (LooseNumber("x", low.x, high.x), LooseNumber("y", low.y, high.y)),
     )
     yield Verb(
         rules.HEAL,
         f"buys {rules.HEALTH_PER_MACK} Health for each mack. Once.",
-        (Number("macks", 1, state.options.healing(me.health, me.macks)),),
+        (LooseNumber("macks", 1, state.options.healing(me.health, me.macks)),),
     )
     yield from _attacks(me, [rival for rival in rivals if rival.is_alive])
 
@@ -97,7 +100,7 @@ def _attacks(me: Fighter, living: list[Fighter]) -> Iterator[Verb]:
         }
         if not uses:
             continue
-        weapons, times = Word("weapon", tuple(uses)), Number("times", 1, max(uses.values()), 1)
+        weapons, times = Word("weapon", tuple(uses)), LooseNumber("times", 1, max(uses.values()), 1)
         whom = "one player" if targeted else "everyone in range"
         advice = f"attacks {whom} so many times. Own the weapon, or buy it in this same list."
         reach = max(WEAPONS[name].range for name in uses)

@@ -8,7 +8,7 @@ from agents.bots import BOTS
 from agents.contract import Briefing
 from arena.games import VERSIONS
 from arena.referee import seat_seed
-from nightpact.conformance.playouts import new_match, random_move
+from nightpact.conformance.playouts import any_move, new_match
 from tests.arena.golden import digest, label, paths
 
 CANDIDATES = 20
@@ -22,7 +22,7 @@ def play(game, seed):
     def move(player):
         view, menu = match.view(player), match.menu(player)
         if rng.random() < 0.15:
-            return random_move(menu, rng)
+            return any_move(menu, rng)
         return bots[player].decide(Briefing(view, menu, seat_seed(seed, player))).move
 
     def terse(move):

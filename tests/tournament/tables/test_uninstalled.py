@@ -110,3 +110,16 @@ def test_it_can_still_be_cancelled_and_refunded(uninstall, organizer, coach):
     controls.cancel_as_operator(table.pk)
 
     assert (fresh(table).phase, wallet_balance(coach)) == ("cancelled", before)
+
+
+def test_a_day_loses_none_of_its_time(uninstall, clock, organizer, coach):
+    table = trust(organizer, coach)
+    install = uninstall()
+
+    wait(clock, timedelta(0))
+    wait(clock, timedelta(minutes=1))
+    install()
+    wait(clock, timedelta(0))
+
+    assert (fresh(table).paused_at, table.phase) == (None, "day")
+    assert fresh(table).deadline == table.deadline + timedelta(minutes=1)
