@@ -246,7 +246,9 @@ def test_the_bots_moves_are_legal_and_complete_before_the_menu_tidies_them(seats
     bots = dict(zip(match.terms.players, cycle(BOTS["pact"])))
 
     while match.window:
-        moves = {actor: bots[actor].move(briefing(match, actor)) for actor in match.window.actors}
+        moves = {
+            actor: bots[actor].bot.move(briefing(match, actor)) for actor in match.window.actors
+        }
         for actor, move in moves.items():
             checked = match.menu(actor).check(move)
             assert (checked.problems, checked.omissions) == ([], [])
