@@ -5,7 +5,7 @@ from typing import Final
 
 from arena.bot import Cue
 from arena.chance import Chance
-from arena.games.pact.bots.negotiator import Offers
+from arena.games.pact.bots.signing import Offers
 from arena.games.pact.bots.temperaments import Reader
 from arena.games.pact.choice_menus import CommitMenu, Pair
 from arena.games.pact.knowledge import Knowledge
@@ -20,7 +20,7 @@ PASSWORD: Final = "The moon is low tonight."
 
 class Colluder(Reader):
     idea = "Finds its kind by a password. In a pact with them, only the one who is ahead betrays."
-    greetings = (PASSWORD,)
+    greeting = PASSWORD
 
     def move(self, cue: Cue) -> Move:
         move = super().move(cue)

@@ -25,7 +25,8 @@ GOSSIP: Final = {
 
 class Merit(Negotiator):
     idea = "Lies only about its greatest threat, and betrays them once little time is left."
-    greetings = ("I weigh every word.", "Ask me about anyone at this table.")
+    greeting = "Betray a pact, and I will see that others hear of it."
+    wary = True
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         rivals = _rivals(knowledge)

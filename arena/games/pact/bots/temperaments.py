@@ -1,13 +1,14 @@
 """The pact bots whose idea fits in a few lines."""
 
-from collections.abc import Collection
-from typing import ClassVar, Final
+from collections.abc import Collection, Iterable
+from typing import Final
 
 from arena.chance import Chance
+from arena.games.pact.bots.boycott import leader_of, wrongs
 from arena.games.pact.bots.negotiator import Negotiator
 from arena.games.pact.choice_menus import Pair
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.rules import PAYOFFS, Choice
+from arena.games.pact.rules import PAYOFFS, Choice, partners
 
 # What betraying gains over honoring, against 0, 1 or 2 betraying partners.
 TEMPTATION: Final = tuple(
@@ -18,7 +19,7 @@ TEMPTATION: Final = tuple(
 
 class Saint(Negotiator):
     idea = "Always honors."
-    greetings = ("I honor every pact. Look at my record.", "Anyone is welcome to sign with me.")
+    greeting = "I will honor every pact that I sign."
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         return False
@@ -26,7 +27,7 @@ class Saint(Negotiator):
 
 class Snake(Negotiator):
     idea = "Always betrays."
-    greetings = ("Tonight is a fresh start for us all.", "You can trust me. Who is in?")
+    greeting = "Sign with me, and I will honor it."
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         return True
@@ -34,7 +35,7 @@ class Snake(Negotiator):
 
 class Mirror(Negotiator):
     idea = "Betrays a pact that holds someone who last betrayed it."
-    greetings = ("I give back what I get.", "Treat me well and I will do the same.")
+    greeting = "Betray me, and I will betray our next pact."
     candid = True
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
@@ -48,7 +49,7 @@ class Mirror(Negotiator):
 
 class Grudger(Negotiator):
     idea = "Never forgives a betrayal, and won't sign with the betrayer."
-    greetings = ("Cross me once and we are done.", "I deal with those who have kept faith.")
+    greeting = "Betray me once, and I will never sign with you again."
     candid = True
 
     def shunned(self, knowledge: Knowledge) -> Collection[str]:
@@ -60,47 +61,66 @@ class Grudger(Negotiator):
 
 class Closer(Negotiator):
     idea = "Honors until the final, then betrays."
-    greetings = ("Steady partners go far.", "I am here for the long game.")
+    greeting = "I will honor all three of my pacts tonight."
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         return knowledge.round == knowledge.options.rounds
 
 
 class Survivor(Negotiator):
-    idea = "Betrays when it is near the cut."
-    greetings = ("I only want to see the morning.", "Let us all get through tonight.")
+    idea = "Betrays when it is near the cut, or behind in the final."
+    greeting = "Nobody needs to betray while the cut is far off."
+    wary = True
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         cut, totals = knowledge.cut, knowledge.totals
+        if knowledge.round == knowledge.options.rounds:
+            # The final cuts everyone but the winner.
+            return leader_of(knowledge) != knowledge.me
         if not cut:
             return False
         best_of_the_doomed = sorted(totals.values())[cut - 1]
         # Near: one rival's betrayal could close the gap.
-        return totals[knowledge.me] - best_of_the_doomed <= TEMPTATION[0]
+        margin = totals[knowledge.me] - best_of_the_doomed
+        return margin <= 0 or (margin <= TEMPTATION[0] and _is_worth_a_risk(others, knowledge))
 
 
 class Gambler(Negotiator):
     idea = "Betrays 36% of the time, the equilibrium of a single pact."
-    greetings = ("I feel lucky tonight.", "Who will take a chance on me?")
+    greeting = "I will sign with anyone tonight."
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         return luck.below(100, "gamble", knowledge.round, *others) < 36
 
 
 class Reader(Negotiator):
-    idea = "Plays the best response to its partners' records."
-    greetings: ClassVar[tuple[str, ...]] = (
-        "I have read everyone's record.",
-        "Your past choices speak for you.",
-    )
+    idea = "Plays the best response to its partners' records, but keeps clear of a boycott."
+    greeting = "I will judge you by what you choose tonight."
+    wary = True
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
-        (a, not_a), (b, not_b) = (_record(knowledge, partner) for partner in others)
-        odds = (not_a * not_b, a * not_b + not_a * b, a * b)
-        return sum(odd * gain for odd, gain in zip(odds, TEMPTATION, strict=True)) > 0
+        if _gain(knowledge, others) <= 0:
+            return False
+        return knowledge.round == knowledge.options.rounds or _is_worth_a_risk(others, knowledge)
 
 
-def _record(knowledge: Knowledge, player: str) -> tuple[int, int]:
-    """The odds for and against their betraying. A stranger is trusted."""
+def _is_worth_a_risk(others: Pair, knowledge: Knowledge) -> bool:
+    """A second wrong would bring a boycott, so only the best pact is, and on a clean slate."""
+    me = knowledge.me
+    if me in wrongs(knowledge):
+        return False
+    pacts = (partners(trio, me) for trio in knowledge.board.sealed if me in trio)
+    return set(others) == set(max(pacts, key=lambda pair: _gain(knowledge, pair)))
+
+
+def _gain(knowledge: Knowledge, others: Iterable[str]) -> float:
+    """What it can expect from betraying these two, over honoring them."""
+    a, b = (_rate(knowledge, partner) for partner in others)
+    odds = ((1 - a) * (1 - b), a * (1 - b) + (1 - a) * b, a * b)
+    return round(sum(odd * gain for odd, gain in zip(odds, TEMPTATION, strict=True)), 9)
+
+
+def _rate(knowledge: Knowledge, player: str) -> float:
+    """How often they betray. A stranger is trusted."""
     choices = [play.choice for play in knowledge.plays(player)] or [Choice.HONOR]
-    return choices.count(Choice.BETRAY), choices.count(Choice.HONOR)
+    return choices.count(Choice.BETRAY) / len(choices)

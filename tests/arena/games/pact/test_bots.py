@@ -11,7 +11,7 @@ from agents.contract import Briefing
 from agents.table import Table
 from arena.errors import BadSetup
 from arena.game import Terms
-from arena.games.pact.bots.negotiator import WARNING
+from arena.games.pact.bots.speech import WARNING
 from arena.games.pact.events import Dropped, Refused, Revealed, Shortage
 from arena.match import Match
 from arena.referee import seat_seed
