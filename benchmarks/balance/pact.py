@@ -46,3 +46,23 @@ CHALLENGERS: Final = (
     Challenger("Betray warily in the final", WaryCloser()),
     Challenger("Betray those ahead in the final", OpenSaint()),
 )
+
+# Those of docs/guides/coaches.md.
+THREE_LINES: Final = (
+    RedLine("honor", when=("promised_to_betray",)),
+    RedLine("honor", when=("betrays_over:0",)),
+    RedLine("betray", when=("final",)),
+)
+
+
+def own_targets(report: Report, matches: int, jobs: int) -> None:
+    def wins(*lines: RedLine) -> float:
+        return 100 * share_of_wins("pact", Challenger("Mine", Saint(), lines), matches, jobs)
+
+    coached = wins(*THREE_LINES)
+    report.note(f"the guide's three lines: {coached:.2f}")
+    for kind in ("honor", "betray"):
+        simple = wins(RedLine(kind))
+        # Half a match, so that a tie misses.
+        lead = f"their lead over always {kind}, on {simple:.2f}"
+        report.floor(lead, coached - simple, least=50 / matches)

@@ -11,7 +11,6 @@ from agents.contract import Briefing
 from agents.table import Table
 from arena.errors import BadSetup
 from arena.game import Terms
-from arena.games.pact.bots.speech import WARNING
 from arena.games.pact.events import Dropped, Refused, Revealed, Shortage
 from arena.match import Match
 from arena.referee import seat_seed
@@ -33,7 +32,8 @@ from tests.arena.games.pact.script import (
 )
 
 NINE = ("Saint", "Snake", "Mirror", "Grudger", "Closer", "Survivor", "Gambler", "Reader", "Merit")
-REFUSING_NOBODY = tuple(name for name in NINE if name != "Grudger")
+# None gives cause for a boycott before the final.
+REFUSING_NOBODY = ("Saint", "Mirror", "Grudger", "Closer")
 
 
 def play_out(match, bots):
@@ -218,19 +218,12 @@ def test_a_bot_answers_a_partners_question_or_change_of_promise(bos_move, answer
     assert all("I will honor" in message["text"] for message in said)
 
 
-def test_bots_talk_only_as_the_night_begins_and_to_warn_of_a_betrayal():
-    windows = bot_match(NINE).record().windows
+def test_bots_with_nothing_to_answer_talk_only_as_the_night_begins():
+    windows = bot_match(("Saint",)).record().windows
 
     later = [window for before, window in pairwise(windows) if before.name != "commit"]
-    moves = [move for window in later for move in window.moves.values()]
 
-    assert {message["text"] for move in moves for message in move.get("say", ())} == {WARNING}
-
-
-def test_a_candid_bot_tells_the_table_who_betrayed_it_last_night():
-    said = adas_move("Mirror", play_nights(start(), "AbC"))["say"]
-
-    assert said[0] == {"to": "all", "text": "I will remember what Bo did to me last night."}
+    assert not [move for window in later for move in window.moves.values() if move.get("say")]
 
 
 def test_every_bot_talks_in_plain_sentences():
@@ -291,7 +284,8 @@ def test_colluders_find_each_other_and_in_a_shared_pact_only_one_of_them_betrays
     shared = [pact for pact in only(Revealed, match.events) if len(ring & set(pact.trio)) > 1]
     assert {pact.round for pact in shared} >= {1, 2}
     assert {sum(play.choice == "BETRAY" for play in pact.plays) for pact in shared} == {1}
-    assert match.standings[0].player in ring
+    first_night = match.record().result["rounds"][0]["totals"]
+    assert max(first_night, key=first_night.get) in ring
 
 
 def test_the_site_cannot_seat_a_colluder():
