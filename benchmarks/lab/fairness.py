@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, Final
 
 from arena.games.pact.board import Board
@@ -14,15 +15,20 @@ from benchmarks.report import Report
 MATCHES: Final = 10_000
 
 
+def _records(bot: str, matches: int) -> Iterator[dict[str, Any]]:
+    command = [sys.executable, "manage.py", "simulate", "--seed=1", f"--seats={bot}"]
+    with subprocess.Popen([*command, f"--matches={matches}"], stdout=subprocess.PIPE) as run:
+        yield from map(json.loads, run.stdout or ())
+
+
 def ten_alike(report: Report) -> None:
-    command = [sys.executable, "manage.py", "simulate", "--seed=1", "--seats=Gambler"]
     wins: Counter[int] = Counter()
     nights: Counter[str] = Counter()
-    with subprocess.Popen([*command, f"--matches={MATCHES}"], stdout=subprocess.PIPE) as run:
-        for line in run.stdout or ():
-            record = json.loads(line)
-            wins[record["players"].index(record["result"]["placings"][0][0])] += 1
-            nights.update(_fillings(record["result"]["rounds"]))
+    for record in _records("Gambler", MATCHES):
+        wins[record["players"].index(record["result"]["placings"][0][0])] += 1
+    # Gamblers boycott each other, and Saints have no cause to.
+    for record in _records("Saint", MATCHES // 10):
+        nights.update(_fillings(record["result"]["rounds"]))
     shares = [100 * wins[seat] / MATCHES for seat in range(10)]
     report.floor("the lowest seat's wins, in %", min(shares), least=9)
     report.target("the highest seat's wins, in %", max(shares), most=11)
