@@ -63,6 +63,14 @@ class Mind:
         points = sum(POINTS[outcome][0] * met[outcome] for outcome in Outcome) / sum(hand)
         return round(points, lies.DECIMALS)
 
+    def setback(self, rival: str, attack: Colour) -> float:
+        """What the attack should cost a rival who leads alone. Against any other, nothing."""
+        if any(self._scores[rival] <= self._scores[n] for n in self._scores if n != rival):
+            return 0
+        hand, (_, wound) = self._estimates[rival], POINTS[Outcome.WON]
+        beaten = hand[PLACE[defence_against(attack, Outcome.WON)]]
+        return round(-wound * beaten / sum(hand), lies.DECIMALS)
+
     @cached_property
     def greatest_threats(self) -> list[str]:
         return lies.greatest({n: lies.threat(self._estimates[n], self.hand) for n in self.rivals})

@@ -38,8 +38,11 @@ class Hermit(Bot):
         by_lot = [
             (rival, c) for rival in mind.rivals for c in mind.colours if (rival, c) in allowed
         ]
-        best = max(by_lot, key=lambda attack: mind.expected_points(*attack))
-        return _attack(*best) if mind.expected_points(*best) >= 0 else {}
+        best = max(by_lot, key=lambda attack: self.worth(mind, *attack))
+        return _attack(*best) if self.worth(mind, *best) >= 0 else {}
+
+    def worth(self, mind: Mind, rival: str, colour: Colour) -> float:
+        return mind.expected_points(rival, colour)
 
 
 class Honest(Hermit):
@@ -55,6 +58,9 @@ class Honest(Hermit):
         mind = Mind(cue, listens=True)
         actions = self._approach(mind) if stage == Stage.APPROACH else self._reply(mind)
         return {"actions": [_hedged(action, cue.menu) for action in _consistent(actions)]}
+
+    def worth(self, mind: Mind, rival: str, colour: Colour) -> float:
+        return mind.expected_points(rival, colour) + mind.setback(rival, colour)
 
     def says(
         self, mind: Mind, topic: Topic, situation: Situation, listeners: Sequence[str]

@@ -217,3 +217,14 @@ def test_merit_never_tells_one_listener_two_counts_in_one_window():
                 assert len(stories) == len({story[:2] for story in stories})
                 heard += len(stories)
     assert heard > 500
+
+
+def test_an_attack_on_a_lone_leader_is_worth_what_it_costs_them_too():
+    level = start()
+    after = drawing("green", "B attack C red")
+
+    def setback(match, rival):
+        return Mind(briefing(match), listens=True).setback(rival, Colour.BLUE)
+
+    assert setback(level, "Ed") == setback(after, "Ed") == 0
+    assert 0 < setback(after, "Bo") < 1
