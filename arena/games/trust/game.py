@@ -8,7 +8,7 @@ from arena.chance import Chance
 from arena.debrief import Finding
 from arena.events import EVERYONE, Event
 from arena.game import Game, Terms, View
-from arena.games.trust.bots import BOTS, NEUTRAL_BOT
+from arena.games.trust.bots import BOTS, HOUSE_BOTS, NEUTRAL_BOT
 from arena.games.trust.debrief import debrief
 from arena.games.trust.history import Page
 from arena.games.trust.menus import banking_verbs, discussion_verbs
@@ -60,6 +60,7 @@ class Trust(Game[State, TrustOptions]):
     habits = HABITS
     questions = QUESTIONS
     bots = BOTS
+    house_bots = HOUSE_BOTS
     neutral_bot = NEUTRAL_BOT
 
     def start(self, players: Sequence[str], options: TrustOptions, chance: Chance) -> Step[State]:

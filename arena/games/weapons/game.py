@@ -10,7 +10,7 @@ from arena.game import Game, Terms, View
 from arena.games.weapons import rules
 from arena.games.weapons.arms import WEAPONS, Weapon, price, spelled
 from arena.games.weapons.board import Colour
-from arena.games.weapons.bots import BOTS, NEUTRAL_BOT
+from arena.games.weapons.bots import BOTS, HOUSE_BOTS, NEUTRAL_BOT
 from arena.games.weapons.debrief import debrief
 from arena.games.weapons.history import latest_report
 from arena.games.weapons.menus import verbs_for
@@ -50,6 +50,7 @@ class Weapons(Game[State, WeaponsOptions]):
     habits = HABITS
     questions = QUESTIONS
     bots = BOTS
+    house_bots = HOUSE_BOTS
     neutral_bot = NEUTRAL_BOT
 
     def start(self, players: Sequence[str], options: WeaponsOptions, chance: Chance) -> Step[State]:

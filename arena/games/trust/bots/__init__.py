@@ -5,5 +5,6 @@ from typing import Final
 from arena.bot import Idle
 from arena.games.trust.bots.temperaments import Hitman, Trader, Turtle
 
-BOTS: Final = (Trader(), Turtle(), Hitman(), Idle())
+HOUSE_BOTS: Final = (Trader(), Turtle(), Hitman())
+BOTS: Final = (*HOUSE_BOTS, Idle())
 NEUTRAL_BOT: Final = Turtle()

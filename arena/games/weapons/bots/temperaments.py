@@ -1,58 +1,67 @@
-"""The six Weapons bots."""
+"""The Weapons bots that do something. Their numbers go by lot, so no one wall beats them all."""
 
-from arena.games.weapons.arms import most_uses, price
-from arena.games.weapons.bots.marcher import RAPIER, Marcher, Plan
+from arena.games.weapons import rules
+from arena.games.weapons.arms import price
+from arena.games.weapons.bots.marcher import Marcher
+from arena.games.weapons.bots.plan import RAPIER, Plan, most_stabs
+from arena.games.weapons.bots.posse import fortify, hunt
 from arena.games.weapons.state import Fighter
 
 
 class Medic(Marcher):
-    idea = "Spends everything on healing."
-    motto = "Save your macks. You can't afford to kill me."
+    idea = "Spends about a third of all it earns on healing, and is slow to fight."
 
     def spend(self, plan: Plan) -> None:
-        plan.heal(plan.macks)
+        options = plan.options
+        wage = options.income + options.tribute // len(plan.living)
+        earned = options.start_macks + wage * (plan.turn - 1)
+        budget = earned * plan.draw("share", range(27, 41)) // 100
+        plan.heal_to(rules.FRESH_HEALTH + budget * rules.HEALTH_PER_MACK)
+        hunt(plan, range(67, 117))
 
 
 class Brawler(Marcher):
-    idea = "Spends everything on stabbing the weakest rival on Gold."
-    motto = "Gold is crowded. The weakest leaves first."
+    idea = "Arms early, and stabs the leader, or else a weakling on Gold."
 
     def spend(self, plan: Plan) -> None:
+        fortify(plan, plan.draw("health", range(200, 501)))
         on_gold = (rival for rival in plan.targets if rival.holds_gold)
         weakest = plan.least(on_gold, lambda rival: rival.health)
-        if weakest and (stabs := most_uses(RAPIER, plan.me.weapons, plan.macks)):
-            plan.stab(weakest, stabs)
+        if weakest and _cost(plan, weakest) <= plan.macks // 3:
+            plan.stab(weakest, RAPIER.uses_to_kill(weakest.health))
+            plan.remark = f"Gold is crowded, and {weakest.player} is the weakest on it."
+        else:
+            hunt(plan, range(9, 51))
 
 
 class Fort(Marcher):
-    idea = "Heals to 600 Health, and saves the rest."
-    motto = "My walls are thick, and I start no fights."
+    idea = "Heals to between 700 and 1,400 Health, saves the rest, and is slow to fight."
 
     def spend(self, plan: Plan) -> None:
-        plan.heal_to(600)
+        fortify(plan, plan.draw("health", range(700, 1401)))
+        hunt(plan, range(67, 117))
 
 
 class Guard(Marcher):
     idea = "Heals to just above the most rapier damage that any one rival can afford."
-    motto = "I have counted your macks. They aren't enough."
 
     def spend(self, plan: Plan) -> None:
-        stabs = (most_uses(RAPIER, rival.weapons, rival.macks) for rival in plan.rivals)
-        plan.heal_to(max(stabs, default=0) * RAPIER.damage + 1)
+        fortify(plan, max(map(most_stabs, plan.rivals), default=0) * RAPIER.damage + 1)
+        hunt(plan, range(51, 117))
 
 
 class Raider(Marcher):
-    idea = "Heals to 200 Health, and from turn 3 goes for a kill when it would pay."
-    motto = "Nothing personal. I only do what pays."
+    idea = "Heals a little, and from turn 3 goes anywhere for a kill that would pay."
 
     def spend(self, plan: Plan) -> None:
-        plan.heal_to(200)
-        if plan.turn < 3:
-            return
-        affordable = (rival for rival in plan.targets if _cost(plan, rival) <= plan.macks)
+        fortify(plan, plan.draw("health", range(200, 501)))
+        fair_game = filter(plan.may_harm, plan.rivals if plan.turn >= 3 else ())
+        affordable = (rival for rival in fair_game if _cost(plan, rival) <= plan.macks)
         prey = plan.least(affordable, lambda rival: -_profit(plan, rival))
         if prey and _profit(plan, prey) > 0:
             plan.stab(prey, RAPIER.uses_to_kill(prey.health))
+        else:
+            hunt(plan, range(17, 67))
 
 
 def _cost(plan: Plan, prey: Fighter) -> int:
@@ -60,8 +69,11 @@ def _cost(plan: Plan, prey: Fighter) -> int:
 
 
 def _profit(plan: Plan, prey: Fighter) -> int:
-    """The loot, and a larger share of every tribute still to come, less the cost."""
+    """The loot, and the tribute that the kill would win or the trip would lose, less the cost."""
     options, others = plan.options, sum(rival.holds_gold for rival in plan.rivals)
-    extra = options.tribute // others - options.tribute // (others + 1) if prey.holds_gold else 0
-    gain = options.loot_from(prey.macks) + extra * (options.turns - plan.turn + 1)
-    return gain - _cost(plan, prey)
+    share = options.tribute // (others + 1)
+    if prey.holds_gold:
+        tribute = (options.tribute // others - share) * (plan.turns_left + 1)
+    else:
+        tribute = -share * (plan.me.square.distance(prey.square) // rules.STRIDE)
+    return options.loot_from(prey.macks) + tribute - _cost(plan, prey)
