@@ -7,7 +7,7 @@ from agents.contract import Briefing
 from arena.games.trust.history import Page
 from arena.red_lines import RedLine
 from arena.referee import seat_seed
-from tests.arena.games.trust.script import TRUST, play, play_round, refusals, start
+from tests.arena.games.trust.script import TRUST, play, play_round, refusals, start, to_banking
 
 
 def move(bot, match, player="Ada", lines=()):
@@ -36,41 +36,79 @@ def test_idle_sends_empty_moves():
     assert [move for window in record.windows for move in window.moves.values()] == [{}] * 16
 
 
-def test_hitman_pays_1000_for_the_richest_rival_that_its_red_lines_allow():
-    match = play_round(start(5), banking="B allocate C 500; C allocate D 300; E allocate C 200")
+def test_idle_is_not_of_the_house():
+    assert [bot.name for bot in TRUST.house_bots] == ["Trader", "Turtle", "Hitman"]
 
-    assert move("Hitman", match)["actions"][0] == {"do": "kill", "player": "Cy", "amount": 1000}
-    assert move("Hitman", match, lines=[RedLine("spare", "Cy")])["actions"][0]["player"] == "Di"
-    assert move("Hitman", match, lines=[RedLine("spare")]) == {"actions": [{"do": "ready"}]}
+
+def hired(bot, banking="B allocate C 500; C allocate D 300; E allocate C 200", lines=(), **options):
+    """What Ada asks of the syndicate in round 2, over many seeds. By default, Cy and Di lead."""
+    matches = (play_round(start(5, str(n), **options), banking=banking) for n in range(20))
+    actions = (move(bot, match, lines=lines)["actions"][0] for match in matches)
+    return {(action["do"], action.get("player")) for action in actions}
+
+
+def test_hitman_often_strikes_the_richest_rival_that_its_red_lines_allow():
+    assert hired("Hitman") == {("kill", "Cy"), ("ready", None)}
+    assert hired("Hitman", lines=[RedLine("spare", "Cy")]) == {("kill", "Di"), ("ready", None)}
+    assert hired("Hitman", lines=[RedLine("spare")]) == {("ready", None)}
 
 
 def test_hitman_breaks_a_tie_by_lot_and_finds_a_new_mark_if_the_first_leaves():
-    marks = Counter(move("Hitman", start(seed=str(n)))["actions"][0]["player"] for n in range(90))
-    assert marks.keys() == {"Bo", "Cy", "Di"}
-    assert min(marks.values()) > 15
+    marks = Counter(
+        move("Hitman", start(seed=str(n)))["actions"][0].get("player") for n in range(90)
+    )
+    assert marks.keys() == {"Bo", "Cy", "Di", None}
 
-    match = start(5)
+    match = play_round(start(5, rounds=2), banking="A allocate C 500; C allocate B 500")
     play(match, "A kill B 1000")
-    assert move("Hitman", match) == {"actions": [{"do": "ready"}]}
+    assert move("Hitman", match)["actions"] == [{"do": "ready"}]
     play(match, "B leave")
-    assert move("Hitman", match)["actions"][0]["do"] == "kill"
+    assert move("Hitman", match)["actions"][0]["player"] == "Cy"
 
 
-def test_turtle_protects_itself_whenever_it_has_1000():
-    pages = Page.read(play_out(["Turtle", "Idle", "Idle", "Idle"]).events)
-
-    for page in pages:
-        paid = [str(request) for request in page.orders["Ada"].requests]
-        assert paid == ["$1000 to protect Ada"] * (page.before["Ada"] >= 1000)
-    assert {page.orders["Ada"].cost for page in pages} == {0, 1000}
+@pytest.mark.parametrize("bot", ["Trader", "Turtle", "Hitman"])
+def test_a_bot_shields_a_lead_and_at_the_end_strikes_one_of_those_ahead(bot):
+    assert hired(bot, "B allocate A 500") == {("protect", "Ada")}
+    assert hired(bot, rounds=3) == {("kill", "Cy"), ("kill", "Di")}
 
 
-@pytest.mark.parametrize(("traders", "windows"), [(2, 1), (5, 3), (6, 3)])
+def test_turtle_saves_while_it_trails():
+    assert hired("Turtle") == {("ready", None)}
+
+
+def test_a_bot_answers_an_offer_and_drops_and_names_a_partner_who_does_not_pay():
+    match = start(5)
+    offer = {"Bo": {"say": [{"to": ["Ada"], "text": "Swap?"}]}}
+    match.play(offer)
+    assert move("Turtle", match)["say"][0]["to"] == ["Bo"]
+    to_banking(match)
+    assert move("Turtle", match) == {"actions": [{"do": "allocate", "player": "Bo", "amount": 500}]}
+
+    play(match, "A allocate B 500; B allocate C 500")
+    match.play(offer)
+
+    said = [message["text"] for message in move("Turtle", match)["say"]]
+    assert said == ["I gave Bo my $500, and wasn't paid back."]
+    to_banking(match)
+    assert "Bo" not in {gift["player"] for gift in move("Turtle", match)["actions"]}
+
+
+def test_a_bot_with_no_partner_gives_nothing_to_the_leader_or_a_named_killer():
+    match = play_round(start(6), "B kill F 1000", "D allocate C 500")
+    to_banking(match)
+
+    gifts = {gift["player"]: gift["amount"] for gift in move("Turtle", match)["actions"]}
+
+    assert gifts == {"Di": 250, "Ed": 250}
+
+
+@pytest.mark.parametrize(("traders", "windows"), [(2, 1), (4, 3), (6, 3)])
 def test_traders_pair_off_in_private_in_round_1_and_stay_paired_across_nights(traders, windows):
     bots = ["Trader"] * traders + ["Idle"] * (6 - traders)
-    match = play_out(bots, rounds=4, discussion_windows=windows)
+    match = play_out(bots, rounds=5, discussion_windows=windows)
 
-    first, *later = map(partners, Page.read(match.events))
+    # In the last two rounds they may kill.
+    first, *later = map(partners, Page.read(match.events)[:4])
 
     assert len(first) == traders // 2 * 2
     assert all(first[partner] == name for name, partner in first.items())

@@ -28,30 +28,74 @@ def orders(text):
 
 
 @pytest.mark.parametrize(
-    ("bot", "expected"),
-    [
-        (Idle(), ""),
-        (Medic(), "move 8 15; heal 200"),
-        (Brawler(), "move 8 15"),
-        (Fort(), "move 8 15; heal 100"),
-        (Guard(), "move 8 15; heal 29"),
-        (Raider(), "move 8 15; heal 20"),
-    ],
+    ("bot", "least", "most"),
+    [(Medic(), 54, 80), (Brawler(), 20, 80), (Fort(), 120, 200), (Raider(), 20, 80)],
 )
-def test_each_bot_opens_in_its_own_way(bot, expected):
-    assert actions(bot, A=at(3, 15), B=at(27, 27)) == orders(expected)
+def test_each_bot_marches_and_draws_its_health_by_lot(bot, least, most):
+    openings = [actions(bot, seed=s, A=at(3, 15), B=at(27, 27)) for s in "12345678"]
+    spent = {heal["macks"] for _, heal in openings}
+
+    assert all(step == orders("move 8 15")[0] for step, _ in openings)
+    assert least <= min(spent) < max(spent) <= most
 
 
-def test_the_brawler_spends_everything_on_the_weakest_living_rival_on_gold():
+def test_idle_does_nothing_and_is_not_of_the_house():
+    assert actions(Idle(), A=at(3, 15), B=at(27, 27)) == []
+    assert {bot.name for bot in GAME.bots} - {bot.name for bot in GAME.house_bots} == {"Idle"}
+
+
+def test_the_brawler_steps_up_to_the_weakest_living_rival_on_gold_and_kills_it():
     rivals = {"B": at(13, 13, health=90), "C": at(15, 15), "D": at(12, 15, health=1)}
 
-    found = actions(Brawler(), A=at(15, 15, "rapier:3"), **rivals, E=dead(15, 15))
+    found = actions(Brawler(), A=at(15, 15, "rapier", health=500), **rivals, E=dead(15, 15))
 
-    assert found == orders("buy rapier; use rapier B 12")
+    assert found == orders("move 13 13; use rapier B 5")
+
+
+def posse(turn, health):
+    """A and C can afford 25 stabs each, and B leads."""
+    hunter = at(15, 15, "rapier", health=1500, macks=250)
+    return {"A": hunter, "B": at(15, 15, health=health, macks=400), "C": hunter, "turn": turn}
+
+
+@pytest.mark.parametrize(
+    ("turn", "health", "expected"),
+    [(6, 600, "use rapier B 17"), (6, 700, ""), (12, 700, "use rapier B 25")],
+)
+def test_the_armed_share_a_kill_that_they_can_afford_and_spend_all_at_the_end(
+    turn, health, expected
+):
+    assert actions(Fort(), **posse(turn, health)) == orders(expected)
+    assert actions(Fort(), RedLine("spare", "B"), **posse(turn, health)) == []
+
+
+def test_a_leader_outheals_the_posse():
+    match = posse(6, 600)
+    match["A"], match["B"] = match["B"], match["A"]
+
+    assert actions(Guard(), **match) == orders("heal 81")
+
+
+def test_a_bot_that_trails_arms_and_says_so_once_a_turn():
+    position = {"A": at(15, 15, health=500), "B": at(15, 15, health=900, macks=400), "turn": 7}
+    match, said = Board(**position, options={"talk_windows": 2}).match, []
+    for _ in range(3):
+        reply = BotAgent(Brawler()).decide(Briefing(match.view("A"), match.menu("A"), "seed"))
+        said.append([message["text"] for message in reply.move.get("say", ())])
+        match.play({"A": reply.move})
+
+    assert said == [["B leads. I'm buying a rapier. Who else?"], [], []]
+    assert reply.move["actions"] == orders("buy rapier")
+
+
+def test_the_raider_leaves_gold_for_a_straggler():
+    position = {"A": at(15, 15, health=500), "B": at(3, 3, macks=900), "turn": 5}
+
+    assert actions(Raider(), **position) == orders("move 10 10")
 
 
 def test_the_brawler_settles_a_tie_by_lot_and_passes_over_a_spared_rival():
-    position = {"A": at(15, 15), "B": at(15, 15), "C": at(15, 15)}
+    position = {"A": at(15, 15, "rapier", health=500), "B": at(15, 15), "C": at(15, 15)}
 
     def targets(*lines):
         return {actions(Brawler(), *lines, seed=s, **position)[-1]["player"] for s in "12345678"}
@@ -68,14 +112,14 @@ def test_the_guard_counts_rapiers_owned_and_ignores_the_dead():
 @pytest.mark.parametrize(
     ("turn", "macks", "expected"),
     [
-        (2, 900, ""),
+        (2, 200, ""),
         (3, 0, "buy rapier; use rapier B 5"),
         (12, 130, ""),
         (12, 132, "buy rapier; use rapier B 5"),
     ],
 )
 def test_the_raider_kills_from_turn_3_when_loot_and_tribute_exceed_the_cost(turn, macks, expected):
-    position = {"A": at(15, 15, health=200), "B": at(15, 15, macks=macks), "turn": turn}
+    position = {"A": at(15, 15, health=500), "B": at(15, 15, macks=macks), "turn": turn}
 
     assert actions(Raider(), **position) == orders(expected)
 
