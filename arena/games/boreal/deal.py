@@ -15,11 +15,11 @@ from arena.names import alphabetical
 from arena.stages import Step
 
 
-def start(players: Sequence[str], chance: Chance) -> Step[State]:
+def start(players: Sequence[str], extra_mouths: int, chance: Chance) -> Step[State]:
     lots, wolves = chance.shuffled(players, "teams"), wolves_among(len(players))
     dealt = deal(Team.WOLVES, lots[:wolves], chance) | deal(Team.VILLAGE, lots[wolves:], chance)
     members = tuple(dealt[name] for name in alphabetical(players))
-    state = State(members, Needs(draw_crisis(None, chance), len(members)))
+    state = State(members, Needs(draw_crisis(None, chance), len(members), extra_mouths))
     return Step(state, [*secrets_of(state), opened(state)])
 
 

@@ -23,6 +23,7 @@ from arena.games.boreal.rulebook import rulebook
 from arena.games.boreal.rules import (
     ACCEPT,
     CRAFT,
+    EXTRA_MOUTHS,
     FEWEST_PLAYERS,
     GIVE,
     MOST_ACTIONS,
@@ -54,6 +55,7 @@ from arena.verbs import Action, Ban
 class Boreal(Game[State, BorealOptions]):
     name = "boreal"
     title = "Boreal"
+    version = 2
     score_name = ""
     seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
     usual_seats = 6
@@ -81,8 +83,11 @@ class Boreal(Game[State, BorealOptions]):
     house_bots = HOUSE_BOTS
     lab_bots = LAB_BOTS
 
+    def extra_mouths(self, seats: int) -> int:
+        return EXTRA_MOUTHS[seats]
+
     def start(self, players: Sequence[str], options: BorealOptions, chance: Chance) -> Step[State]:
-        return start(players, chance)
+        return start(players, self.extra_mouths(len(players)), chance)
 
     def position(self, state: State) -> Position | None:
         return state.position
@@ -108,7 +113,7 @@ class Boreal(Game[State, BorealOptions]):
         return statistics(events)
 
     def rulebook(self, options: BorealOptions, seats: int) -> str:
-        return rulebook(seats)
+        return rulebook(seats, self.extra_mouths(seats))
 
     def scoreboard(self, view: View) -> str:
         return scoreboard(view)

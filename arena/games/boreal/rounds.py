@@ -14,7 +14,7 @@ from arena.games.boreal.rules import NOBODY, ROUNDS, VOTE, Ending, Stage, Team
 from arena.games.boreal.standings import fates
 from arena.games.boreal.state import State
 from arena.games.boreal.sun import Sun
-from arena.games.boreal.tally import Needs, Tally
+from arena.games.boreal.tally import Tally
 from arena.games.boreal.totems import pile
 from arena.menu import Move
 from arena.names import alphabetical
@@ -71,7 +71,8 @@ def _close(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[Stat
     if ending := _ending(state):
         state = replace(state, ending=ending)
         return Step(state, [*events, Ended(audience=EVERYONE, ending=ending, fates=fates(state))])
-    needs = Needs(draw_crisis(state.needs.crisis, chance), len(state.living))
+    crisis = draw_crisis(state.needs.crisis, chance)
+    needs = replace(state.needs, crisis=crisis, points=len(state.living))
     state = replace(state, needs=needs, round=state.round + 1, stage=Stage.MOON)
     return Step(state, [*events, opened(state)])
 

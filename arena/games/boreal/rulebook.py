@@ -15,7 +15,8 @@ from arena.games.boreal.totems import MOST_HELD, Totem
 from arena.text import listed
 
 
-def rulebook(seats: int) -> str:
+def rulebook(seats: int, extra_mouths: int) -> str:
+    extra = f", counting {extra_mouths} more than there are" if extra_mouths else ""
     remedies = ", ".join(f"{c.remedy} in {c.title()}" for c in Crisis if c is not Crisis.FAMINE)
     roles = "\n".join(
         f"{role.title()}: own {own}, second {second}; penalty {penalty}%; {power}."
@@ -39,8 +40,8 @@ def rulebook(seats: int) -> str:
             f"Totems are of six kinds: {listed(Totem)}. You hold up to {MOST_HELD}, in secret,"
             f" starting with {OPENING_SUSTENANCE} sustenance and {OPENING_OWN} of your role's own."
             " Given to the tribe, sustenance is +1 food and hunger is -1. Each round the tribe"
-            " needs food (2 for every 5 living players, rounded up) and, against a crisis that"
-            " changes every round, a point for each living player. A point is 1"
+            f" needs food (2 for every 5 living players{extra}, rounded up) and, against a"
+            " crisis that changes every round, a point for each living player. A point is 1"
             f" {remedies}, and in Famine 1 food beyond the food need. Required food is the food"
             " need, plus the points in a Famine. Warmth, protection, repair or joy that the crisis"
             " doesn't need is unhelpful, and counts for nothing.",

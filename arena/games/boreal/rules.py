@@ -11,6 +11,14 @@ FEWEST_PLAYERS: Final = 6
 MOST_PLAYERS: Final = 24
 # From so many players, so many wolves.
 WOLVES_FROM: Final = {6: 2, 10: 3, 15: 4, 20: 5}
+# Counted with the living for the food need, by the number of players dealt in. One number of wolves
+# serves several sizes of table, and this takes back what the village gains by its extra hands.
+EXTRA_MOUTHS: Final = {
+    **{6: 0, 7: 1, 8: 4, 9: 5},
+    **{10: 0, 11: 2, 12: 4, 13: 5, 14: 7},
+    **{15: 3, 16: 5, 17: 6, 18: 8, 19: 10},
+    **{20: 5, 21: 7, 22: 9, 23: 11, 24: 13},
+}
 ROUNDS: Final = 7
 CALENDAR: Final = Calendar(ROUNDS, rounds_per_night=2)
 night_of: Final = CALENDAR.night_of

@@ -1,6 +1,8 @@
 """What a round needs, and what the tribe's gifts do to morale."""
 
-from typing import Final, NamedTuple
+from typing import Annotated, Final, NamedTuple
+
+from pydantic import Field
 
 from arena.games.boreal.rules import Crisis, Team
 from arena.games.boreal.totems import FOODS, Pile, Totem
@@ -15,10 +17,12 @@ class Needs:
     crisis: Crisis
     # One for each player alive as the round opened.
     points: int
+    # For the size of the table. Not written when 0, so that version 1's events stay as they were.
+    extra_mouths: Annotated[int, Field(exclude_if=lambda extra: not extra)] = 0
 
     @property
     def food(self) -> int:
-        return -(-2 * self.points // 5)
+        return -(-2 * (self.points + self.extra_mouths) // 5)
 
     @property
     def is_famine(self) -> bool:

@@ -1,112 +1,70 @@
 """The bot that plays for the wolves."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import Final
 
 from arena.bot import Bot, Cue
-from arena.games.boreal.bots.council import (
-    SAVES_FROM,
-    Council,
-    craft,
-    declare,
-    give,
-    power,
-    spread,
-    vote,
-)
+from arena.games.boreal.bots.council import SAVES_FROM, Council, craft, give, power
+from arena.games.boreal.bots.shares import food_share, remedy_share
+from arena.games.boreal.bots.speech import speech
+from arena.games.boreal.bots.trades import accepts
 from arena.games.boreal.objectives import HOARD, Objective
 from arena.games.boreal.roles import Role
 from arena.games.boreal.rules import MOST_ATTEMPTS, Stage
-from arena.games.boreal.totems import MOST_HELD, Pile, Totem, described
+from arena.games.boreal.totems import MOST_HELD, Totem
 from arena.menu import Move
 
-STOCK: Final = "For the pack, I have "
-MARK: Final = "Let us blame "
-# In a strike, all wolves but one spend this many bad totems. A large village shrugs off fewer.
-STRIKE_PER_WOLF: Final = 2
-# Between strikes it gives up to this many towards each need, so as not to stand out as a miser.
-MOST_HELP: Final = 2
+# The chance in a hundred that it shows a hand without the remedy. Always to do so would stand out.
+BLUFFS: Final = 50
 
 
 class Saboteur(Bot):
-    idea = "Saves up bad totems with the pack, and slips them in among the village's gifts."
+    idea = "Talks, votes and gives in step with the village, but slips in bad totems for good."
 
     def move(self, cue: Cue) -> Move:
         return saboteur(Council(cue))
 
 
 def saboteur(council: Council) -> Move:
-    mates = [name for name in council.rivals if name in council.winter.wolves]
     if council.stage is Stage.MOON:
-        return _moon(council, mates)
-    stock = _stock(council)
-    if council.stage is Stage.MORNING:
-        whisper = {"to": mates, "text": f"{STOCK}{described(stock)}."}
-        cover = declare(_cover(council, stock), council.needs)
-        return {"say": [cover, *([whisper] if mates else ())]}
-    if council.stage is Stage.NOON:
-        return {"actions": list(map(give, _gifts(council, stock, mates)))}
-    return {"actions": [vote(_mark(council, mates))]}
+        return _moon(council)
+    gifts = [*_food(council), *_contributions(council)]
+    actions = [*council.ballot(), *map(give, gifts), *accepts(council, Counter(), len(gifts))]
+    return {"say": speech(council), "actions": actions}
 
 
-def _moon(council: Council, mates: list[str]) -> Move:
+def _moon(council: Council) -> Move:
     actions = [craft(min(MOST_HELD - len(council.held), MOST_ATTEMPTS))]
+    mates = [name for name in council.rivals if name in council.winter.wolves]
+    if council.card.role is Role.SINGER and council.now.number == 1:
+        # A mark shows as an extra gift, and in round 1 little else sets a giver apart.
+        mates = council.rivals
     if mates and council.card.role in (Role.BUILDER, Role.SINGER):
         actions.append(power(council.luck.pick(mates, "power", council.now.number)))
-    scapegoat = _scapegoat(council, mates)
-    say = [{"to": mates, "text": f"{MARK}{scapegoat}."}] if mates and scapegoat else []
-    return {"say": say, "actions": actions}
+    return {"actions": actions}
 
 
-def _stock(council: Council) -> Pile:
-    """What it holds, less what it keeps for its objective."""
+def _food(council: Council) -> list[Totem]:
+    """Hunger first. Real food is only for keeping up appearances."""
     keeps = council.card.objective is Objective.HUNGER and council.now.number >= SAVES_FROM
-    return tuple((Counter(council.held) - Counter({Totem.HUNGER: HOARD * keeps})).elements())
+    food = [Totem.HUNGER] * (council.held.count(Totem.HUNGER) - HOARD * keeps)
+    if council.stage is Stage.MORNING or council.now.number == 1:
+        food += [Totem.SUSTENANCE] * council.held.count(Totem.SUSTENANCE)
+    return food[: food_share(council.square, council.me)]
 
 
-def _cover(council: Council, stock: Pile) -> list[Totem]:
-    """It passes its hunger off as sustenance, and one unhelpful totem as the remedy."""
-    needs = council.needs
-    bluffs = not needs.is_famine and any(map(needs.is_unhelpful, stock))
-    food = [Totem.SUSTENANCE if totem is Totem.HUNGER else totem for totem in stock]
-    return food + [needs.crisis.remedy] * bluffs
-
-
-def _gifts(council: Council, stock: Pile, mates: list[str]) -> list[Totem]:
-    needs, share = council.needs, council.share()
-    stocks = {n: t for n, t in council.heard(STOCK).items() if n in mates or n == council.me}
-    stocks = stocks or {council.me: stock}
-
-    def strike(is_bad: Callable[[Totem], bool]) -> list[Totem]:
-        counts = {name: sum(map(is_bad, totems)) for name, totems in stocks.items()}
-        pack = len(stocks)
-        if sum(counts.values()) <= pack:
-            return []
-        part = spread(max(pack + 1, STRIKE_PER_WOLF * pack - 1), counts).get(council.me, 0)
-        return list(filter(is_bad, stock))[:part]
-
-    def token(totem: Totem) -> list[Totem]:
-        return [totem] * min(MOST_HELP, share.count(totem), stock.count(totem))
-
-    gifts = strike(lambda totem: totem is Totem.HUNGER) or token(Totem.SUSTENANCE)
-    if not needs.is_famine and needs.crisis.remedy in share:
-        gifts += strike(needs.is_unhelpful) or token(needs.crisis.remedy)
-    on_streak = council.card.objective is Objective.MISCHIEF and council.winter.has_met(council.me)
-    if on_streak and not any(map(needs.is_unhelpful, gifts)):
-        gifts += list(filter(needs.is_unhelpful, stock))[:1]
-    return gifts
-
-
-def _scapegoat(council: Council, mates: list[str]) -> str | None:
-    """The villager who looks worst, if any looks bad enough for a vote not to stand out."""
-    return council.likeliest(name for name in council.rivals if name not in mates)
-
-
-def _mark(council: Council, mates: list[str]) -> str | None:
-    """The first name that the pack heard in the Moon."""
-    if not mates:
-        return _scapegoat(council, mates)
-    calls = (s.text for s in council.talk if s.speaker in (*mates, council.me))
-    names = (text.removeprefix(MARK)[:-1] for text in calls if text.startswith(MARK))
-    return next((name for name in names if name in council.rivals), None)
+def _contributions(council: Council) -> list[Totem]:
+    needs, round_ = council.needs, council.now.number
+    fakes = list(filter(needs.is_unhelpful, council.held))
+    share = remedy_share(council.square, council.me)
+    if council.stage is not Stage.MORNING:
+        return fakes[:share]
+    if fakes and council.card.objective is Objective.MISCHIEF:
+        return fakes[:1]
+    has_remedy = needs.crisis.remedy in council.held
+    if round_ == 1:
+        # Few hold the remedy yet, so that a bluff would be one of few hands.
+        return fakes[:share] if has_remedy else []
+    if has_remedy:
+        return [*fakes, needs.crisis.remedy][:share]
+    return fakes[:share] if council.luck.below(100, "bluff", round_) < BLUFFS else []

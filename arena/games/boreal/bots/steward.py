@@ -1,25 +1,23 @@
 """The bot that plays for the village."""
 
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache
-from typing import Final
 
 from arena.bot import Bot, Cue
-from arena.games.boreal.bots.council import SAVES_FROM, Council, craft, declare, give, power, vote
+from arena.games.boreal.bots.council import SAVES_FROM, Council, craft, give, power
+from arena.games.boreal.bots.shares import food_share, remedy_share
+from arena.games.boreal.bots.speech import speech
+from arena.games.boreal.bots.trades import accepts, offers
 from arena.games.boreal.objectives import HOARD, Objective
 from arena.games.boreal.roles import HUNGER_ODDS, Role
-from arena.games.boreal.rules import ACCEPT, MOST_ACTIONS, MOST_ATTEMPTS, ROUNDS, Stage
-from arena.games.boreal.totems import MOST_HELD, Totem, described
+from arena.games.boreal.rules import MOST_ACTIONS, MOST_ATTEMPTS, ROUNDS, Stage
+from arena.games.boreal.totems import MOST_HELD, Totem
 from arena.menu import Move
-from arena.talk import ALL
 from arena.verbs import Action
-
-REQUEST: Final = "I would like "
 
 
 class Steward(Bot):
-    idea = "Declares what it can spare, gives its share of the need, and votes out likely spoilers."
+    idea = "Gives its share of what the tribe still needs, and votes out likely spoilers."
 
     def move(self, cue: Cue) -> Move:
         return steward(Council(cue))
@@ -31,18 +29,22 @@ def steward(council: Council) -> Move:
         return {"actions": [craft(_best_attempts(council.card.role, room)), *_power(council)]}
 
     held, goal = Counter(council.held), _goal(council)
-    spare, lacking = held - goal, goal - held
-    if council.stage is Stage.MORNING:
-        requests = [{"to": ALL, "text": f"{REQUEST}{described(lacking.elements())}."}]
-        return {"say": [declare(spare.elements(), council.needs), *(requests if lacking else ())]}
+    spare, is_last = held - goal, council.stage is Stage.DUSK and _empties_its_hands(council)
+    gifts = held if is_last else _share(council) & spare
+    actions = [
+        *council.ballot(),
+        *map(give, gifts.elements()),
+        *(() if is_last else accepts(council, goal - held, gifts.total())),
+        *offers(council, spare - gifts),
+    ]
+    return {"say": speech(council), "actions": actions[:MOST_ACTIONS]}
 
-    gifts = Counter(council.share()) & spare
-    if council.stage is Stage.NOON:
-        actions = [*map(give, gifts.elements()), *_offers(council, spare - gifts)]
-    else:
-        gifts = held if _empties_its_hands(council) else gifts
-        actions = [_vote(council), *map(give, gifts.elements()), *_accepts(council, lacking)]
-    return {"actions": actions[:MOST_ACTIONS]}
+
+def _share(council: Council) -> Counter[Totem]:
+    """The remedy comes first, since a Singer's mark copies the first gift."""
+    share = Counter({council.needs.crisis.remedy: remedy_share(council.square, council.me)})
+    share[Totem.SUSTENANCE] += food_share(council.square, council.me)
+    return share
 
 
 @cache
@@ -59,7 +61,7 @@ def _power(council: Council) -> list[Action]:
     role = council.card.role
     if role is Role.FIREKEEPER and Totem.HUNGER in Counter(council.held) - _goal(council):
         return [power(council.me)]
-    suspects = sorted(council.rivals, key=council.suspicion().__getitem__)
+    suspects = sorted(council.rivals, key=council.square.suspicion.__getitem__)
     # A fire or a peek is for those who may hold hunger, and help is for the others.
     half = len(suspects) // 2
     some = suspects[half:] if role in (Role.FIREKEEPER, Role.WATCHER) else suspects[: half or 1]
@@ -84,22 +86,3 @@ def _empties_its_hands(council: Council) -> bool:
     """At the very end, unless its hunger might cost the match."""
     is_due = council.card.objective is Objective.POVERTY and council.now.number == ROUNDS
     return is_due and (council.winter.morale > 2 or Totem.HUNGER not in council.held)
-
-
-def _offers(council: Council, spare: Counter[Totem]) -> Iterator[Action]:
-    for asker, wanted in council.heard(REQUEST).items():
-        totem = next((totem for totem in wanted if spare[totem]), None)
-        if totem and asker != council.me:
-            spare[totem] -= 1
-            yield give(totem, asker)
-
-
-def _accepts(council: Council, lacking: Counter[Totem]) -> Iterator[Action]:
-    for offer in council.now.open_offers if lacking else ():
-        if offer.taker == council.me and lacking[offer.totem]:
-            lacking[offer.totem] -= 1
-            yield {"do": ACCEPT, "from": offer.giver, "totem": offer.totem.value}
-
-
-def _vote(council: Council) -> Action:
-    return vote(council.likeliest(council.rivals))

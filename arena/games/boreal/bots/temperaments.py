@@ -12,7 +12,7 @@ from arena.verbs import Action, Verb, Word
 
 
 class Shaman(Bot):
-    idea = "As a villager, gives its share and hunts spoilers. As a wolf, spoils with the pack."
+    idea = "As a villager, gives its share and hunts spoilers. As a wolf, spoils in secret."
 
     def move(self, cue: Cue) -> Move:
         council = Council(cue)

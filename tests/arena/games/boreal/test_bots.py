@@ -44,8 +44,10 @@ def given(match, initials="ABCDEF"):
     return Counter(totem[0] for one in initials for totem in first.gifts_of(NAMES[one]))
 
 
-def said(match, initial):
-    return [(message["to"], message["text"]) for message in move(match, initial)["say"]]
+def said(match):
+    """By the whole table, in the coming window."""
+    says = (move(match, name).get("say", ()) for name in match.window.actors)
+    return sorted(message["text"] for say in says for message in say)
 
 
 @pytest.mark.parametrize(
@@ -61,8 +63,31 @@ def test_a_steward_firekeeper_burns_its_own_hunger_first():
     assert actions(camp(A="firekeeper s"), "A", "power") != script("A power A")
 
 
-def test_the_steward_declares_only_what_the_round_calls_for():
-    assert said(play(camp(A="sshwj")), "A") == [("all", "I can give 2 sustenance and 1 warmth.")]
+def test_in_the_morning_a_steward_shows_its_hand_with_one_of_each_and_the_remedy_first():
+    assert actions(play(camp(A="sshwwj")), "A") == script(
+        "A give tribe warmth; A give tribe sustenance"
+    )
+
+
+@pytest.mark.parametrize(
+    ("second", "remark"),
+    [
+        ("w", "We have at most 2 of 6 warmth. It is in reach, so give more if you can."),
+        ("j", "We have at most 1 of 6 warmth. The Cold looks out of reach."),
+    ],
+)
+def test_one_bot_says_at_noon_how_the_crisis_stands(second, remark):
+    assert said(play(camp())) == []
+    assert said(sun(1, A="w", B=second)) == [remark]
+
+
+def test_the_bots_speak_once_of_a_spoiled_tally_and_once_for_a_vote():
+    match = play(dusk(camp(B="s", E="hhh"), "E give tribe hunger 3; B give tribe sustenance"))
+
+    (remark,) = said(match)
+    assert remark in {f"We were given 3 hunger last sun, and {n} fed us most." for n in ("Ed", "I")}
+    call = "Ed bears 2.2 of the blame for 3 spoiled gifts. That is cause for a vote."
+    assert said(play(match)).count(call) == 1
 
 
 def test_stewards_jointly_give_the_needs_and_a_random_margin_for_the_wolves():
@@ -75,24 +100,46 @@ def test_stewards_jointly_give_the_needs_and_a_random_margin_for_the_wolves():
         totals.append(given(match))
 
     assert {total["s"] for total in totals} == {7, 8, 9}
-    assert {total["w"] for total in totals} == {10, 11, 12}
+    assert {total["w"] for total in totals} == {14, 15, 16}
 
 
-@pytest.mark.parametrize(("last", "warmth"), [("ww", 8), ("w", 0)])
-def test_stewards_keep_their_totems_when_the_crisis_looks_out_of_reach(last, warmth):
-    assert given(sun(A="www", B="www", C=last))["w"] == warmth
+@pytest.mark.parametrize(("second", "warmth"), [("www", 6), ("", 1)])
+def test_stewards_keep_their_totems_when_the_crisis_looks_out_of_reach(second, warmth):
+    assert given(sun(A="www", B=second))["w"] == warmth
 
 
 def test_stewards_feed_a_famine_only_if_they_can_meet_it():
     assert given(sun(crisis="famine", **dict.fromkeys("ABCD", "sssss")))["s"] >= 15
-    assert given(sun(crisis="famine", A="sssss", B="sssss"))["s"] <= 9
+    assert given(sun(2, crisis="famine", A="ssssssss", B="ssssssss"))["s"] <= 9
 
 
-def test_stewards_make_up_at_dusk_for_one_who_declared_and_gave_nothing():
-    match = sun(1, **dict.fromkeys("ABCD", "sssss"))
-    match.play({NAMES[one]: move(match, one) for one in "ABC"})
+def test_stewards_make_up_at_dusk_for_one_who_showed_a_hand_and_gave_no_more():
+    match = sun(1, **dict.fromkeys("ABC", "ssssss"))
+    match.play({NAMES[one]: move(match, one) for one in "AB"})
 
-    assert given(match)["s"] < 7 <= given(shamans(match, 1), "ABC")["s"]
+    assert given(match, "C")["s"] == 1
+    assert given(shamans(match, 1))["s"] >= 7
+
+
+@pytest.mark.parametrize(("totem", "takes"), [("warmth", True), ("joy", False), ("hunger", False)])
+@pytest.mark.parametrize("taker", "AE")
+def test_a_bot_takes_an_offer_that_the_round_calls_for(taker, totem, takes):
+    match = play(camp(B="hwj"), f"B give {taker} {totem}", at="morning")
+
+    assert bool(actions(match, taker, "accept")) is takes
+
+
+@pytest.mark.parametrize(
+    ("ballot", "vote"), [("", "nobody"), ("D vote E", "E"), ("D vote F", "nobody")]
+)
+def test_a_bot_joins_a_vote_that_has_cause(ballot, vote):
+    # Each of the four who fed is 44% likely to be a wolf.
+    gifts = "; ".join(f"{one} give tribe sustenance" for one in "BCD")
+    match = camp(B="s", C="s", D="s", E="h")
+    dusk(match, f"{gifts}; E give tribe hunger; {ballot}; A vote nobody; B vote nobody")
+    match = play(match, at="noon")
+
+    assert actions(match, "A", "vote") == script(f"A vote {vote}")
 
 
 @pytest.mark.parametrize(
@@ -134,31 +181,23 @@ def test_the_saboteur_crafts_all_that_fits(totems, attempts):
     assert actions(camp(E=totems), "E", "craft") == script(f"E craft {attempts}")
 
 
-def test_the_saboteur_lies_to_the_tribe_and_not_to_the_pack():
-    assert said(play(camp(E="hhjj")), "E") == [
-        ("all", "I can give 2 sustenance and 1 warmth."),
-        (["Flo"], "For the pack, I have 2 hunger and 2 joy."),
-    ]
+def test_the_saboteur_gives_a_stewards_share_in_bad_totems():
+    match = play(camp(E="shhwjj", A="sssw"))
+
+    assert actions(match, "E") == script("E give tribe hunger; E give tribe joy")
 
 
-@pytest.mark.parametrize("bad", "hj")
-@pytest.mark.parametrize(
-    ("stocks", "spent"), [((1, 1), [0, 0]), ((3, 0), [0, 3]), ((5, 1), [1, 2]), ((5, 5), [1, 2])]
-)
-def test_the_pack_saves_until_it_has_more_than_one_each_and_spreads_its_strike(bad, stocks, spent):
-    match = sun(**RICH | {"E": bad * stocks[0], "F": bad * stocks[1]})
-
-    assert sorted(given(match, wolf)[bad] for wolf in "EF") == spent
+def test_with_no_hunger_the_saboteur_feeds_the_tribe_only_for_show():
+    assert given(sun(round_=2, E="ssss"), "E") == {"s": 1}
 
 
-def test_a_larger_pack_strikes_harder():
-    match = sun(seats=10, wolves="DEF", **dict.fromkeys("DEF", "hhhh"))
+@pytest.mark.parametrize(("round_", "least", "most"), [(1, 0, 0), (2, 35, 65)])
+def test_after_round_one_the_saboteur_bluffs_a_remedy_half_the_time(round_, least, most):
+    match = play(camp(round_=round_, E="j"))
 
-    assert sorted(given(match, wolf)["h"] for wolf in "DEF") == [1, 2, 2]
-
-
-def test_with_nothing_to_strike_with_the_saboteur_helps_a_little():
-    assert given(sun(E="sssswwww", A="wwww"), "E") == {"s": 2, "w": 2}
+    assert (
+        least <= sum(bool(move(match, "E", seed=str(n)).get("actions")) for n in range(100)) <= most
+    )
 
 
 def test_the_saboteur_keeps_hunger_or_gives_an_unhelpful_totem_for_its_objective():
@@ -166,13 +205,13 @@ def test_the_saboteur_keeps_hunger_or_gives_an_unhelpful_totem_for_its_objective
     assert given(sun(E="11 j", F="14 j"), "EF") == {"j": 1}
 
 
-def test_the_pack_votes_as_one_against_a_villager_who_looks_guilty():
-    match = dusk(camp(A="h", B="h"), "A give tribe hunger; B give tribe hunger")
+@pytest.mark.parametrize("spoiler", "AF")
+def test_a_wolf_votes_with_the_village_even_against_its_mate(spoiler):
+    match = dusk(camp(**{spoiler: "h"}), f"{spoiler} give tribe hunger")
     shamans(match, 3)
 
-    (vote,) = actions(match, "E", "vote")
-    assert vote["player"] in ("Ada", "Bo")
-    assert actions(match, "F", "vote") == [vote]
+    assert actions(match, "E", "vote") == script(f"E vote {spoiler}")
+    assert actions(match, spoiler, "vote") == script("E vote nobody")
 
 
 def test_the_pack_names_nobody_while_nobody_looks_guilty():
@@ -180,7 +219,7 @@ def test_the_pack_names_nobody_while_nobody_looks_guilty():
 
 
 def test_the_shaman_is_a_steward_or_a_saboteur_by_its_team():
-    match = play(camp(A="hhj", E="hhj"))
+    match = play(camp(A="shhj", E="shhj"))
 
     assert move(match, "A") == move(match, "A", Steward()) != move(match, "A", Saboteur())
     assert move(match, "E") == move(match, "E", Saboteur()) != move(match, "E", Steward())

@@ -53,7 +53,7 @@ def test_a_word_of_the_game_cannot_be_a_name(name):
 def test_each_team_draws_roles_from_its_own_packs_and_objectives_from_its_own_list():
     objectives, wolves = {team: set() for team in Team}, set()
     for seed in range(40):
-        state = start(NAMES[: 6 + seed % 19], Chance(str(seed))).state
+        state = start(NAMES[: 6 + seed % 19], 0, Chance(str(seed))).state
         assert state.morale == 5
         for team in Team:
             members = [member for member in state.members if member.team is team]
