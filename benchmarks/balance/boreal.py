@@ -8,8 +8,8 @@ from typing import Final
 
 from arena.bot import Bot, Cue
 from arena.games import GAMES
-from arena.games.boreal.bots import Shaman
 from arena.games.boreal.bots.council import Council, craft, give, vote
+from arena.games.boreal.bots.temperaments import Shaman
 from arena.games.boreal.objectives import HOARD, Objective
 from arena.games.boreal.rules import GIVE, ROUNDS, TRIBE, VOTE, Stage, Team
 from arena.games.boreal.totems import Totem
@@ -112,4 +112,5 @@ def own_targets(report: Report, matches: int, jobs: int) -> None:
 
 
 def _village_wins(seats: int, number: int) -> bool:
-    return bool(play("boreal", number, seats=seats).referee.state.ending.winner is Team.VILLAGE)
+    match = play("boreal", number, seats=seats)
+    return bool(match.terms.game.summary(match.referee.state)["winner"] == Team.VILLAGE)
