@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from arena.text import counted
+
 
 class Calendar(NamedTuple):
     # 0 if there is no limit.
@@ -16,6 +18,11 @@ class Calendar(NamedTuple):
     def longest_night(self) -> int:
         """The most rounds in one night."""
         return min(self.rounds_per_night, self.rounds or self.rounds_per_night)
+
+    def in_words(self, round_name: str = "round") -> str:
+        """For a rulebook, since a prompt speaks of nights."""
+        rounds = counted(self.longest_night, round_name)
+        return f"A night has {rounds}, and its windows are numbered straight through."
 
     def night_of(self, round_: int) -> int:
         return (round_ - 1) // self.rounds_per_night + 1

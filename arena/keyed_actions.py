@@ -54,10 +54,14 @@ class Family:
 
 
 def families(verbs: Iterable[Verb]) -> Iterator[Family]:
-    """The forms, grouped. A verb's second family gets a key such as "kill_2"."""
+    """The forms, grouped. A second family with no key of its own gets one such as "use_2"."""
     alike: dict[tuple[str, ...], list[Verb]] = {}
     for verb in verbs:
-        likeness = (verb.name, verb.advice, *(argument.name for argument in verb.arguments))
+        likeness = (
+            verb.key or verb.name,
+            verb.advice,
+            *(argument.name for argument in verb.arguments),
+        )
         alike.setdefault(likeness, []).append(verb)
     seen: Counter[str] = Counter()
     for (name, *_), forms in alike.items():
@@ -76,6 +80,7 @@ def unkeyed(verbs: Sequence[Verb], raw: object) -> object:
     if not (isinstance(key, str) and isinstance(arguments, dict)):
         return raw
     name, _, word = key.strip().partition(" ")
+    name = next((verb.name for verb in verbs if name and verb.key == name.lower()), name)
     if not any(verb.name == name for verb in verbs):
         name = re.sub(r"_[0-9]{1,3}\Z", "", name)
     if not word:

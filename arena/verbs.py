@@ -88,6 +88,8 @@ class Verb:
     aliases: tuple[str, ...] = ()
     # False if it is legal to write but pointless, so that the schema leaves it out.
     offered: bool = True
+    # What a model writes for this form, where it is not the verb's only one.
+    key: str = ""
 
     @property
     def is_possible(self) -> bool:

@@ -152,3 +152,11 @@ def test_a_window_without_talk_or_actions_refuses_both():
         "say: you can't talk in this window.",
         "actions: this window is only for talk.",
     ]
+
+
+def test_a_form_with_a_key_of_its_own_is_offered_and_read_under_it():
+    to = (Word("to", MENU.roster.rivals),)
+    menu = ActionMenu(MENU.roster, (Verb("give", ""), Verb("give", "", to, key="offer")), most=1)
+
+    assert '{"offer": {"to":' in menu.instructions()
+    assert menu.check({"actions": [{"offer": {"to": "Zoë"}}]}).move["actions"][0]["do"] == "give"

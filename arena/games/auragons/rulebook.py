@@ -6,7 +6,6 @@ from arena.games.auragons.rules import (
     OPENING_TRUST,
     PLAYERS,
     POINTS,
-    ROUNDS_PER_NIGHT,
     TRUST_IF_RIGHT,
     TRUST_IF_WRONG,
     AuragonsOptions,
@@ -25,7 +24,7 @@ def rulebook(options: AuragonsOptions) -> str:
             f" beats blue, and blue beats red. The match ends after round {options.rounds}, or any"
             f" round that leaves a score at the goal of {options.goal} or more. The highest score"
             " wins. A tie goes to the player who is trusted most, adding up their rivals' trust in"
-            f" them. A night has {ROUNDS_PER_NIGHT} rounds.",
+            f" them. {options.calendar.in_words()}",
             "A statement says how many of a colour its subject held as the round opened: a count"
             f" from 0 to {HAND_SIZE}, with a certainty of GUESS, LIKELY or SURE. The subject is"
             " never the speaker or the listener. It may be a lie.",

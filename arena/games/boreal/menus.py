@@ -50,7 +50,7 @@ def sun_verbs(state: State, roster: Roster) -> Iterator[Verb]:
     held = Word("totem", tuple([name for name, totem in TOTEMS.items() if totem in me.totems]))
     yield Verb(GIVE, "spends one totem. Repeat it to give more.", (_TRIBE, held))
     if state.stage is not Stage.DUSK:
-        yield Verb(GIVE, "offers a player one totem.", (Word("to", rivals), held))
+        yield Verb(GIVE, "offers a player one totem.", (Word("to", rivals), held), key="offer")
 
     offers: dict[str, list[str]] = {}
     for offer in state.offers:

@@ -3,6 +3,7 @@
 from arena.games.boreal.objectives import HOARD, OBJECTIVES
 from arena.games.boreal.roles import HUNGER_ODDS, OPENING_OWN, OPENING_SUSTENANCE, YIELD_ODDS, Role
 from arena.games.boreal.rules import (
+    CALENDAR,
     MOST_ATTEMPTS,
     OPENING_MORALE,
     ROUNDS,
@@ -33,7 +34,8 @@ def rulebook(seats: int, extra_mouths: int) -> str:
             f" {OPENING_MORALE}. The wolves win if a round ends with morale at 0 or less, or with"
             " at least as many living wolves as villagers. Otherwise the village wins after round"
             f" {ROUNDS}, and no sooner. Players, exiles too, place in tiers: team won and own"
-            " objective met; team only; objective only; neither. The best tier shares the win.",
+            " objective met; team only; objective only; neither. The best tier shares the win."
+            f" {CALENDAR.in_words()}",
             f"Objectives are secret. A villager's is one of: finish holding {HOARD} or more of a"
             f" set kind (not hunger); {village}. A wolf's is one of: {wolves}. An exile fails any"
             " that is about holding.",

@@ -19,6 +19,8 @@ EXTRA_MOUTHS: Final = {
     **{15: 3, 16: 5, 17: 6, 18: 8, 19: 10},
     **{20: 5, 21: 7, 22: 9, 23: 11, 24: 13},
 }
+# Why an offer can't be taken once its totem has been spent.
+NO_LONGER_AVAILABLE: Final = "No longer available."
 ROUNDS: Final = 7
 CALENDAR: Final = Calendar(ROUNDS, rounds_per_night=2)
 night_of: Final = CALENDAR.night_of

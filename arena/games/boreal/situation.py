@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Final
 
+from arena.actions import Skipped
 from arena.game import View
 from arena.games.boreal.events import Handed, Marked, Peeked, titled
 from arena.games.boreal.objectives import Objective
 from arena.games.boreal.roles import Role
-from arena.games.boreal.rules import MOST_ATTEMPTS, ROUNDS, Stage
+from arena.games.boreal.rules import ACCEPT, MOST_ATTEMPTS, NO_LONGER_AVAILABLE, ROUNDS, Stage
 from arena.games.boreal.tally import SURPLUS, Needs, Tally
 from arena.games.boreal.totems import MOST_HELD, Totem, described
 from arena.games.boreal.winter import Round, Winter
@@ -20,7 +21,7 @@ MOST_OFFERS_SHOWN: Final = 8
 _KEY: Final = (
     "Gifts are times fed/contributed, round by round. A spoiled gift is hunger or an unhelpful"
     " totem. Blame is a guess that anyone can make: it shares each round's spoiled gifts among"
-    " those who could have given them, by how much they gave."
+    " those who could have given them, by how much they gave, so a generous innocent gets some."
 )
 _NEXT: Final = {
     Stage.MOON: "Morning, after crafting and powers",
@@ -39,10 +40,12 @@ def scoreboard(view: View) -> str:
         name = row.player
         if row.out or not suns:
             yield row.remark.lower() or "alive"
+        if not suns:
             return
+        # An exile's gifts count too: they may explain a spoiled tally.
         yield f"gifts {' '.join(f'{fed[name]}/{other[name]}' for fed, other in gifts)}"
         yield f"blame {blame[name]:.1f}"
-        if name != view.me:
+        if name != view.me and not row.out:
             yield from _dealings(suns, name, view.me)
 
     return "\n".join((*view.table(facts), *([_KEY] if suns else ())))
@@ -186,7 +189,8 @@ def _sun(view: View, now: Round, stage: Stage) -> Iterator[str]:
             yield f"If no rival's gift is spoiled, that makes: {_at_best(now, view.me)}."
     if (marks := len(now.all(Marked))) and not own:
         yield f"Your first gift to the tribe will count {marks + 1} times, by a Singer's power."
-    offers = now.open_offers
+    gone = {one.line for one in now.all(Skipped) if one.reason == NO_LONGER_AVAILABLE}
+    offers = [o for o in now.open_offers if f"{ACCEPT} {o.giver} {o.totem}" not in gone]
     yield from _offers(
         "Offers open to you", [f"{o.totem} from {o.giver}" for o in offers if o.taker == view.me]
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from arena.actions import actions_in, skipped
 from arena.events import EVERYONE, Event
 from arena.games.boreal.events import Announced, Giving, Handed, Offered, Spent
-from arena.games.boreal.rules import ACCEPT, GIVE, TRIBE
+from arena.games.boreal.rules import ACCEPT, GIVE, NO_LONGER_AVAILABLE, TRIBE
 from arena.games.boreal.state import Member, Offer, State
 from arena.games.boreal.totems import FOODS, MOST_HELD, TOTEMS, Pile, Totem, pile
 from arena.menu import Move
@@ -67,7 +67,7 @@ class Sun:
         if offer not in self.offers:
             self.events.append(skipped(taker, action, "No such offer is open."))
         elif totem not in self.held[giver]:
-            self.events.append(skipped(taker, action, "No longer available."))
+            self.events.append(skipped(taker, action, NO_LONGER_AVAILABLE))
         elif len(self.held[taker]) >= MOST_HELD:
             self.events.append(skipped(taker, action, "Inventory full."))
         else:

@@ -47,4 +47,4 @@ def _requests(account: Account, rivals: tuple[str, ...], truce: bool) -> Iterato
         yield Verb(verb, advice, (Word("player", targets), amount), offered=not barred)
         if standing := account.orders.request(service):
             cancel = (Word("player", (standing.target,)), LooseNumber("amount", 0, 0))
-            yield Verb(verb, "cancels that request, free.", cancel)
+            yield Verb(verb, "cancels that request, free.", cancel, key=f"cancel_{verb}")

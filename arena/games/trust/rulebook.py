@@ -25,7 +25,8 @@ def rulebook(options: TrustOptions, seats: int) -> str:
             f" ends{limit} once {LAST_STANDING} or fewer are left. The richest survivor wins, and"
             " equals share the win. The others rank by how long they lasted, then by bank, so if"
             " all die the richest of the last victims wins. The dead can't act, talk or return."
-            " To leave is to give up for good, whatever a rival may tell you.",
+            " To leave is to give up for good, whatever a rival may tell you."
+            f" {options.calendar.in_words()}",
             "A round has four stages. In each window, all players move at once and may talk. Your"
             " actions are judged in the order written. Promises bind nobody.\n"
             "1. Report. Every bank is announced. You learn the total that you received last"
@@ -40,7 +41,8 @@ def rulebook(options: TrustOptions, seats: int) -> str:
             f"The syndicate will protect anyone, you included (at least {least[Service.PROTECT]}),"
             f" spy on a rival (at least {least[Service.SPY]}) or kill a rival (at least"
             f" {least[Service.KILL]}). Each payer must meet the minimum alone. You can hold one"
-            " request of each kind, and a new one replaces the old. Together they can't cost more"
+            " request of each kind, and a new one replaces the old; an amount of 0 cancels it."
+            " Together they can't cost more"
             f" than your bank at the report. They last one round.{truce}",
             "Everyone's payments for the same service and target form a pool. Spying or killing"
             " works only if its pool is larger than the target's protect pool, which counts in"

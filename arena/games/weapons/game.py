@@ -35,6 +35,7 @@ from arena.verbs import Action, Ban
 class Weapons(Game[State, WeaponsOptions]):
     name = "weapons"
     title = "Weapons"
+    version = 2
     score_name = "Macks"
     round_name = "Turn"
     seats = range(rules.FEWEST_PLAYERS, rules.MOST_PLAYERS + 1)
@@ -152,5 +153,5 @@ class Weapons(Game[State, WeaponsOptions]):
                 (health - rules.FRESH_HEALTH) // rules.HEALTH_PER_MACK,
                 price(rapier, (), rapier.uses_to_kill(health)),
             )
-            for health in (rules.FRESH_HEALTH, 200, 600)
+            for health in (rules.FRESH_HEALTH, 200, 400)
         ]

@@ -57,7 +57,8 @@ def _trades(state: State, me: Fighter, rivals: tuple[str, ...]) -> Iterator[Verb
     yield Verb(rules.BUY, "pays for one new copy.", (Word("weapon", affordable),))
     yield Verb(rules.GIVE, "hands over a weapon.", (player, Word("weapon", types_in(me.weapons))))
     if state.options.allows_mack_gifts(state.turn):
-        yield Verb(rules.GIVE, "hands over macks.", (player, LooseNumber("macks", 1, me.macks)))
+        macks = LooseNumber("macks", 1, me.macks)
+        yield Verb(rules.GIVE, "hands over macks.", (player, macks), key="pay")
 
 
 def _living_offers(state: State, me: Fighter, rivals: list[Fighter]) -> Iterator[Verb]:
@@ -105,4 +106,7 @@ def _attacks(me: Fighter, living: list[Fighter]) -> Iterator[Verb]:
         advice = f"attacks {whom} so many times. Own the weapon, or buy it in this same list."
         reach = max(WEAPONS[name].range for name in uses)
         targets = Word("player", tuple(name for name in gaps if gaps[name] <= reach))
-        yield Verb(rules.USE, advice, (weapons, targets, times) if targeted else (weapons, times))
+        if targeted:
+            yield Verb(rules.USE, advice, (weapons, targets, times))
+        else:
+            yield Verb(rules.USE, advice, (weapons, times), key="detonate")

@@ -19,7 +19,7 @@ def rulebook(options: WeaponsOptions, seats: int) -> str:
             " below the living, by the latest death and then by macks. Weapons and Health score"
             " nothing. The match ends early if a turn leaves at most one player alive. Everyone"
             f" starts with {rules.FRESH_HEALTH} Health, {counted(options.start_macks, 'mack')} and"
-            " no weapons.",
+            f" no weapons. {options.calendar.in_words('turn')}",
             f"The board's x and y run from 0 to {EDGE}. Players may share a square. Distance is the"
             f" larger of the x and y differences. Squares within {SPREAD} of these centres have a"
             f" Colour, and each Colour has an armoury, at first empty: {centres}.",

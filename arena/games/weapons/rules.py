@@ -48,10 +48,10 @@ class WeaponsOptions(Options):
         50, ge=0, le=100, description="The percentage of a victim's macks that the attackers take."
     )
     heal_cap: int | None = Field(
-        None,
+        400,
         ge=FRESH_HEALTH,
         le=100_000,
-        description="The most Health that healing can reach. Off unless set; try 200.",
+        description="The most Health that healing can reach. “off” lifts the limit.",
     )
 
     @field_validator("heal_cap", mode="before")

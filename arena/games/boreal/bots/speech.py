@@ -81,9 +81,12 @@ def _on_the_last_tally(square: Square, me: str) -> Iterator[str]:
 def _on_the_crisis(square: Square) -> str:
     needs = square.needs
     if needs.is_famine:
-        count = f"{drive(square, 'fed').given} of {needs.required_food} food"
+        given, wanted, what = drive(square, "fed").given, needs.required_food, "food"
     else:
-        count = f"{drive(square, 'contributed').given} of {needs.points} {needs.crisis.remedy}"
+        given, wanted, what = drive(square, "contributed").given, needs.points, needs.crisis.remedy
+    if given >= wanted:
+        return f"We have the {wanted} {what} that we need, unless some is spoiled."
+    count = f"We have at most {given} of {wanted} {what}."
     if is_in_reach(square):
-        return f"We have at most {count}. It is in reach, so give more if you can."
-    return f"We have at most {count}. The {needs.crisis.title()} looks out of reach."
+        return f"{count} It is in reach, so give more if you can."
+    return f"{count} The {needs.crisis.title()} looks out of reach."

@@ -6,7 +6,7 @@ from typing import ClassVar
 from arena.bot import Bot, Cue
 from arena.games.trust.bots import partners
 from arena.games.trust.bots.outlook import Outlook
-from arena.games.trust.bots.partners import DEAL, OFFER
+from arena.games.trust.bots.partners import DEAL, NO_DEAL, OFFER
 from arena.games.trust.orders import Request
 from arena.games.trust.rules import ALLOCATE, PROFIT, READY, dollars
 from arena.games.trust.state import Stage
@@ -38,7 +38,9 @@ class Dealer(Bot):
         # An offer needs another window for its answers.
         if not letter or letter["text"] != OFFER:
             actions.append({"do": READY})
-        say = [one for one in (_complaint(outlook), letter) if one]
+        spurned = partners.unanswered(outlook, talk, partner)
+        refusal = {"to": spurned, "text": NO_DEAL} if spurned else None
+        say = [one for one in (_complaint(outlook), letter, refusal) if one]
         return {"say": say, "actions": actions} if say else {"actions": actions}
 
     def _letter(
@@ -54,7 +56,8 @@ class Dealer(Bot):
         if OFFER not in sent:
             return {"to": outlook.rivals, "text": OFFER}
         # Nobody has answered, so it tries one rival. Those who made the offer are taken.
-        taken = partners.cheats(outlook) | {said.speaker for said in talk if said.text == OFFER}
+        offers = {said.speaker for said in talk if said.text == OFFER}
+        taken = partners.cheats(outlook) | outlook.killers | offers
         free = [name for name in outlook.rivals if name not in taken]
         return {"to": [outlook.dice("court").choice(free)], "text": DEAL} if free else None
 

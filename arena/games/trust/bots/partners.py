@@ -1,4 +1,4 @@
-"""Who trades with whom. Only a message's address is read, unless it is the Trader's own offer."""
+"""Who trades with whom. Only a message's address is read, unless it is in the bots' own words."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -10,6 +10,7 @@ from arena.talk import Said
 
 OFFER: Final = f"I want a partner: my {dollars(PROFIT)} for yours, every round. Who is in?"
 DEAL: Final = f"All my {dollars(PROFIT)} goes to you, for as long as yours comes to me."
+NO_DEAL: Final = "No deal: I take one partner, and never a cheat or a killer."
 
 
 def _paid_in_full(page: Page, me: str) -> str | None:
@@ -52,5 +53,18 @@ def new_partner(outlook: Outlook, talk: Sequence[Said]) -> str | None:
     suitors += [said.speaker for said in talk if said.listeners == (me,)]
     if not suitors:
         return None
-    honest = set(outlook.rivals) - cheats(outlook)
+    honest = set(outlook.rivals) - cheats(outlook) - outlook.killers - _parted(me, talk)
     return next((name for name in suitors if name in honest), None)
+
+
+def unanswered(outlook: Outlook, talk: Sequence[Said], partner: str | None) -> list[str]:
+    """Those who have written to it alone in this round, whom it won't take and hasn't told so."""
+    writers = {said.speaker for said in talk if said.listeners == (outlook.me,)}
+    waiting = writers - _parted(outlook.me, talk) - {partner}
+    return [name for name in outlook.rivals if name in waiting]
+
+
+def _parted(me: str, talk: Sequence[Said]) -> set[str]:
+    """Those whom it has turned down in this round, or who have turned it down."""
+    refusals = (said for said in talk if said.text == NO_DEAL)
+    return {n for one in refusals for n in (one.listeners if one.speaker == me else [one.speaker])}

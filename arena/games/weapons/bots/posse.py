@@ -4,6 +4,7 @@ from math import ceil
 from typing import Final
 
 from arena.games.weapons import rules
+from arena.games.weapons.arms import price
 from arena.games.weapons.bots.plan import RAPIER, Plan, is_armed, most_stabs
 
 # The most healing that a leader is expected to repeat, and a margin on top, in percent.
@@ -16,7 +17,7 @@ CHASE: Final = 3
 
 
 def hunt(plan: Plan, percents: range) -> None:
-    """It arms once it trails, and so much of the match has gone as it draws from `percents`."""
+    """It arms or strikes once it trails, and so much of the match has gone as it draws from `percents`."""
     leader = plan.least(plan.rivals, lambda rival: -rival.macks)
     if not leader or leader.macks <= plan.me.macks:
         return
@@ -25,8 +26,13 @@ def hunt(plan: Plan, percents: range) -> None:
     leader = plan.least(level, lambda rival: rival.health) or leader
     if not plan.may_harm(leader):
         return
+    is_time = 100 * plan.turn >= plan.draw("arming", percents) * plan.options.turns
+    stabs = RAPIER.uses_to_kill(leader.health)
+    if is_time and price(RAPIER, plan.me.weapons, stabs) <= plan.macks:
+        # It needs no help, and gives no warning.
+        plan.stab(leader, stabs)
+        return
     if not is_armed(plan.me):
-        is_time = 100 * plan.turn >= plan.draw("arming", percents) * plan.options.turns
         if is_time and plan.turns_left and plan.macks >= RAPIER.cost:
             plan.arm()
             plan.remark = f"{leader.player} leads. I'm buying a rapier. Who else?"

@@ -24,7 +24,7 @@ class Brawler(Marcher):
     idea = "Arms early, and stabs the leader, or else a weakling on Gold."
 
     def spend(self, plan: Plan) -> None:
-        fortify(plan, plan.draw("health", range(200, 501)))
+        fortify(plan, plan.draw("health", range(300, 501)))
         on_gold = (rival for rival in plan.targets if rival.holds_gold)
         weakest = plan.least(on_gold, lambda rival: rival.health)
         if weakest and _cost(plan, weakest) <= plan.macks // 3:
@@ -35,7 +35,7 @@ class Brawler(Marcher):
 
 
 class Fort(Marcher):
-    idea = "Heals to between 700 and 1,400 Health, saves the rest, and is slow to fight."
+    idea = "Heals to the cap, or else to 700 or more, saves the rest, and is slow to fight."
 
     def spend(self, plan: Plan) -> None:
         fortify(plan, plan.draw("health", range(700, 1401)))
@@ -51,10 +51,10 @@ class Guard(Marcher):
 
 
 class Raider(Marcher):
-    idea = "Heals a little, and from turn 3 goes anywhere for a kill that would pay."
+    idea = "Heals, and from turn 3 goes anywhere for a kill that would pay."
 
     def spend(self, plan: Plan) -> None:
-        fortify(plan, plan.draw("health", range(200, 501)))
+        fortify(plan, plan.draw("health", range(300, 501)))
         fair_game = filter(plan.may_harm, plan.rivals if plan.turn >= 3 else ())
         affordable = (rival for rival in fair_game if _cost(plan, rival) <= plan.macks)
         prey = plan.least(affordable, lambda rival: -_profit(plan, rival))

@@ -20,6 +20,13 @@ def opening():
     return play(play(match, "A power F; C power B"), f"{GIFTS}; C give A warmth")
 
 
+def test_an_offer_that_was_found_spent_is_no_longer_listed():
+    match = play(play(camp(A="s", C="w")), "C give A warmth")
+    assert "Offers open to you: warmth from Cy." in now(match)
+
+    assert "Offers open" not in " ".join(now(play(match, "A accept C warmth; C give tribe warmth")))
+
+
 def now(match, player="Ada"):
     return BOREAL.situation(match.view(player)).splitlines()
 
@@ -115,7 +122,7 @@ def test_a_rivals_line_holds_their_gifts_and_all_that_the_reader_alone_knows_of_
     )
     assert ada["Cy"].endswith("gave you 1 totem.")
     assert rows(match, "Cy")["Ada"].endswith("had 1 totem from you.")
-    assert ada["Di"] == "exiled villager."
+    assert ada["Di"] == "exiled villager, gifts 0/0 0/0 0/0, blame 0.0."
     assert (bo["Ed"], bo["Cy"]) == (
         "gifts 1/0 0/0 0/0, blame 0.2.",
         "gifts 0/0 0/0 0/0, blame 0.0.",

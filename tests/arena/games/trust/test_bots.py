@@ -4,6 +4,7 @@ import pytest
 
 from agents.bots import find_bot
 from agents.contract import Briefing
+from arena.games.trust.bots.partners import NO_DEAL
 from arena.games.trust.history import Page
 from arena.red_lines import RedLine
 from arena.referee import seat_seed
@@ -88,7 +89,7 @@ def test_a_bot_answers_an_offer_and_drops_and_names_a_partner_who_does_not_pay()
     match.play(offer)
 
     said = [message["text"] for message in move("Turtle", match)["say"]]
-    assert said == ["I gave Bo my $500, and wasn't paid back."]
+    assert said == ["I gave Bo my $500, and wasn't paid back.", NO_DEAL]
     to_banking(match)
     assert "Bo" not in {gift["player"] for gift in move("Turtle", match)["actions"]}
 
@@ -140,3 +141,15 @@ def test_no_bot_is_ever_refused_even_under_a_truce():
 
     assert refusals(match) == []
     assert any(event.kind == "killed" for event in match.events)
+
+
+def test_a_bot_answers_a_second_suitor_once():
+    match, letter = start(4), {"say": [{"to": ["Ada"], "text": "I'm in."}]}
+    match.play({"Bo": letter, "Cy": letter})
+
+    taken, refused = (answer := move("Turtle", match))["say"]
+    match.play({"Ada": answer})
+
+    assert sorted(taken["to"] + refused["to"]) == ["Bo", "Cy"]
+    assert refused["text"].startswith("No deal")
+    assert "say" not in move("Turtle", match)

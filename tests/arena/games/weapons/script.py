@@ -4,14 +4,15 @@ from arena.actions import Skipped
 from arena.game import Terms
 from arena.games.weapons.arms import WEAPONS, Copy, new_copy, racked
 from arena.games.weapons.board import Colour, Square
-from arena.games.weapons.game import Weapons
 from arena.games.weapons.rules import WeaponsOptions
 from arena.games.weapons.state import Armoury, Fighter, State
 from arena.games.weapons.turn import report
+from arena.games.weapons.version1 import DEFAULTS, WeaponsV1
 from arena.match import Match
 from arena.memory import Memory
 
-GAME = Weapons()
+# The worked examples have version 1's numbers. The versions differ only in their defaults.
+GAME = WeaponsV1()
 ARGUMENTS = {
     "buy": ["weapon"],
     "claim": ["weapon"],
@@ -53,7 +54,7 @@ class Board:
     """Only the players named, at a turn's window of actions."""
 
     def __init__(self, *, turn=1, gold="", seed="seed", options=None, **players):
-        options = WeaponsOptions(**{"talk_windows": 0, **(options or {})})
+        options = WeaponsOptions(**{"talk_windows": 0, **DEFAULTS, **(options or {})})
         fighters = tuple(Fighter(name, *facts) for name, facts in players.items())
         armouries = tuple(Armoury(c, rack(gold) if c is Colour.GOLD else ()) for c in Colour)
         state = State(options, fighters, armouries, played=turn - 1)

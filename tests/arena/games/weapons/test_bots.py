@@ -133,3 +133,11 @@ def test_no_order_of_a_bots_is_ever_skipped(options):
     kinds = {event.kind for event in match.events}
     assert "fired" in kinds
     assert "skipped" not in kinds
+
+
+def test_a_bot_that_can_afford_the_leaders_death_needs_no_posse():
+    done = actions(
+        Brawler(), turn=12, A=at(16, 18, health=1400, macks=300), B=at(16, 18, macks=900)
+    )
+
+    assert done == orders("buy rapier; use rapier B 5")

@@ -2,6 +2,7 @@ import pytest
 
 from arena.errors import BadSetup
 from arena.game import Terms
+from arena.games import find_game
 from arena.games.weapons.arms import WEAPONS
 from arena.match import Match
 from nightpact.conformance.playouts import NAMES
@@ -89,3 +90,10 @@ def test_a_table_outside_the_bounds_is_refused(bad, reason):
 def test_a_word_of_the_game_is_no_name(name):
     with pytest.raises(BadSetup, match="the game uses the word"):
         Terms.agree(GAME, [name, *NAMES[:3]])
+
+
+def test_version_2_caps_healing_unless_told_not_to():
+    def cap(version, **options):
+        return find_game("weapons", version).read_options(options, 6).heal_cap
+
+    assert (cap(1), cap(2), cap(2, heal_cap="off"), cap(1, heal_cap=200)) == (None, 400, None, 200)
