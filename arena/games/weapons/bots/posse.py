@@ -17,7 +17,7 @@ CHASE: Final = 3
 
 
 def hunt(plan: Plan, percents: range) -> None:
-    """It arms or strikes once it trails, and so much of the match has gone as it draws from `percents`."""
+    """It acts once it trails, and so much of the match has gone as it draws from `percents`."""
     leader = plan.least(plan.rivals, lambda rival: -rival.macks)
     if not leader or leader.macks <= plan.me.macks:
         return
