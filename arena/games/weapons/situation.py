@@ -105,7 +105,8 @@ def _matchups(options: WeaponsOptions, me: Fighter, rivals: Sequence[Fighter]) -
     yield (
         "Each living rival: their distance now; the most damage that their own macks could do you"
         " in this turn with one type of weapon, if you both close in; and your cheapest kill,"
-        " buying included, if you close in and they do nothing."
+        " buying included, if you close in, even off Gold, and they do nothing. Any healing of"
+        " theirs comes first."
     )
     for rival in rivals:
         threat, kill = threat_from(rival, me), cheapest_kill(me, rival)
@@ -130,7 +131,7 @@ def _healing(options: WeaponsOptions, report: Reported, me: Fighter) -> Iterator
     cost = (threat.damage - me.health) // HEALTH_PER_MACK + 1
     danger = f"The worst of that damage would kill you, at {me.health:,} Health."
     if options.healing(me.health, me.macks) < cost:
-        yield f"{danger} You can't heal enough to outlast it."
+        yield f"{danger} You can't heal enough to outlast it, but only a rival in range can fire."
     else:
         yield f"{danger} Healing for {counted(cost, 'mack')} in this turn would outlast it alone."
 

@@ -27,7 +27,11 @@ def hunt(plan: Plan, percents: range) -> None:
     if not plan.may_harm(leader):
         return
     is_time = 100 * plan.turn >= plan.draw("arming", percents) * plan.options.turns
-    stabs = RAPIER.uses_to_kill(leader.health)
+    # Healing comes before the blows.
+    healing = plan.options.healing(
+        leader.health, plan.last_healing(leader) // rules.HEALTH_PER_MACK
+    )
+    stabs = RAPIER.uses_to_kill(leader.health + max(healing, 0) * rules.HEALTH_PER_MACK)
     if is_time and price(RAPIER, plan.me.weapons, stabs) <= plan.macks:
         # It needs no help, and gives no warning.
         plan.stab(leader, stabs)

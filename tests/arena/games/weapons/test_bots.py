@@ -141,3 +141,12 @@ def test_a_bot_that_can_afford_the_leaders_death_needs_no_posse():
     )
 
     assert done == orders("buy rapier; use rapier B 5")
+
+
+def test_a_lone_strike_allows_for_the_healing_that_the_leader_bought_last_turn():
+    board = Board(turn=11, A=at(15, 15, health=1400, macks=300), B=at(15, 15, macks=900))
+    view = board.play(B="heal 20").match.view("A")
+
+    reply = BotAgent(Brawler()).decide(Briefing(view, board.match.menu("A"), "seed"))
+
+    assert reply.move["actions"] == orders("buy rapier; use rapier B 15")

@@ -65,7 +65,7 @@ def test_the_healing_advised_is_the_least_that_outlasts_the_worst_attack(macks, 
 def test_no_healing_is_advised_that_the_cap_forbids_or_that_is_not_needed():
     capped = Board(A=at(0, 0), B=at(5, 5), options={"heal_cap": 200})
 
-    assert now(capped)[5].endswith("You can't heal enough to outlast it.")
+    assert now(capped)[5].endswith("to outlast it, but only a rival in range can fire.")
     assert "would kill you" not in " ".join(now(Board(A=at(0, 0, health=241), B=at(5, 5))))
 
 
