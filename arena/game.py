@@ -82,7 +82,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
     bots: ClassVar[tuple[Bot, ...]] = (Random(),)
     # Those that fill empty seats, if not all of them.
     house_bots: ClassVar[tuple[Bot, ...]] = ()
-    # It favours nobody, and plays on for a disqualified seat. By default, the house's first.
+    # It favours nobody and should start no fight, since it plays on for a disqualified seat.
+    # By default, the house's first.
     neutral_bot: ClassVar[Bot | None] = None
     # For `play` and `simulate` alone, and only when named.
     lab_bots: ClassVar[tuple[Bot, ...]] = ()

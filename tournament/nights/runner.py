@@ -18,7 +18,7 @@ from typing import Final
 from django.db import OperationalError, connections
 from django.utils import timezone
 
-from agents.bots import find_bot
+from agents.bots import BotAgent, find_bot, neutral_bot
 from agents.contract import Reply
 from agents.llm import troubles
 from agents.llm.agent import ModelAgent
@@ -73,7 +73,12 @@ class Runner:
     def play(self) -> None:
         for seat in self.playing.to_move:
             if seat.bot:
-                bot = find_bot(self.table.game_name, seat.bot)
+                game = self.table.game
+                bot = (
+                    BotAgent(neutral_bot(game))
+                    if seat.disqualified
+                    else find_bot(game.name, seat.bot)
+                )
                 self._store(seat, bot.decide(self.playing.briefing(seat)))
         if meters := self._meters():
             self._ask(self._scouts(meters))

@@ -70,14 +70,16 @@ def test_a_server_that_silently_cuts_prompts_is_logged_once_on_standard_error(
     assert played.stderr.count("lower NIGHTPACT_PROMPT_TOKENS") == 1
 
 
-def test_a_simulation_logs_that_once_too(run, export, model_server, caplog):
-    export(model_server.environment())
+def test_a_simulation_logs_that_once_too(tmp_path, model_server):
     model_server.respond = small_context(4_096, reply=flooding("x"))
 
-    ran = run(f"simulate --matches 1 {ALL_MODELS}")
+    # In a process of its own, since each logs it only once.
+    ran = nightpact(
+        tmp_path, "simulate", "--matches=1", *ALL_MODELS.split(), **model_server.environment()
+    )
 
-    assert ran.code == 0
-    assert (ran.err + caplog.text).count("lower NIGHTPACT_PROMPT_TOKENS") == 1
+    assert ran.returncode == 0
+    assert ran.stderr.count("lower NIGHTPACT_PROMPT_TOKENS") == 1
 
 
 def test_a_provider_that_stays_down_is_exit_3_and_spoils_no_file(

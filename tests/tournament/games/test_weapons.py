@@ -38,7 +38,7 @@ def test_the_rules_page_lists_the_weapons_and_the_front_page_prices_a_life(db):
     rules, front = (soup(as_(None).get(path)) for path in ("/rules/weapons/", "/?game=weapons"))
 
     assert len(rules.select("#weapons tbody tr")) == 8
-    assert texts(front, ".prices strong") == ["0", "125", "20", "175", "100", "450"]
+    assert texts(front, ".prices strong") == ["0", "125", "20", "175", "60", "275"]
 
 
 @pytest.mark.slow

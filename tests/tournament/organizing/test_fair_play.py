@@ -107,9 +107,9 @@ def test_a_coach_who_feeds_another_over_many_tables_is_shown(organizer, coach, r
 
 
 def test_a_leader_who_is_disqualified_is_last_in_the_final_standings(organizer, coach, rival):
-    table = launch(organizer, seats=5, options=SHORT)
+    table = launch(organizer, seats=5, options=SHORT | {"multipliers": [5, 1]})
     for name in ("Ada", "Bram", "Cleo", "Dov"):
-        enter(person(name.lower()), table, name)
+        enter(person(name.lower()), table, name, "Saint")
     enter(coach, table, "Zoë", "Snake")
     play_night(table)
     disqualify(table, coach)
@@ -121,3 +121,12 @@ def test_a_leader_who_is_disqualified_is_last_in_the_final_standings(organizer, 
         table.seats.order_by("place").values_list("name", "place")
     )
     assert "Zoë was disqualified" in words(as_(None).get(url(table)), "#overruled")
+
+
+def test_the_neutral_bot_need_not_be_one_that_a_coach_can_pick(organizer, coach):
+    options = {"turns": 1, "talk_windows": 0}
+    table = launch(organizer, game="weapons", seats=4, house_seats=3, options=options)
+    enter(coach, table, temperament="Raider")
+    disqualify(table, coach)
+
+    assert play_out(table).phase == "finished"

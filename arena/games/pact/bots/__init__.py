@@ -18,4 +18,4 @@ BOTS: Final = (
     Merit(),
 )
 LAB_BOTS: Final = (Colluder(),)
-NEUTRAL_BOT: Final = temperaments.Mirror()
+NEUTRAL_BOT: Final = temperaments.Saint()

@@ -7,4 +7,5 @@ from arena.games.trust.bots.temperaments import Hitman, Trader, Turtle
 
 HOUSE_BOTS: Final = (Trader(), Turtle(), Hitman())
 BOTS: Final = (*HOUSE_BOTS, Idle())
-NEUTRAL_BOT: Final = Turtle()
+# Its profit is split evenly, and it hires nobody.
+NEUTRAL_BOT: Final = Idle()

@@ -42,11 +42,18 @@ class Fort(Marcher):
         hunt(plan, range(67, 117))
 
 
-class Guard(Marcher):
-    idea = "Heals to just above the most rapier damage that any one rival can afford."
+class Sentry(Marcher):
+    idea = "Heals as Guard does, and harms nobody."
 
     def spend(self, plan: Plan) -> None:
         fortify(plan, max(map(most_stabs, plan.rivals), default=0) * RAPIER.damage + 1)
+
+
+class Guard(Sentry):
+    idea = "Heals to just above the most rapier damage that any one rival can afford."
+
+    def spend(self, plan: Plan) -> None:
+        super().spend(plan)
         hunt(plan, range(51, 117))
 
 

@@ -150,3 +150,9 @@ def test_a_lone_strike_allows_for_the_healing_that_the_leader_bought_last_turn()
     reply = BotAgent(Brawler()).decide(Briefing(view, board.match.menu("A"), "seed"))
 
     assert reply.move["actions"] == orders("buy rapier; use rapier B 15")
+
+
+def test_the_neutral_bot_leaves_even_a_weak_leader_alone():
+    board = {"A": at(15, 15, "rapier", health=1400, macks=300), "B": at(15, 15, macks=900)}
+
+    assert actions(GAME.neutral_bot, turn=12, **board) == []
