@@ -94,7 +94,9 @@ def seat_of(coach, table):
 def dusk(table):
     table = fresh(table)
     for seat in table.seats.coached():
-        phases.set_ready(seat.coach, table.pk, night=table.night, ready=True)
+        # The day doesn't wait for the coach of an agent that is resting.
+        if fresh(table).phase != "night":
+            phases.set_ready(seat.coach, table.pk, night=table.night, ready=True)
     return fresh(table)
 
 

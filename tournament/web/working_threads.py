@@ -31,7 +31,10 @@ def few_at_work(get_response: Handler) -> Handler:
             finally:
                 _places.reset(held)
                 # Django would give it back only once the reply has been sent.
-                if connection.settings_dict["OPTIONS"].get("pool"):
+                if (
+                    connection.settings_dict["OPTIONS"].get("pool")
+                    and not connection.in_atomic_block
+                ):
                     connection.close()
 
     return middleware
