@@ -34,6 +34,13 @@ def rehearsal_by(coach, table):
     return fresh(rehearsal)
 
 
+def honoring(call):
+    reply = willing(call)
+    if call.is_move and "choices" in reply:
+        reply["choices"] = dict.fromkeys(reply["choices"], "HONOR")
+    return reply
+
+
 def everything_real():
     real = set(apps.get_app_config("tournament").get_models()) - {Rehearsal, ModelCall}
     rows = {model: list(model.objects.order_by("pk").values()) for model in real}
@@ -44,6 +51,8 @@ def everything_real():
 def test_it_plays_the_coming_night_with_the_orders_and_lines_and_changes_nothing_real(
     provider, organizer, coach, rival
 ):
+    # So that no bot has cause to boycott it in the rehearsal.
+    provider.respond = honoring
     table = play_night(on_model(organizer, coach, rival))
     say(coach, table, "Never trust Otto.")
     chat.send_message(coach, table.pk, "Still unread.")
