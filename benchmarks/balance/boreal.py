@@ -19,10 +19,6 @@ from arena.verbs import Action
 from benchmarks.balance.trials import Challenger, in_parallel, play
 from benchmarks.report import Report
 
-# A large table is slow, so each size gets this part of the matches, or FEWEST_AT_A_SIZE.
-PART_AT_A_SIZE: Final = 4
-FEWEST_AT_A_SIZE: Final = 300
-
 
 @dataclass(frozen=True)
 class Twisted(Bot):
@@ -103,10 +99,9 @@ CHALLENGERS: Final = (
 
 
 def own_targets(report: Report, matches: int, jobs: int) -> None:
-    each = max(matches // PART_AT_A_SIZE, FEWEST_AT_A_SIZE)
-    report.note(f"the village's wins in %, of {each:,} matches of the house at each size")
+    report.note("the village's wins in %, when the house plays alone")
     for seats in GAMES["boreal"].seats:
-        wins = 100 * sum(in_parallel(partial(_village_wins, seats), each, jobs)) / each
+        wins = 100 * sum(in_parallel(partial(_village_wins, seats), matches, jobs)) / matches
         report.floor(f"{seats} players", wins, least=40)
         report.target(f"{seats} players", wins, most=60)
 
