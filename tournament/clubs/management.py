@@ -163,8 +163,9 @@ def announce(
         recent = club.announcements.filter(made_at__gt=timezone.now() - timedelta(days=1))
         if recent.count() >= ANNOUNCEMENTS_A_DAY:
             raise Refusal(f"A club makes at most {ANNOUNCEMENTS_A_DAY} announcements in 24 hours.")
-        tables = club.tables.filter(Q(pk=tournament) if tournament else Q(ended_at=None, cup=None))
-        if tournament and not tables.exists():
+        if tournament is None:
+            tables = club.tables.filter(ended_at=None, cup=None)
+        elif not (tables := club.tables.filter(pk=tournament)).exists():
             raise Refusal("That is not one of this club's tournaments.", field="tournament")
         made = club.announcements.create(author=organizer, text=text)
         seats = Seat.in_any_state.filter(tournament__in=tables, state__in=Seat.ENTERED)

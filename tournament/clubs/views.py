@@ -48,15 +48,15 @@ def clubs(request: SignedInRequest) -> HttpResponse:
 @never_cache
 def club(request: HttpRequest, club_id: int) -> HttpResponse:
     shown, member = access_club(club_id), membership(club_id, request.user.pk)
+    tables = Paginator(tables_at(shown, member), TABLES_A_PAGE)
+    announcements = shown.announcements.select_related("author").order_by("-id")
     context = {
         "club": shown,
         "member": member,
         "organizers": shown.members.filter(role__in=Member.ORGANIZERS).select_related("user"),
         "seasons": seasons_at(shown, member),
-        "page": Paginator(tables_at(shown, member), TABLES_A_PAGE).get_page(
-            request.GET.get("page")
-        ),
-        "announcements": member and shown.announcements.order_by("-id")[:LATEST_ANNOUNCEMENTS],
+        "page": tables.get_page(request.GET.get("page")),
+        "announcements": member and announcements[:LATEST_ANNOUNCEMENTS],
     }
     return render(request, "clubs/club.html", context)
 

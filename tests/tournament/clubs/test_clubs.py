@@ -3,7 +3,9 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.http import Http404
+from django.test.utils import CaptureQueriesContext
 
 from tests.tournament.api.callers import API, caller
 from tests.tournament.clubs.making import club_of
@@ -149,3 +151,23 @@ def test_announcements_are_limited(organizer):
         management.announce(organizer, club.pk, text=str(number))
     with pytest.raises(Refusal, match="at most 10"):
         management.announce(organizer, club.pk, text="More.")
+
+
+def test_a_clubs_page_takes_as_many_queries_for_many_announcements_as_for_one(
+    organizer, django_assert_num_queries
+):
+    club, client = club_of(organizer), as_(organizer)
+    management.announce(organizer, club.pk, text="The first.")
+    with CaptureQueriesContext(connection) as for_one:
+        client.get(club.get_absolute_url())
+    count = len(for_one)
+    for number in range(3):
+        management.announce(organizer, club.pk, text=str(number))
+
+    with django_assert_num_queries(count):
+        client.get(club.get_absolute_url())
+
+
+def test_an_announcement_for_a_table_that_does_not_exist_goes_to_nobody(organizer):
+    with pytest.raises(Refusal, match="not one of this club's"):
+        management.announce(organizer, club_of(organizer).pk, text="Hello.", tournament=0)
