@@ -8,6 +8,7 @@ from allauth.socialaccount.models import SocialAccount
 from django.db.models import Q, QuerySet
 
 from tournament.accounts.models import User
+from tournament.api.models import IdempotencyKey
 from tournament.clubs.models import Announcement, Club, Hook, Member
 from tournament.coaching.models import (
     Answer,
@@ -26,7 +27,7 @@ from tournament.saved_agents.models import AgentVersion
 from tournament.seasons.models import Fixture
 from tournament.tables.models import Seat, Tournament
 from tournament.tables.organizers import run_by
-from tournament.web.models import UnsentForm
+from tournament.web.models import Submission, UnsentForm
 
 
 def export_data(coach: User) -> dict[str, Any]:
@@ -110,7 +111,7 @@ def close_account(coach: User, *, username: str) -> None:
         _erase_coaching(coach)
         for model in (EmailAddress, SocialAccount):
             model.objects.filter(user=coach).delete()
-        UnsentForm.objects.filter(author=coach).delete()
+        _erase_requests(coach)
         coach.user_permissions.clear()
         # Nobody can sign up with a space in their name, so this one is free.
         coach.username = f"former coach {coach.pk}"
@@ -118,6 +119,14 @@ def close_account(coach: User, *, username: str) -> None:
         coach.is_active = coach.wants_mail = False
         coach.set_unusable_password()
         coach.save()
+
+
+def _erase_requests(coach: User) -> None:
+    """Kept forms and replies may quote their name, persona or chat."""
+    UnsentForm.objects.filter(author=coach).delete()
+    IdempotencyKey.objects.filter(owner=coach).delete()
+    # The press that is closing the account keeps its claim.
+    Submission.objects.filter(sender=coach, done_at__isnull=False).delete()
 
 
 def _erase_coaching(coach: User) -> None:

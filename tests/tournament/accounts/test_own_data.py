@@ -11,14 +11,17 @@ from arena.recount import recount
 from tests.tournament.api.callers import API, at, caller
 from tests.tournament.clubs.making import club_of
 from tests.tournament.money.test_real_money import cash_table, verified
-from tests.tournament.playing import BRIEF, balances, enter, fresh, on_model, play_out, say
+from tests.tournament.playing import BRIEF, balances, enter, fresh, launch, on_model, play_out, say
 from tests.tournament.saved_agents.making import marlowe
 from tests.tournament.web.pages import as_, button_of, push, url, words
 from tournament.accounts import own_data
+from tournament.accounts.models import User
+from tournament.api.models import IdempotencyKey
 from tournament.common.errors import Refusal
 from tournament.entries import entering
 from tournament.money.audit import audit
 from tournament.organizing import bookkeeping
+from tournament.web.models import Submission
 
 
 @pytest.fixture
@@ -74,3 +77,20 @@ def test_an_account_stays_while_it_has_a_seat_or_is_owed_money(organizer, coach)
     with pytest.raises(Refusal, match="Type your username"):
         own_data.close_account(coach, username="yes")
     assert fresh(coach).is_active
+
+
+def test_closing_erases_the_replies_that_were_kept_for_a_repeated_request(organizer):
+    as_(None).post(
+        "/accounts/signup/",
+        {"username": "marguerite", "email": "daisy@example.com", "csrfmiddlewaretoken": "x"}
+        | dict.fromkeys(("password1", "password2"), "a long password"),
+    )
+    coach, table = User.objects.get(username="marguerite"), launch(organizer)
+    entry = {"name": "Zoë", "temperament": "Saint"}
+    caller(coach).post(at(table, "seat/"), entry, headers={"Idempotency-Key": "first"})
+    entering.withdraw(coach, table.pk)
+    assert (Submission.objects.count(), IdempotencyKey.objects.count()) == (1, 1)
+
+    own_data.close_account(coach, username="marguerite")
+
+    assert (Submission.objects.count(), IdempotencyKey.objects.count()) == (0, 0)
