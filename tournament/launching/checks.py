@@ -74,16 +74,17 @@ def _priced(terms: LaunchTerms, name: str) -> PricedModel:
         raise Refusal(str(error), field=field_naming(terms, name)) from None
     is_own = name == terms.model and name not in terms.house_prices
     given = terms.price if is_own else terms.house_prices.get(name)
+    field = "price" if is_own else "house_prices"
     if given is None and not provider.price_is_known:
         raise Refusal(
             f"The price of {excerpt(name)} isn't known, so no cap could hold. Give its price, which"
             " is 0 if it is free.",
-            field="price" if is_own else "house_prices",
+            field=field,
         )
     if given and given.cached_input > given.input:
         raise Refusal(
             f"The cached input price of {excerpt(name)} can't be above the input price.",
-            field="cached_input_price" if is_own else "house_prices",
+            field=field,
         )
     return PricedModel(provider, given or provider.price)
 

@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from django.utils import timezone
 
+from tests.tournament.api.callers import API, caller, error_of
 from tests.tournament.playing import balances, dusk, enter, fresh, launch, open_jobs, started
 from tournament.accounts import permissions
 from tournament.common.errors import Refusal
@@ -88,3 +89,14 @@ def test_another_organizer_cannot_touch_the_table(organizer, rival, action):
 
     with pytest.raises(Http404):
         action(rival, launch(organizer).pk)
+
+
+def test_a_cache_read_priced_above_the_input_is_refused_on_the_term_that_gave_it(
+    provider, organizer
+):
+    price = {"input": "1", "cached_input": "2", "output": "3"}
+    terms = {"name": "The Cup", "model": "test-model", "price": price}
+
+    reply = caller(organizer).post(f"{API}/quotes/", terms)
+
+    assert list(error_of(reply, 400, "invalid")["fields"]) == ["price"]
