@@ -125,7 +125,7 @@ def _request(model: Model, conversation: Conversation, withheld: frozenset[str])
     task = [LOOKING_BACK if conversation.is_looking_back else TASK]
     task += [ASKED_WHY] if conversation.nights else []
     now = joined(
-        notes_section(conversation.notes, withheld, limit // 8),
+        notes_section(conversation.notes, conversation.coaching, withheld, limit // 8),
         section("Standings", [standings or "Nothing has been played yet."]),
         section(
             "What you know and the table doesn't", conversation.game.secrets(view) if view else ()

@@ -68,17 +68,17 @@ def night_prompt(
     """
     view, game = briefing.view, briefing.view.terms.game
     assert view.window
-    citing = len(briefing.coaching.orders)
+    orders = len(briefing.coaching.orders)
     shared = briefing.prompt or shared_prompt(view.terms.rulebook)
     opening = introduction(game, shared, view.me, persona, briefing.coaching, withheld)
-    opening = joined(opening, section("Your reply", _reply_format(citing)))
+    opening = joined(opening, section("Your reply", _reply_format(orders)))
     # A provider charges for what it stores, so nothing is marked that no later prompt will repeat.
     is_repeated = game.has_steady_schemas and not view.window.ends_night
     system = PromptMessage("system", opening, marks=(len(opening),) if is_repeated else ())
-    request = Request((system,), provider.reply_tokens, reply_schema(briefing, citing))
+    request = Request((system,), provider.reply_tokens, reply_schema(briefing))
 
     standings = section("Standings", [game.scoreboard(view)])
-    task = section(f"Your move: {view.window.title}", _task(briefing.menu, citing))
+    task = section(f"Your move: {view.window.title}", _task(briefing.menu, orders))
     room = provider.night_bytes - request.size - size(standings) - size(task) - _SPARE
     now = clipped(section("Now", [game.situation(view)]), room - _NOTICES)
     room -= size(now)
@@ -150,7 +150,7 @@ def _cut(briefing: Briefing, withheld: frozenset[str]) -> list[str]:
 
 def _own_words(briefing: Briefing, withheld: frozenset[str], room: int) -> str:
     """The agent's notes and its last thought. If both don't fit, the thought is dropped."""
-    notes = notes_section(briefing.notes, withheld, room)
+    notes = notes_section(briefing.notes, briefing.coaching, withheld, room)
     thought = briefing.thought and section("Your last thought", [quoted(briefing.thought)])
     fits = size(notes) + size(thought) <= room and briefing.thought not in withheld
     return joined(notes, thought if fits else "")
@@ -160,9 +160,9 @@ def _facts(exhibit: Exhibit) -> str:
     return section(exhibit.title, exhibit.facts)
 
 
-def reply_schema(briefing: Briefing, orders: int) -> schema.Schema:
+def reply_schema(briefing: Briefing) -> schema.Schema:
     parts = {"thought": schema.text(LONGEST_THOUGHT)}
-    if orders:
+    if orders := len(briefing.coaching.orders):
         numbers = schema.one_of(str(number) for number in range(1, orders + 1))
         parts["orders"] = schema.array(numbers, most=orders)
     notes = {"notes": schema.optional(schema.text(LONGEST_NOTES))}

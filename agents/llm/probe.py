@@ -135,7 +135,7 @@ def proving_requests(game: AnyGame, room: int) -> list[Request]:
     """What `prove` sends. It may send each a second time, with twice the room."""
     requests = []
     for briefing in every_kind_of_schema(game):
-        shape = reply_schema(briefing, len(briefing.coaching.orders))
+        shape = reply_schema(briefing)
         task = PromptMessage("user", f"Reply with this JSON: {json.dumps(_smallest_value(shape))}")
         requests.append(Request((OPENING, task), room, shape, is_probe=True))
     return requests
