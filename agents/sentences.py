@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Final
 
-from arena.names import alphabet
+from arena.names import alphabet, whole_name
 from arena.text import one_line
 
 _QUESTION_MARKS: Final = (
@@ -99,11 +99,7 @@ def _outside_quotes(text: str) -> str:
 def names_in(text: str, names: Iterable[str]) -> set[str]:
     """The names that the text holds as whole words, ignoring case and accents."""
     letters = alphabet(text)
-    return {
-        name
-        for name in names
-        if re.search(f"(?<!{_WORD_LETTER}){re.escape(alphabet(name))}(?!{_WORD_LETTER})", letters)
-    }
+    return {name for name in names if re.search(whole_name(alphabet(name), _WORD_LETTER), letters)}
 
 
 def share_a_topic(one: str, other: str) -> bool:

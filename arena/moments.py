@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from arena.debrief import Finding
 from arena.events import Event
+from arena.names import whole_name as whole_name
 from arena.ranking import Standing
 from arena.text import listed
 
@@ -85,8 +86,3 @@ def _about(players: Sequence[str], dawn: Dawn, topic: str = "") -> tuple[str, ..
     lines = [(finding.topic, line) for finding in dawn.recap for line in finding.lines]
     lines.sort(key=lambda told: (told[0] != topic, told[0] != topic and not names.search(told[1])))
     return tuple(line for _, line in lines[:MOST_LINES])
-
-
-def whole_name(player: str) -> str:
-    """A pattern that finds "Tam" but not "Tamsin"."""
-    return rf"(?<!\w){re.escape(player)}(?!\w)"

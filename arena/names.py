@@ -1,5 +1,6 @@
 """Players' names: what makes one, how they sort, and how a typed one is matched."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -32,6 +33,11 @@ def find_name(typed: str, among: Collection[str]) -> str | None:
         return typed
     wanted = alphabet(one_line(typed)[: LONGEST * 4])
     return next((name for name in among if alphabet(name) == wanted), None)
+
+
+def whole_name(name: str, letter: str = r"\w") -> str:
+    """A pattern that finds "Tam" but not "Tamsin". `letter` matches what would lengthen a word."""
+    return f"(?<!{letter}){re.escape(name)}(?!{letter})"
 
 
 def check_name(name: str, *, taken: Collection[str], reserved: Collection[str] = ()) -> None:
