@@ -362,6 +362,17 @@ def some_lines(game, match, player, rng):
     return lines
 
 
+def single_choices(move):
+    """For each choice in the move, a move that holds only that one."""
+    for part, value in move.items():
+        if isinstance(value, dict):
+            yield from ({part: {key: choice}} for key, choice in value.items())
+        elif isinstance(value, list):
+            yield from ({part: [choice]} for choice in value)
+        else:
+            yield {part: value}
+
+
 def test_a_narrowed_menu_allows_only_moves_that_the_referee_and_the_red_lines_allow(game, usual):
     rng, overruled = Random(1), 0
     for match, moves in replay(usual):
@@ -371,9 +382,10 @@ def test_a_narrowed_menu_allows_only_moves_that_the_referee_and_the_red_lines_al
             shape = schema.fields(narrowed.parts_for_a_model())
             assert objections(shape) == []
             assert game.narrow(whole, [], view) == whole
-            # A schema can't count, so a limit on Pact's betrayals is kept by the check alone.
-            if getattr(narrowed, "spare_betrayals", None) is None:
-                assert not narrowed.check(sample(shape, rng)).overruled
+            # A schema can't count, so it may offer too many choices, but none that is barred.
+            if narrowed.check(offered := sample(shape, rng)).overruled:
+                for alone in map(narrowed.check, single_choices(offered)):
+                    assert (alone.overruled, alone.problems) == ([], [])
             wanted = narrowed.check(moves[actor])
             overruled += len(wanted.overruled)
             for move in (narrowed.fallback(), wanted.move):
