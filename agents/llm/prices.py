@@ -44,6 +44,9 @@ class Price:
         return ceil(fresh + cached * self.cached_input + output_tokens * self.output)
 
     def of_reading(self, used: Reading) -> int:
+        """A call that never came back may be billed for all that it could have used."""
+        if used.lost:
+            return self.most_for(used.request)
         return self.of(
             used.input_tokens, used.output_tokens, used.cached_tokens, used.written_tokens
         )

@@ -38,7 +38,7 @@ def play_match(
         advice = f"To watch it, give `play` --seed {run.seed} --match {number}."
         raise BotError(f"{error} {advice}") from None
     if budget:
-        budget.finish(seated.spent.total())
+        budget.finish(sum(meter.microdollars for meter in seated.meters.values()))
     return Simulated(record.model_dump_json().encode(), Outcome.of(seated.match, record))
 
 

@@ -1,7 +1,7 @@
 """Keeping a run within its cap, and metering each seat's model calls. In microdollars."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from threading import Condition
 
@@ -143,8 +143,15 @@ class SeatMeter:
         try:
             yield reading
         finally:
-            cost = most if reading.lost else self._price.of_reading(reading)
+            cost = self._price.of_reading(reading)
             self.readings.append(reading)
             self.microdollars += cost
             if self._budget:
                 self._budget.settle(most, cost, self.provider.full_name)
+
+
+def spent_by_model(meters: Iterable[SeatMeter]) -> Counter[str]:
+    spent = Counter[str]()
+    for meter in meters:
+        spent[meter.provider.full_name] += meter.microdollars
+    return spent

@@ -1,6 +1,5 @@
 """Seating a lineup for one match, and the record of who was given what."""
 
-from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any, Final
@@ -77,14 +76,6 @@ class SeatedMatch:
         self.table = Table(
             self.match, self.agents, lineup.patience, on_outage, coaching, prompts=prompts
         )
-
-    @property
-    def spent(self) -> Counter[str]:
-        """By each model's name, in microdollars."""
-        spent: Counter[str] = Counter()
-        for meter in self.meters.values():
-            spent[meter.provider.full_name] += meter.microdollars
-        return spent
 
     def record(self) -> Record:
         """Whatever is left of the match is played first."""

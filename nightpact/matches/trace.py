@@ -171,11 +171,6 @@ def _facts(model: Model, call: Exchange, reply: Reply | None) -> dict[str, Any]:
         # Written again, so that no way of escaping the key can hide it from `without_key`.
         body = json.dumps(json.loads(body), ensure_ascii=False)
     text, reasoning = raw_parts(body)
-    cost = (
-        provider.price.most_for(reading.request)
-        if reading.lost
-        else provider.price.of_reading(reading)
-    )
     facts = {
         "model": provider.full_name,
         "is_test": reading.request.is_probe,
@@ -189,7 +184,7 @@ def _facts(model: Model, call: Exchange, reply: Reply | None) -> dict[str, Any]:
         "input_tokens": reading.input_tokens,
         "cached_tokens": reading.cached_tokens,
         "output_tokens": reading.output_tokens,
-        "microdollars": cost if provider.has_a_price else None,
+        "microdollars": provider.price.of_reading(reading) if provider.has_a_price else None,
         "seconds": round(call.seconds, 3),
     }
     return {name: _mapped(one, model.without_key) for name, one in facts.items()}

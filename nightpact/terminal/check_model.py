@@ -117,13 +117,8 @@ def _quote(provider: Provider, tokens: Sequence[int]) -> str:
 def _use(provider: Provider, calls: Sequence[Reading], shared_by: int = 1) -> str:
     sent = sum(call.input_tokens for call in calls) // shared_by
     made = sum(call.output_tokens for call in calls) // shared_by
-    tokens, price = f"{sent:,} tokens in and {made:,} out", provider.price
-    # A call that never came back may be billed for all that it could have used.
-    cost = sum(
-        price.most_for(call.request) if call.lost else price.of_reading(call) for call in calls
-    )
-    return (
-        f"{tokens}, which cost {fine_dollars(cost // shared_by)}"
-        if provider.has_a_price
-        else tokens
-    )
+    tokens = f"{sent:,} tokens in and {made:,} out"
+    if not provider.has_a_price:
+        return tokens
+    cost = sum(map(provider.price.of_reading, calls)) // shared_by
+    return f"{tokens}, which cost {fine_dollars(cost)}"

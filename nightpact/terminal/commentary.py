@@ -16,7 +16,7 @@ from agents.table import Played
 from arena.events import EVERYONE, Event, told_plainly
 from arena.ranking import Standing
 from arena.talk import Said
-from nightpact.matches.budget import SeatMeter
+from nightpact.matches.budget import SeatMeter, spent_by_model
 from nightpact.matches.costs import costs
 from nightpact.matches.lineup import Lineup
 from nightpact.matches.seating import SeatedMatch
@@ -64,10 +64,8 @@ class Commentary:
     ) -> None:
         """`replies` are the whole match's, each with its player. `tests` hold the test calls."""
         meters = seated.meters
-        calls = [reading for meter in (*meters.values(), *tests) for reading in meter.readings]
-        spent = seated.spent + Counter(
-            {meter.provider.full_name: meter.microdollars for meter in tests}
-        )
+        all_meters = [*meters.values(), *tests]
+        calls = [reading for meter in all_meters for reading in meter.readings]
         retries = sum(reply.retries for _, reply in replies)
         defaults = [reply.default for _, reply in replies if reply.default]
         cuts = sum(len(reply.cuts) for _, reply in replies)
@@ -85,7 +83,7 @@ class Commentary:
         lines = [
             f"Model calls: {len(calls)}. Retries: {retries}. Defaults: {len(defaults)}.",
             f"Tokens: {sent:,} in, {made:,} out. Messages cut: {cuts}.",
-            *costs(self._lineup, spent),
+            *costs(self._lineup, spent_by_model(all_meters)),
             *sorted(remedies - {""}),
             *(f"{squeeze.report(n)} {remedy}" for (squeeze, remedy), n in squeezes.items()),
         ]

@@ -10,6 +10,7 @@ import pytest
 
 from agents.cast import PERSONAS
 from agents.llm.prompts import ROLE
+from nightpact.formats.dollars import fine_dollars
 from tests.model_server import KEY, ModelServer, completion, failure, willing
 
 RULES = "--players 5 --multipliers 1 --talk-windows 1 --huddle-windows 1 --seed 1"
@@ -189,3 +190,12 @@ def test_a_file_that_is_not_this_runs_trace_is_left_alone(run, server, held):
 
 def test_the_trace_is_not_written_over_the_records(run, server):
     assert "given for two things" in run(f"{RUN} --matches 1 --trace ./run.jsonl").err
+
+
+def test_the_bill_of_a_match_counts_the_test_calls_of_every_setting_of_one_model(run, server):
+    flags = lineup('plays="llm"', 'plays="llm"\ntemperature=0', 'plays="Saint, Saint, Saint"')
+
+    played = run(f"play {flags} --trace t.jsonl")
+
+    billed = sum(call["microdollars"] for call in lines_of("t.jsonl"))
+    assert f"test-model cost {fine_dollars(billed)}," in played.out
