@@ -88,7 +88,7 @@ def spending_of(budget: Budget) -> Costs:
             spending.written_tokens += row["written"]
             spending.output_tokens += row["made"]
             spending.by_purpose[row["purpose"]] += row["spent"]
-    seats = budget.tournament.seats.filter(temperament="")
+    seats = (seat for seat in budget.tournament.seats.all() if seat.model)
     return Costs(
         total,
         [(seat, by_seat[seat.pk]) for seat in seats],
@@ -122,11 +122,11 @@ def may_see_spending_by_seat(table: Tournament) -> bool:
         return False
     own = Seat.objects.filter(tournament=table.cup_id or table.pk, coach__in=organizers_of(table))
     has_ended = (table.cup or table).is_over
-    return has_ended or not ((table.hides_roles and not table.is_over) or own.exists())
+    return has_ended or not (table.hides_roles or own.exists())
 
 
 def may_see_total_spending(table: Tournament) -> bool:
-    """Beside bots or cheaper models, the total may be one agent's, and so give its role away."""
+    """Beside bots, programs or cheaper models, the total may be one agent's, and tell its role."""
     if not table.hides_roles:
         return True
-    return not (table.mixes_models or table.seats.exclude(temperament="").exists())
+    return not table.mixes_models and all(seat.model for seat in table.seats.all())

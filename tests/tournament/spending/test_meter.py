@@ -13,8 +13,11 @@ from nightpact.formats.dollars import fine_dollars
 from tests.model_server import completion, failure, willing
 from tests.tournament.playing import (
     dusk,
+    enter,
+    fresh,
     launch,
     on_model,
+    person,
     play_night,
     play_out,
     say,
@@ -26,7 +29,7 @@ from tournament.coaching.rehearsals import rehearse
 from tournament.common.errors import Refusal
 from tournament.launching import launcher
 from tournament.nights.models import Decision
-from tournament.spending.costs import spending_of
+from tournament.spending.costs import shown_spending, spending_of
 from tournament.spending.models import ModelCall
 from tournament.tables.launch_terms import LaunchTerms
 from tournament.tables.models import Phase, Tournament
@@ -201,3 +204,14 @@ def test_calls_lost_in_an_outage_leave_a_seat_its_retries(provider, organizer, c
     play_night(table)
 
     assert seat.decisions.earliest("pk").default == "unreadable"
+
+
+def test_beside_programs_the_total_of_a_game_of_hidden_roles_is_kept_back(provider, organizer):
+    table = launch(organizer, game="boreal", seats=6, model="test-model", allows_programs=True)
+    for name in ("Ada", "Bram", "Cleo", "Dov", "Esme", "Flo"):
+        enter(person(name.lower()), table, name, program=name != "Ada")
+
+    shown = shown_spending(fresh(table).budget)
+
+    assert shown.total is None
+    assert [spending for _, spending in shown.models] == [None]
