@@ -13,6 +13,7 @@ from typing import Final, Self
 from django.http import HttpRequest, HttpResponse
 
 from arena.chain import digest_of
+from tournament.tables.models import Phase
 from tournament.tables.overview import Overview
 from tournament.watching.chronicle import Chronicle, Row
 
@@ -52,11 +53,11 @@ class Stamp:
 
     @classmethod
     def seen_by(cls, request: HttpRequest) -> Self | None:
+        if not is_poll(request):
+            return None
         match request.GET.get("seen", "").split("."):
             case [link, phase, night, sight, frame, status] if night.isdecimal() and len(night) < 6:
-                return (
-                    cls(link, phase, int(night), sight, frame, status) if is_poll(request) else None
-                )
+                return cls(link, phase, int(night), sight, frame, status)
         return None
 
 
@@ -84,7 +85,9 @@ def parts_had(request: HttpRequest, now: Stamp, chronicle: Chronicle) -> Has:
         return Has()
     # A night leaves the stage, and its debrief is complete, only once the next has been played.
     old = max(seen.night - 2, 0)
-    has = Has(rules=True, nights=old, debriefs=old)
+    # A table may start with fewer seats than it offered, and its rulebook then changes.
+    has_started_since = seen.phase == Phase.OPEN and now.phase != Phase.OPEN
+    has = Has(rules=not has_started_since, nights=old, debriefs=old)
     if seen.night != now.night:
         return has
     standings = not chronicle.has_moved_after(windows)
@@ -140,9 +143,9 @@ def shared_by_strangers(view: Callable[..., HttpResponse]) -> Callable[..., Http
 def chosen_row(request: HttpRequest, parameter: str, chronicle: Chronicle) -> Row | None:
     """The agent that the address picks out, by its seat's number."""
     typed = request.GET.get(parameter)
-    return (
-        next((row for row in chronicle.rows if str(row.number) == typed), None) if typed else None
-    )
+    if not typed:
+        return None
+    return next((row for row in chronicle.rows if str(row.number) == typed), None)
 
 
 def _windows_up_to(link: str, chronicle: Chronicle) -> int | None:

@@ -17,6 +17,7 @@ from tests.tournament.playing import (
     launch,
     on_model,
     open_jobs,
+    person,
     play_night,
     seat_of,
     started,
@@ -356,3 +357,15 @@ def test_a_ticket_that_was_not_given_to_this_session_takes_no_place_in_the_line(
         answer = as_(None).get(url(table), {"ticket": ticket}, headers=POLL)
 
     assert answer.status_code == 200
+
+
+def test_a_page_gets_new_rules_when_its_table_starts_with_fewer_seats(organizer):
+    table = launch(organizer, seats=10, fewest_seats=5)
+    for name in ("Ada", "Bram", "Cleo", "Dov", "Esme"):
+        enter(person(name.lower()), table, name)
+    tab = Tab(None, url(table))
+
+    controls.start_now(organizer, table.pk)
+    tab.follow()
+
+    assert as_read(tab.live.find(id="rules")) == as_read(tab.whole().find(id="rules"))
