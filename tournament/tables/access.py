@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from arena.game import AnyGame
 from arena.games import GAMES
 from tournament.accounts.models import User
+from tournament.clubs.models import Member
 from tournament.tables.models import Phase, Seat, Tournament
 from tournament.tables.organizers import run_by
 
@@ -46,6 +47,17 @@ def access_published_seat(table_id: int, number: int) -> Seat:
         if place == number and seat.shows_coaching:
             return seat
     raise Http404
+
+
+def is_open_to(table: Tournament, user_id: int | None) -> bool:
+    """Whether they need no invitation. Whoever has had a seat here needn't find the link again."""
+    if not table.invitation or table.organizer_id == user_id:
+        return True
+    if user_id is None:
+        return False
+    if table.club_id and Member.objects.filter(club=table.club_id, user=user_id).exists():
+        return True
+    return Seat.in_any_state.filter(tournament=table, coach=user_id).exists()
 
 
 def access_game(name: str) -> AnyGame:

@@ -21,6 +21,7 @@ from arena.text import listed, one_line
 from nightpact.formats.dollars import dollars
 from nightpact.formats.numbers import typeset
 from tournament.spending.costs import needed_cap
+from tournament.tables.access import is_open_to
 from tournament.tables.models import Tournament
 from tournament.tables.organizers import has_a_stake, is_run_by
 from tournament.tables.visibility import Viewpoint
@@ -36,6 +37,7 @@ register.filter("chart", chart_of)
 register.filter(one_line)
 register.filter(needed_cap)
 register.filter(has_a_stake)
+register.filter(is_open_to)
 register.filter(is_run_by)
 register.filter(with_the_talk)
 
@@ -169,14 +171,6 @@ def _stylesheet(game_name: str) -> str:
 def slot(game: AnyGame, name: str) -> tuple[str, str]:
     """For `include`: the game's own template, or else the plain one."""
     return f"games/{game.name}/{name}.html", f"games/{name}.html"
-
-
-@register.filter
-def is_open_to(table: Tournament, user_id: int | None) -> bool:
-    """Whether they could enter with no invitation in hand."""
-    if not table.invitation or table.organizer_id == user_id:
-        return True
-    return bool(table.club and table.club.members.filter(user=user_id or 0).exists())
 
 
 @register.filter

@@ -18,6 +18,7 @@ from tests.tournament.playing import (
 )
 from tests.tournament.web.pages import as_, soup, text_of, url, words
 from tournament.coaching import chat
+from tournament.entries import entering
 
 
 def test_the_front_page_lists_open_live_and_finished_tables(client, organizer, coach):
@@ -235,3 +236,14 @@ def test_any_name_works_on_the_pages_and_in_the_record(provider, organizer):
         assert name in standings
     assert set(recount(record).terms.players) == set(names)
     assert not any(window.defaults for window in record.windows)
+
+
+def test_a_coach_who_withdrew_is_offered_a_seat_with_no_new_invitation(organizer, coach, rival):
+    table = launch(organizer, by_invitation=True)
+    enter(coach, table, invitation=table.invitation)
+    entering.withdraw(coach, table.pk)
+
+    def is_offered(reader):
+        return bool(soup(as_(reader).get(url(table))).select("#to-enter"))
+
+    assert [is_offered(reader) for reader in (coach, rival, None)] == [True, False, False]
