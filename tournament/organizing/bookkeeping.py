@@ -25,6 +25,7 @@ LONGEST_REFERENCE: Final = 100
 LONGEST_SPONSOR: Final = 80
 MOST_SPONSORED: Final = 1_000_000_00
 MOST_TOP_UPS: Final = 100
+REFUNDED: Final = "You have recorded refunding it. Reverse that record first."
 
 
 def record_payment(
@@ -49,7 +50,8 @@ def reverse_payment(organizer: User, table_id: int, payment_id: int, *, version:
     with as_organizer(organizer, table_id) as table:
         payment = get_object_or_404(Payment, pk=payment_id, seat__tournament=table)
         _require_unchanged(payment, version)
-        _require_reversible(organizer, table, payment)
+        if why := why_payment_stands(table, payment):
+            raise Refusal(why)
         seat = payment.seat
         if seat.state == Seat.State.SEATED and table.phase == Phase.OPEN:
             ledger.reverse_fees(payment)
@@ -137,7 +139,8 @@ def reverse_top_up(organizer: User, table_id: int, top_up_id: int) -> None:
     """It takes no version: a top-up never changes, so its id says what the organizer saw."""
     with as_organizer(organizer, table_id) as table:
         top_up = get_object_or_404(table.sponsorships, pk=top_up_id)
-        _require_reversible(organizer, table, top_up)
+        if why := why_top_up_stands(table, top_up, is_staked=has_a_stake(table, organizer.pk)):
+            raise Refusal(why)
         ledger.reverse_top_up(table, top_up)
         SponsorshipReversal.objects.create(sponsorship=top_up)
         table.payouts.filter(sponsorship=top_up).delete()
@@ -148,37 +151,39 @@ def reverse_top_up(organizer: User, table_id: int, top_up_id: int) -> None:
         )
 
 
-def why_irreversible(organizer: User, table: Tournament, record: Payment | Sponsorship) -> str:
-    """Empty if the organizer may reverse the record of this money coming in."""
-    if isinstance(record, Payment):
-        if table.payment_method != Cash.name:
-            return "At this table, only the payment service can say whether a seat is paid."
-        if not record.paid_at:
-            return "That payment is not recorded, so there is nothing to reverse."
-        payout = getattr(record.seat, "payout", None)
-    else:
-        if record.is_reversed:
-            return "That top-up has been reversed already."
-        if table.phase == Phase.FINISHED:
-            return "The pot has been won, so its top-ups stand."
-        if table.phase not in (Phase.OPEN, Phase.CANCELLED) and has_a_stake(table, organizer.pk):
-            return "You play for this pot, so you can't take a top-up out of it."
-        payout = getattr(record, "payout", None)
-    if payout and payout.reason == Payout.Reason.REFUND and payout.paid_at:
-        return "You have recorded refunding it. Reverse that record first."
-    return ""
+def why_payment_stands(table: Tournament, payment: Payment) -> str:
+    """Why its record can't be reversed. Empty if it can."""
+    if table.payment_method != Cash.name:
+        return "At this table, only the payment service can say whether a seat is paid."
+    if not payment.paid_at:
+        return "That payment is not recorded, so there is nothing to reverse."
+    return REFUNDED if _was_refunded(payment.seat) else ""
+
+
+def why_top_up_stands(table: Tournament, top_up: Sponsorship, *, is_staked: bool) -> str:
+    """Why it can't be reversed. Empty if it can. `is_staked` is the organizer's `has_a_stake`."""
+    if top_up.is_reversed:
+        return "That top-up has been reversed already."
+    if table.phase == Phase.FINISHED:
+        return "The pot has been won, so its top-ups stand."
+    if is_staked and table.phase not in (Phase.OPEN, Phase.CANCELLED):
+        return "You play for this pot, so you can't take a top-up out of it."
+    return REFUNDED if _was_refunded(top_up) else ""
+
+
+def _was_refunded(payer: Seat | Sponsorship) -> bool:
+    payout = getattr(payer, "payout", None)
+    return bool(payout and payout.reason == Payout.Reason.REFUND and payout.paid_at)
 
 
 def _described(organizer: User, table: Tournament, payment: Payment) -> str:
-    whose = "their own" if payment.seat.coach_id == organizer.pk else "a coach's"
-    if whose != "their own" and payment.seat.coach_id in organizers_of(table):
+    if payment.seat.coach_id == organizer.pk:
+        whose = "their own"
+    elif payment.seat.coach_id in organizers_of(table):
         whose = "another organizer's"
+    else:
+        whose = "a coach's"
     return f"{whose} payment of {dollars(payment.cents)}"
-
-
-def _require_reversible(organizer: User, table: Tournament, record: Payment | Sponsorship) -> None:
-    if why := why_irreversible(organizer, table, record):
-        raise Refusal(why)
 
 
 def _require_unchanged(record: Payment | Payout, version: str) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import permutations
+from statistics import mean
 from typing import Final, NamedTuple
 
 from django.db.models import Count, Q
@@ -50,14 +51,15 @@ def disqualify(organizer: User, table_id: int, seat_id: int, *, reason: str) -> 
             phases.advance(heat)
 
 
-def why_no_disqualifying(table: Tournament, seat: Seat) -> str | None:
+def why_no_disqualifying(table: Tournament, seat: Seat) -> str:
+    """Empty if the seat can be disqualified."""
     if table.phase == Phase.OPEN or table.is_over:
         return "A seat can be disqualified only between the start and the end."
     if seat.disqualified:
         return "That seat is disqualified already."
     if not table.seats.filter(disqualified="").exclude(pk=seat.pk).exists():
         return "Nobody would be left to win. Cancel the tournament instead."
-    return None
+    return ""
 
 
 def _mark(table: LockedTable, seat: Seat, reason: str) -> None:
@@ -98,9 +100,8 @@ def one_way_pairs(organizer: User, table: Tournament) -> list[Pair]:
         for pair in _pairs_at(one, names):
             meetings[pair.giver, pair.taker].append(pair[2:])
     pairs = (Pair(*two, *map(sum, zip(*met, strict=True))) for two, met in meetings.items())
-    return sorted(filter(_stands_out, pairs), key=lambda pair: pair.returned - pair.given)[
-        :MOST_PAIRS
-    ]
+    suspect = sorted(filter(_stands_out, pairs), key=lambda pair: pair.returned - pair.given)
+    return suspect[:MOST_PAIRS]
 
 
 def _pairs_at(table: Tournament, coaches: set[str]) -> Iterator[Pair]:
@@ -111,7 +112,7 @@ def _pairs_at(table: Tournament, coaches: set[str]) -> Iterator[Pair]:
     for giver, taker in permutations([name for name in seats if seats[name] in coaches], 2):
         given, returned = flows[giver, taker], flows[taker, giver]
         others = [flows[giver, name] for name in seats.keys() - {giver, taker}]
-        usual = round(sum(others) / len(others))
+        usual = round(mean(others)) if others else 0
         yield Pair(seats[giver], seats[taker], 1, given > returned, given, returned, usual)
 
 

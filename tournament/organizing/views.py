@@ -48,6 +48,8 @@ hide_message = button(
     "messages",
     lambda post: {"digest": post.get("digest", ""), "hidden": "on" in post},
 )
+_confirm_cancel = button(controls.cancel, "table", read=sent_version)
+_confirm_removal = button(controls.remove_entrant, "console", read=sent_version)
 
 
 @never_cache
@@ -109,16 +111,14 @@ def spending(request: SignedInRequest, table_id: int) -> HttpResponse:
     form = CapForm(posted(request))
     if form.submit(partial(controls.raise_cap, request.user, table_id)):
         return redirect("spending", table_id)
-    calls = budget.calls.select_related("seat").order_by("-id")
+    calls = Paginator(budget.calls.select_related("seat").order_by("-id"), ROWS_A_PAGE)
     detailed = may_see_spending_by_seat(table)
     context = {
         "table": table,
         "budget": budget,
         **shown_spending(budget)._asdict(),
         "detailed": detailed,
-        "calls": Paginator(calls, ROWS_A_PAGE).get_page(request.GET.get("page"))
-        if detailed
-        else [],
+        "calls": calls.get_page(request.GET.get("page")) if detailed else [],
         "mishaps": mishaps_at(table),
         "form": form,
     }
@@ -128,7 +128,7 @@ def spending(request: SignedInRequest, table_id: int) -> HttpResponse:
 @login_required
 def cancel(request: SignedInRequest, table_id: int) -> HttpResponse:
     if request.method == "POST":
-        return button(controls.cancel, "table", read=sent_version)(request, table_id)
+        return _confirm_cancel(request, table_id)
     table = access_organized_table(request.user, table_id)
     context = {"table": table, "overview": overview(table), "position": balances.position_of(table)}
     return render(request, "organizing/cancel.html", context)
@@ -137,9 +137,7 @@ def cancel(request: SignedInRequest, table_id: int) -> HttpResponse:
 @login_required
 def remove(request: SignedInRequest, table_id: int, seat_id: int) -> HttpResponse:
     if request.method == "POST":
-        return button(controls.remove_entrant, "console", read=sent_version)(
-            request, table_id, seat_id=seat_id
-        )
+        return _confirm_removal(request, table_id, seat_id=seat_id)
     table = access_organized_table(request.user, table_id)
     seat = get_object_or_404(Seat.in_any_state, tournament=table, pk=seat_id, coach__isnull=False)
     context = {"table": table, "seat": seat, "takes_entries": phases.takes_entries(table)}
@@ -189,15 +187,15 @@ def books(request: SignedInRequest, table_id: int) -> HttpResponse:
     form = SponsorForm(posted(request))
     if form.submit(partial(bookkeeping.add_to_pot, request.user, table_id)):
         return redirect("books", table_id)
+    is_staked = has_a_stake(table, request.user.pk)
     context = {
         "table": table,
         "position": balances.position_of(table),
         "payments": [
-            (row, bookkeeping.why_irreversible(request.user, table, row))
-            for row in balances.payments_at(table)
+            (row, bookkeeping.why_payment_stands(table, row)) for row in balances.payments_at(table)
         ],
         "top_ups": [
-            (row, bookkeeping.why_irreversible(request.user, table, row))
+            (row, bookkeeping.why_top_up_stands(table, row, is_staked=is_staked))
             for row in balances.top_ups_at(table)
         ],
         "payouts": balances.payouts_at(table),

@@ -11,6 +11,7 @@ from tests.tournament.playing import (
     SHORT,
     balances,
     enter,
+    finished,
     launch,
     on_model,
     person,
@@ -130,3 +131,11 @@ def test_the_neutral_bot_need_not_be_one_that_a_coach_can_pick(organizer, coach)
     disqualify(table, coach)
 
     assert play_out(table).phase == "finished"
+
+
+def test_a_pair_needs_no_other_rivals(organizer, coach, rival):
+    table = finished(organizer, coach, rival)
+    # No game here seats only two, but one from another package may.
+    table.seats.filter(coach=None).update(state="removed")
+
+    assert fair_play.one_way_pairs(organizer, table) == []

@@ -13,6 +13,7 @@ from tests.tournament.money.test_real_money import (
     verified,
 )
 from tests.tournament.playing import BRIEF, enter, fresh, launch, play_out, seat_of, work
+from tests.tournament.watching.test_page_weight import queries
 from tests.tournament.web.pages import as_, url, words
 from tournament.common.errors import Refusal
 from tournament.entries import entering
@@ -150,3 +151,12 @@ def test_the_audit_finds_a_reversal_that_mirrors_nothing(organizer, coach):
         cursor.execute("UPDATE tournament_transfer SET key = 'undo_in:x' WHERE kind = 'undo_in'")
 
     assert audit().faults == ["Transfer undo_in:x does not mirror the transfer that it reverses."]
+
+
+def test_the_books_make_no_query_for_each_top_up(organizer, coach):
+    table, client, counts = filled(cash_table(organizer), coach), as_(organizer), []
+    for cheque in ("first", "second"):
+        sponsor(table, 5_00, reference=cheque)
+        counts.append(queries(client, url(table, "console/books/")))
+
+    assert counts[0] == counts[1]
