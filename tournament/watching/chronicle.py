@@ -1,6 +1,5 @@
 """A match as one reader may see it: its nights, its leaderboard and its totals."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -101,13 +100,8 @@ class Row:
     sums: Sequence[str] = ()
     # Whether the player was out already at the dawn before.
     was_out: bool = False
-
-    @property
-    def best_sum(self) -> str:
-        """The line of its sums that ends in the largest gain."""
-        gains = ((re.search(r"\+\$?([\d,]+)$", line), line) for line in self.sums)
-        sized = ((int(gain[1].replace(",", "")), line) for gain, line in gains if gain)
-        return max(sized, default=(0, ""))[1]
+    # Only for a leader: the night on which it gained most, with that gain.
+    best_sum: str = ""
 
 
 class Chronicle:
@@ -221,9 +215,10 @@ class Chronicle:
         kinds = ("bots" if seat.temperament else seat.model or "programs" for seat in self.seats)
         return list(dict.fromkeys(kinds))
 
-    @property
+    @cached_property
     def leaders(self) -> list[Row]:
-        return [row for row in self.rows[:MOST_LEADERS] if row.standing.place]
+        placed = (row for row in self.rows[:MOST_LEADERS] if row.standing.place)
+        return [replace(row, best_sum=self._best_night(row.standing.player)) for row in placed]
 
     @property
     def lead(self) -> int:
@@ -287,6 +282,11 @@ class Chronicle:
     @cached_property
     def _opening_standings(self) -> Sequence[Standing]:
         return self.windows[0].once("start", self._deal) if self.windows else self._standings
+
+    def _best_night(self, player: str) -> str:
+        gains = [after - before for before, after in pairwise(self.totals[player])]
+        best = max(gains, default=0)
+        return f"{best:+,} in night {gains.index(best) + 1}." if best > 0 else ""
 
     def _pick_moments(self) -> list[Moment]:
         dawns, before = [], self._opening_standings

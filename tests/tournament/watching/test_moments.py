@@ -146,7 +146,7 @@ def test_the_page_says_who_leads_when_the_cut_is_and_counts_one_agents_lies(samp
         len(soup(dawn).select(".lies li"))
     )
     assert "had only 1 pact, which cost 8 each" in words(get(sample, "replay/12/"), "#recap")
-    assert "first by 2. Its best: Round 3:" in words(get(sample), "#lead")
+    assert "first by 2. Its best: +14 in night 3." in words(get(sample), "#lead")
 
 
 def test_shortened_names_stay_distinct():
