@@ -100,7 +100,7 @@ class Viewpoint:
 
     def moves_in(self, window: ClosedWindow, seats: Sequence[Seat]) -> list[SeenMove]:
         """A move holds its seat's private messages, so others see it only once it is unsealed."""
-        shown = {seat.pk: seat for seat in seats if self.unsealed or seat == self.seat}
+        shown = {seat.pk: seat for seat in seats if self._sees_moves_of(seat)}
         made = Decision.objects.filter(window__tournament=self.table, window__number=window.number)
         return [
             SeenMove(
@@ -111,6 +111,14 @@ class Viewpoint:
             )
             for decision in made.filter(seat__in=shown).order_by("seat_id")
         ]
+
+    def thoughts_of(self, seat: Seat, windows: Iterable[ClosedWindow]) -> dict[int, str]:
+        """By the window's number. Empty unless the seat's coach shares them."""
+        if not (seat.shows_thoughts and self._sees_moves_of(seat)):
+            return {}
+        made = seat.decisions.filter(window__number__in=[window.number for window in windows])
+        thoughts = made.values_list("window__number", "thought")
+        return {number: self.text(thought) for number, thought in thoughts}
 
     def standings(self, stored: list[Any]) -> tuple[Standing, ...]:
         return load_standings(self._redaction.stored(stored))
@@ -126,6 +134,9 @@ class Viewpoint:
     def hidden(self) -> tuple[object, ...]:
         """A cache key: it is equal for two viewpoints that redact alike."""
         return self._redaction.hidden
+
+    def _sees_moves_of(self, seat: Seat) -> bool:
+        return self.unsealed or seat == self.seat
 
     @cached_property
     def _history(self) -> History:

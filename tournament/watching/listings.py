@@ -40,10 +40,10 @@ class Feature(NamedTuple):
 
 def newest_tables() -> list[Tournament]:
     """Enough to fill each shelf, and the latest published record that models played."""
-    plain = Tournament.objects.filter(invitation="", cup=None).order_by("-id").values("pk")
-    wanted = Q(pk__in=plain.filter(is_published=True).exclude(model="")[:1])
+    ids = listed_tournaments().values("pk")
+    wanted = Q(pk__in=ids.filter(is_published=True).exclude(model="")[:1])
     for phase in {phase for state in STATES.values() for phase in state.phases}:
-        wanted |= Q(pk__in=plain.filter(phase=phase)[:ON_A_SHELF])
+        wanted |= Q(pk__in=ids.filter(phase=phase)[:ON_A_SHELF])
     return list(listed_tournaments().filter(wanted))
 
 

@@ -1,6 +1,7 @@
 """A finished match, one window at a time, or one moment."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -54,7 +55,7 @@ class Step:
         return threads_in_last_window(self.chronicle.nights[0], thoughts)
 
 
-class Quote(NamedTuple):
+class Quotation(NamedTuple):
     event: Said
     window: ClosedWindow
     thought: str
@@ -67,7 +68,7 @@ class Scene:
     chronicle: Chronicle
     moment: Moment
     every_moment: list[Moment]
-    quotes: list[Quote]
+    quotes: list[Quotation]
 
 
 def scene_of(table: Tournament, number: int, sight: Sight) -> Scene:
@@ -78,22 +79,14 @@ def scene_of(table: Tournament, number: int, sight: Sight) -> Scene:
         raise Http404
     moment = whole.moments[number - 1]
     night = next(night for night in whole.nights if night.number == moment.night)
-    quotes: list[Quote] = []
-    for said, window in words_on(moment, night):
-        thoughts = (
-            one.thought
-            for one in viewpoint.moves_in(window, seats)
-            if viewpoint.name(one.seat.name) == said.speaker
-        )
-        is_theirs = said.speaker == moment.player and window not in [one.window for one in quotes]
-        quotes.append(Quote(said, window, next(thoughts, "") if is_theirs else ""))
+    quotes = _quotations(moment, night, seats)
     steps = None if moment == whole.moments[-1] else night.windows[-1].number + 1
     return Scene(Chronicle(viewpoint, seats, steps=steps), moment, whole.moments, quotes)
 
 
 def words_on(moment: Moment, night: Night) -> list[tuple[Said, ClosedWindow]]:
     """Its player's last words to those concerned, or else what was first said of that player."""
-    spoken = [
+    talk = [
         (event, window)
         for window in night.windows
         for event in night.talk_in(window)
@@ -101,7 +94,7 @@ def words_on(moment: Moment, night: Night) -> list[tuple[Said, ClosedWindow]]:
     ]
     own = [
         (said, window)
-        for said, window in spoken
+        for said, window in talk
         if said.speaker == moment.player
         and set(said.listeners) <= set(moment.others or said.listeners)
     ]
@@ -109,7 +102,9 @@ def words_on(moment: Moment, night: Night) -> list[tuple[Said, ClosedWindow]]:
         return own[-MOST_QUOTES:]
     name = re.compile(whole_name(moment.player))
     of_them = [
-        one for one in spoken if one[0].speaker != moment.player and name.search(one[0].text)
+        (said, window)
+        for said, window in talk
+        if said.speaker != moment.player and name.search(said.text)
     ]
     # What is said in public is the case that was made to the table.
     of_them.sort(key=lambda one: bool(one[0].listeners))
@@ -126,6 +121,15 @@ def replay_step(table: Tournament, step: int, sight: Sight) -> Step:
     turns = [_contribution(seen, viewpoint) for seen in viewpoint.moves_in(window, seats)]
     eventful = [one for one in chronicle.all_windows if one.is_eventful]
     return Step(chronicle, window, reader, viewpoint.events_in(window), turns, eventful)
+
+
+def _quotations(moment: Moment, night: Night, seats: Sequence[Seat]) -> list[Quotation]:
+    """Its player's thought in a window goes beside the first of their words from that window."""
+    viewpoint, words = night.viewpoint, words_on(moment, night)
+    own = [window for said, window in words if said.speaker == moment.player]
+    seat = next((seat for seat in seats if viewpoint.name(seat.name) == moment.player), None)
+    thoughts = viewpoint.thoughts_of(seat, own) if seat else {}
+    return [Quotation(said, window, thoughts.pop(window.number, "")) for said, window in words]
 
 
 def _contribution(seen: SeenMove, viewpoint: Viewpoint) -> Contribution:
