@@ -102,7 +102,7 @@ def _false_reversals() -> Iterator[str]:
     """A reversal's key names the transfer that it must mirror."""
     for reversal in Transfer.objects.filter(kind__in=Transfer.REVERSALS.values()).iterator():
         mirrored = Transfer.objects.filter(
-            key=reversal.key.partition(":")[2],
+            key=reversal.reversed_key,
             source=reversal.target_id,
             target=reversal.source_id,
             cents=reversal.cents,

@@ -121,11 +121,10 @@ def movements_of(table: Tournament) -> list[Movement]:
     """Each party's total of each kind, newest first, less whatever was reversed or came back."""
     transfers = {transfer.key: transfer for transfer in transfers_at(table).reverse()}
     cents: Counter[tuple[str, str]] = Counter()
-    for key, transfer in transfers.items():
+    for transfer in transfers.values():
         who = party_to(transfer)
         if transfer.kind in Transfer.REVERSALS.values():
-            # A reversal's key is its kind, and then the key of the transfer that it undoes.
-            cents[transfers[key.partition(":")[2]].title, who] -= transfer.cents
+            cents[transfers[transfer.reversed_key].title, who] -= transfer.cents
         elif transfer.kind == Transfer.Kind.RETURNED:
             cents[Transfer.Kind.PAYOUT.label, who] -= transfer.cents
         else:

@@ -100,6 +100,11 @@ class Transfer(AppendOnly):
         return self.key
 
     @property
+    def reversed_key(self) -> str:
+        """A reversal's key is its kind, and then the key of the transfer that it undoes."""
+        return self.key.partition(":")[2]
+
+    @property
     def title(self) -> str:
         """In real money a refund or a prize is only a debt, until a payout follows it."""
         is_a_debt = self.kind in (self.Kind.REFUND, self.Kind.PRIZE)

@@ -51,7 +51,7 @@ class OpenWindow:
     def briefing(self, seat: Seat) -> Briefing:
         match, name, view = self.table.match, seat.name, self._view(seat.name)
         coaching = self._frozen.get(name, _UNCOACHED).coaching
-        is_bot = bool(seat.bot)
+        is_bot = seat.bot is not None
         return Briefing(
             view=view,
             menu=self.menu(seat, view),

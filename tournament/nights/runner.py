@@ -18,7 +18,6 @@ from typing import Final
 from django.db import OperationalError, connections
 from django.utils import timezone
 
-from agents.bots import BotAgent, find_bot, neutral_bot
 from agents.contract import Reply
 from agents.llm import troubles
 from agents.llm.agent import ModelAgent
@@ -46,14 +45,14 @@ _WINDOWS: Final = Window.objects.select_related("tournament__match").order_by()
 logger = logging.getLogger(__name__)
 # Only so many windows compute at once in a process: two, as one is often waiting for the database.
 # Without this, tables that share a dusk would all be late together, and again at every window.
-_turns: Final = Semaphore(2)
+_permits: Final = Semaphore(2)
 
 
 def play_window(window_id: int, finish: Callable[[LockedTable, OpenWindow], None]) -> None:
     """`finish` is called once every bot and model has moved, to move the table on."""
     with leases.claim(_WINDOWS, window_id) as window:
         if window:
-            with retries.retried(window), _taking_a_turn():
+            with retries.retried(window), _computing():
                 playing = OpenWindow(window)
                 Runner(playing).play()
                 with locked_table(window.table_id) as table:
@@ -72,40 +71,32 @@ class Runner:
 
     def play(self) -> None:
         for seat in self.playing.to_move:
-            if seat.bot:
-                game = self.table.game
-                bot = (
-                    BotAgent(neutral_bot(game))
-                    if seat.disqualified
-                    else find_bot(game.name, seat.bot)
-                )
+            if bot := seat.bot:
                 self._store(seat, bot.decide(self.playing.briefing(seat)))
         if meters := self._meters():
-            self._ask(self._scouts(meters))
+            self._ask(self._probe_doubtful_models(meters))
             self._ask([meter for meter in meters if meter.seat.pk not in self.playing.decisions])
 
     def _meters(self) -> list[SeatMeter]:
         if not (seats := [seat for seat in self.playing.to_move if seat.model]):
             return []
         tariffs = Tariff.objects.filter(budget=self.table.pk, model__in={s.model for s in seats})
-        lines = {tariff.model: (tariff, provider_of(tariff)) for tariff in tariffs}
-        if any(slots.is_full(provider, Purpose.NIGHT) for _, provider in lines.values()):
+        by_model = {tariff.model: (tariff, provider_of(tariff)) for tariff in tariffs}
+        if any(slots.is_full(provider, Purpose.NIGHT) for _, provider in by_model.values()):
             raise leases.PutOff
         to_come = 1 - (self.window.number + 1) / most_moves(self.table)
-        return [
-            SeatMeter(self.window, seat, Purpose.NIGHT, *lines[seat.model], to_come, True)
-            for seat in seats
-        ]
+        meter = partial(SeatMeter, part_to_come=to_come, holds_answers=True)
+        return [meter(self.window, seat, Purpose.NIGHT, *by_model[seat.model]) for seat in seats]
 
-    def _scouts(self, meters: Sequence[SeatMeter]) -> list[SeatMeter]:
+    def _probe_doubtful_models(self, meters: Sequence[SeatMeter]) -> list[SeatMeter]:
         """After a failure, probe each model, and pick one seat to move before the others."""
         first = {meter.tariff.model: meter for meter in reversed(meters)}
         in_doubt = first.keys() if self.window.failures else probes.failing_among(first)
-        scouts = [meter for model, meter in first.items() if model in in_doubt]
-        for scout in scouts:
+        going_first = [meter for model, meter in first.items() if model in in_doubt]
+        for meter in going_first:
             with _giving_way():
-                scout.check_alive()
-        return scouts
+                meter.check_alive()
+        return going_first
 
     def _ask(self, meters: Sequence[SeatMeter]) -> None:
         """Store a move for each. If any fails, raise its failure once the others are in."""
@@ -190,27 +181,28 @@ class Runner:
 
 
 @contextmanager
-def _taking_a_turn() -> Iterator[None]:
-    _wait_for_a_turn()
+def _computing() -> Iterator[None]:
+    _take_a_permit()
     try:
         yield
     finally:
-        _turns.release()
+        _permits.release()
 
 
 @contextmanager
 def _giving_way() -> Iterator[None]:
-    _turns.release()
+    """Inside `_computing`: let another window compute while this one waits for a model."""
+    _permits.release()
     try:
         yield
     finally:
-        _wait_for_a_turn()
+        _take_a_permit()
 
 
-def _wait_for_a_turn() -> None:
-    if not _turns.acquire(blocking=False):
+def _take_a_permit() -> None:
+    if not _permits.acquire(blocking=False):
         connections.close_all()
-        _turns.acquire()
+        _permits.acquire()
 
 
 def _with_retries(store: Callable[[], bool]) -> bool:

@@ -27,7 +27,7 @@ from tournament.spending.quotes import HIGHEST_CAP
 from tournament.tables.access import access_organized_table
 from tournament.tables.launch_terms import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.tables.locking import LockedTable, locked_table, log_act
-from tournament.tables.models import Phase, Seat, Tournament
+from tournament.tables.models import IN_PLAY, Phase, Seat, Tournament
 from tournament.tables.organizers import has_a_stake
 from tournament.tables.overview import taken_seats
 
@@ -81,7 +81,7 @@ def pause(organizer: User, table_id: int, *, version: str = "") -> None:
         require_no_stake(organizer, table, "pause")
         # A dusk that is due falls first: a pause must not reopen a day that has ended.
         phases.advance(table)
-        if table.phase not in (Phase.DAY, Phase.NIGHT):
+        if table.phase not in IN_PLAY:
             raise Refusal("Only a tournament in play can be paused.")
         if not table.paused_by_organizer:
             table.paused_at = table.paused_at or timezone.now()

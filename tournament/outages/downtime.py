@@ -1,4 +1,4 @@
-"""How the site itself is doing."""
+"""The site's downtime: no deadline passes during it, and tables get the lost time back."""
 
 import logging
 from datetime import UTC, datetime, timedelta
@@ -15,7 +15,7 @@ from tournament.notices.models import Mail
 from tournament.outages.models import Pulse
 from tournament.payments.methods import processor_named
 from tournament.tables.locking import LockedTable, lock_tables
-from tournament.tables.models import Act, Phase, Seat, Tournament
+from tournament.tables.models import IN_PLAY, Act, Phase, Seat, Tournament
 
 # A shorter gap in the pulse is put down to a busy machine, and not to downtime.
 SHORTEST_DOWNTIME: Final = timedelta(seconds=5)
@@ -60,7 +60,7 @@ def give_back(since: datetime, until: datetime) -> None:
     holds = Payment.objects.filter(seat__state=Seat.State.HELD, hold_ends_at__gt=since)
     tables = Tournament.objects.filter(
         # A night may reach its dawn while this waits for its lock.
-        Q(phase__in=(Phase.DAY, Phase.NIGHT))
+        Q(phase__in=IN_PLAY)
         | Q(phase=Phase.OPEN, deadline__range=(since, until))
         | Q(pk__in=holds.values("seat__tournament"))
     )
@@ -68,9 +68,8 @@ def give_back(since: datetime, until: datetime) -> None:
     for table in lock_tables(tables):
         if table.phase == Phase.OPEN:
             held = list(holds.filter(seat__tournament=table))
-            given_back = _put_off_start(table, since, until) + _extend_holds(
-                table, held, since, until
-            )
+            given_back = _put_off_start(table, since, until)
+            given_back += _extend_holds(table, held, since, until)
         else:
             given_back = _extend_day(table, since, until)
             if lost := extend_move_time(table, since, min(until, table.paused_at or until)):

@@ -14,17 +14,16 @@ from tournament.notices.models import Mail
 from tournament.outages import downtime
 from tournament.spending.models import Budget
 from tournament.tables.locking import LockedTable
-from tournament.tables.models import Phase, Tournament
+from tournament.tables.models import IN_PLAY, Phase, Tournament
 
 logger = logging.getLogger(__name__)
-
 
 # A table that keeps pausing for one cause is emailed about no more often than this.
 BETWEEN_ALERTS: Final = timedelta(hours=12)
 
 
 def pause(table: LockedTable, trouble: Trouble, since: datetime) -> None:
-    playing = table.phase in (Phase.DAY, Phase.NIGHT) and not table.paused_by_organizer
+    playing = table.phase in IN_PLAY and not table.paused_by_organizer
     if not playing or (table.pause_reason, table.pause_remedy) == (trouble.reason, trouble.remedy):
         return
     logger.warning("Table %s is paused. %s %s", table.pk, trouble.reason, trouble.remedy)

@@ -24,7 +24,7 @@ from tournament.outages.pauses import pause, resume
 from tournament.providers import probes
 from tournament.spending import caps
 from tournament.spending.costs import needed_cap
-from tournament.spending.meter import naming
+from tournament.spending.meter import with_model_named
 from tournament.spending.models import Budget, ModelCall, Purpose
 from tournament.tables.locking import LockedTable, locked_table
 from tournament.tables.models import Tournament
@@ -183,7 +183,8 @@ def _wait_after_paying(job: Job, outage: Outage) -> timedelta:
     moves = _wasted_calls(job).filter(purpose=Purpose.NIGHT)
     if moves.filter(output_tokens__gt=0).exists():
         return AFTER_A_BILLED_FAILURE
-    if outage.provider and outage.trouble == troubles.SLOW and moves.filter(outcome=Outcome.LOST):
+    lost = moves.filter(outcome=Outcome.LOST)
+    if outage.provider and outage.trouble == troubles.SLOW and lost.exists():
         return timedelta(seconds=AFTER_A_LOST_MOVE * outage.provider.timeout)
     return timedelta(0)
 
@@ -212,7 +213,7 @@ def _is_waiting_its_turn(table: Tournament, trouble: Trouble) -> bool:
     return any(
         ModelCall.objects.answered_since(model, timezone.now() - _patience()).exists()
         for model in table.all_models
-        if trouble.reason == naming(troubles.BUSY, model).reason
+        if trouble.reason == with_model_named(troubles.BUSY, model).reason
     )
 
 
@@ -228,7 +229,9 @@ def _charge_calls_to_the_table(job: Job) -> None:
 
 
 def _as_shown(outage: Outage) -> Trouble:
-    return naming(outage.reworded, outage.provider.full_name) if outage.provider else outage.trouble
+    if not outage.provider:
+        return outage.trouble
+    return with_model_named(outage.reworded, outage.provider.full_name)
 
 
 def _overdue(jobs: QuerySet[leases.JobT]) -> QuerySet[leases.JobT]:

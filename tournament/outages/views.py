@@ -20,6 +20,7 @@ UNTRUSTED_REDIS: Final = "Redis's certificate can't be trusted. Check REDIS_URL.
 def healthz(request: HttpRequest) -> HttpResponse:
     """Whether this process can serve pages."""
     try:
+        # Any query shows that the database answers.
         tick_lag()
     except Error:
         return _verdict(NO_DATABASE)

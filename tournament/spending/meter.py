@@ -80,7 +80,9 @@ class SeatMeter:
     @property
     def model(self) -> Model:
         share = partial(probes.probe_once, self.provider, self.job.token)
-        return Model(self.provider, self.provider.model, self, True, share_probe=share)
+        return Model(
+            self.provider, self.provider.model, self, meter_has_slots=True, share_probe=share
+        )
 
     def check_alive(self) -> None:
         """Probe with a tiny call. A full one that never came back would be paid for in full."""
@@ -186,8 +188,8 @@ class _Shares:
         sums = calls.values_list("seat", "seat__coach", "purpose", "outcome").annotate(Sum("cost"))
         for seat_id, coach_id, purpose, outcome, cost in sums:
             self._spent += cost
-            # An outage's cost is the table's, and must not leave a seat without a retry. It makes
-            # one call at a time at night, so any that hasn't ended is a dead worker's.
+            # An outage's cost is the table's, and must not leave a seat without a retry. A seat
+            # makes one call at a time at night, so any that hasn't ended is a dead worker's.
             if purpose != Purpose.NIGHT or outcome == Outcome.ANSWERED:
                 self._own[*_payer(seat_id, coach_id), purpose] += cost
 
@@ -264,16 +266,16 @@ def provider_of(tariff: Tariff) -> Provider:
     try:
         provider: Provider = settings.PROVIDERS.find(tariff.model)
     except UnknownModel:
-        raise Outage(naming(MODEL_GONE, tariff.model)) from None
+        raise Outage(with_model_named(MODEL_GONE, tariff.model)) from None
     # MODEL@PROVIDER reads as a model of the unnamed provider once its own has gone, and a seat's
     # prompts must not go there.
     is_withdrawn = tariff.was_in_file and tariff.model not in settings.PROVIDERS.models
     if provider.name != tariff.provider or is_withdrawn:
-        raise Outage(naming(MODEL_GONE, tariff.model))
+        raise Outage(with_model_named(MODEL_GONE, tariff.model))
     return provider
 
 
-def naming(trouble: Trouble, model: str) -> Trouble:
+def with_model_named(trouble: Trouble, model: str) -> Trouble:
     return trouble._replace(reason=f"{trouble.reason} The model that failed is {model}.")
 
 

@@ -7,7 +7,7 @@ from arena.referee import Referee, reading_order
 from arena.stages import Window as GameWindow
 from tournament.nights.models import Window
 from tournament.tables.history import load_standings
-from tournament.tables.models import Phase, Seat, Tournament
+from tournament.tables.models import IN_PLAY, Phase, Seat, Tournament
 from tournament.tables.visibility import agent_memory
 
 
@@ -56,7 +56,7 @@ def secrets_of(seat: Seat) -> list[str]:
     """What the seat's agent knows and the table doesn't. For its own coach, during the match."""
     table = seat.tournament
     is_coached = seat.state == Seat.State.SEATED and not seat.disqualified
-    if not is_coached or table.phase not in (Phase.DAY, Phase.NIGHT):
+    if not is_coached or table.phase not in IN_PLAY:
         return []
     if not table.has_its_game or type(table.game).secrets is Game.secrets:
         # The game has none, so a view would be built for nothing.

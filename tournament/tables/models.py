@@ -2,14 +2,14 @@
 
 from functools import partial
 from itertools import cycle, islice
-from typing import ClassVar
+from typing import ClassVar, Final
 
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 
-from agents.bots import neutral_bot
+from agents.bots import BotAgent, find_bot, neutral_bot
 from agents.llm.prompts import LONGEST_PERSONA
 from arena import codec
 from arena.game import AnyGame
@@ -28,6 +28,10 @@ class Phase(models.TextChoices):
     HEATS = "heats", "In its heats"
     FINISHED = "finished", "Finished"
     CANCELLED = "cancelled", "Cancelled"
+
+
+# The phases of a table whose match is being played.
+IN_PLAY: Final = (Phase.DAY, Phase.NIGHT)
 
 
 class Pace(models.TextChoices):
@@ -420,8 +424,12 @@ class Seat(models.Model):
     @property
     def kind(self) -> str:
         """As a record gives it. A coach's choice of bot is their secret."""
-        bot = self.ANY_BOT if self.coach_id else self.temperament
-        kind = self.PROGRAM if self.is_program else f"llm:{self.model}" if self.model else bot
+        if self.is_program:
+            kind = self.PROGRAM
+        elif self.model:
+            kind = f"llm:{self.model}"
+        else:
+            kind = self.ANY_BOT if self.coach_id else self.temperament
         return f"{kind} (disqualified)" if self.disqualified else kind
 
     @property
@@ -433,9 +441,11 @@ class Seat(models.Model):
         return f"the bot {self.temperament}" if is_named else "a bot"
 
     @property
-    def bot(self) -> str:
-        """The bot that makes its moves now. Empty if a model or a program does."""
-        return neutral_bot(self.tournament.game).name if self.disqualified else self.temperament
+    def bot(self) -> BotAgent | None:
+        """The bot that makes its moves now. None if a model or a program does."""
+        if self.disqualified:
+            return BotAgent(neutral_bot(self.tournament.game))
+        return find_bot(self.tournament.game_name, self.temperament) if self.temperament else None
 
     @property
     def must_wait(self) -> bool:

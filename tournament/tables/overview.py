@@ -65,18 +65,10 @@ class Overview:
     def stamp(self, *more: object) -> str:
         """A digest that changes when the page would. Only public facts go into it."""
         table = self.table
-        facts = (
-            *(table.phase, table.night, table.deadline, table.paused_at, table.pause_reason),
-            *(
-                self.entries,
-                len(self.held),
-                len(self.waiting),
-                self.ready,
-                self.window and self.window.number,
-            ),
-            *(self.window_is_later, len(self.acts), *more),
-        )
-        return digest_of(repr(facts))[:16]
+        clock = (table.phase, table.night, table.deadline, table.paused_at, table.pause_reason)
+        coaches = (self.entries, len(self.held), len(self.waiting), self.ready)
+        window = (self.window and self.window.number, self.window_is_later)
+        return digest_of(repr((clock, coaches, window, len(self.acts), more)))[:16]
 
 
 def overview(table: Tournament) -> Overview:

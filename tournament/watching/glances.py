@@ -16,7 +16,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from tournament.nights.models import Decision, Window
-from tournament.tables.models import Act, Phase, Seat, Tournament
+from tournament.tables.models import IN_PLAY, Act, Seat, Tournament
 from tournament.tables.overview import Overview
 from tournament.tables.uninstalled import stored_game
 
@@ -75,7 +75,7 @@ class Watch:
 
 def glances_at(table_ids: Collection[int]) -> dict[int, Glance]:
     now, glances, open_roles = timezone.now(), {}, set()
-    tables = Tournament.objects.filter(pk__in=table_ids, phase__in=(Phase.DAY, Phase.NIGHT))
+    tables = Tournament.objects.filter(pk__in=table_ids, phase__in=IN_PLAY)
     clock = ("phase", "night", "head", "paused_at", "pause_reason")
     for pk, game, rules, deadline, *facts in tables.values_list(
         "pk", "game_name", "rules_version", "deadline", *clock
@@ -89,7 +89,7 @@ def glances_at(table_ids: Collection[int]) -> dict[int, Glance]:
     for pk, count in acts.annotate(Count("pk")):
         glances[pk].public.append(count)
 
-    actors, told = defaultdict(list), []
+    actors, being_played = defaultdict(list), []
     windows = Window.objects.filter(tournament__in=live, closed_at=None)
     for window, pk, opens_at, names in windows.values_list(
         "pk", "tournament", "opens_at", "actors"
@@ -97,8 +97,8 @@ def glances_at(table_ids: Collection[int]) -> dict[int, Glance]:
         glances[pk].public.append((window, opens_at <= now))
         if pk in open_roles and opens_at <= now:
             actors[pk] = names
-            told.append(window)
-    made = Decision.objects.filter(window__in=told)
+            being_played.append(window)
+    made = Decision.objects.filter(window__in=being_played)
     moved = set(made.values_list("seat", flat=True))
 
     private = ("revision", "shares_thoughts", "shares_coaching")

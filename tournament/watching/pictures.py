@@ -24,7 +24,7 @@ FONT: Final = Path(__file__).parent / "font/DejaVuSans.ttf"
 UNDRAWABLE: Final = "\U0010ffff"
 
 
-def picture(over: str, title: str, lines: Sequence[str], chronicle: Chronicle | None) -> bytes:
+def picture(caption: str, title: str, lines: Sequence[str], chronicle: Chronicle | None) -> bytes:
     """A PNG. With a `chronicle`, it has the top of the standings."""
     image = Image.new("RGB", SIZE, PAGE)
     draw, rows = ImageDraw.Draw(image), chronicle.rows if chronicle else []
@@ -32,7 +32,9 @@ def picture(over: str, title: str, lines: Sequence[str], chronicle: Chronicle | 
     # A name in a script that the font lacks would be a row of boxes.
     seats = {row.standing.player: f"Seat {row.number}" for row in rows}
     aliases = {name: seat for name, seat in seats.items() if _drawable(name) != name}
-    blocks = [(over, 26, SOFT, 1), (title, 56, ACCENT, 2), *((line, 28, INK, 4) for line in lines)]
+    # Each block's words, size of type, colour, and most lines.
+    blocks = [(caption, 26, SOFT, 1), (title, 56, ACCENT, 2)]
+    blocks += [(line, 28, INK, 4) for line in lines]
     for words, size, colour, most in blocks:
         text = words
         for name in sorted(aliases, key=len, reverse=True):

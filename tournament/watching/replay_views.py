@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from arena.events import told_plainly
 from arena.talk import Said
 from tournament.tables.access import access_finished_table, access_table
-from tournament.tables.models import Phase, Tournament
+from tournament.tables.models import IN_PLAY, Phase, Tournament
 from tournament.tables.overview import overview
 from tournament.watching.chronicle import Chronicle, Row
 from tournament.watching.live import chosen_row
@@ -81,9 +81,9 @@ def table_picture(request: HttpRequest, table_id: int) -> HttpResponse:
         *earlier, ending = chronicle.moments
         story = [f"Night {one.night}: {one.title}." for one in earlier]
         return _png(table, ending.title, story or ending.lines, chronicle)
-    now = table.get_phase_display() + (
-        f" {table.night}" if table.night and not table.is_over else ""
-    )
+    now = table.get_phase_display()
+    if table.phase in IN_PLAY:
+        now += f" {table.night}"
     return _png(table, now, [f"{table.seat_count} AI agents at {table.game_title}."], chronicle)
 
 
