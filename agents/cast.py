@@ -1,6 +1,9 @@
 """Names and personas for agents that nobody has named."""
 
+from collections.abc import Collection
 from typing import Final
+
+from arena.names import find_name
 
 # One for each letter, because the alphabet breaks ties.
 NAMES: Final = (
@@ -20,6 +23,10 @@ PERSONAS: Final = (
     "A village gossip who trades in other people's records.",
     "A quiet gardener who plays for the last round.",
 )
+
+
+def stock_names(taken: Collection[str]) -> list[str]:
+    return [name for name in NAMES if not find_name(name, taken)]
 
 
 def stock_persona(seat: int) -> str:

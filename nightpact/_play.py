@@ -1,15 +1,16 @@
+"""The Python interface: `nightpact.play` and `nightpact.env`."""
+
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from agents.llm.faults import Outage
 from agents.llm.providers import Providers
 from arena.games import DEFAULT_GAME, find_game
 from nightpact.matches.lineup import AGENT, Lineup, items, random_seed
 from nightpact.matches.lineup_file import read_lineup
 from nightpact.matches.own_bots import Function
-from nightpact.matches.seating import SeatedMatch, prove_models
+from nightpact.matches.seating import SeatedMatch, outages_as_connection_errors, prove_models
 
 if TYPE_CHECKING:
     from nightpact.matches.parallel_env import MatchEnv
@@ -36,11 +37,9 @@ def play(
     """
     lineup = _lineup(game, seats, lineup_file, names, players, options)
     seated = SeatedMatch(lineup, str(random_seed() if seed is None else _whole("seed", seed)))
-    try:
+    with outages_as_connection_errors():
         prove_models(lineup)
         return seated.record().model_dump(mode="json")
-    except Outage as outage:
-        raise ConnectionError(str(outage)) from None
 
 
 def env(
@@ -98,7 +97,9 @@ def _lineup(
 def _several(given: object) -> list[Any]:
     if isinstance(given, str):
         return items(given)
-    return [*given] if isinstance(given, Iterable) else [] if given is None else [given]
+    if isinstance(given, Iterable):
+        return list(given)
+    return [] if given is None else [given]
 
 
 def _check_strings(what: str, values: Iterable[object], wanted: str) -> None:

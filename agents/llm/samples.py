@@ -5,12 +5,11 @@ from functools import cache
 from typing import Final
 
 from agents.bots import HOUSE_BOTS
-from agents.cast import NAMES
+from agents.cast import stock_names
 from agents.contract import Briefing, Coaching
 from arena import schema
 from arena.game import AnyGame, Terms
 from arena.match import Match
-from arena.names import find_name
 from arena.referee import seat_seed
 from arena.schema import Schema
 
@@ -39,8 +38,7 @@ def every_kind_of_schema(game: AnyGame) -> list[Briefing]:
 @cache
 def _distinct_moves(game: AnyGame) -> Sequence[tuple[Briefing, frozenset[Feature]]]:
     """The first move of each shape in each kind of window, in a match at the usual table."""
-    names = [name for name in NAMES if not find_name(name, game.reserved_names)]
-    players, bots = names[: game.usual_seats], HOUSE_BOTS[game.name]
+    players, bots = stock_names(game.reserved_names)[: game.usual_seats], HOUSE_BOTS[game.name]
     match = Match(Terms.agree(game, players), SEED)
     first: dict[tuple[str, frozenset[Feature]], Briefing] = {}
     while window := match.window:

@@ -31,7 +31,8 @@ PATIENCE: Final = 60
 STEADY: Final = 60
 # In seconds: how long the JOIN that completes a change of host may take to follow its QUIT.
 _REJOIN: Final = 1
-_BEAT: Final = 0.02
+# Seconds to wait for input in each pass of the loop.
+_POLL: Final = 0.02
 _LONGEST_INPUT: Final = 2**16
 _TOKEN: Final = "nightpact"
 _NOT_IRC: Final = "The server sent a line that is not IRC."
@@ -86,7 +87,7 @@ class Connection:
                 log.warning("%s Trying again in %g s.", cause, back_off(failures))
                 again_at = time.monotonic() + back_off(failures)
                 while time.monotonic() < again_at and not self.is_closing:
-                    time.sleep(_BEAT)
+                    time.sleep(_POLL)
 
 
 class _Session:
@@ -169,7 +170,7 @@ class _Session:
 
     def _read(self) -> None:
         try:
-            self.reactor.process_once(_BEAT)
+            self.reactor.process_once(_POLL)
         except (AttributeError, IndexError, TypeError, ValueError):
             # The lines after it are lost, and one may have been a change of nick.
             raise Dropped(_NOT_IRC) from None

@@ -66,8 +66,8 @@ class Outbox:
         askers = [line.asker for line in self._waiting if line.asker]
         if asker.is_player:
             return askers.count(asker) < PLAYER_QUOTA
-        gallery = sum(not other.is_player for other in askers)
-        return askers.count(asker) < SPECTATOR_QUOTA and gallery < ALL_SPECTATORS_QUOTA
+        spectators = sum(not other.is_player for other in askers)
+        return askers.count(asker) < SPECTATOR_QUOTA and spectators < ALL_SPECTATORS_QUOTA
 
     def say(self, to: Addressee, text: str, speaker: str = "") -> None:
         """A line of the game's, which no quota limits."""

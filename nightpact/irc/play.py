@@ -35,7 +35,6 @@ WARNING: Final = 30
 ROUNDS_AWAY: Final = 2
 # With no round limit, agents alone might never finish.
 ROUNDS_UNWATCHED: Final = 8
-# In a record, the cause of an empty move from an agent that gave none in time.
 
 
 class Timer:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
 
-from agents.cast import NAMES
+from agents.cast import stock_names
 from arena.errors import BadSetup
 from arena.game import AnyGame
-from arena.names import LONGEST, find_name
+from arena.names import LONGEST
 from nightpact.irc.channel import Channel, Person
 from nightpact.names import admit_name
 
@@ -24,7 +24,7 @@ class Seat:
     first_nick: str = ""
     # While this is true, private lines are kept for its person until they come back.
     may_return: bool = False
-    # The first round that its person has been away for all of, so far.
+    # While its person is away: the first round that they will have missed from its start.
     away_from: int = 0
 
     @property
@@ -93,7 +93,7 @@ class Seats:
             self._channel.own_nick,
             *(seat.nick for seat in self),
         ]
-        free = [name for name in NAMES if not find_name(name, taken)]
+        free = stock_names(taken)
         # A spectator's words must not pass for an agent's, if that can be helped.
         free.sort(key=lambda name: self._channel.find(name) is not None)
         self.all += (Seat(name, name=name, first_nick=name) for name in free[:agents])

@@ -1,1 +1,1 @@
-"""The commands `simulate` and `report`: many matches, summed up as text, HTML and CSV."""
+"""Playing many matches and summing them up: `simulate`, `report`, `compare`, `export`, sparring."""

@@ -10,7 +10,7 @@ from rich.text import Text
 from arena.errors import BadSetup
 from arena.text import counted
 from nightpact.formats.spreadsheets import spreadsheet
-from nightpact.lab import report
+from nightpact.lab import report, report_files
 from nightpact.lab.as_csv import rounded
 from nightpact.lab.as_text import plain_table
 from nightpact.lab.comparison import Comparison, compare
@@ -46,12 +46,12 @@ def _parser() -> Parser:
 
 def main(arguments: Sequence[str]) -> None:
     given = _parser().parse_args(arguments)
-    report.check_paths({"csv": given.csv}, *given.files)
+    report_files.check_paths({"csv": given.csv}, *given.files)
     with report.failing_on_bad_records():
         comparison = compare(_outcomes(given.files, given.jobs), given.labels)
     try:
         if given.csv:
-            report.write(given.csv, "csv", _as_csv(comparison))
+            report_files.write(given.csv, "csv", _as_csv(comparison))
     finally:
         Console().print(_as_text(comparison))
 

@@ -12,12 +12,14 @@ from tempfile import TemporaryDirectory
 from arena.errors import BadSetup, NotARecord
 from arena.text import counted
 from nightpact.lab import report
+from nightpact.lab.figures import copies_notice
 from nightpact.lab.outcomes import identity_of, replayed
 from nightpact.lab.parallel import in_order
 from nightpact.lab.tidy import TABLES, Row, rows_of
+from nightpact.matches.output_files import explaining_write_errors
 from nightpact.terminal.arguments import Parser, file_path
 from nightpact.terminal.failures import warn
-from nightpact.terminal.record_files import explaining_write_errors, record_texts
+from nightpact.terminal.record_files import record_texts
 
 
 def _parser() -> Parser:
@@ -83,7 +85,7 @@ def _matches(path: Path, jobs: int) -> Iterator[tuple[int, dict[str, list[Row]]]
     if not number:
         raise NotARecord(f"{path} is empty. `nightpact simulate --out FILE` writes records.")
     if copies := number - len(seen):
-        warn(f"Each match counts once. Left out: {counted(copies, 'repeated record')}.")
+        warn(copies_notice(copies))
 
 
 def _tables(path: Path, numbered: tuple[int, bytes]) -> tuple[str, str, dict[str, list[Row]]]:

@@ -123,14 +123,11 @@ class Figures:
 
     @property
     def title(self) -> str:
-        matches = "1 match" if self.matches == 1 else f"{self.matches:,} matches"
-        return f"{self.game.title}: {matches} of {self.setup.seats} players"
+        return f"{self.game.title}: {counted_matches(self.matches)} of {self.setup.seats} players"
 
     @property
     def left_out(self) -> str:
-        if not self.copies:
-            return ""
-        return f"Each match counts once. Left out: {counted(self.copies, 'repeated record')}."
+        return copies_notice(self.copies) if self.copies else ""
 
     @property
     def too_small(self) -> str:
@@ -171,6 +168,14 @@ class Figures:
         return allowance if fair else f"{CAUTION} {allowance}"
 
 
+def counted_matches(count: int) -> str:
+    return "1 match" if count == 1 else f"{count:,} matches"
+
+
+def copies_notice(copies: int) -> str:
+    return f"Each match counts once. Left out: {counted(copies, 'repeated record')}."
+
+
 def percent(fraction: float) -> str:
     """A rare event is not rounded to 0.0%, nor a nearly certain one to 100.0%."""
     if 0 < fraction < 0.0005:
@@ -179,7 +184,7 @@ def percent(fraction: float) -> str:
 
 
 def share(rate: Share) -> str:
-    return percent(rate.times / rate.chances) if rate.chances else NO_FIGURE
+    return percent(rate.rate) if rate.chances else NO_FIGURE
 
 
 def interval(wins: WinRate | Share) -> str:

@@ -15,8 +15,8 @@ from arena.text import one_line, shortened
 from nightpact.lab.outcomes import Outcome
 from nightpact.lab.parallel import in_order
 from nightpact.lab.simulation import BATCH, play_match
+from nightpact.matches.output_files import explaining_write_errors, lock
 from nightpact.matches.runs import Run
-from nightpact.terminal.record_files import explaining_write_errors, lock
 
 ELSEWHERE: Final = "give --out another path, or delete the file"
 

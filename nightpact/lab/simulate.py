@@ -1,9 +1,8 @@
 """`nightpact simulate`: play a run's matches, carrying on from those already in its file."""
 
-import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -15,7 +14,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from agents.llm.faults import Outage
 from arena.errors import BadSetup
 from nightpact.formats.dollars import fine_dollars
-from nightpact.lab import report, run_file
+from nightpact.lab import report_files, run_file
+from nightpact.lab.figures import counted_matches
 from nightpact.lab.outcomes import Outcome
 from nightpact.lab.parallel import MOST_JOBS, WorkerLost, cores
 from nightpact.lab.run_file import RunFile
@@ -31,6 +31,7 @@ from nightpact.matches.costs import (
     without_a_price,
 )
 from nightpact.matches.lineup import random_seed
+from nightpact.matches.output_files import check_trace_path, is_stdout
 from nightpact.matches.runs import MOST_MATCHES, Run
 from nightpact.matches.seating import prove_models
 from nightpact.matches.trace import Trace, tracing
@@ -51,7 +52,6 @@ from nightpact.terminal.failures import (
     fail,
     warn,
 )
-from nightpact.terminal.record_files import check_trace_path
 
 T = TypeVar("T")
 
@@ -87,15 +87,15 @@ def make_parser() -> Parser:
         help=f"the most to spend on models; {fine_dollars(USUAL_CAP)} by default",
     )
     add_trace_argument(parser)
-    report.add_report_arguments(parser)
+    report_files.add_report_arguments(parser)
     return parser
 
 
 def main(arguments: Sequence[str]) -> None:
     given = make_parser().parse_args(arguments)
     out: Path | None = given.out
-    console = Console(file=sys.stdout if out and not _is_stdout(out) else sys.stderr)
-    report.check_paths({"html": given.html, "csv": given.csv}, out)
+    console = Console(file=sys.stdout if out and not is_stdout(out) else sys.stderr)
+    report_files.check_paths({"html": given.html, "csv": given.csv}, out)
     check_trace_path(given.trace, out, given.html, given.csv)
     to_stdout = partial(_print, sys.stdout.buffer)
     with ExitStack() as stack:
@@ -123,8 +123,8 @@ def main(arguments: Sequence[str]) -> None:
             fail(f"Interrupted. {simulation.how_to_go_on()}", INTERRUPTED)
 
     if simulation.done:
-        print(f"{_matches(simulation.done)} from seed {seed}.", file=sys.stderr)
-        report.publish(simulation.totals, given, console)
+        print(f"{counted_matches(simulation.done)} from seed {seed}.", file=sys.stderr)
+        report_files.publish(simulation.totals, given, console)
     if capped:
         fail(f"{capped} {simulation.how_to_go_on(' with a higher --cap')}", CAP_REACHED)
 
@@ -142,8 +142,8 @@ class Simulation:
     def resume(self, file: RunFile, jobs: int | None) -> None:
         if file.held > self.matches:
             raise BadSetup(
-                f"{file.path} holds {_matches(file.held)} already. Give --matches at least that"
-                " many, or --out another path."
+                f"{file.path} holds {counted_matches(file.held)} already. Give --matches at least"
+                " that many, or --out another path."
             )
         self.done = file.held
         with (
@@ -154,7 +154,7 @@ class Simulation:
                 self._count(outcome)
         file.mend()
         if file.held:
-            print(f"{file.path} holds {_matches(file.held)} of this run.", file=sys.stderr)
+            print(f"{file.path} holds {counted_matches(file.held)} of this run.", file=sys.stderr)
 
     @contextmanager
     def traced(self, path: Path) -> Iterator[Trace]:
@@ -164,7 +164,7 @@ class Simulation:
         with tracing(path, self.run) as trace:
             held = trace.abandon(lambda number: number > self.done)
             if self.run.lineup.models and (missing := self.done - len(held)):
-                warn(f"{path} lacks the calls of {_matches(missing)}, played without it.")
+                warn(f"{path} lacks the calls of {counted_matches(missing)}, played without it.")
             try:
                 yield trace
             finally:
@@ -217,7 +217,7 @@ class Simulation:
                 print(*costs(lineup, budget.by_model), sep="\n", file=sys.stderr)
 
     def how_to_go_on(self, change: str = "") -> str:
-        so_far = f"{self.done:,} of {_matches(self.matches)}"
+        so_far = f"{self.done:,} of {counted_matches(self.matches)}"
         if self.out:
             return f"{self.out} has {so_far}. Run the same command{change} to go on."
         return (
@@ -240,10 +240,6 @@ def _at_the_cap(budget: Budget, recorded: int) -> str:
     return f"The cap of {fine_dollars(budget.cap)} allows no more. Spent: {spent}."
 
 
-def _matches(count: int) -> str:
-    return "1 match" if count == 1 else f"{count:,} matches"
-
-
 def _with_a_bar(items: Iterable[T], doing: str, done: int, total: int) -> Generator[T, None, None]:
     """The items, with a bar on standard error if that is a terminal."""
     if not sys.stderr.isatty() or done == total:
@@ -264,12 +260,6 @@ def _with_a_bar(items: Iterable[T], doing: str, done: int, total: int) -> Genera
             if monotonic() >= due:
                 bar.update(task, completed=count, refresh=True)
                 due = monotonic() + SECONDS_A_FRAME
-
-
-def _is_stdout(path: Path) -> bool:
-    with suppress(OSError):
-        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
-    return False
 
 
 def _print(stdout: BinaryIO, line: bytes) -> None:

@@ -18,7 +18,8 @@ def rows_of(record: Record, match: Match) -> dict[str, list[Row]]:
     """By table. `match` is the record, recounted."""
     outcome = Outcome.of(match, record)
     labels = {p: one.kind for p, one in zip(record.players, outcome.showings, strict=True)}
-    played = match.record()
+    # The recount's moves are tidied, and there is one for every actor.
+    windows = zip(match.record().windows, record.windows, strict=True)
     moves = [
         (
             {"window": number, "round": window.round, "name": window.name},
@@ -26,10 +27,7 @@ def rows_of(record: Record, match: Match) -> dict[str, list[Row]]:
             move,
             stored.defaults.get(player),
         )
-        # The recount's moves are tidied, and there is one for every actor.
-        for number, (window, stored) in enumerate(
-            zip(played.windows, record.windows, strict=True), 1
-        )
+        for number, (window, stored) in enumerate(windows, start=1)
         for player, move in window.moves.items()
     ]
     return {

@@ -5,12 +5,12 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import cycle, islice
+from itertools import cycle
 from math import ceil
 from typing import Any, Final, NamedTuple, Self
 
 from agents.bots import HOUSE_BOTS, find_bot
-from agents.cast import NAMES
+from agents.cast import stock_names
 from agents.contract import Coaching
 from agents.llm.prompts import shared_prompt
 from agents.llm.provider import HOW_TO_ADD_A_MODEL, Effort, Provider
@@ -43,9 +43,9 @@ class Coached(NamedTuple):
 
     @property
     def digest(self) -> str:
-        varied = [self.prompt, self.temperature, self.reasoning]
-        # Stored runs are carried on by their digests, which these three are no part of if unset.
-        varied = varied if any(one is not None for one in varied) else []
+        settings = [self.prompt, self.temperature, self.reasoning]
+        # Records hold this digest, so a seat that sets none of the three must keep its own.
+        varied = settings if any(one is not None for one in settings) else []
         return digest_of(canonical([self.persona, codec.dump(self.coaching), *varied]))[:12]
 
     def calling(self, provider: Provider) -> Provider:
@@ -89,42 +89,14 @@ class Lineup:
         if len(seats) > count:
             raise BadSetup(f"{len(seats)} seats are too many for {counted(count, 'player')}.")
 
-        stock = [name for name in NAMES if not find_name(name, game.reserved_names)]
         admitted: list[str] = []
-        for typed in names or stock[:count]:
+        for typed in names or stock_names(game.reserved_names)[:count]:
             admitted.append(admit_name(typed, game, admitted))
-        functions: dict[str, Function] = {}
-        wanted = seats or [bot.name for bot in HOUSE_BOTS[game.name]]
-        terms, kinds, coached = Terms.agree(game, admitted, options), [], dict[str, Coached]()
-        plain = set()
-
-        def kind_of(seat: str | Function) -> str:
-            is_an_agent = has_agents and isinstance(seat, str) and find_name(seat, [AGENT])
-            return AGENT if is_an_agent else _kind(seat, game, providers, functions)
-
-        for number, seat in enumerate(wanted, start=1):
-            if not isinstance(seat, WrittenSeat):
-                kinds.append(kind_of(seat))
-                plain.add(kinds[-1])
-                continue
-            try:
-                if len(items(seat.plays)) > 1:
-                    raise BadSetup("With a label or coaching, `plays` names just one player.")
-                coaching = seat.coaching(terms)
-                plays = kind_of(_with_its_provider(seat, providers))
-                _check_experiment(seat, reads=plays in functions or plays == AGENT)
-                own = Coached(
-                    plays, seat.persona, coaching, seat.prompt, seat.temperature, seat.reasoning
-                )
-                kinds.append(label := seat.label or f"{plays} (seat {number})")
-                if coached.setdefault(label, own) != own:
-                    raise BadSetup(f"Another kind of seat is called {quoted(label)} already.")
-            except BadSetup as error:
-                raise BadSetup(f"Seat {number} of the lineup. {error}") from None
-        if clash := plain & coached.keys():
-            raise BadSetup(f"The label {quoted(min(clash))} is the name of another seat's player.")
-        seated = dict(zip(admitted, islice(cycle(kinds), count), strict=True))
-        return cls(terms, seated, functions, providers, coached)
+        terms = Terms.agree(game, admitted, options)
+        reader = _SeatReader(terms, providers, has_agents)
+        kinds = reader.read(seats or [bot.name for bot in HOUSE_BOTS[game.name]])
+        seated = dict(zip(admitted, cycle(kinds), strict=False))
+        return cls(terms, seated, reader.functions, providers, reader.coached)
 
     def plays(self, kind: str) -> str:
         """The bot, model or import path that a kind of seat stands for."""
@@ -188,6 +160,77 @@ class Lineup:
         return self.providers.patience
 
 
+class _SeatReader:
+    """Turns seats as they were given into kinds of seat, and keeps what each kind stands for."""
+
+    def __init__(self, terms: Terms, providers: Providers, has_agents: bool) -> None:
+        self.functions: dict[str, Function] = {}
+        self.coached: dict[str, Coached] = {}
+        self._terms, self._providers, self._has_agents = terms, providers, has_agents
+
+    def read(self, seats: Sequence[str | Function | WrittenSeat]) -> list[str]:
+        kinds, unlabelled = [], set()
+        for number, seat in enumerate(seats, start=1):
+            if isinstance(seat, WrittenSeat):
+                try:
+                    kinds.append(self._label(seat, number))
+                except BadSetup as error:
+                    raise BadSetup(f"Seat {number} of the lineup. {error}") from None
+            else:
+                kinds.append(self._kind(seat))
+                unlabelled.add(kinds[-1])
+        if clash := unlabelled & self.coached.keys():
+            raise BadSetup(f"The label {quoted(min(clash))} is the name of another seat's player.")
+        return kinds
+
+    def _label(self, seat: WrittenSeat, number: int) -> str:
+        if len(items(seat.plays)) > 1:
+            raise BadSetup("With a label or coaching, `plays` names just one player.")
+        coaching = seat.coaching(self._terms)
+        plays = self._kind(_with_its_provider(seat, self._providers))
+        _check_experiment(seat, reads_prompt=plays in self.functions or plays == AGENT)
+        own = Coached(plays, seat.persona, coaching, seat.prompt, seat.temperature, seat.reasoning)
+        label = seat.label or f"{plays} (seat {number})"
+        if self.coached.setdefault(label, own) != own:
+            raise BadSetup(f"Another kind of seat is called {quoted(label)} already.")
+        return label
+
+    def _kind(self, seat: str | Function) -> str:
+        if callable(seat):
+            return self._register(own_bots.kind_of(seat), seat)
+        if self._has_agents and find_name(seat, [AGENT]):
+            return AGENT
+        word, _, model = seat.partition(":")
+        if word.strip().lower() == LLM:
+            return f"{LLM}:{self._provider(model.strip()).full_name}"
+        if own_bots.is_import_path(seat):
+            return self._register(*own_bots.imported(seat))
+        try:
+            return find_bot(self._terms.game.name, seat, in_lab=True).name
+        except BadSetup as error:
+            raise BadSetup(
+                f"{error} For a model, use {LLM} or {LLM}:MODEL; for a bot of your own, its import"
+                " path, such as mybots.wary."
+            ) from None
+
+    def _provider(self, model: str) -> Provider:
+        if not self._providers:
+            raise BadSetup(f"An {LLM} seat needs a model server. {HOW_TO_ADD_A_MODEL}")
+        try:
+            return self._providers.find(model or self._providers.default)
+        except UnknownModel as error:
+            raise BadSetup(str(error)) from None
+
+    def _register(self, name: str, function: Function) -> str:
+        """The function's kind of seat. Functions with one name, such as lambdas, are numbered."""
+        own_bots.check_function(name, function)
+        kind, number = name, 1
+        while self.functions.setdefault(kind, function) != function:
+            number += 1
+            kind = f"{name} {number}"
+        return kind
+
+
 def random_seed() -> int:
     return secrets.randbelow(10**9)
 
@@ -219,42 +262,8 @@ def _with_its_provider(seat: WrittenSeat, providers: Providers) -> str:
     return f"{LLM}:{alone if other else model}@{provider}"
 
 
-def _check_experiment(seat: WrittenSeat, *, reads: bool) -> None:
+def _check_experiment(seat: WrittenSeat, *, reads_prompt: bool) -> None:
     """A setting that would do nothing is refused, or an experiment could vary nothing."""
-    idle = [key for key in seat.experiment_keys if not (reads and key == "prompt")]
+    idle = [key for key in seat.experiment_keys if not (reads_prompt and key == "prompt")]
     if idle and not seat.is_a_model:
         raise BadSetup(f"{quoted(seat.plays)} is no model, so it has no use for {listed(idle)}.")
-
-
-def _kind(
-    seat: str | Function, game: AnyGame, providers: Providers, functions: dict[str, Function]
-) -> str:
-    if callable(seat):
-        return _register(own_bots.kind_of(seat), seat, functions)
-    word, _, model = seat.partition(":")
-    if word.strip().lower() == LLM:
-        if not providers:
-            raise BadSetup(f"An {LLM} seat needs a model server. {HOW_TO_ADD_A_MODEL}")
-        try:
-            return f"{LLM}:{providers.find(model.strip() or providers.default).full_name}"
-        except UnknownModel as error:
-            raise BadSetup(str(error)) from None
-    if own_bots.is_import_path(seat):
-        return _register(*own_bots.imported(seat), functions)
-    try:
-        return find_bot(game.name, seat, in_lab=True).name
-    except BadSetup as error:
-        raise BadSetup(
-            f"{error} For a model, use {LLM} or {LLM}:MODEL; for a bot of your own, its import"
-            " path, such as mybots.wary."
-        ) from None
-
-
-def _register(name: str, function: Function, functions: dict[str, Function]) -> str:
-    """The function's kind of seat. Functions with one name, such as lambdas, are numbered."""
-    own_bots.check_function(name, function)
-    kind, number = name, 1
-    while functions.setdefault(kind, function) != function:
-        number += 1
-        kind = f"{name} {number}"
-    return kind

@@ -1,8 +1,7 @@
 """A match as a PettingZoo environment: one step is one window in which an agent has a move."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from random import Random
 from typing import Any, ClassVar, Final
 
@@ -13,7 +12,7 @@ from agents.answers import faults_and_waste, legal_reply
 from agents.bots import Instant
 from agents.contract import Briefing, Cause, Reply
 from agents.llm.client import LARGEST_REPLY
-from agents.llm.faults import Outage, Unreadable
+from agents.llm.faults import Unreadable
 from agents.llm.parsing import last_object
 from arena.errors import BadSetup
 from arena.events import told_plainly, visible
@@ -21,7 +20,7 @@ from arena.menu import Menu
 from arena.random_moves import random_move
 from nightpact.matches.lineup import AGENT, Lineup, random_seed
 from nightpact.matches.runs import Run
-from nightpact.matches.seating import SeatedMatch, prove_models
+from nightpact.matches.seating import SeatedMatch, outages_as_connection_errors, prove_models
 from nightpact.matches.turn import Turn
 
 Info = dict[str, Any]
@@ -96,7 +95,7 @@ class MatchEnv(ParallelEnv):  # type: ignore[misc]
         if seed is not None:
             self._run, self._episodes = Run(lineup, str(int(seed))), 0
         self._episodes += 1
-        with _as_connection_errors():
+        with outages_as_connection_errors():
             if self._seated is None:
                 prove_models(lineup)
             self._seated = SeatedMatch(lineup, self._run.seed_of(self._episodes))
@@ -116,7 +115,7 @@ class MatchEnv(ParallelEnv):  # type: ignore[misc]
         problems = {}
         for agent, briefing in self._briefings.items():
             self._handed[agent].reply, problems[agent] = _read(actions.get(agent), briefing)
-        with _as_connection_errors():
+        with outages_as_connection_errors():
             next(self._playing.table.play(), None)
             self._play_until_an_agent_moves()
 
@@ -187,11 +186,3 @@ def _read(action: object, briefing: Briefing) -> tuple[Reply, list[str]]:
         if not problems:
             return legal_reply(answer, briefing), []
     return Reply(briefing.menu.fallback(), notes=briefing.notes, default=cause), problems
-
-
-@contextmanager
-def _as_connection_errors() -> Iterator[None]:
-    try:
-        yield
-    except Outage as outage:
-        raise ConnectionError(str(outage)) from None

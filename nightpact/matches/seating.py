@@ -1,7 +1,7 @@
 """Seating a lineup for one match, and the record of who was given what."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, Final
 
 from agents.bots import find_bot
@@ -43,7 +43,7 @@ class SeatedMatch:
         lineup: Lineup,
         seed: str,
         budget: Budget | None = None,
-        on_outage: Callable[[Outage], None] = lambda outage: None,
+        on_outage: OnOutage = lambda outage: None,
         trace: MatchTrace | None = None,
     ) -> None:
         self.lineup = lineup
@@ -111,6 +111,15 @@ def prove_models(
             with trace.testing(model) if trace else nullcontext(model) as tried:
                 prove(tried, lineup.terms.game, patience=lineup.patience, on_outage=on_outage)
     return meters
+
+
+@contextmanager
+def outages_as_connection_errors() -> Iterator[None]:
+    """For the Python interface, whose callers know nothing of Outage."""
+    try:
+        yield
+    except Outage as outage:
+        raise ConnectionError(str(outage)) from None
 
 
 def _given(seat: Coached, persona: str, settings: dict[str, Any] | None = None) -> Given:

@@ -1,6 +1,5 @@
 """`--trace`: a line of JSON for each call to a model. docs/reference/trace.md has the format."""
 
-import fcntl
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -17,6 +16,7 @@ from agents.llm.faults import Unreadable
 from agents.llm.parsing import last_object
 from arena.errors import BadSetup
 from arena.match import Match
+from nightpact.matches.output_files import explaining_write_errors, lock
 from nightpact.matches.runs import Run
 
 # How a line begins. They are of one length, so that a line can be marked where it lies.
@@ -43,7 +43,7 @@ class Trace:
 
         Raises BadSetup, with nothing changed, unless the whole file is of this run.
         """
-        with self._lock, _explaining_errors(self.path):
+        with self._lock, explaining_write_errors(self.path, "trace"):
             self._file.seek(0)
             marks, kept, end = [], set(), 0
             for count, line in enumerate(self._file, start=1):
@@ -83,7 +83,7 @@ class Trace:
                 **_facts(model, call, reply if call is last else None),
             }
             lines.append(KEPT + json.dumps(facts, ensure_ascii=False).encode(errors="replace")[1:])
-        with self._lock, _explaining_errors(self.path):
+        with self._lock, explaining_write_errors(self.path, "trace"):
             # A seat's thread may outlive a run that was interrupted.
             if not self._file.closed:
                 self._file.writelines(line + b"\n" for line in lines)
@@ -146,16 +146,13 @@ class _Traced(ModelAgent):
 @contextmanager
 def tracing(path: Path, run: Run) -> Iterator[Trace]:
     """The caller calls `abandon` before any model is asked."""
-    with _explaining_errors(path):
+    with explaining_write_errors(path, "trace"):
         if path.exists() and not path.is_file():
             raise BadSetup(f"{path} is not a plain file. Give --trace another path.")
         path.touch()
         trace = Trace(path, file := path.open("r+b"), run)
     with closing(trace):
-        try:
-            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise BadSetup(f"Another run is writing {path}. Give --trace another path.") from None
+        lock(path, file, "trace")
         yield trace
 
 
@@ -204,13 +201,3 @@ def _mapped(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, list):
         return [_mapped(one, change) for one in value]
     return change(value) if isinstance(value, str) else value
-
-
-@contextmanager
-def _explaining_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise BadSetup(
-            f"Can't write {path}: {error.strerror}. Give --trace another path."
-        ) from None

@@ -97,7 +97,7 @@ class Turn:
 
 
 def wants_retry(turn: Turn) -> bool:
-    """Not an attribute, since all of a turn's are for its function."""
+    """A function, because every public attribute of Turn is part of the bots' interface."""
     return turn._wants_retry
 
 

@@ -10,6 +10,7 @@ from agents.contract import Reply
 from agents.llm.faults import Outage
 from arena.record import Record
 from nightpact.matches.lineup import random_seed
+from nightpact.matches.output_files import check_trace_path
 from nightpact.matches.runs import MOST_MATCHES, Run
 from nightpact.matches.seating import SeatedMatch, prove_models
 from nightpact.matches.trace import ELSEWHERE, Trace, tracing
@@ -48,7 +49,7 @@ def main(arguments: Sequence[str]) -> None:
     run = Run(lineup_from(given), str(random_seed() if seed is None else seed))
     run_seed = run.seed if match and match > 1 else None
     number = match or 1
-    record_files.check_trace_path(given.trace, out)
+    check_trace_path(given.trace, out)
     with (
         record_files.writing(out, run_seed=run_seed) if out else nullcontext() as write,
         tracing(given.trace, run) if given.trace else nullcontext() as trace,

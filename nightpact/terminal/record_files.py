@@ -1,18 +1,16 @@
 """Reading and writing files of records."""
 
-import fcntl
 import json
-import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
 
 from arena.errors import BadSetup, NotARecord
 from arena.record import LARGEST_RECORD, Record
+from nightpact.matches.output_files import explaining_write_errors, lock
 
 
 @contextmanager
@@ -49,27 +47,6 @@ def writing(path: Path, *, run_seed: str | None = None) -> Iterator[Callable[[by
             file.close()
         if is_new and not written:
             path.unlink(missing_ok=True)
-
-
-@contextmanager
-def explaining_write_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        # The reader has left, which is no fault of the path.
-        raise
-    except OSError as error:
-        raise BadSetup(f"Can't write {path}: {error.strerror}. Give --out another path.") from None
-
-
-def lock(path: Path, file: BinaryIO) -> None:
-    try:
-        # Unlike flock's, this lock is not inherited by workers, which may outlive a killed run.
-        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        raise BadSetup(
-            f"Another run is writing {path}. Wait for it, or give --out another path."
-        ) from None
 
 
 def record_texts(path: Path) -> Generator[tuple[int, bytes], None, None]:
@@ -129,14 +106,3 @@ def _numbered(file: TextIOWrapper) -> Iterator[tuple[int, str]]:
             return
         alone = False
         yield line, text
-
-
-def are_one_file(one: Path, other: Path) -> bool:
-    if one.exists() and other.exists():
-        return one.samefile(other)
-    return os.path.realpath(one) == os.path.realpath(other)
-
-
-def check_trace_path(trace: Path | None, *others: Path | None) -> None:
-    if trace and any(other and are_one_file(trace, other) for other in others):
-        raise BadSetup(f"{trace} is given for two things. Give --trace another path.")

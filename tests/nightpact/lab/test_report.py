@@ -5,7 +5,7 @@ import pytest
 
 from arena.errors import BadSetup
 from nightpact.lab.outcomes import Setup
-from nightpact.lab.report import check_paths
+from nightpact.lab.report_files import check_paths
 from tests.arena.games.pact.script import play_nights, start
 
 
