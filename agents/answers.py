@@ -19,7 +19,7 @@ _USUAL: Final = Provider()
 
 
 def move_schema(menu: Menu) -> Schema:
-    """For a program, which unlike a model's provider can leave a part out."""
+    """The schema of a program's move. Unlike a model's strict schema, it requires no part."""
     return {"type": "object", "properties": menu.parts(), "additionalProperties": False}
 
 
@@ -44,9 +44,9 @@ def read_answer(answer: Mapping[str, Any], briefing: Briefing) -> tuple[Reply, l
 
 
 def faults_in(answer: Mapping[str, Any], menu: Menu) -> list[str]:
-    """For a program's answer. An unknown key counts too: forgiving it would hide a bug.
+    """What is wrong with a program's answer. An unknown key counts: forgiving it would hide a bug.
 
-    Only an answer with no part of a move leaves every choice to the rules.
+    So does a choice that is left out, unless the whole move is empty.
     """
     move = {key: value for key, value in answer.items() if key not in BESIDE_THE_MOVE}
     checked = menu.check(move)
@@ -60,18 +60,22 @@ def faults_in(answer: Mapping[str, Any], menu: Menu) -> list[str]:
 
 
 def faults_and_waste(answer: Mapping[str, Any], menu: Menu) -> list[str]:
-    """For a program that loses nothing by being told, as it can go on after a refusal."""
+    """Stricter than `faults_in`, for a program that can go on after a refusal.
+
+    It adds a bad thought or notes, and then any legal part that the rules are sure to drop.
+    """
     texts = [
         f"{key} must be a string of up to {longest:,} characters."
         for key, longest in (("thought", LONGEST_THOUGHT), ("notes", LONGEST_NOTES))
         if (text := answer.get(key)) is not None
         if not (isinstance(text, str) and len(one_line(text)) <= longest)
     ]
-    return faults_in(answer, menu) + texts or menu.wasted(menu.check(answer).move)
+    faults = faults_in(answer, menu) + texts
+    return faults or menu.wasted(menu.check(answer).move)
 
 
 def legal_reply(answer: Mapping[str, Any], briefing: Briefing) -> Reply:
-    """For an answer with no faults. It is no default even if it leaves its choices to the rules."""
+    """The reply for an answer with no faults. Even an empty move is not marked as a default."""
     return replace(read_answer(answer, briefing)[0], default=None)
 
 

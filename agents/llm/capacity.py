@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from agents.llm import troubles
 from agents.llm.client import Model
-from agents.llm.context import FILLER
+from agents.llm.context import ONE_TOKEN
 from agents.llm.faults import CutShort, Outage, Overflow, Suspect, Unreadable
 from agents.llm.meter import Reading, Tally
 from agents.llm.probe import OPENING
@@ -40,7 +40,7 @@ def check_capacity(model: Model, tally: Tally) -> bool:
 
     `tally` is the model's meter.
     """
-    words = (model.provider.night_bytes - _question(model, "", 0).size) // size(FILLER) - 2
+    words = (model.provider.night_bytes - _question(model, "", 0).size) // size(ONE_TOKEN) - 2
     full = _ask(model, tally, words)
     counted = full.reading.input_tokens
     if full.reading.counted and counted >= words:
@@ -78,7 +78,7 @@ def _ask(model: Model, tally: Tally, words: int) -> _Answer:
 
 def _question(model: Model, password: str, words: int) -> Request:
     text = (
-        f"The password is {password}. Skip this filler:{FILLER * words}\n\n"
+        f"The password is {password}. Skip this filler:{ONE_TOKEN * words}\n\n"
         'Reply with the password that this message began with, as JSON: {"password": "…"}'
     )
     shape = schema.fields({"password": schema.text(20)})

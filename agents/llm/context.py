@@ -26,7 +26,7 @@ SLACK: Final = 4
 ROUND_SIZES: Final = (1_000, 1_024)
 USUAL_SIZE: Final = 4_096
 # Every tokenizer counts this as one token.
-FILLER: Final = " the"
+ONE_TOKEN: Final = " the"
 # The prompt bytes allowed for each token of context. Prose averages more, so a reply still fits.
 BYTES_THAT_FIT: Final = 3
 # Seconds until what was learned is forgotten, since a server may be restarted with another context.
@@ -106,4 +106,4 @@ def context_of(base_url: str, model: str) -> Context:
 
 
 def _filler(tokens: int) -> Request:
-    return Request((PromptMessage("user", f"Say OK.{FILLER * tokens}"),), room=16, is_probe=True)
+    return Request((PromptMessage("user", f"Say OK.{ONE_TOKEN * tokens}"),), room=16, is_probe=True)

@@ -51,6 +51,7 @@ class Suspect(Exception):
 
     def __init__(self, otherwise: Trouble, *, explicit: bool = False, said: str = "") -> None:
         super().__init__(otherwise.reason)
+        # The platform's trouble, if the text turns out not to be the cause.
         self.otherwise = otherwise
         # The server said no to this request. Otherwise it just broke down, as it might on any.
         self.explicit = explicit

@@ -82,8 +82,10 @@ def fold(
     offerable: Offerable | None = None,
 ) -> list[Folded]:
     """What each message does to the orders. Raises as `ask_as_it_is` does."""
-    loose = [str(number) for number, order in enumerate(orders, start=1) if not order.pinned]
-    answer = last_object(ask_as_it_is(model, _request(model, orders, loose, messages, offerable)))
+    unpinned = [str(number) for number, order in enumerate(orders, start=1) if not order.pinned]
+    answer = last_object(
+        ask_as_it_is(model, _request(model, orders, unpinned, messages, offerable))
+    )
     written = [_Message(text) for text in messages]
 
     found = [_passage(item, written) for item in _items(answer, "add")]
@@ -111,7 +113,7 @@ def fold(
 
     for item in _items(answer, "withdraw"):
         match item:
-            case {"order": number, "quote": quote} if str(number) in loose:
+            case {"order": number, "quote": quote} if str(number) in unpinned:
                 place = int(number) - 1
                 if passage := _passage(quote, written):
                     message, span = passage
@@ -148,7 +150,7 @@ class _Message:
 def _request(
     model: Model,
     orders: Sequence[StandingOrder],
-    loose: list[str],
+    unpinned: list[str],
     messages: Sequence[str],
     offerable: Offerable | None,
 ) -> Request:
@@ -157,10 +159,12 @@ def _request(
     if any(sentences.only_asks(one) for text in messages for one in sentences.worded(text)):
         task.append(REQUESTING)
         parts["requests"] = schema.optional(copies)
-    if loose:
+    if unpinned:
         task.append(WITHDRAWING)
-        reason = schema.fields({"order": schema.one_of(loose), "quote": schema.text(LONGEST_ORDER)})
-        parts["withdraw"] = schema.optional(schema.array(reason, most=len(loose)))
+        reason = schema.fields(
+            {"order": schema.one_of(unpinned), "quote": schema.text(LONGEST_ORDER)}
+        )
+        parts["withdraw"] = schema.optional(schema.array(reason, most=len(unpinned)))
     if offerable:
         task.append(offerable.task())
         parts["red_lines"] = offerable.schema(messages, LONGEST_ORDER)
