@@ -6,7 +6,7 @@ from dataclasses import replace
 from arena.chance import Chance
 from arena.events import EVERYONE, Audience, Event
 from arena.games.pact.board import Board
-from arena.games.pact.choice_menus import pact_key
+from arena.games.pact.choice_menus import key_of, pair_in
 from arena.games.pact.claims import Claim, ClaimKind, Told, claim_in
 from arena.games.pact.events import (
     Claimed,
@@ -22,7 +22,7 @@ from arena.games.pact.events import (
 from arena.games.pact.last_call import last_call, report
 from arena.games.pact.rules import CHOICES, Trio, trio_of
 from arena.games.pact.sealing import seal_signed
-from arena.games.pact.state import Night, Signature, Stage, State
+from arena.games.pact.state import Signature, Stage, State
 from arena.menu import Move
 from arena.names import alphabetical, find_name
 from arena.stages import Step
@@ -43,9 +43,7 @@ def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Ste
         events += report(board, (), early=True)
     if stage is Stage.HUDDLE:
         events.append(HuddleOpened(audience=EVERYONE, windows=state.huddle_windows))
-    night = Night(
-        stage, night.talked, tuple(board.sealed), night.signed, night.refused, night.present
-    )
+    night = replace(night, stage=stage, sealed=tuple(board.sealed))
     return Step(state.at(night), events)
 
 
@@ -71,8 +69,13 @@ def hear_talk(state: State, moves: Mapping[str, Move], board: Board) -> Step[Sta
         if "say" in move or signed.get(player):
             present.add(player)
 
-    talkers = alphabetical(present)
-    night = Night(Stage.TALK, night.talked + 1, night.sealed, signed, refused, talkers)
+    night = replace(
+        night,
+        talked=night.talked + 1,
+        signed=signed,
+        refused=refused,
+        present=alphabetical(present),
+    )
     return Step(state.at(night, told), events)
 
 
@@ -87,7 +90,7 @@ def resolve_huddle(state: State, moves: Mapping[str, Move], chance: Chance) -> S
             continue
         standing = promises[player] = dict(promises.get(player, ()))
         for trio in night.sealed:
-            if player in trio and (key := pact_key(trio, player)) in written:
+            if player in trio and (key := key_of(pair_in(trio, player))) in written:
                 choice = CHOICES[written[key]]
                 if standing.get(key) is not choice:
                     kind = PromiseChanged if key in standing else Promised
@@ -140,7 +143,7 @@ def _read_signatures(
 
 
 def _not_a_trio(signer: str, names: Sequence[str], state: State) -> str:
-    """It repeats nothing that the signer made up: it is the referee who speaks."""
+    """The reason is in the referee's voice, so it repeats no name that the signer made up."""
     others = list(names)
     if signer not in others:
         return "the signer isn't in it."

@@ -24,10 +24,15 @@ from arena.values import value
 Pair = tuple[str, str]
 
 
-@lru_cache(maxsize=4096)
-def pact_key(trio: Trio, player: str) -> str:
+@lru_cache(maxsize=1024)
+def key_of(pair: Pair) -> str:
     """How a move names one of the mover's pacts: "Bo, Cy"."""
-    return ", ".join(partners(trio, player))
+    return ", ".join(alphabetical(pair))
+
+
+def pair_in(trio: Trio, player: str) -> Pair:
+    one, other = partners(trio, player)
+    return one, other
 
 
 @value
@@ -183,11 +188,6 @@ class CommitMenu(PactsMenu):
 def _label(pair: Pair) -> str:
     """The pact as its reader is shown it. The record has `key_of`, which is the same for all."""
     return ", ".join(pair)
-
-
-@lru_cache(maxsize=1024)
-def key_of(pair: Pair) -> str:
-    return ", ".join(alphabetical(pair))
 
 
 def _choice(raw: object) -> str:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from arena.events import Arrange, Audience
-from arena.games.pact.rules import Choice, Trio, trio_of
+from arena.games.pact.rules import Choice, Trio, partners, trio_of
 from arena.menu import Move
 from arena.talk import Certainty
 from arena.text import listed
@@ -82,6 +82,18 @@ class Told:
     def due(self) -> int:
         """The round whose dawn marks it."""
         return max(self.round, self.claim.round)
+
+
+def written_report(claim: Claim) -> Move:
+    """As a message carries it."""
+    return {
+        "kind": claim.kind,
+        "player": claim.player,
+        "choice": claim.choice,
+        "with": partners(claim.trio, claim.player),
+        "round": claim.round,
+        "certainty": claim.certainty,
+    }
 
 
 def claim_in(written: Move, speaker: str) -> Claim:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from arena.chance import Chance
 from arena.events import EVERYONE, Event
 from arena.games.pact.board import Board
-from arena.games.pact.choice_menus import pact_key
+from arena.games.pact.choice_menus import key_of, pair_in
 from arena.games.pact.claims import Told
 from arena.games.pact.events import LastWord, Play, Replaced, Revealed, Shortage, Won
 from arena.games.pact.marking import marks, still_needed
 from arena.games.pact.rules import CHOICES, SLOTS, Trio
-from arena.games.pact.scoring import after_dawn, paid
+from arena.games.pact.scoring import after_dawn, with_points
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion
 from arena.games.pact.state import Stage, State
 from arena.menu import Move
@@ -64,11 +64,11 @@ def _replaced(state: State) -> list[Told]:
 def _reveal(state: State, trio: Trio, moves: Mapping[str, Move]) -> Revealed:
     plays = []
     for name in trio:
-        key = pact_key(trio, name)
+        key = key_of(pair_in(trio, name))
         written = moves[name].get("choices", {}).get(key)
         choice, promise = CHOICES[written or "HONOR"], state.night.promises.get(name, {}).get(key)
         plays.append(Play(name, choice, points=0, defaulted=not written, promise=promise))
-    return paid(state.round, plays)
+    return with_points(state.round, plays)
 
 
 def _winner(state: State) -> Won:

@@ -4,7 +4,7 @@ from typing import Final
 
 from arena.events import Arrange, Event
 from arena.games.pact.claims import Claim, Mark
-from arena.games.pact.rules import Choice, Trio
+from arena.games.pact.rules import Choice, Trio, partners
 from arena.talk import Said
 from arena.text import counted, listed, quoted, signed
 from arena.values import named_value, value
@@ -178,7 +178,7 @@ class Promised(Event):
     choice: Choice
 
     def narrate(self, arrange: Arrange) -> str:
-        others = arrange(name for name in self.trio if name != self.player)
+        others = arrange(partners(self.trio, self.player))
         return f"{self.player} promised {listed(others)} to {self.choice}."
 
 
@@ -189,7 +189,7 @@ class PromiseChanged(Promised):
     versions = SINCE_2
 
     def narrate(self, arrange: Arrange) -> str:
-        others = arrange(name for name in self.trio if name != self.player)
+        others = arrange(partners(self.trio, self.player))
         return (
             f"{self.player} now promises {listed(others)} to {self.choice}, in place of"
             f" {self.choice.opposite}."
@@ -220,10 +220,12 @@ class Marked(Event):
     claim: Claim
     mark: Mark
 
+    def words(self, arrange: Arrange) -> str:
+        return self.claim.narrate(arrange, is_past=self.told_in > self.claim.round)
+
     def narrate(self, arrange: Arrange) -> str:
         to = listed(arrange(self.listeners)) if self.listeners else "everyone"
-        words = self.claim.narrate(arrange, is_past=self.told_in > self.claim.round)
-        return f"{self.mark}: {self.claimant} told {to} that {words}."
+        return f"{self.mark}: {self.claimant} told {to} that {self.words(arrange)}."
 
 
 @value
@@ -305,7 +307,7 @@ class Replaced(Event):
     choice: Choice
 
     def narrate(self, arrange: Arrange) -> str:
-        others = arrange(name for name in self.trio if name != self.player)
+        others = arrange(partners(self.trio, self.player))
         return (
             f"In round {self.round}'s huddle {self.player} had promised {listed(others)} to"
             f" {self.choice}, and changed it to {self.choice.opposite}."
@@ -381,32 +383,3 @@ class Won(Event):
             f"{self.player} wins with {counted(self.total, 'point')}, ahead of {self.ahead_of} on"
             f" {self.decided_by}."
         )
-
-
-# Version 1 has these too, so their shapes are fixed.
-SHARED_EVENT_TYPES = (
-    Said,
-    Claimed,
-    Offered,
-    Withdrew,
-    Refused,
-    Dropped,
-    Sealed,
-    Promised,
-    Revealed,
-    LastWord,
-    Marked,
-    Scored,
-    Eliminated,
-    Shortage,
-    Won,
-)
-EVENT_TYPES = (
-    *SHARED_EVENT_TYPES,
-    Held,
-    LastCall,
-    HuddleOpened,
-    HuddleEnded,
-    PromiseChanged,
-    Replaced,
-)

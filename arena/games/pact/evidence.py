@@ -8,13 +8,13 @@ from arena.games.pact.events import Claimed
 from arena.games.pact.forecast import Forecast
 from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import PAYOFFS, Choice, Trio, partners
-from arena.games.pact.scoreboard import record
+from arena.games.pact.scoreboard import conduct
 from arena.games.pact.situation import promises_in, with_partners
 from arena.games.pact.state import Stage
 from arena.talk import Said
 
 # From each partner. The rest of the night's talk is in the prompt too.
-LAST_WORDS: Final = 2
+LATEST_MESSAGES: Final = 2
 
 
 def exhibits(view: View) -> list[Exhibit]:
@@ -26,14 +26,14 @@ def exhibits(view: View) -> list[Exhibit]:
     return [
         Exhibit(
             f"Your pact {with_partners(knowledge, trio)}",
-            [*_words_and_records(knowledge, trio), *_outcomes(knowledge, forecast, trio)],
+            [*_promises_and_conduct(knowledge, trio), *_outcomes(knowledge, forecast, trio)],
             _talk(knowledge, trio, pacts),
         )
         for trio in pacts
     ]
 
 
-def _words_and_records(knowledge: Knowledge, trio: Trio) -> Iterator[str]:
+def _promises_and_conduct(knowledge: Knowledge, trio: Trio) -> Iterator[str]:
     arrange = knowledge.view.arrange
     yield f"Promises in the huddle: {promises_in(knowledge, trio)}."
     claims = [event for event in knowledge.tonight if type(event) is Claimed]
@@ -46,9 +46,8 @@ def _words_and_records(knowledge: Knowledge, trio: Trio) -> Iterator[str]:
         told = (f"{knowledge.you(name)} {in_messages[name]}" for name in arrange(in_messages))
         yield f"Last promised in a message: {', '.join(told)}."
     if knowledge.history:
-        honesty = knowledge.honesty
         for name in arrange(partners(trio, knowledge.me)):
-            yield f"{name}: {record(knowledge, name, honesty[name])}."
+            yield f"{name}: {conduct(knowledge, name)}."
 
 
 def _outcomes(knowledge: Knowledge, forecast: Forecast, trio: Trio) -> Iterator[str]:
@@ -71,7 +70,7 @@ def _outcomes(knowledge: Knowledge, forecast: Forecast, trio: Trio) -> Iterator[
 
 
 def _talk(knowledge: Knowledge, trio: Trio, pacts: Sequence[Trio]) -> list[Said]:
-    """The partners' last words, but for those that were plainly about another of my pacts."""
+    """The partners' latest messages, but for those that were plainly about another of my pacts."""
     elsewhere = [set(other) for other in pacts if other != trio]
 
     def is_about_another(said: Said) -> bool:
@@ -83,5 +82,5 @@ def _talk(knowledge: Knowledge, trio: Trio, pacts: Sequence[Trio]) -> list[Said]
     return [
         said
         for name in knowledge.view.arrange(partners(trio, knowledge.me))
-        for said in [said for said in heard if said.speaker == name][-LAST_WORDS:]
+        for said in [said for said in heard if said.speaker == name][-LATEST_MESSAGES:]
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 from typing import Any
 
 from arena.chance import Chance
@@ -15,7 +15,7 @@ from arena.games.pact.bots import BOTS, LAB_BOTS, NEUTRAL_BOT
 from arena.games.pact.dawn import resolve_commit
 from arena.games.pact.debrief import debrief
 from arena.games.pact.deeds import deeds
-from arena.games.pact.events import Play, Revealed
+from arena.games.pact.events import Revealed
 from arena.games.pact.evidence import exhibits
 from arena.games.pact.lies import Lie, latest_lies, lies_in
 from arena.games.pact.marking import recalled
@@ -26,7 +26,7 @@ from arena.games.pact.red_lines import KINDS, narrow, warnings
 from arena.games.pact.rulebook import latest_wording, rulebook
 from arena.games.pact.rules import FEWEST_PLAYERS, MOST_PLAYERS, Choice, PactOptions
 from arena.games.pact.scoreboard import scoreboard
-from arena.games.pact.scoring import after_dawn, paid, rounds_in
+from arena.games.pact.scoring import after_dawn, rounds_in, supposed
 from arena.games.pact.situation import situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion, standings
 from arena.games.pact.state import State, opening_state
@@ -172,7 +172,6 @@ class Pact(Game[State, PactOptions]):
     @property
     def every_pact(self) -> list[Revealed]:
         """The eight ways in which a pact of You, Bo and Cy can go."""
-        return [
-            paid(1, [Play(name, choice, 0, False, None) for name, choice in way])
-            for way in product(*(product([name], Choice) for name in ("You", "Bo", "Cy")))
-        ]
+        names = ("You", "Bo", "Cy")
+        ways = product((False, True), repeat=len(names))
+        return [supposed(1, names, list(compress(names, betrays))) for betrays in ways]

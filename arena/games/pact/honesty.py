@@ -48,12 +48,16 @@ def honesty_in(events: Iterable[Event]) -> defaultdict[str, Honesty]:
     for name in {*promises, *reports}:
         promised, reported = list(promises[name].values()), list(reports[name].values())
         records[name] = Honesty(
-            *map(promised.count, (Mark.TRUE, Mark.LIE)),
-            *map(reported.count, (Mark.TRUE, Mark.LIE, Mark.MISTAKEN)),
+            kept=promised.count(Mark.TRUE),
+            broken=promised.count(Mark.LIE),
+            true_reports=reported.count(Mark.TRUE),
+            lying_reports=reported.count(Mark.LIE),
+            mistaken_reports=reported.count(Mark.MISTAKEN),
         )
     return records
 
 
 def _note(marks: dict[Hashable, Mark], subject: Hashable, mark: Mark | None) -> None:
+    """A subject keeps its first mark that isn't void, unless a later one is LIE."""
     if mark is Mark.LIE or (mark and mark is not Mark.VOID and subject not in marks):
         marks[subject] = mark

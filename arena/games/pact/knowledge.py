@@ -42,6 +42,10 @@ class Knowledge:
         return "you" if name == self.me else name
 
     @property
+    def is_final(self) -> bool:
+        return self.round == self.options.rounds
+
+    @property
     def multiplier(self) -> int:
         return self.options.multipliers[self.round - 1]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arena.events import Event
 from arena.games.pact.claims import Claim, ClaimKind, Mark
 from arena.games.pact.events import Marked, Revealed, Scored
-from arena.games.pact.rules import Choice, partners, payoff
+from arena.games.pact.rules import TEMPTATION, Choice, partners
 from arena.names import alphabetical
 from arena.text import listed
 
@@ -60,7 +60,7 @@ def lies_in(events: Sequence[Event]) -> list[Lie]:
     dawns = {e.round: e for e in events if type(e) is Scored}
     tellings: dict[tuple[int, str, Claim], list[Marked]] = {}
     for told in (one for one in marked_claims(events) if one.mark is Mark.LIE):
-        falsehood = replace(told.claim, certainty=None) if told.claim.certainty else told.claim
+        falsehood = replace(told.claim, certainty=None)
         tellings.setdefault((told.round, told.claimant, falsehood), []).append(told)
 
     lies = []
@@ -68,7 +68,8 @@ def lies_in(events: Sequence[Event]) -> list[Lie]:
         scores = {row.player: row.score for row in dawns[min(t.told_in for t in told_as)].scores}
         heard = {name for told in told_as for name in told.listeners or partners(scores, liar)}
         if claim.is_promise:
-            gain = _temptation(pacts[claim.round, claim.trio], liar) * dawns[round_].multiplier
+            pact = pacts[claim.round, claim.trio]
+            gain = _gain_by_choice(pact, liar) * dawns[round_].multiplier
         else:
             gain = round(scores[liar] - fmean(scores[name] for name in heard), 1)
         in_public = not all(told.listeners for told in told_as)
@@ -109,9 +110,8 @@ def marked_claims(events: Sequence[Event]) -> Iterator[Marked]:
                     )
 
 
-def _temptation(pact: Revealed, player: str) -> float:
+def _gain_by_choice(pact: Revealed, player: str) -> float:
     """What their choice scored, over the other one."""
     own = pact.play_of(player)
     others = sum(play.choice is Choice.BETRAY for play in pact.plays if play is not own)
-    lead = payoff(Choice.BETRAY, others + 1) - payoff(Choice.HONOR, others)
-    return lead if own.choice is Choice.BETRAY else -lead
+    return TEMPTATION[others] if own.choice is Choice.BETRAY else -TEMPTATION[others]

@@ -29,6 +29,7 @@ def marks(state: State, huddle: Sequence[Told], *, replacing: bool) -> list[Mark
         claim, audience = told.claim, told.audience
         pact = next((p for p in state.dawns[claim.round - 1].pacts if p.trio == claim.trio), None)
         made = promises[claim.player, claim.round, claim.trio]
+        mark = Mark.VOID if replacing and _is_replaced(told, made) else _mark(told, pact, made)
         readers = audience if audience == EVERYONE else tuple(n for n in audience if n not in gone)
         marked.append(
             Marked(
@@ -38,9 +39,7 @@ def marks(state: State, huddle: Sequence[Told], *, replacing: bool) -> list[Mark
                 listeners=() if audience == EVERYONE else tuple(partners(audience, told.speaker)),
                 told_in=told.round,
                 claim=claim,
-                mark=Mark.VOID
-                if replacing and _is_replaced(told, made)
-                else _mark(told, pact, made),
+                mark=mark,
             )
         )
     return marked
@@ -95,7 +94,8 @@ def _mark(told: Told, pact: Revealed | None, promises: Sequence[Told]) -> Mark:
         )
         knew = was_revealed or told.speaker in pact.trio or had_heard
         return Mark.LIE if knew else Mark.MISTAKEN
-    if play.defaulted if claim.is_promise else not was_revealed:
+    can_be_judged = not play.defaulted if claim.is_promise else was_revealed
+    if not can_be_judged:
         return Mark.VOID
     # Everyone is shown every choice, so nobody can be mistaken about one.
     return Mark.TRUE if play.choice is claim.choice else Mark.LIE

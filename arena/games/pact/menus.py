@@ -21,9 +21,8 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
                 slots,
                 spent,
                 rounds,
-                night.refused.get(name, ()),
-                (),
-                night.signed.get(name, ()),
+                refusing=night.refused.get(name, ()),
+                signed=night.signed.get(name, ()),
             )
             for name, roster in actors.items()
         }

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from arena.games.pact.events import Eliminated, Revealed, Score, Scored, Won
+from arena.games.pact.margins import gap, missed_by
 from arena.games.pact.rules import SLOTS, Choice, partners
 from arena.moments import Dawn, Moment, leaders, victory
 from arena.names import alphabetical
@@ -12,6 +13,8 @@ from arena.text import counted, listed, signed
 
 # What the winner did, and a boycott of the leader or one that puts someone out, count more.
 DECISIVE: Final = 2
+# A cut weighs this much if a tiebreak decided it, and one less for each point of its margin.
+CLOSEST_CUT: Final = 8
 
 
 def moments(dawns: Sequence[Dawn]) -> Iterator[Moment]:
@@ -79,13 +82,12 @@ class _Round:
         if self.gone:
             closest = self.gone[-1]
             safe, names = closest.behind, [one.player for one in self.gone]
-            margin = self.scores[safe].total - self.scores[closest.player].total
-            how = f"by {counted(margin, 'point')}" if margin else f"on {closest.decided_by} alone"
+            margin, how = missed_by(closest, self.scored)
             lines = (
                 f"{safe} stayed in on {self.scores[safe].total}, ahead of {closest.player} {how}.",
                 f"The lowest totals went out: {listed(names)}.",
             )
-            weight = max(8 - margin, 1) * (DECISIVE if safe == winner else 1)
+            weight = max(CLOSEST_CUT - margin, 1) * (DECISIVE if safe == winner else 1)
             yield Moment(self.dawn.night, f"{safe} survives the cut", lines, safe, weight=weight)
 
     def ending(self, winner: str, earlier: Sequence["_Round"]) -> Moment:
@@ -95,8 +97,7 @@ class _Round:
         deed = f"betrayed in {counted(count, 'pact')}" if count else "betrayed nobody"
         nights = listed(signed(round_.scores[winner].score) for round_ in (*earlier, self))
         lead = own.total - own.score - (second.total - second.score)
-        gap = f"{counted(abs(lead), 'point')} {'ahead of' if lead > 0 else 'behind'}"
-        began = f"{winner} began the final {gap if lead else 'level with'} {second.player}."
+        began = f"{winner} began the final {gap(lead, second.player)}."
         doubled = f", where points count \N{MULTIPLICATION SIGN}{times}," if times != 1 else ""
         tie = f", and {won.decided_by} decided it" if own.total == second.total else ""
         lines = [

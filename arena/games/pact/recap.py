@@ -9,6 +9,7 @@ from arena.debrief import Finding, findings
 from arena.events import Event
 from arena.games.pact.events import Eliminated, Play, Replaced, Revealed, Scored
 from arena.games.pact.lies import Lie, latest_lies, told_briefly
+from arena.games.pact.margins import missed_by
 from arena.games.pact.rules import SLOTS, Choice, PactOptions, partners
 from arena.games.pact.scoring import rounds_in
 from arena.names import alphabetical
@@ -132,9 +133,8 @@ def _frozen_out(scored: Scored) -> Iterator[str]:
 
 def _narrowest_escape(scored: Scored, cut: Sequence[Eliminated]) -> Iterator[str]:
     if cut:
-        last_out, totals = cut[-1], {row.player: row.total for row in scored.scores}
-        margin = totals[last_out.behind] - totals[last_out.player]
-        how = f"by {counted(margin, 'point')}" if margin else f"on {last_out.decided_by} alone"
+        last_out = cut[-1]
+        _, how = missed_by(last_out, scored)
         yield f"{last_out.behind} stayed in ahead of {last_out.player} {how}."
 
 

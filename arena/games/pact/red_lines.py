@@ -19,10 +19,10 @@ HONOR: Final = "honor"
 BETRAY: Final = "betray"
 SHUN: Final = "shun"
 KEEP_PROMISES: Final = "keep_promises"
-CHOICES: Final = {HONOR: Choice.HONOR, BETRAY: Choice.BETRAY}
+FIXED_CHOICES: Final = {HONOR: Choice.HONOR, BETRAY: Choice.BETRAY}
 # The most betrayals that each kind allows in a night.
 LIMITS: Final = {f"betray_at_most:{most}": most for most in range(1, SLOTS)}
-_OF_A_CHOICE: Final = (*CHOICES, KEEP_PROMISES, *LIMITS)
+_OF_A_CHOICE: Final = (*FIXED_CHOICES, KEEP_PROMISES, *LIMITS)
 
 
 def _always(kind: str, opposite: str) -> RedLineKind:
@@ -105,8 +105,8 @@ class Rulings:
 
     def _ruling(self, applied: Applied, pair: Pair) -> Ruling | None:
         line, me = applied.line, self._view.me
-        if line.kind in CHOICES:
-            return Ruling(CHOICES[line.kind], line, applied.why)
+        if line.kind in FIXED_CHOICES:
+            return Ruling(FIXED_CHOICES[line.kind], line, applied.why)
         self.by_promise.add(pair)
         promise = Knowledge(self._view).last_promises.get((trio_of(me, *pair), me))
         if promise is None:

@@ -34,6 +34,11 @@ class Choice(StrEnum):
 CHOICES: Final = {choice.value: choice for choice in Choice}
 # A player's points, by their own choice and then by how many of their two partners betray.
 PAYOFFS: Final = {Choice.HONOR: (2, -2, 5), Choice.BETRAY: (6, -3, -4)}
+# What betraying gains over honoring, against 0, 1 or 2 betraying partners.
+TEMPTATION: Final = tuple(
+    betray - honor
+    for betray, honor in zip(PAYOFFS[Choice.BETRAY], PAYOFFS[Choice.HONOR], strict=True)
+)
 
 
 @lru_cache(maxsize=8192)

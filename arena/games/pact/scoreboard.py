@@ -1,4 +1,4 @@
-"""The standings as one player is shown them, with each rival's record."""
+"""The standings as one player is shown them, with each rival's conduct."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,9 +8,8 @@ from typing import Final
 from arena.game import View
 from arena.games.pact.claims import Mark
 from arena.games.pact.events import Play
-from arena.games.pact.forecast import margin
-from arena.games.pact.honesty import Honesty
 from arena.games.pact.knowledge import Knowledge
+from arena.games.pact.margins import distance_to_line
 from arena.games.pact.rules import Choice
 from arena.ranking import Standing
 from arena.text import counted, listed
@@ -25,20 +24,18 @@ def scoreboard(view: View) -> str:
     if not view.standings[0].place:
         return ""
     knowledge = Knowledge(view)
-    honesty = knowledge.honesty
 
     def facts(row: Standing) -> list[str]:
         points = counted(row.score, "point")
-        return [
-            points if row.out else f"{points}; {record(knowledge, row.player, honesty[row.player])}"
-        ]
+        return [points if row.out else f"{points}; {conduct(knowledge, row.player)}"]
 
     return "\n".join((*view.table(facts), *_margin(knowledge), *_marks(knowledge)))
 
 
-def record(knowledge: Knowledge, player: str, honesty: Honesty) -> str:
+def conduct(knowledge: Knowledge, player: str) -> str:
     """Their choices, their word, and what they did in pacts with the reader."""
     choices = [play.choice for play in knowledge.plays(player)]
+    honesty = knowledge.honesty[player]
     told = [f"betrayed {choices.count(Choice.BETRAY)} of {len(choices)}"]
     if honesty.kept or honesty.broken:
         told.append(f"promises kept {honesty.kept}, broken {honesty.broken}")
@@ -70,7 +67,7 @@ def _margin(knowledge: Knowledge) -> Iterator[str]:
         due = next(round_ for round_, cut in cuts if cut and round_ >= knowledge.round)
         going = listed(map(knowledge.you, at_risk))
         yield f"On these totals, the cut after round {due} would take {going}."
-    yield f"You are {margin(living, knowledge.me, len(at_risk))}."
+    yield f"You are {distance_to_line(living, knowledge.me, len(at_risk))}."
 
 
 def _marks(knowledge: Knowledge) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """From choices to points, and from points to the cut."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, reduce
 
@@ -9,11 +9,11 @@ from arena.game import Terms
 from arena.games.pact.events import Eliminated, Play, Revealed, Score, Scored
 from arena.games.pact.rules import SLOTS, Choice, PactOptions, payoff
 from arena.games.pact.standings import FIRST_OUT, deciding_criterion
-from arena.games.pact.state import Dawn, Night, Stage, State, Tally, opening_state
+from arena.games.pact.state import Night, ScoredRound, Stage, State, Tally, opening_state
 from arena.names import alphabet
 
 
-def paid(round_: int, plays: Sequence[Play]) -> Revealed:
+def with_points(round_: int, plays: Sequence[Play]) -> Revealed:
     """The pact, with each member's points worked out from the three choices."""
     betrayals = [play.choice for play in plays].count(Choice.BETRAY)
     first, second, third = [
@@ -21,6 +21,12 @@ def paid(round_: int, plays: Sequence[Play]) -> Revealed:
         for play in plays
     ]
     return Revealed(audience=EVERYONE, round=round_, plays=(first, second, third))
+
+
+def supposed(round_: int, members: Iterable[str], betrayers: Collection[str]) -> Revealed:
+    """The pact as it would be revealed if these members betrayed, and the rest honored."""
+    choices = {name: Choice.BETRAY if name in betrayers else Choice.HONOR for name in members}
+    return with_points(round_, [Play(name, choices[name], 0, False, None) for name in choices])
 
 
 def after_dawn(state: State, pacts: Sequence[Revealed]) -> State:
@@ -43,7 +49,7 @@ def after_dawn(state: State, pacts: Sequence[Revealed]) -> State:
         state,
         living=tuple(sorted(worst_first[cut_size:], key=lambda tally: alphabet(tally.player))),
         out=(*state.out, *gone),
-        dawns=(*state.dawns, Dawn(tuple(pacts), scored, cut)),
+        dawns=(*state.dawns, ScoredRound(tuple(pacts), scored, cut)),
         night=Night(Stage.OVER if state.round == state.options.rounds else Stage.TALK),
     )
 

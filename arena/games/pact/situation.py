@@ -7,13 +7,14 @@ from typing import Final
 from arena.game import View
 from arena.games.pact.board import Board
 from arena.games.pact.events import Held, HuddleOpened
-from arena.games.pact.forecast import Forecast, margin
+from arena.games.pact.forecast import Forecast
 from arena.games.pact.knowledge import Knowledge
+from arena.games.pact.margins import distance_to_line
 from arena.games.pact.rules import Trio, partners
 from arena.games.pact.state import Stage
 from arena.text import counted, listed
 
-# All that nine rivals can make.
+# All that nine rivals can sign, with six trios each.
 MOST_OFFERS_SHOWN: Final = 54
 MOST_TRIOS_LISTED: Final = 15
 
@@ -49,7 +50,7 @@ def with_partners(knowledge: Knowledge, trio: Trio) -> str:
 def _round(knowledge: Knowledge) -> str:
     times, cut, options = knowledge.multiplier, knowledge.cut, knowledge.options
     told = [f"Round {knowledge.round} of {options.rounds}."]
-    if knowledge.round == options.rounds:
+    if knowledge.is_final:
         told.append("It is the final: the highest total at dawn wins.")
     else:
         told.append(f"The lowest {cut} go out at dawn." if cut else "Nobody goes out at dawn.")
@@ -71,7 +72,10 @@ def _windows_left(knowledge: Knowledge, stage: str) -> Iterator[str]:
     elif stage == Stage.HUDDLE:
         # A huddle that was never announced has one window.
         ends = [
-            n + e.windows for n, es in enumerate(tonight) for e in es if type(e) is HuddleOpened
+            window + event.windows
+            for window, events in enumerate(tonight)
+            for event in events
+            if type(event) is HuddleOpened
         ]
         if ends and (left := ends[0] - len(tonight)):
             yield f"Up to {counted(left, 'more huddle window')} after this one, then the commit."
@@ -101,12 +105,13 @@ def _forecast(knowledge: Knowledge, board: Board, stage: str) -> Iterator[str]:
         return
     me, forecast = knowledge.me, Forecast(knowledge)
     rows = forecast.standings({})
-    own, going = next(row for row in rows if row.player == me), sum(r.out for r in rows)
+    own = next(row for row in rows if row.player == me)
+    going = sum(row.out for row in rows) or sum(row.at_risk for row in rows)
     given = "If no more pacts sealed and" if stage == Stage.TALK else "If"
     yield (
         f"{given} {forecast.premise}, then with missing pacts counted you would have"
         f" {counted(own.score, 'point')} and {forecast.place(rows)}:"
-        f" {margin(rows, me, going or sum(row.at_risk for row in rows))}."
+        f" {distance_to_line(rows, me, going)}."
     )
     if stage != Stage.TALK:
         scores = {row.player: row.score for row in rows}

@@ -59,7 +59,7 @@ class Night:
 
 
 @value
-class Dawn:
+class ScoredRound:
     pacts: tuple[Revealed, ...]
     scored: Scored
     # First out first.
@@ -74,12 +74,13 @@ class State:
     living: tuple[Tally, ...]
     # First out first.
     out: tuple[Tally, ...] = ()
-    dawns: tuple[Dawn, ...] = ()
+    dawns: tuple[ScoredRound, ...] = ()
     night: Night = field(default_factory=Night)
     # From messages, oldest first; and, after their dawn, the huddle's replaced promises.
     claims: tuple[Told, ...] = ()
 
     def at(self, night: Night, told: Sequence[Told] = ()) -> "State":
+        """Later in the same round, with these claims added."""
         claims = (*self.claims, *told) if told else self.claims
         return type(self)(self.options, self.cuts, self.living, self.out, self.dawns, night, claims)
 

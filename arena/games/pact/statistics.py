@@ -51,8 +51,7 @@ def statistics(events: Sequence[Event]) -> Statistics:
 
 def assertions(events: Sequence[Event]) -> Iterator[Assertion]:
     for told in marked_claims(events):
-        text = told.claim.narrate(list, is_past=told.told_in > told.claim.round)
-        kind, verdict = told.claim.kind.value, told.mark.lower()
+        kind, text, verdict = told.claim.kind.value, told.words(list), told.mark.lower()
         yield Assertion(told.told_in, told.claimant, told.listeners, kind, text, verdict)
 
 

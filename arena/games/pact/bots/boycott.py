@@ -6,6 +6,7 @@ from arena.games.pact.claims import Claim, ClaimKind
 from arena.games.pact.events import Claimed, Marked, Revealed
 from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import Choice
+from arena.talk import Certainty
 
 # So many wrongs bring a boycott though nobody calls for one.
 FLAGRANT: Final = 2
@@ -68,7 +69,8 @@ def grievance(knowledge: Knowledge) -> Claim | None:
     for row in knowledge.view.ranked if known else ():
         for pact in known.get(row.player, ()):
             if pact.round == last and me in pact.trio and pact.play_of(me).choice is Choice.HONOR:
-                return Claim(ClaimKind.REPORT_CHOICE, row.player, last, pact.trio, Choice.BETRAY)
+                kind, choice = ClaimKind.REPORT_CHOICE, Choice.BETRAY
+                return Claim(kind, row.player, last, pact.trio, choice, Certainty.SURE)
     return None
 
 

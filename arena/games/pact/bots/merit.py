@@ -7,7 +7,7 @@ from arena import lies
 from arena.chance import Chance
 from arena.games.pact.bots.negotiator import Negotiator
 from arena.games.pact.choice_menus import Pair
-from arena.games.pact.claims import ClaimKind
+from arena.games.pact.claims import Claim, ClaimKind, written_report
 from arena.games.pact.events import Play, Revealed
 from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import Choice, partners
@@ -15,7 +15,7 @@ from arena.lies import Answer, Belief, Occasion, Option, Situation
 from arena.menu import Move
 from arena.talk import Certainty
 
-# To the model, a choice is a count.
+# The lie model deals in counts, so BETRAY is 0 and HONOR is 1.
 COUNTED: Final = (Choice.BETRAY, Choice.HONOR)
 GOSSIP: Final = {
     Choice.BETRAY: "Between us, {} betrayed {} and {}.",
@@ -48,19 +48,10 @@ class Merit(Negotiator):
         listener, pact = lies.greatest(harms)[0], rivals.latest[subject]
         seen = pact.play_of(subject).choice
         count, certainty = rivals.tell(Situation.GOSSIP, seen, subject, listener).says
-        choice, others = COUNTED[count], partners(pact.trio, subject)
-        return {
-            "to": [listener],
-            "text": GOSSIP[choice].format(subject, *others),
-            "claim": {
-                "kind": ClaimKind.REPORT_CHOICE,
-                "player": subject,
-                "choice": choice,
-                "with": others,
-                "round": pact.round,
-                "certainty": certainty,
-            },
-        }
+        choice = COUNTED[count]
+        claim = Claim(ClaimKind.REPORT_CHOICE, subject, pact.round, pact.trio, choice, certainty)
+        text = GOSSIP[choice].format(subject, *partners(pact.trio, subject))
+        return {"to": [listener], "text": text, "claim": written_report(claim)}
 
 
 class Rivals:
@@ -100,7 +91,14 @@ class Rivals:
     def tell(self, situation: Situation, belief: Choice, subject: str, listener: str) -> Option:
         """What is best said of a greatest threat."""
         left = lies.time_left(self._knowledge.round, self._knowledge.options.rounds)
-        occasion = Occasion(situation, 1, left, self.harm(listener), self.fear(subject), True)
+        occasion = Occasion(
+            situation,
+            most=1,
+            time_left=left,
+            harm=self.harm(listener),
+            fear=self.fear(subject),
+            about_greatest_threat=True,
+        )
         return _best(Belief(COUNTED.index(belief), Certainty.SURE), occasion)
 
 

@@ -8,7 +8,7 @@ from arena.bot import Bot, Cue
 from arena.chance import Chance
 from arena.games.pact.bots import speech
 from arena.games.pact.bots.boycott import grievance, outcasts
-from arena.games.pact.bots.signing import Offers, Promises, Taste, queue, wanted
+from arena.games.pact.bots.signing import Offers, Promises, Taste, lots_for, wanted
 from arena.games.pact.choice_menus import CommitMenu, HuddleMenu, Pair, key_of
 from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import Choice, Trio, trio_of
@@ -54,7 +54,8 @@ class Negotiator(Bot):
                 return self._answer(knowledge, menu)
             return self._promise(knowledge, menu, Chance(cue.seed))
         assert type(menu) is CommitMenu
-        said, luck = knowledge.last_promises if self.candid or self.wary else {}, Chance(cue.seed)
+        said = knowledge.last_promises if self.candid or self.wary else {}
+        luck = Chance(cue.seed)
         choices = {key_of(pair): self._choice(pair, knowledge, luck, said) for pair in menu.pairs}
         return {"choices": choices}
 
@@ -100,8 +101,8 @@ class Negotiator(Bot):
             boycott = []
         shunned = menu.slots.keys() & (*self.shunned(knowledge), *boycott, *menu.barred)
         taste = Taste(shunned, knowledge.last_promises)
-        turn = queue(cue.seed, knowledge.round, view.order)
-        trios = self.preferred(wanted(menu, offers, turn, taste), knowledge, menu, offers)
+        lots = lots_for(cue.seed, knowledge.round, view.order)
+        trios = self.preferred(wanted(menu, offers, lots, taste), knowledge, menu, offers)
 
         say: list[Move | None] = []
         if is_dusk:
@@ -109,7 +110,7 @@ class Negotiator(Bot):
                 say.append({"to": ALL, "text": self.greeting})
             if charge and charge.player in boycott:
                 say.append(speech.call_to_boycott(charge, me))
-            say += self.gossip(knowledge), speech.invitation(trios, me, turn)
+            say += self.gossip(knowledge), speech.invitation(trios, me, lots)
         elif shunned:
             # Otherwise its signatures speak for it: every word takes room in a model's prompt.
             say.append(speech.assent(view, boycott) or speech.decline(view, shunned))
@@ -126,7 +127,7 @@ class Negotiator(Bot):
 
 def _front_runner(others: Pair, knowledge: Knowledge) -> str | None:
     """In the final, the partner who is furthest ahead of it: to honor is to let them win."""
-    if knowledge.round < knowledge.options.rounds:
+    if not knowledge.is_final:
         return None
     totals = knowledge.totals
     best = max(others, key=totals.__getitem__)

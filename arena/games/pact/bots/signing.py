@@ -27,14 +27,15 @@ class Taste:
         return self.shunned.isdisjoint(trio) and trio not in self._doomed
 
 
-def wanted(menu: TalkMenu, offers: Offers, turn: Mapping[str, int], taste: Taste) -> list[Trio]:
+def wanted(menu: TalkMenu, offers: Offers, lots: Mapping[str, int], taste: Taste) -> list[Trio]:
     """The trios nearest to sealing first, then a few of its own."""
     me, slots = menu.roster.me, menu.slots
     offered = [
         (
             # A promise of HONOR counts as one more signature.
             (me in signers) - len(signers) - taste.vouched.get(trio, 0),
-            turn[trio[0]] ^ turn[trio[1]] ^ turn[trio[2]],
+            # A tie goes by this bot's own lot.
+            lots[trio[0]] ^ lots[trio[1]] ^ lots[trio[2]],
             trio,
         )
         for trio, signers in offers.items()
@@ -44,7 +45,7 @@ def wanted(menu: TalkMenu, offers: Offers, turn: Mapping[str, int], taste: Taste
     if len(trios) >= MOST_SIGNED:
         return trios[:MOST_SIGNED]
     # Neighbours in a shuffled row, so that its proposals don't all hang on one partner.
-    row = [name for name in turn if slots.get(name) and name != me and name not in taste.shunned]
+    row = [name for name in lots if slots.get(name) and name != me and name not in taste.shunned]
     spare = slots[me]
     for pair in chain(zip(row[::2], row[1::2], strict=False), combinations(row[:4], 2)):
         if not spare or len(trios) >= MOST_SIGNED:
@@ -57,7 +58,7 @@ def wanted(menu: TalkMenu, offers: Offers, turn: Mapping[str, int], taste: Taste
 
 
 @lru_cache(maxsize=64)
-def queue(seed: str, round_: int, players: tuple[str, ...]) -> Mapping[str, int]:
-    """One bot's queue for a night, lowest ticket first, so that no seat or name is favoured."""
+def lots_for(seed: str, round_: int, players: tuple[str, ...]) -> Mapping[str, int]:
+    """A number for each player, lowest first, so that a bot favours no seat or name."""
     tickets = zip(players, Chance(seed).tickets("queue", round_), strict=False)
     return dict(sorted(tickets, key=itemgetter(1)))

@@ -6,11 +6,11 @@ from typing import Final
 from arena.game import View
 from arena.games.pact.bots.boycott import is_accusation
 from arena.games.pact.choice_menus import HuddleMenu, Pair
-from arena.games.pact.claims import Claim
+from arena.games.pact.claims import Claim, written_report
 from arena.games.pact.events import Claimed, Offered, PromiseChanged
 from arena.games.pact.rules import Choice, Trio, partners
 from arena.menu import Move
-from arena.talk import ALL, Certainty, Said
+from arena.talk import ALL, Said
 from arena.text import listed
 
 INVITATIONS: Final = (
@@ -32,28 +32,17 @@ ANSWERS: Final = {
 }
 
 
-def invitation(trios: Sequence[Trio], me: str, turn: Mapping[str, int]) -> Move:
+def invitation(trios: Sequence[Trio], me: str, lots: Mapping[str, int]) -> Move:
     if not trios:
         # With nothing to sign it must speak, or last call would pass it over.
         return {"to": ALL, "text": NO_PARTNERS}
     others = partners(trios[0], me)
-    return {"to": others, "text": INVITATIONS[turn[others[0]] % len(INVITATIONS)].format(*others)}
+    return {"to": others, "text": INVITATIONS[lots[others[0]] % len(INVITATIONS)].format(*others)}
 
 
 def call_to_boycott(charge: Claim, me: str) -> Move:
-    others = partners(charge.trio, charge.player)
-    return {
-        "to": ALL,
-        "text": CALL.format(charge.player, *partners(others, me)),
-        "claim": {
-            "kind": charge.kind,
-            "player": charge.player,
-            "choice": charge.choice,
-            "with": others,
-            "round": charge.round,
-            "certainty": Certainty.SURE,
-        },
-    }
+    (third,) = set(charge.trio) - {charge.player, me}
+    return {"to": ALL, "text": CALL.format(charge.player, third), "claim": written_report(charge)}
 
 
 def assent(view: View, boycott: Collection[str]) -> Move | None:

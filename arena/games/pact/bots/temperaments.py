@@ -1,20 +1,13 @@
 """The pact bots whose idea fits in a few lines."""
 
 from collections.abc import Collection, Iterable
-from typing import Final
 
 from arena.chance import Chance
 from arena.games.pact.bots.boycott import leader_of, wrongs
 from arena.games.pact.bots.negotiator import Negotiator
 from arena.games.pact.choice_menus import Pair
 from arena.games.pact.knowledge import Knowledge
-from arena.games.pact.rules import PAYOFFS, Choice, partners
-
-# What betraying gains over honoring, against 0, 1 or 2 betraying partners.
-TEMPTATION: Final = tuple(
-    betray - honor
-    for betray, honor in zip(PAYOFFS[Choice.BETRAY], PAYOFFS[Choice.HONOR], strict=True)
-)
+from arena.games.pact.rules import TEMPTATION, Choice, partners
 
 
 class Saint(Negotiator):
@@ -64,7 +57,7 @@ class Closer(Negotiator):
     greeting = "I will honor all three of my pacts tonight."
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
-        return knowledge.round == knowledge.options.rounds
+        return knowledge.is_final
 
 
 class Survivor(Negotiator):
@@ -74,7 +67,7 @@ class Survivor(Negotiator):
 
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         cut, totals = knowledge.cut, knowledge.totals
-        if knowledge.round == knowledge.options.rounds:
+        if knowledge.is_final:
             # The final cuts everyone but the winner.
             return leader_of(knowledge) != knowledge.me
         if not cut:
@@ -101,11 +94,11 @@ class Reader(Negotiator):
     def betrays(self, others: Pair, knowledge: Knowledge, luck: Chance) -> bool:
         if _gain(knowledge, others) <= 0:
             return False
-        return knowledge.round == knowledge.options.rounds or _is_worth_a_risk(others, knowledge)
+        return knowledge.is_final or _is_worth_a_risk(others, knowledge)
 
 
 def _is_worth_a_risk(others: Pair, knowledge: Knowledge) -> bool:
-    """A second wrong would bring a boycott, so only the best pact is, and on a clean slate."""
+    """A second wrong would bring a boycott. So it risks only its first, in its best pact."""
     me = knowledge.me
     if me in wrongs(knowledge):
         return False
