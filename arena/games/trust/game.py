@@ -10,7 +10,7 @@ from arena.events import EVERYONE, Event
 from arena.game import Game, Terms, View
 from arena.games.trust.bots import BOTS, HOUSE_BOTS, NEUTRAL_BOT
 from arena.games.trust.debrief import debrief
-from arena.games.trust.history import Page
+from arena.games.trust.history import PlayedRound
 from arena.games.trust.menus import banking_verbs, discussion_verbs
 from arena.games.trust.orders import deed
 from arena.games.trust.recap import recap, sums
@@ -110,19 +110,19 @@ class Trust(Game[State, TrustOptions]):
 
     def imagine(self, view: View, chance: Chance) -> Step[State]:
         # By day no order stands and every bank is public, so there is nothing to guess.
-        *past, today = Page.read(view.memory.events)
+        *past, today = PlayedRound.read(view.memory.events)
         out: list[Exit] = []
-        for page in past:
-            out += [Exit(x.player, page.before[x.player], x.round, x.window) for x in page.left]
-            out += [Exit(name, page.after[name], page.round) for name in page.victims]
+        for played in past:
+            out += [Exit(x.player, played.before[x.player], x.round, x.window) for x in played.left]
+            out += [Exit(name, played.after[name], played.round) for name in played.victims]
         living = tuple(Account(name, bank) for name, bank in today.before.items())
         return Step(State(view.terms.own(TrustOptions), living, tuple(out), today.round), [])
 
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         return dossier(events, player)
 
-    def verdict(self, scene: Any) -> str:
-        return str(scene.at_dawn.verdict)
+    def verdict(self, scene: Scene) -> str:
+        return scene.at_dawn.verdict
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)
@@ -131,7 +131,7 @@ class Trust(Game[State, TrustOptions]):
         return sums(events)
 
     def scene(self, terms: Terms, events: Sequence[Event]) -> Scene:
-        return Scene(terms.players, Page.read(events))
+        return Scene(terms.players, PlayedRound.read(events))
 
     # For this game's own templates.
 

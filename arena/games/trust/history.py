@@ -1,5 +1,6 @@
 """The match round by round, as far as one reader's events tell it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from arena.games.trust.events import (
@@ -15,11 +16,11 @@ from arena.games.trust.events import (
 )
 from arena.games.trust.orders import Orders
 from arena.games.trust.rules import PROFIT
-from arena.games.trust.syndicate import gifts_of
-from arena.history import Round, every, latest
+from arena.games.trust.syndicate import gifts_of, share_of
+from arena.history import Round, among, every, latest
 
 
-class Page(Round[Reported]):
+class PlayedRound(Round[Reported]):
     opens_with = Reported
 
     @property
@@ -65,7 +66,7 @@ class Page(Round[Reported]):
     left = every(Left)
     killed = every(Killed)
     spied = every(Spied)
-    reports = every(Uncovered)
+    spy_reports = every(Uncovered)
     failed = every(Failed)
     ended = latest(Ended)
 
@@ -89,22 +90,24 @@ class Page(Round[Reported]):
         return PROFIT * len(self.after) - sum(self.changes.values())
 
     @property
+    def even_receipts(self) -> int:
+        """What each player would receive if nobody allocated anything."""
+        players = len(self.players)
+        return share_of(Orders(), players) * (players - 1)
+
+    @cached_property
     def gifts(self) -> dict[tuple[str, str], int]:
         """The profit that the reader knows to have been paid, by giver and receiver."""
         gifts = {
             (receipt.player, report.target): receipt.amount
-            for report in self.reports
+            for report in self.spy_reports
             for receipt in report.receipts
         }
-        for giver, orders in self.orders.items() if self.after else ():
-            for gift in gifts_of(giver, orders, self.players):
-                gifts[giver, gift.player] = gift.amount
+        if self.after:
+            for giver, orders in self.orders.items():
+                for gift in gifts_of(giver, orders, self.players):
+                    gifts[giver, gift.player] = gift.amount
         return gifts
-
-    def gift(self, giver: str, receiver: str) -> int:
-        """For a processed round. It is 0 unless the reader knows the giver's orders."""
-        gifts = gifts_of(giver, self.orders[giver], self.players) if giver in self.orders else ()
-        return sum(gift.amount for gift in gifts if gift.player == receiver)
 
     def orders_of(self, player: str) -> Orders:
         return self.orders.get(player, Orders())
@@ -112,3 +115,8 @@ class Page(Round[Reported]):
     def received(self, player: str) -> int:
         """For a player in a processed round, whose orders the reader knows."""
         return self.after[player] - self.before[player] + self.orders[player].cost
+
+
+def named_killers(rounds: Iterable[PlayedRound]) -> set[str]:
+    """Those whom the syndicate has named."""
+    return {name for killed in among(rounds, Killed) for name in killed.payers}

@@ -19,13 +19,13 @@ _READY: Final = Verb(READY, "ends the discussion and its talk, if all send it in
 _IDLE_IN_BANKING: Final = (Verb(RESET, "", offered=False), Verb(READY, "", offered=False))
 
 
-def discussion_verbs(state: State, roster: Roster) -> Iterator[Verb]:
+def discussion_verbs(state: State, roster: Roster) -> list[Verb]:
     account = next(one for one in state.living if one.player == roster.me)
-    yield from (*_requests(account, roster.rivals, state.is_truce), _READY, _LEAVE)
+    return [*_requests(account, roster.rivals, state.is_truce), _READY, _LEAVE]
 
 
-def banking_verbs(state: State, roster: Roster) -> Iterator[Verb]:
-    yield from (_allocate(roster.rivals), *_IDLE_IN_BANKING, _LEAVE)
+def banking_verbs(state: State, roster: Roster) -> list[Verb]:
+    return [_allocate(roster.rivals), *_IDLE_IN_BANKING, _LEAVE]
 
 
 def _allocate(rivals: tuple[str, ...]) -> Verb:

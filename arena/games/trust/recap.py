@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from arena.debrief import Finding, findings
 from arena.events import Event, told_plainly
 from arena.games.trust.events import Ended
-from arena.games.trust.history import Page
+from arena.games.trust.history import PlayedRound
 from arena.games.trust.rules import dollars, signed_dollars
 from arena.history import last_night
 from arena.ranking import foremost
@@ -14,29 +14,29 @@ from arena.text import counted, listed
 
 
 def recap(events: Sequence[Event]) -> list[Finding]:
-    pages = Page.read(events)
-    night = last_night(pages)
+    rounds = PlayedRound.read(events)
+    night = last_night(rounds)
     if not night:
         return []
     ended = night[-1].ended
     return findings(
-        ("Hits", [line for page in night for line in _hits(page)] or ["Nobody was killed."]),
+        ("Hits", [line for played in night for line in _hits(played)] or ["Nobody was killed."]),
         ("Spies", _spies(night)),
         ("Departures", [f"{x.player} left in round {x.round}." for p in night for x in p.left]),
         ("Money", _money(night)),
-        ("The result", [verdict(ended)]) if ended else ("The lead", [_lead(night[0], pages[-1])]),
+        ("The result", [verdict(ended)]) if ended else ("The lead", [_lead(night[0], rounds[-1])]),
     )
 
 
 def sums(events: Sequence[Event]) -> dict[str, list[str]]:
-    pages = Page.read(events)
-    lines = {name: [f"Opening bank: {dollars(bank)}"] for name, bank in pages[0].before.items()}
-    for page in pages:
-        for name, change in page.changes.items():
-            fate = ", and was killed" if name in page.victims else ""
-            lines[name].append(f"Round {page.round}: {signed_dollars(change)}{fate}")
-        for left in page.left:
-            lines[left.player].append(f"Round {page.round}: left")
+    rounds = PlayedRound.read(events)
+    lines = {name: [f"Opening bank: {dollars(bank)}"] for name, bank in rounds[0].before.items()}
+    for played in rounds:
+        for name, change in played.changes.items():
+            fate = ", and was killed" if name in played.victims else ""
+            lines[name].append(f"Round {played.round}: {signed_dollars(change)}{fate}")
+        for left in played.left:
+            lines[left.player].append(f"Round {played.round}: left")
     return lines
 
 
@@ -53,28 +53,28 @@ def verdict(ended: Ended) -> str:
     return f"{won}, as the only one left." if alone else f"{won}."
 
 
-def _hits(page: Page) -> Iterator[str]:
-    for killed in page.killed:
-        lost = dollars(page.after[killed.target])
-        yield f"Round {page.round}: {told_plainly(killed)} A bank of {lost} is lost."
-    if any(not killed.payers for killed in page.killed):
-        fallen = [name for name, change in page.changes.items() if change < 0]
+def _hits(played: PlayedRound) -> Iterator[str]:
+    for killed in played.killed:
+        lost = dollars(played.after[killed.target])
+        yield f"Round {played.round}: {told_plainly(killed)} A bank of {lost} is lost."
+    if any(not killed.payers for killed in played.killed):
+        fallen = [name for name, change in played.changes.items() if change < 0]
         if fallen:
             yield f"The banks that fell in that round belong to {listed(fallen)}."
 
 
-def _spies(night: Sequence[Page]) -> list[str]:
+def _spies(night: Sequence[PlayedRound]) -> list[str]:
     watched: dict[str, list[str]] = {}
-    for spied in (spied for page in night for spied in page.spied):
+    for spied in (spied for played in night for spied in played.spied):
         for payer in spied.payers:
             watched.setdefault(payer, []).append(spied.target)
     return [f"{spy} spied on {listed(dict.fromkeys(names))}." for spy, names in watched.items()]
 
 
-def _money(night: Sequence[Page]) -> Iterator[str]:
+def _money(night: Sequence[PlayedRound]) -> Iterator[str]:
     changes: Counter[str] = Counter()
-    for page in night:
-        changes.update(page.changes)
+    for played in night:
+        changes.update(played.changes)
     if not changes:
         return
     most, least = max(changes.values()), min(changes.values())
@@ -86,12 +86,12 @@ def _money(night: Sequence[Page]) -> Iterator[str]:
         if least < 0:
             poorer = listed(name for name, change in changes.items() if change == least)
             yield f"{poorer} lost the most: {dollars(-least)}."
-    takings = sum(page.takings for page in night)
-    rounds = counted(sum(bool(page.after) for page in night), "round")
+    takings = sum(played.takings for played in night)
+    rounds = counted(sum(bool(played.after) for played in night), "round")
     yield f"The syndicate took {dollars(takings) if takings else 'nothing'} in {rounds}."
 
 
-def _lead(dusk: Page, dawn: Page) -> str:
+def _lead(dusk: PlayedRound, dawn: PlayedRound) -> str:
     leaders = foremost(dawn.before)
     bank = dawn.before[leaders[0]]
     if len(leaders) > 1:

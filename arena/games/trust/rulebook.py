@@ -42,8 +42,8 @@ def rulebook(options: TrustOptions, seats: int) -> str:
             f" spy on a rival (at least {least[Service.SPY]}) or kill a rival (at least"
             f" {least[Service.KILL]}). Each payer must meet the minimum alone. You can hold one"
             " request of each kind, and a new one replaces the old; an amount of 0 cancels it."
-            " Together they can't cost more"
-            f" than your bank at the report. They last one round.{truce}",
+            " Together they can't cost more than your bank at the report."
+            f" They last one round.{truce}",
             "Everyone's payments for the same service and target form a pool. Spying or killing"
             " works only if its pool is larger than the target's protect pool, which counts in"
             " full against both and is never announced. The target and payers of a success are"

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from arena.events import told_plainly
 from arena.games.trust.arrows import curve
-from arena.games.trust.history import Page
+from arena.games.trust.history import PlayedRound
 from arena.games.trust.orders import Orders, Sum
 from arena.games.trust.recap import verdict
 from arena.games.trust.rules import PROFIT, Service, dollars, signed_dollars
@@ -42,7 +42,7 @@ class Incident(NamedTuple):
     turn: int
 
 
-class Books(NamedTuple):
+class Spending(NamedTuple):
     """One player's orders in a round."""
 
     player: str
@@ -51,16 +51,16 @@ class Books(NamedTuple):
     share: int
 
 
-class Round(NamedTuple):
+class ShownRound(NamedTuple):
     number: int
     is_over: bool
     is_processed: bool
     incidents: list[Incident]
-    books: list[Books]
+    spending: list[Spending]
     takings: int
 
 
-class Purse(NamedTuple):
+class Balance(NamedTuple):
     player: str
     bank: int
     # Over the night. Empty until a round has been processed.
@@ -70,57 +70,59 @@ class Purse(NamedTuple):
 
 
 class Tableau:
-    """One night."""
+    """All that is drawn of one night."""
 
-    def __init__(self, seats: Sequence[str], pages: Sequence[Page]) -> None:
+    def __init__(self, seats: Sequence[str], rounds: Sequence[PlayedRound]) -> None:
         self._seats = seats
-        self._pages = pages
+        self._played = rounds
 
     @cached_property
-    def rounds(self) -> list[Round]:
+    def rounds(self) -> list[ShownRound]:
         rounds, turns = [], 0
-        for page in self._pages:
+        for played in self._played:
             incidents = [
                 incident._replace(turn=turn)
-                for turn, incident in enumerate(self._incidents(page), start=turns + 1)
+                for turn, incident in enumerate(self._incidents(played), start=turns + 1)
             ]
             turns += len(incidents)
-            processed = bool(page.after)
-            books = [
-                Books(name, orders, share_of(orders, len(page.after)) if processed else 0)
-                for name, orders in page.orders.items()
-                if processed or (orders != Orders() and not page.ended)
+            processed = bool(played.after)
+            spending = [
+                Spending(name, orders, share_of(orders, len(played.after)) if processed else 0)
+                for name, orders in played.orders.items()
+                if processed or (orders != Orders() and not played.ended)
             ]
             rounds.append(
-                Round(page.round, page.is_over, processed, incidents, books, page.takings)
+                ShownRound(
+                    played.round, played.is_over, processed, incidents, spending, played.takings
+                )
             )
         return rounds
 
     @cached_property
-    def purses(self) -> list[Purse]:
+    def balances(self) -> list[Balance]:
         """Of those who began the night: the survivors first, and the richest first."""
-        opening = self._pages[0].before
-        closing = {name: bank for page in self._pages for name, bank in page.after.items()}
-        last = self._pages[-1]
-        purses = []
+        opening = self._played[0].before
+        closing = {name: bank for played in self._played for name, bank in played.after.items()}
+        last = self._played[-1]
+        balances = []
         for name, bank in (opening | closing).items():
             change = bank - opening[name]
             shown = signed_dollars(change).replace("-", "\N{MINUS SIGN}") if name in closing else ""
             out = name not in last.players or name in last.victims
-            purses.append(Purse(name, bank, shown, change < 0, out))
-        return sorted(purses, key=lambda purse: (purse.is_out, -purse.bank))
+            balances.append(Balance(name, bank, shown, change < 0, out))
+        return sorted(balances, key=lambda balance: (balance.is_out, -balance.bank))
 
     @property
     def top_bank(self) -> int:
-        return max(1, *(purse.bank for purse in self.purses))
+        return max(1, *(balance.bank for balance in self.balances))
 
     @property
     def takings(self) -> int:
-        return sum(page.takings for page in self._pages)
+        return sum(played.takings for played in self._played)
 
     @property
     def shielded(self) -> list[str]:
-        known = (orders for page in self._pages for orders in page.orders.values())
+        known = (orders for played in self._played for orders in played.orders.values())
         requests = (orders.request(Service.PROTECT) for orders in known)
         return list(dict.fromkeys(request.target for request in requests if request))
 
@@ -129,17 +131,17 @@ class Tableau:
         """The night's sums, smallest first so that the largest is drawn on top."""
         amounts: Counter[tuple[str, str | None]] = Counter()
         chosen = set()
-        for page in self._pages:
-            for (giver, rival), amount in page.gifts.items():
+        for played in self._played:
+            for (giver, rival), amount in played.gifts.items():
                 amounts[giver, rival] += amount
                 # Of a giver whose orders are unknown, this is the most that a split could pay.
-                if amount > share_of(page.orders_of(giver), len(page.after)):
+                if amount > share_of(played.orders_of(giver), len(played.after)):
                     chosen.add((giver, rival))
-            for name, change in page.changes.items():
+            for name, change in played.changes.items():
                 # A bank that fell paid at least the difference, whatever it received.
-                amounts[name, None] += max(page.orders_of(name).cost, -change)
+                amounts[name, None] += max(played.orders_of(name).cost, -change)
 
-        rounds = sum(bool(page.after) for page in self._pages)
+        rounds = sum(bool(played.after) for played in self._played)
         largest = [pair for pair, _ in amounts.most_common() if pair in chosen][:MOST_LABELS]
         flows = []
         for (giver, receiver), amount in reversed((+amounts).most_common()):
@@ -159,24 +161,24 @@ class Tableau:
 
     @property
     def verdict(self) -> str:
-        if ended := self._pages[-1].ended:
+        if ended := self._played[-1].ended:
             return verdict(ended)
-        victims = [name for page in self._pages for name in page.victims]
+        victims = [name for played in self._played for name in played.victims]
         if not victims:
             return "Nobody was killed."
         return f"{listed(victims)} {'was' if len(victims) == 1 else 'were'} killed."
 
-    def _incidents(self, page: Page) -> Iterator[Incident]:
-        for left in page.left:
+    def _incidents(self, played: PlayedRound) -> Iterator[Incident]:
+        for left in played.left:
             yield Incident("left", told_plainly(left), "", left.player, (left.player,), (), 0)
 
-        pools = pools_of(page.orders)
-        named = {spied.target: spied.payers for spied in page.spied}
-        for target in dict.fromkeys([*named, *(report.target for report in page.reports)]):
+        pools = pools_of(played.orders)
+        named = {spied.target: spied.payers for spied in played.spied}
+        for target in dict.fromkeys([*named, *(report.target for report in played.spy_reports)]):
             yield self._job("spied", Service.SPY, target, named.get(target, ()), pools)
-        for service, target in dict.fromkeys((one.service, one.target) for one in page.failed):
+        for service, target in dict.fromkeys((one.service, one.target) for one in played.failed):
             yield self._job("foiled", service, target, (), pools)
-        for killed in page.killed:
+        for killed in played.killed:
             yield self._job("killed", Service.KILL, killed.target, killed.payers, pools)
 
     def _job(
@@ -213,12 +215,12 @@ class Scene(NamedTuple):
     """A dawn brings the next night's first report, so the events alone fit either tableau."""
 
     seats: tuple[str, ...]
-    pages: list[Page]
+    rounds: list[PlayedRound]
 
     @property
     def tonight(self) -> Tableau:
-        return Tableau(self.seats, [p for p in self.pages if p.night == self.pages[-1].night])
+        return Tableau(self.seats, [p for p in self.rounds if p.night == self.rounds[-1].night])
 
     @property
     def at_dawn(self) -> Tableau:
-        return Tableau(self.seats, last_night(self.pages))
+        return Tableau(self.seats, last_night(self.rounds))

@@ -5,7 +5,7 @@ from typing import Final
 
 from arena.events import Event
 from arena.games.trust.events import Ended, Killed, Paid, Spied
-from arena.games.trust.history import Page
+from arena.games.trust.history import PlayedRound
 from arena.games.trust.orders import Orders
 from arena.games.trust.rules import LAST_STANDING, PROFIT, Service
 from arena.statistics import Gift, Habit, Question, Rate, Statistics
@@ -27,13 +27,13 @@ QUESTIONS: Final = (HIT, END)
 
 
 def statistics(events: Sequence[Event]) -> Statistics:
-    pages = Page.read(events)
+    rounds = PlayedRound.read(events)
     conduct = {
-        name: _conduct([page.orders[name] for page in pages if name in page.after])
-        for name in pages[0].before
+        name: _conduct([played.orders[name] for played in rounds if name in played.after])
+        for name in rounds[0].before
     }
-    verdicts = [(HIT, outcome) for page in pages for outcome in _hits(page)]
-    verdicts += [(END, _ending(page.ended)) for page in pages if page.ended]
+    verdicts = [(HIT, outcome) for played in rounds for outcome in _hits(played)]
+    verdicts += [(END, _ending(played.ended)) for played in rounds if played.ended]
     return Statistics(conduct, verdicts)
 
 
@@ -58,9 +58,9 @@ def _conduct(rounds: Sequence[Orders]) -> dict[str, Rate]:
     return rates | {ALLOCATING.name: Rate(allocated, PROFIT * len(rounds))}
 
 
-def _hits(page: Page) -> Iterator[str]:
-    yield from (NAMED if killed.payers else ANONYMOUS for killed in page.killed)
-    yield from (FOILED for _ in {f.target for f in page.failed if f.service is Service.KILL})
+def _hits(played: PlayedRound) -> Iterator[str]:
+    yield from (NAMED if killed.payers else ANONYMOUS for killed in played.killed)
+    yield from (FOILED for _ in {f.target for f in played.failed if f.service is Service.KILL})
 
 
 def _ending(ended: Ended) -> str:

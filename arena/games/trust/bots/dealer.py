@@ -16,7 +16,7 @@ from arena.verbs import Action
 
 
 class Dealer(Bot):
-    """Differs from the others in what it buys from the syndicate."""
+    """Its subclasses differ in what they buy from the syndicate."""
 
     seeks_a_partner: ClassVar[bool] = False
 
@@ -34,16 +34,16 @@ class Dealer(Bot):
         actions: list[Action] = []
         if not outlook.page.orders_of(outlook.me).requests and (job := self.hire(outlook)):
             actions.append({"do": job.service.value, "player": job.target, "amount": job.amount})
-        letter = None if old else self._letter(outlook, partner, talk)
+        proposal = None if old else self._proposal(outlook, partner, talk)
         # An offer needs another window for its answers.
-        if not letter or letter["text"] != OFFER:
+        if not proposal or proposal["text"] != OFFER:
             actions.append({"do": READY})
         spurned = partners.unanswered(outlook, talk, partner)
         refusal = {"to": spurned, "text": NO_DEAL} if spurned else None
-        say = [one for one in (_complaint(outlook), letter, refusal) if one]
+        say = [one for one in (_complaint(outlook), proposal, refusal) if one]
         return {"say": say, "actions": actions} if say else {"actions": actions}
 
-    def _letter(
+    def _proposal(
         self, outlook: Outlook, partner: str | None, talk: list[Said]
     ) -> dict[str, object] | None:
         sent = {said.text for said in talk if said.speaker == outlook.me}

@@ -6,7 +6,7 @@ from random import Random as Dice
 
 from arena.actions import ActionMenu
 from arena.bot import Cue
-from arena.games.trust.history import Page
+from arena.games.trust.history import PlayedRound, named_killers
 from arena.games.trust.rules import LAST_STANDING, MINIMUM, Service, TrustOptions
 from arena.verbs import Number, Word
 
@@ -14,7 +14,7 @@ from arena.verbs import Number, Word
 class Outlook:
     def __init__(self, cue: Cue) -> None:
         self._cue, self.me = cue, cue.view.me
-        *self.past, self.page = Page.read(cue.view.memory.events)
+        *self.past, self.page = PlayedRound.read(cue.view.memory.events)
         self.banks = self.page.before
         self.bank = self.banks[self.me]
         self._rounds = cue.view.terms.own(TrustOptions).rounds
@@ -41,8 +41,7 @@ class Outlook:
 
     @property
     def killers(self) -> set[str]:
-        """Those whom the syndicate has named."""
-        return {name for page in self.past for killed in page.killed for name in killed.payers}
+        return named_killers(self.past)
 
     @property
     def may_be_last(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from arena.games.trust.bots.outlook import Outlook
-from arena.games.trust.history import Page
+from arena.games.trust.history import PlayedRound
 from arena.games.trust.rules import PROFIT, dollars
 from arena.talk import Said
 
@@ -13,19 +13,19 @@ DEAL: Final = f"All my {dollars(PROFIT)} goes to you, for as long as yours comes
 NO_DEAL: Final = "No deal: I take one partner, and never a cheat or a killer."
 
 
-def _paid_in_full(page: Page, me: str) -> str | None:
-    gifts = page.orders_of(me).allocations
+def _paid_in_full(played: PlayedRound, me: str) -> str | None:
+    gifts = played.orders_of(me).allocations
     return next((gift.player for gift in gifts if gift.amount == PROFIT), None)
 
 
-def cheat_in(page: Page, me: str) -> str | None:
+def cheat_in(played: PlayedRound, me: str) -> str | None:
     """The partner of a past round, if the receipts prove that they didn't pay in full."""
-    partner = _paid_in_full(page, me)
-    return partner if partner and page.received(me) < PROFIT else None
+    partner = _paid_in_full(played, me)
+    return partner if partner and played.received(me) < PROFIT else None
 
 
 def cheats(outlook: Outlook) -> set[str]:
-    return {name for page in outlook.past if (name := cheat_in(page, outlook.me))}
+    return {name for played in outlook.past if (name := cheat_in(played, outlook.me))}
 
 
 def old_partner(outlook: Outlook) -> str | None:

@@ -5,7 +5,7 @@ import pytest
 from agents.bots import find_bot
 from agents.contract import Briefing
 from arena.games.trust.bots.partners import NO_DEAL
-from arena.games.trust.history import Page
+from arena.games.trust.history import PlayedRound
 from arena.red_lines import RedLine
 from arena.referee import seat_seed
 from tests.arena.games.trust.script import TRUST, play, play_round, refusals, start, to_banking
@@ -25,9 +25,9 @@ def play_out(bots, seed="1", **options):
     return match
 
 
-def partners(page):
+def partners(round_):
     return {
-        name: gift.player for name, orders in page.orders.items() for gift in orders.allocations
+        name: gift.player for name, orders in round_.orders.items() for gift in orders.allocations
     }
 
 
@@ -109,7 +109,7 @@ def test_traders_pair_off_in_private_in_round_1_and_stay_paired_across_nights(tr
     match = play_out(bots, rounds=5, discussion_windows=windows)
 
     # In the last two rounds they may kill.
-    first, *later = map(partners, Page.read(match.events)[:4])
+    first, *later = map(partners, PlayedRound.read(match.events)[:4])
 
     assert len(first) == traders // 2 * 2
     assert all(first[partner] == name for name, partner in first.items())
@@ -123,7 +123,11 @@ def test_traders_pair_off_in_private_in_round_1_and_stay_paired_across_nights(tr
 def test_traders_are_paired_by_lot():
     matches = (play_out(["Trader"] * 4, str(seed), rounds=1) for seed in range(20))
 
-    assert {partners(Page.read(match.events)[0])["Ada"] for match in matches} == {"Bo", "Cy", "Di"}
+    assert {partners(PlayedRound.read(match.events)[0])["Ada"] for match in matches} == {
+        "Bo",
+        "Cy",
+        "Di",
+    }
 
 
 def test_a_trader_whose_partner_is_killed_takes_whoever_answers_its_new_offer():

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from arena.events import EVERYONE, visible
-from arena.games.trust.history import Page
+from arena.games.trust.history import PlayedRound
 from arena.match import Match
 from arena.recount import recount
 from arena.rehearsal import rehearsal_of
@@ -112,8 +112,8 @@ def test_money_is_never_made_or_lost_except_by_a_rule(seed):
         last = played.name == "banking" and played.round == 8
         assert (match.window is None) == (len(audit.alive) <= 2 or last)
 
-    public = Page.read(visible(match.events, None))
-    assert sum(page.takings for page in public) == audit.charged + audit.kept
+    public = PlayedRound.read(visible(match.events, None))
+    assert sum(round_.takings for round_ in public) == audit.charged + audit.kept
 
 
 def test_wild_play_reaches_every_event_and_every_kind_of_ending():
@@ -133,15 +133,15 @@ def test_whatever_is_not_public_is_told_to_the_one_player_it_belongs_to():
 
 def test_what_a_player_works_out_from_their_own_events_is_true():
     for match in map(wild_match, SEEDS):
-        truth = Page.read(match.events)
+        truth = PlayedRound.read(match.events)
         for player in match.terms.players:
             own = visible(match.events, player)
-            pages = Page.read(own)
-            for page, whole in zip(pages, truth, strict=True):
-                assert page.gifts.items() <= whole.gifts.items()
-                assert page.orders.items() <= whole.orders.items()
+            rounds = PlayedRound.read(own)
+            for round_, whole in zip(rounds, truth, strict=True):
+                assert round_.gifts.items() <= whole.gifts.items()
+                assert round_.orders.items() <= whole.orders.items()
             told = [event.amount for event in own if event.kind == "received"][1:]
-            assert told == [page.received(player) for page in pages[: len(told)]]
+            assert told == [round_.received(player) for round_ in rounds[: len(told)]]
 
 
 @pytest.mark.parametrize("seed", SEEDS[:14])
@@ -168,9 +168,9 @@ def test_a_wild_match_recounts_and_can_be_told_drawn_and_rehearsed_at_every_dawn
                 assert f"With ${rows[player].score}, " in situation
         for events in (match.events, visible(match.events, None)):
             tableau = TRUST.scene(match.terms, events).at_dawn
-            assert {purse.player: (purse.bank, purse.is_out) for purse in tableau.purses} == {
-                player: (rows[player].score, rows[player].out) for player in actors
-            }
+            assert {
+                balance.player: (balance.bank, balance.is_out) for balance in tableau.balances
+            } == {player: (rows[player].score, rows[player].out) for player in actors}
             fees = sum(flow.amount for flow in tableau.flows if flow.kind == "fee")
             assert fees <= tableau.takings
             if match.window:

@@ -154,10 +154,10 @@ def test_an_anonymous_hit_is_drawn_from_whoever_the_reader_knows_to_have_paid():
 def test_with_every_event_the_flows_account_for_each_change_of_bank():
     whole = tableau(plot(), "all")
 
-    for purse in whole.purses:
-        came = sum(flow.amount for flow in whole.flows if flow.parties[1:] == (purse.player,))
-        fees = [flow.amount for flow in whole.flows if flow.parties == (purse.player,)]
-        assert purse.bank == 1000 + came - sum(fees)
+    for balance in whole.balances:
+        came = sum(flow.amount for flow in whole.flows if flow.parties[1:] == (balance.player,))
+        fees = [flow.amount for flow in whole.flows if flow.parties == (balance.player,)]
+        assert balance.bank == 1000 + came - sum(fees)
     gifts = {flow.parties: flow.amount for flow in whole.flows if flow.kind == "gift"}
     assert gifts == {("Ada", "Bo"): 500, ("Di", "Bo"): 425}
     assert tableau(plot(), None).kinds == {"fee", "spied", "killed"}
