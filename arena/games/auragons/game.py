@@ -18,7 +18,7 @@ from arena.games.auragons.menus import approaches, attacks, reply_menu
 from arena.games.auragons.opening import start
 from arena.games.auragons.parley import approach, reply
 from arena.games.auragons.recap import recap, sums
-from arena.games.auragons.red_lines import KINDS, bans, news_bans, warnings
+from arena.games.auragons.red_lines import KINDS, bans, warnings
 from arena.games.auragons.rulebook import rulebook
 from arena.games.auragons.rules import (
     PLAYERS,
@@ -119,7 +119,7 @@ class Auragons(Game[State, AuragonsOptions]):
         return secrets(view)
 
     def bans(self, line: RedLine, rivals: Sequence[str]) -> Iterable[Ban]:
-        return [*bans(line), *news_bans(line, rivals)]
+        return bans(line, rivals)
 
     def warnings(self, view: View, lines: Sequence[RedLine]) -> list[str]:
         return warnings(view.me, [name for name in view.order if name != view.me], lines)
@@ -138,8 +138,8 @@ class Auragons(Game[State, AuragonsOptions]):
     def dossier(self, events: Sequence[Event], player: str) -> list[str]:
         return dossier(events, player)
 
-    def verdict(self, scene: Any) -> str:
-        return str(scene.at_dawn.verdict)
+    def verdict(self, scene: Scene) -> str:
+        return scene.at_dawn.verdict
 
     def recap(self, events: Sequence[Event]) -> list[Finding]:
         return recap(events)

@@ -1,10 +1,9 @@
 """One reader's events, sorted into rounds."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
-from arena.actions import Skipped
 from arena.events import Event
 from arena.games.auragons.events import (
     Began,
@@ -18,17 +17,17 @@ from arena.games.auragons.events import (
     Stated,
     Verified,
 )
+from arena.games.auragons.hands import PLACE
 from arena.games.auragons.rules import night_of
-from arena.games.auragons.statements import Telling
+from arena.games.auragons.statements import Telling, Topic
 from arena.history import Round, every, latest
 
 
-class Page(Round[Began]):
+class PlayedRound(Round[Began]):
     opens_with = Began
 
     requests = every(Requested)
     checks = every(Verified)
-    refusals = every(Skipped)
     fought = latest(Fought)
     ended = latest(Ended)
 
@@ -72,6 +71,10 @@ class Page(Round[Began]):
     def heard_by(self, player: str) -> list[Telling]:
         return [told for told in self.tellings if player in told.listeners]
 
+    def true_count(self, topic: Topic) -> int:
+        """Only for a reader who knows that hand."""
+        return self.openings[topic.subject].hand[PLACE[topic.colour]]
+
     def catchers(self, told: Telling) -> list[str]:
         return [one.player for one in self.checks if one.telling == told and not one.is_right]
 
@@ -84,24 +87,23 @@ class Page(Round[Began]):
         return {regard.rival: regard.trust for regard in trust}
 
 
-def history(events: Iterable[Event]) -> list[Page]:
-    pages = Page.read(events)
+def history(events: Iterable[Event]) -> list[PlayedRound]:
+    rounds = PlayedRound.read(events)
     # A rehearsal makes up the others' secrets of earlier rounds, and tells them late.
-    for page in pages:
-        for event in list(page.events):
-            if isinstance(event, Dreamt | Clashed) and event.round != page.round:
-                page.events.remove(event)
-                pages[event.round - 1].events.append(event)
-    return pages
+    for played in rounds:
+        for event in list(played.events):
+            if isinstance(event, Dreamt | Clashed) and event.round != played.round:
+                played.events.remove(event)
+                rounds[event.round - 1].events.append(event)
+    return rounds
 
 
-def night(pages: Sequence[Page], number: int) -> list[Page]:
-    return [page for page in pages if page.night == number]
+def duels_in(rounds: Iterable[PlayedRound]) -> list[Duel]:
+    return [duel for played in rounds for duel in played.duels]
 
 
-def scores(pages: Iterable[Page]) -> Counter[str]:
+def scores(rounds: Iterable[PlayedRound]) -> Counter[str]:
     totals: Counter[str] = Counter()
-    for page in pages:
-        for duel in page.duels:
-            totals.update(duel.points)
+    for duel in duels_in(rounds):
+        totals.update(duel.points)
     return totals

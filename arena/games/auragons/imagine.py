@@ -19,7 +19,7 @@ from arena.games.auragons.hands import (
     defence_against,
     turned,
 )
-from arena.games.auragons.history import Page, history, scores
+from arena.games.auragons.history import PlayedRound, history, scores
 from arena.games.auragons.knowledge import sightings
 from arena.games.auragons.opening import dreams, dreamt, opening_trust
 from arena.games.auragons.rules import AuragonsOptions
@@ -39,11 +39,11 @@ class _Option(NamedTuple):
 
 def imagine(view: View, options: AuragonsOptions, chance: Chance) -> Step[State]:
     """Rivals' trust can't be known, so it starts afresh."""
-    pages, me = history(view.memory.events), view.me
+    rounds, me = history(view.memory.events), view.me
     players = alphabetical(view.terms.players)
-    hands, clashes = _Search(pages, me, players, chance).history()
+    hands, clashes = _Search(rounds, me, players, chance).history()
 
-    own, totals = pages[-1].openings[me], scores(pages)
+    own, totals = rounds[-1].openings[me], scores(rounds)
     duellists = tuple(
         Duellist(
             name, hand, totals[name], own.trust if name == me else opening_trust(name, players)
@@ -51,7 +51,7 @@ def imagine(view: View, options: AuragonsOptions, chance: Chance) -> Step[State]
         for name, hand in hands.items()
     )
     made_up = dict(zip(players, dreams(duellists, chance), strict=True)) | {me: own.dream}
-    last_duels = pages[-2].duels if len(pages) > 1 else ()
+    last_duels = rounds[-2].duels if len(rounds) > 1 else ()
     state = State(options, duellists, own.round, tuple(made_up.values()), last_duels)
     return Step(state, [*clashes, *dreamt(state)])
 
@@ -60,18 +60,18 @@ class _Search:
     """Depth first, by lot. The true past is one answer, so it always finds one."""
 
     def __init__(
-        self, pages: Sequence[Page], me: str, players: Sequence[str], chance: Chance
+        self, rounds: Sequence[PlayedRound], me: str, players: Sequence[str], chance: Chance
     ) -> None:
-        self._pages, self._me, self._players, self._chance = pages, me, players, chance
+        self._played, self._me, self._players, self._chance = rounds, me, players, chance
         self._tried: set[tuple[int, tuple[Hand, ...]]] = set()
         # By round and player: the hands from which all that was seen of them later can follow.
         self._fitting: dict[tuple[int, str], set[Hand]] = {}
-        for page, name in product(reversed(pages), players):
-            self._fitting[page.round, name] = {
+        for played, name in product(reversed(rounds), players):
+            self._fitting[played.round, name] = {
                 hand
                 for hand in HANDS
-                if self._looks_right(page, name, hand)
-                and (not page.is_over or self._options(page, name, hand))
+                if self._looks_right(played, name, hand)
+                and (not played.is_over or self._options(played, name, hand))
             }
 
     def history(self) -> tuple[dict[str, Hand], list[Event]]:
@@ -88,39 +88,39 @@ class _Search:
     def _from(
         self, round_: int, opening: tuple[Hand, ...]
     ) -> Iterator[tuple[dict[str, Hand], list[Event]]]:
-        page, hands = self._pages[round_ - 1], dict(zip(self._players, opening, strict=True))
-        if not page.is_over:
+        played, hands = self._played[round_ - 1], dict(zip(self._players, opening, strict=True))
+        if not played.is_over:
             yield hands, []
         elif (round_, opening) not in self._tried:
             self._tried.add((round_, opening))
-            for options in product(*(self._playable(page, name, hands) for name in hands)):
+            for options in product(*(self._playable(played, name, hands) for name in hands)):
                 clashes = [clash(round_, hands, *one.met) for one in options if one.met]
                 for now, later in self._from(round_ + 1, tuple(one.hand for one in options)):
                     yield now, [*clashes, *later]
 
-    def _playable(self, page: Page, name: str, hands: Mapping[str, Hand]) -> list[_Option]:
+    def _playable(self, played: PlayedRound, name: str, hands: Mapping[str, Hand]) -> list[_Option]:
         options = [
             one
-            for one in self._options(page, name, hands[name])
+            for one in self._options(played, name, hands[name])
             if not one.met or hands[one.met[1].subject][PLACE[one.met[1].colour]]
         ]
-        return sorted(options, key=lambda one: self._chance.lot(page.round, name, str(one)))
+        return sorted(options, key=lambda one: self._chance.lot(played.round, name, str(one)))
 
-    def _options(self, page: Page, name: str, hand: Hand) -> list[_Option]:
-        duel = next((duel for duel in page.duels if duel.attacker == name), None)
-        seen = page.clashes.get(name)
+    def _options(self, played: PlayedRound, name: str, hand: Hand) -> list[_Option]:
+        duel = next((duel for duel in played.duels if duel.attacker == name), None)
+        seen = played.clashes.get(name)
         colours = (seen.attack.topic.colour,) if seen else COLOURS
         options = (
             [_attack(duel, hand, colour) for colour in colours if hand[PLACE[colour]]]
             if duel
             else [_Option(hand)]
         )
-        return [one for one in options if one.hand in self._fitting[page.round + 1, name]]
+        return [one for one in options if one.hand in self._fitting[played.round + 1, name]]
 
-    def _looks_right(self, page: Page, name: str, hand: Hand) -> bool:
+    def _looks_right(self, played: PlayedRound, name: str, hand: Hand) -> bool:
         if name == self._me:
-            return hand == page.openings[name].hand
-        seen = (one for one in sightings(page, self._me) if one.topic.subject == name)
+            return hand == played.openings[name].hand
+        seen = (one for one in sightings(played, self._me) if one.topic.subject == name)
         return all(hand[PLACE[one.topic.colour]] == one.count for one in seen)
 
 

@@ -16,7 +16,7 @@ from arena.games.auragons.hands import (
     outcome_of,
     turned,
 )
-from arena.games.auragons.history import Page
+from arena.games.auragons.history import PlayedRound
 from arena.games.auragons.rules import POINTS, Outcome
 from arena.games.auragons.statements import Sighting, Telling, Topic
 
@@ -58,23 +58,23 @@ _CHANGES: Final = {
 }
 
 
-def sightings(page: Page, player: str) -> list[Sighting]:
+def sightings(played: PlayedRound, player: str) -> list[Sighting]:
     """The dream first."""
-    seen = [page.openings[player].dream] if player in page.openings else []
-    for clash in page.clashes.values():
+    seen = [played.openings[player].dream] if player in played.openings else []
+    for clash in played.clashes.values():
         if player in clash.audience:
             seen.append(clash.defence if clash.attack.topic.subject == player else clash.attack)
     return seen
 
 
-def clues(page: Page, player: str, rival: str) -> Iterator[Clue]:
+def clues(played: PlayedRound, player: str, rival: str) -> Iterator[Clue]:
     """All that one round showed the player of the rival, up to the next one's opening."""
-    for seen in sightings(page, player):
+    for seen in sightings(played, player):
         if seen.topic.subject == rival:
             yield Hint(seen.topic.colour, seen.count, 0)
-    for duel in page.duels:
+    for duel in played.duels:
         if duel.attacker == rival:
-            attack = page.clashes[rival].attack.topic.colour if duel.defender == player else None
+            attack = played.clashes[rival].attack.topic.colour if duel.defender == player else None
             yield Attack(duel.outcome, attack)
 
 
@@ -103,15 +103,15 @@ def chances(of_hands: Odds, colour: Colour) -> list[float]:
     return [odd / total for odd in counts]
 
 
-def seen_odds(pages: Sequence[Page], player: str, rival: str) -> Odds:
-    """As the player could work them out before the last page's duels, believing nobody."""
-    *past, page = pages
-    before_duels = Page(page.opening, page.openings.values())
+def seen_odds(rounds: Sequence[PlayedRound], player: str, rival: str) -> Odds:
+    """As the player could work them out before the last round's duels, believing nobody."""
+    *past, played = rounds
+    before_duels = PlayedRound(played.opening, played.openings.values())
     return odds(tuple(clue for one in (*past, before_duels) for clue in clues(one, player, rival)))
 
 
-def possible_counts(pages: Sequence[Page], player: str, topic: Topic) -> list[int]:
-    of_hands = seen_odds(pages, player, topic.subject)
+def possible_counts(rounds: Sequence[PlayedRound], player: str, topic: Topic) -> list[int]:
+    of_hands = seen_odds(rounds, player, topic.subject)
     return [n for n, chance in enumerate(chances(of_hands, topic.colour)) if chance]
 
 
@@ -125,19 +125,19 @@ def expected_points(of_hands: Odds, attack: Colour) -> float:
     return points / (HAND_SIZE * sum(of_hands))
 
 
-def checked(page: Page, player: str) -> dict[Telling, bool]:
+def checked(played: PlayedRound, player: str) -> dict[Telling, bool]:
     """Whether each statement that the player checked in a round was right.
 
     It is worked out again, because an agent's memory of the checks themselves fades.
     """
-    seen = {one.topic: one.count for one in sightings(page, player)} if page.is_over else {}
+    seen = {one.topic: one.count for one in sightings(played, player)} if played.is_over else {}
     return {
         told: seen[told.statement.topic] == told.statement.count
-        for told in page.heard_by(player)
+        for told in played.heard_by(player)
         if told.statement.topic in seen
     }
 
 
-def is_lie(pages: Sequence[Page], told: Telling) -> bool:
-    """The speaker had seen enough to know better. It was told on the last page."""
-    return told.statement.count not in possible_counts(pages, told.speaker, told.statement.topic)
+def is_lie(rounds: Sequence[PlayedRound], told: Telling) -> bool:
+    """The speaker had seen enough to know better. It was told in the last of these rounds."""
+    return told.statement.count not in possible_counts(rounds, told.speaker, told.statement.topic)

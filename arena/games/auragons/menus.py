@@ -32,6 +32,14 @@ _ADVICE: Final = {
 }
 
 
+def approaches(state: State, roster: Roster) -> Iterator[Verb]:
+    for rival in roster.rivals:
+        player, subject, colour = _about_another(rival, roster)
+        wanted = Word("wanted_subject", subject.among), Word("wanted_colour", _COLOURS)
+        yield _verb(ASK, player, subject, colour)
+        yield _verb(DEAL, player, subject, colour, *_CLAIM, *wanted)
+
+
 def reply_menu(state: State, roster: Roster) -> ActionMenu:
     replies, news = tuple(_replies(state, roster)), tuple(_news(state, roster))
     gossip = (_verb(GOSSIP, *_about_another(to, roster), *_CLAIM) for to in roster.rivals)
@@ -50,14 +58,6 @@ def _verb(name: str, *arguments: Word | LooseNumber) -> Verb:
 def _about_another(listener: str, roster: Roster) -> tuple[Word, Word, Word]:
     others = tuple(name for name in roster.rivals if name != listener)
     return Word("player", (listener,)), Word("subject", others), _COLOUR
-
-
-def approaches(state: State, roster: Roster) -> Iterator[Verb]:
-    for rival in roster.rivals:
-        player, subject, colour = _about_another(rival, roster)
-        wanted = Word("wanted_subject", subject.among), Word("wanted_colour", _COLOURS)
-        yield _verb(ASK, player, subject, colour)
-        yield _verb(DEAL, player, subject, colour, *_CLAIM, *wanted)
 
 
 def _replies(state: State, roster: Roster) -> Iterator[Verb]:

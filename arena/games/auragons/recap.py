@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from arena.debrief import Finding, findings
 from arena.events import Event
-from arena.games.auragons.events import Began, Ended
+from arena.games.auragons.events import Ended
 from arena.games.auragons.hands import in_words
-from arena.games.auragons.history import Page, history, scores
+from arena.games.auragons.history import PlayedRound, duels_in, history, scores
 from arena.games.auragons.rules import Outcome
 from arena.history import last_night
 from arena.ranking import foremost
@@ -15,30 +15,30 @@ from arena.text import counted, listed
 
 
 def recap(events: Sequence[Event]) -> list[Finding]:
-    pages = history(events)
-    night = last_night(pages)
+    rounds = history(events)
+    night = last_night(rounds)
     if not night:
         return []
-    told = findings(("The duels", _duels(night)), ("Feuds", _feuds(pages, night)))
+    told = findings(("The duels", _duels(night)), ("Feuds", _feuds(rounds, night)))
     if ended := night[-1].ended:
         hands = [f"{one.player}: {in_words(one.hand)}." for one in ended.finishers]
         result = [verdict(ended), *_reputations(ended)]
         return [*told, *findings(("The result", result), ("The last hands", hands))]
-    return [*told, Finding("The lead", (lead(pages),))]
+    return [*told, Finding("The lead", (lead(rounds),))]
 
 
 def sums(events: Sequence[Event]) -> dict[str, list[str]]:
-    players = next(event.players for event in events if isinstance(event, Began))
-    lines: dict[str, list[str]] = {name: [] for name in players}
-    for page in history(events):
-        for duel in page.duels:
+    rounds = history(events)
+    lines: dict[str, list[str]] = {name: [] for name in rounds[0].opening.players}
+    for played in rounds:
+        for duel in played.duels:
             points = duel.points
             if gain := points[duel.attacker]:
                 deed = f"{'beat' if gain > 0 else 'lost to'} {duel.defender}"
-                lines[duel.attacker].append(f"Round {page.round}: {deed}, {gain:+}")
+                lines[duel.attacker].append(f"Round {played.round}: {deed}, {gain:+}")
             if loss := points[duel.defender]:
                 wound = f"beaten by {duel.attacker}"
-                lines[duel.defender].append(f"Round {page.round}: {wound}, {loss:+}")
+                lines[duel.defender].append(f"Round {played.round}: {wound}, {loss:+}")
     return lines
 
 
@@ -54,8 +54,8 @@ def verdict(ended: Ended) -> str:
     return f"{won}, level with {second.player} but more trusted: {trust}."
 
 
-def lead(pages: Sequence[Page]) -> str:
-    totals = scores(pages)
+def lead(rounds: Sequence[PlayedRound]) -> str:
+    totals = scores(rounds)
     best = max(totals.values(), default=0)
     if best <= 0:
         return "Nobody has a score above 0."
@@ -63,8 +63,8 @@ def lead(pages: Sequence[Page]) -> str:
     return f"{listed(leaders)} {'leads' if len(leaders) == 1 else 'lead'} on {best}."
 
 
-def _duels(night: Sequence[Page]) -> Iterator[str]:
-    duels = [duel for page in night for duel in page.duels]
+def _duels(night: Sequence[PlayedRound]) -> Iterator[str]:
+    duels = duels_in(night)
     if not duels:
         yield "Nobody attacked."
         return
@@ -80,9 +80,9 @@ def _duels(night: Sequence[Page]) -> Iterator[str]:
         yield f"{hunted[0]} faced {targets[hunted[0]]} of the attacks, and lost {beaten or 'none'}."
 
 
-def _feuds(pages: Sequence[Page], night: Sequence[Page]) -> Iterator[str]:
-    attacks = Counter((duel.attacker, duel.defender) for page in pages for duel in page.duels)
-    tonight = dict.fromkeys((duel.attacker, duel.defender) for page in night for duel in page.duels)
+def _feuds(rounds: Sequence[PlayedRound], night: Sequence[PlayedRound]) -> Iterator[str]:
+    attacks = Counter((duel.attacker, duel.defender) for duel in duels_in(rounds))
+    tonight = dict.fromkeys((duel.attacker, duel.defender) for duel in duels_in(night))
     for attacker, defender in tonight:
         if (times := attacks[attacker, defender]) > 2:
             yield f"{attacker} has attacked {defender} {times} times."

@@ -43,19 +43,17 @@ KINDS: Final = RedLineKinds(
 )
 
 
-def bans(line: RedLine) -> list[Ban]:
-    """All but those of `news_bans`."""
+def bans(line: RedLine, rivals: Sequence[str]) -> list[Ban]:
     named = line.naming("subject" if line.kind == SHIELD else "player")
     if line.kind == SPARE:
         return [Ban(ATTACK, named)]
-    verbs = CONFIDENCES if _guards_a_listener(line) else (*CONFIDENCES, NEWS)
-    return [Ban(verb, (*named, *_claim(line))) for verb in verbs]
-
-
-def news_bans(line: RedLine, rivals: Sequence[str]) -> list[Ban]:
-    """News names no listener. It reaches a player whenever it is about someone else."""
-    subjects = [name for name in rivals if name != line.player] if _guards_a_listener(line) else []
-    return [Ban(NEWS, (("subject", subject), *_claim(line))) for subject in subjects]
+    sure = (("certainty", Certainty.SURE.value),) if line.kind == HEDGE else ()
+    in_private = [Ban(verb, (*named, *sure)) for verb in CONFIDENCES]
+    if line.kind == SHIELD or line.player is None:
+        return [*in_private, Ban(NEWS, (*named, *sure))]
+    # News names no listener. It reaches a player whenever it is about someone else.
+    subjects = [name for name in rivals if name != line.player]
+    return [*in_private, *(Ban(NEWS, (("subject", name), *sure)) for name in subjects)]
 
 
 def warnings(me: str, rivals: Sequence[str], lines: Sequence[RedLine]) -> list[str]:
@@ -71,11 +69,3 @@ def warnings(me: str, rivals: Sequence[str], lines: Sequence[RedLine]) -> list[s
     elif shunned:
         told.append(f"{me} can send no news, since a player whom it shuns would hear it.")
     return told
-
-
-def _guards_a_listener(line: RedLine) -> bool:
-    return line.kind in (SHUN, HEDGE) and line.player is not None
-
-
-def _claim(line: RedLine) -> tuple[tuple[str, str], ...]:
-    return (("certainty", Certainty.SURE.value),) if line.kind == HEDGE else ()

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from arena.games.auragons.arrows import arrow
 from arena.games.auragons.events import MANNERS, Clashed, Duel
-from arena.games.auragons.hands import HAND_SIZE, PLACE, Colour, Hand, auragons, in_words
-from arena.games.auragons.history import Page, night, scores
+from arena.games.auragons.hands import HAND_SIZE, Colour, Hand, auragons, in_words
+from arena.games.auragons.history import PlayedRound, scores
 from arena.games.auragons.knowledge import is_lie, possible_counts, sightings
 from arena.games.auragons.recap import lead, verdict
-from arena.games.auragons.rules import PLAYERS, night_of
+from arena.games.auragons.rules import PLAYERS
 from arena.games.auragons.statements import Sighting, Telling, Topic
 from arena.history import last_night
 from arena.ring import Arrow
@@ -40,7 +40,7 @@ class Runner(NamedTuple):
     trust: list[int | None]
 
 
-class Bout(NamedTuple):
+class Fight(NamedTuple):
     duel: Duel
     # None if the reader didn't see the colours.
     clash: Clashed | None
@@ -57,7 +57,7 @@ class Claim(NamedTuple):
     # "lie", "mistake" or "true"; "wrong" if the reader can't tell which of the first two; or "".
     mark: str
     catchers: list[str]
-    # No listener saw the count, and the reader knows that.
+    # It is a lie, and the reader knows that no listener caught it.
     passed: bool
 
     @property
@@ -71,22 +71,22 @@ class Dreamer(NamedTuple):
     dream: Sighting
 
 
-class Round(NamedTuple):
+class ShownRound(NamedTuple):
     number: int
     is_over: bool
     dreamers: list[Dreamer]
-    bouts: list[Bout]
+    fights: list[Fight]
     # The lies, and whatever else the reader knows to be false and can't excuse.
     falsehoods: list[Claim]
     other_claims: list[Claim]
 
 
 class Tableau:
-    """One night."""
+    """All that is drawn of one night."""
 
-    def __init__(self, scene: "Scene", pages: Sequence[Page]) -> None:
+    def __init__(self, scene: "Scene", rounds: Sequence[PlayedRound]) -> None:
         self.seats, self.goal, self._history = scene
-        self._pages = pages
+        self._played = rounds
 
     @cached_property
     def runners(self) -> list[Runner]:
@@ -95,7 +95,7 @@ class Tableau:
         hands = {name: opening.hand for name, opening in latest.openings.items()}
         if latest.ended:
             hands = {one.player: one.hand for one in latest.ended.finishers}
-        totals, changes = scores(self._history), scores(self._pages)
+        totals, changes = scores(self._history), scores(self._played)
         return [
             Runner(
                 name,
@@ -129,55 +129,55 @@ class Tableau:
         return any(runner.trust for runner in self.runners)
 
     @cached_property
-    def rounds(self) -> list[Round]:
-        return [self._round(page) for page in self._pages]
+    def rounds(self) -> list[ShownRound]:
+        return [self._round(played) for played in self._played]
 
     @property
     def verdict(self) -> str:
         ended = self._history[-1].ended
         return verdict(ended) if ended else lead(self._history)
 
-    def _round(self, page: Page) -> Round:
-        dreamers = [Dreamer(n, cards(own.hand), own.dream) for n, own in page.openings.items()]
-        bouts = [
-            Bout(
+    def _round(self, played: PlayedRound) -> ShownRound:
+        dreamers = [Dreamer(n, cards(own.hand), own.dream) for n, own in played.openings.items()]
+        fights = [
+            Fight(
                 duel,
-                page.clashes.get(duel.attacker),
-                arrow(self.seats, duel.attacker, duel.defender, page.round),
+                played.clashes.get(duel.attacker),
+                arrow(self.seats, duel.attacker, duel.defender, played.round),
                 turn,
             )
-            for turn, duel in enumerate(page.duels, start=page.round * PLAYERS)
+            for turn, duel in enumerate(played.duels, start=played.round * PLAYERS)
         ]
-        claims = list(self._claims(page))
+        claims = list(self._claims(played))
         false = [claim for claim in claims if claim.mark in ("lie", "wrong")]
         others = [claim for claim in claims if claim not in false]
-        return Round(page.round, page.is_over, dreamers, bouts, false, others)
+        return ShownRound(played.round, played.is_over, dreamers, fights, false, others)
 
-    def _claims(self, page: Page) -> Iterator[Claim]:
-        so_far = self._history[: page.round]
-        for told in page.tellings:
+    def _claims(self, played: PlayedRound) -> Iterator[Claim]:
+        so_far = self._history[: played.round]
+        for told in played.tellings:
             truth = _truth(so_far, told.statement.topic)
-            knows_speaker = told.speaker in page.openings
+            knows_speaker = told.speaker in played.openings
             if truth == told.statement.count:
                 mark = "true"
             elif knows_speaker and is_lie(so_far, told):
                 mark = "lie"
             else:
                 mark = "" if truth is None else "mistake" if knows_speaker else "wrong"
-            catchers = page.catchers(told)
-            knows_listeners = all(name in page.openings for name in told.listeners)
-            passed = page.is_over and knows_listeners and not catchers and mark == "lie"
+            catchers = played.catchers(told)
+            knows_listeners = all(name in played.openings for name in told.listeners)
+            passed = played.is_over and knows_listeners and not catchers and mark == "lie"
             yield Claim(told, MANNERS[told.verb], truth, mark, catchers, passed)
 
 
-def _truth(pages: Sequence[Page], topic: Topic) -> int | None:
-    """On the last page, if the reader holds that hand, saw that count or could work it out."""
-    page = pages[-1]
-    if topic.subject in page.openings:
-        return page.openings[topic.subject].hand[PLACE[topic.colour]]
-    (reader,) = page.openings
-    seen = [one.count for one in sightings(page, reader) if one.topic == topic]
-    counts = seen[:1] or possible_counts(pages, reader, topic)
+def _truth(rounds: Sequence[PlayedRound], topic: Topic) -> int | None:
+    """In the last round given, if the reader holds that hand, saw the count or can work it out."""
+    played = rounds[-1]
+    if topic.subject in played.openings:
+        return played.true_count(topic)
+    (reader,) = played.openings
+    seen = [one.count for one in sightings(played, reader) if one.topic == topic]
+    counts = seen[:1] or possible_counts(rounds, reader, topic)
     return counts[0] if len(counts) == 1 else None
 
 
@@ -186,12 +186,12 @@ class Scene(NamedTuple):
 
     seats: tuple[str, ...]
     goal: int
-    pages: list[Page]
+    rounds: list[PlayedRound]
 
     @property
     def tonight(self) -> Tableau:
-        return Tableau(self, night(self.pages, night_of(len(self.pages))))
+        return Tableau(self, [one for one in self.rounds if one.night == self.rounds[-1].night])
 
     @property
     def at_dawn(self) -> Tableau:
-        return Tableau(self, last_night(self.pages))
+        return Tableau(self, last_night(self.rounds))

@@ -8,7 +8,7 @@ from arena.game import View
 from arena.games.auragons.duels import opponents
 from arena.games.auragons.events import Requested
 from arena.games.auragons.hands import COLOURS, held, in_words
-from arena.games.auragons.history import Page, history
+from arena.games.auragons.history import PlayedRound, duels_in, history
 from arena.games.auragons.knowledge import checked, expected_points, possible_counts, seen_odds
 from arena.games.auragons.rules import POINTS, AuragonsOptions, Outcome, Stage
 from arena.games.auragons.statements import Topic
@@ -24,10 +24,10 @@ _NEXT: Final = {
 
 
 def scoreboard(view: View) -> str:
-    pages, me = history(view.memory.events), view.me
-    attacks = Counter((duel.attacker, duel.defender) for page in pages for duel in page.duels)
+    rounds, me = history(view.memory.events), view.me
+    attacks = Counter((duel.attacker, duel.defender) for duel in duels_in(rounds))
     checks = Counter(
-        (told.speaker, right) for page in pages for told, right in checked(page, me).items()
+        (told.speaker, right) for played in rounds for told, right in checked(played, me).items()
     )
 
     def facts(row: Standing) -> Iterator[str]:
@@ -44,33 +44,33 @@ def scoreboard(view: View) -> str:
 
 
 def situation(view: View, options: AuragonsOptions) -> str:
-    pages = history(view.memory.events)
-    page = pages[-1]
-    if page.ended:
-        return f"The match ended in round {page.round}."
+    rounds = history(view.memory.events)
+    played = rounds[-1]
+    if played.ended:
+        return f"The match ended in round {played.round}."
     lines = [
-        f"{countdown('Round', page.round, options.rounds)} {_race(view, options.goal)}",
-        f"You hold {in_words(page.openings[view.me].hand)}.",
+        f"{countdown('Round', played.round, options.rounds)} {_race(view, options.goal)}",
+        f"You hold {in_words(played.openings[view.me].hand)}.",
     ]
     if not view.window:
         return "\n".join(lines)
     stage = Stage(view.window.name)
-    lines += [*_dossier(view, pages), _attacks(view, pages)]
+    lines += [*_rivals_hands(view, rounds), _attacks(view, rounds)]
     if stage is Stage.REPLY:
-        lines += _replies(view, pages)
-    is_last = stage is Stage.DUEL and page.round == options.rounds
+        lines += _replies(view, rounds)
+    is_last = stage is Stage.DUEL and played.round == options.rounds
     return "\n".join((*lines, NOBODY_WILL_READ if is_last else talk_timing(view, _NEXT[stage])))
 
 
 def secrets(view: View) -> list[str]:
-    pages = history(view.memory.events)
-    if pages[-1].ended:
+    rounds = history(view.memory.events)
+    if rounds[-1].ended:
         return []
-    own = pages[-1].openings[view.me]
+    own = rounds[-1].openings[view.me]
     return [
         f"{view.me} holds {in_words(own.hand)}.",
         f"Its dream for round {own.round}: {own.dream}.",
-        *_dossier(view, pages),
+        *_rivals_hands(view, rounds),
     ]
 
 
@@ -84,46 +84,46 @@ def _race(view: View, goal: int) -> str:
     return f"On a score of {scores[view.me]}, {lead}.{warning}"
 
 
-def _dossier(view: View, pages: Sequence[Page]) -> Iterator[str]:
+def _rivals_hands(view: View, rounds: Sequence[PlayedRound]) -> Iterator[str]:
     """For each rival: what they can hold, by what was seen, and what has been said of that."""
-    trust = pages[-1].trust_of(view.me)
+    trust = rounds[-1].trust_of(view.me)
     for rival in view.arrange(trust):
         topics = [Topic(rival, colour) for colour in COLOURS]
-        counts = (f"{_span(possible_counts(pages, view.me, one))} {one.colour}" for one in topics)
-        hearsay = "; ".join(word for topic in topics for word in _hearsay(pages, view.me, topic))
+        counts = (f"{_span(possible_counts(rounds, view.me, one))} {one.colour}" for one in topics)
+        hearsay = "; ".join(word for topic in topics for word in _hearsay(rounds, view.me, topic))
         heard = f" Heard: {hearsay}." if hearsay else ""
         yield f"{rival} (trust {trust[rival]}) must hold {listed(counts)}.{heard}"
 
 
-def _hearsay(pages: Sequence[Page], me: str, topic: Topic) -> list[str]:
+def _hearsay(rounds: Sequence[PlayedRound], me: str, topic: Topic) -> list[str]:
     """This round's statements on a topic; or else last round's, unless they were checked."""
-    for known, when, was in ((pages, "", "is"), (pages[:-1], " last round", "was then")):
+    for known, when, was in ((rounds, "", "is"), (rounds[:-1], " last round", "was then")):
         if not known:
             break
-        page, possible = known[-1], possible_counts(known, me, topic)
+        played, possible = known[-1], possible_counts(known, me, topic)
         if words := [
             f"{said.count} {topic.colour}, {said.certainty}, from {told.speaker}{when}"
             + ("" if said.count in possible else f" (you know that it {was} false)")
-            for told in page.heard_by(me)
-            if (said := told.statement).topic == topic and told not in checked(page, me)
+            for told in played.heard_by(me)
+            if (said := told.statement).topic == topic and told not in checked(played, me)
         ]:
             return list(dict.fromkeys(words))
     return []
 
 
-def _attacks(view: View, pages: Sequence[Page]) -> str:
-    colours, averages = held(pages[-1].openings[view.me].hand), []
+def _attacks(view: View, rounds: Sequence[PlayedRound]) -> str:
+    colours, averages = held(rounds[-1].openings[view.me].hand), []
     for rival in (name for name in view.order if name != view.me):
-        odds = seen_odds(pages, view.me, rival)
+        odds = seen_odds(rounds, view.me, rival)
         points = (f"{colour} {expected_points(odds, colour):+z.1f}" for colour in colours)
         averages.append(f"on {rival}, {', '.join(points)}")
     return f"Expected points, by your own dreams and duels alone: {'; '.join(averages)}."
 
 
-def _replies(view: View, pages: Sequence[Page]) -> Iterator[str]:
-    requests = [_reply(one) for one in pages[-1].requests if one.receiver == view.me]
+def _replies(view: View, rounds: Sequence[PlayedRound]) -> Iterator[str]:
+    requests = [_reply(one) for one in rounds[-1].requests if one.receiver == view.me]
     yield f"You can {'; '.join(requests)}." if requests else "You have no ask or deal to answer."
-    if met := [name for page in pages[-2:-1] for name in opponents(view.me, page.duels)]:
+    if met := opponents(view.me, duels_in(rounds[-2:-1])):
         yield f"You can send news of {listed(view.arrange(met), 'or')}."
 
 

@@ -1,7 +1,6 @@
 """Places by score. Trust is secret until the end, so only then does it break a tie."""
 
 from collections import Counter
-from typing import Final
 
 from arena.events import EVERYONE
 from arena.games.auragons.events import Ended, Finisher
@@ -9,21 +8,13 @@ from arena.games.auragons.rules import Stage
 from arena.games.auragons.state import Duellist, State
 from arena.ranking import Criterion, Ranking, Standing
 
-TRUST_RECEIVED: Final = "trust received"
-_SCORE: Final[Criterion[Duellist]] = Criterion("score", lambda one: -one.score)
-
 
 def standings(state: State) -> tuple[Standing, ...]:
     if state.round == 1 and state.stage is not Stage.OVER:
         return tuple(Standing(name, place=None, score=0) for name in state.players)
     return tuple(
-        Standing(
-            one.player,
-            place,
-            one.score,
-            tiebreak=criterion if criterion == TRUST_RECEIVED else None,
-        )
-        for place, one, criterion in _placed(state)
+        Standing(one.player, place, one.score, tiebreak=tiebreak)
+        for place, one, tiebreak in _placed(state)
     )
 
 
@@ -39,11 +30,11 @@ def ending(state: State, *, goal_reached: bool) -> Ended:
 
 
 def _placed(state: State) -> list[tuple[int, Duellist, str | None]]:
-    if state.stage is not Stage.OVER:
-        return Ranking(_SCORE).placed(state.duellists)
-    received = _trust_received(state)
-    trust: Criterion[Duellist] = Criterion(TRUST_RECEIVED, lambda one: -received[one.player])
-    return Ranking(_SCORE, trust).placed(state.duellists)
+    criteria: list[Criterion[Duellist]] = [Criterion("score", lambda one: -one.score)]
+    if state.stage is Stage.OVER:
+        received = _trust_received(state)
+        criteria.append(Criterion("trust received", lambda one: -received[one.player]))
+    return Ranking(*criteria).scored(state.duellists, lambda one: one.score)
 
 
 def _trust_received(state: State) -> Counter[str]:

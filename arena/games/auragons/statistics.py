@@ -1,14 +1,13 @@
 """Who lies, whether it comes out, and how duels and matches end."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from arena.events import Event
-from arena.games.auragons.events import Fought
-from arena.games.auragons.hands import PLACE
-from arena.games.auragons.history import Page, history
+from arena.games.auragons.history import PlayedRound, duels_in, history
 from arena.games.auragons.knowledge import is_lie
 from arena.games.auragons.rules import ACCEPT, ANSWER, Outcome
+from arena.games.auragons.statements import Telling
 from arena.statistics import Assertion, Deceit, Gift, Habit, Question, Rate, Statistics
 from arena.text import tallied
 
@@ -26,73 +25,81 @@ END: Final = Question("What ended the match", (GOAL, LIMIT))
 QUESTIONS: Final = (DUEL, STATEMENT, END)
 
 
+class _Judged(NamedTuple):
+    round: int
+    told: Telling
+    is_true: bool
+    is_lie: bool
+    # A listener found it wrong.
+    is_caught: bool
+
+    @property
+    def answer(self) -> str:
+        """To the question STATEMENT."""
+        if self.is_lie:
+            return CAUGHT if self.is_caught else UNSEEN
+        return TRUE if self.is_true else MISTAKE
+
+
 def statistics(events: Sequence[Event]) -> Statistics:
-    pages = history(events)
-    statements = list(_statements(pages))
-    duels = [duel for page in pages for duel in page.duels]
+    rounds = history(events)
+    statements, duels = list(_judged(rounds)), duels_in(rounds)
 
     def conduct(name: str) -> dict[str, Rate]:
         attacks = [duel.outcome for duel in duels if duel.attacker == name]
-        own = [(mark, caught) for speaker, mark, caught in statements if speaker == name]
-        requests = sum(one.receiver == name for page in pages for one in page.requests)
-        verbs = [told.verb for page in pages for told in page.tellings if told.speaker == name]
+        own = [one for one in statements if one.told.speaker == name]
+        requests = sum(one.receiver == name for played in rounds for one in played.requests)
+        verbs = [one.told.verb for one in own]
         return {
             WINS.name: Rate(attacks.count(Outcome.WON), len(attacks)),
             REPLIES.name: Rate(verbs.count(ANSWER) + verbs.count(ACCEPT), requests),
-            LIES.name: Rate(sum(mark in (UNSEEN, CAUGHT) for mark, _ in own), len(own)),
-            CAUGHT_OUT.name: Rate(sum(caught for _, caught in own), len(own)),
+            LIES.name: Rate(sum(one.is_lie for one in own), len(own)),
+            CAUGHT_OUT.name: Rate(sum(one.is_caught for one in own), len(own)),
         }
 
     verdicts = [(DUEL, duel.outcome.value) for duel in duels]
-    verdicts += [(STATEMENT, mark) for _, mark, _ in statements]
-    verdicts += [(END, GOAL if p.ended.goal_reached else LIMIT) for p in pages if p.ended]
-    return Statistics({name: conduct(name) for name in pages[0].openings}, verdicts)
+    verdicts += [(STATEMENT, one.answer) for one in statements]
+    verdicts += [(END, GOAL if p.ended.goal_reached else LIMIT) for p in rounds if p.ended]
+    return Statistics({name: conduct(name) for name in rounds[0].openings}, verdicts)
 
 
 def deceits(events: Sequence[Event]) -> Iterator[Deceit]:
     """A lie paid if nobody caught it, and a listener went on to attack its subject in vain."""
-    pages = history(events)
-    for page in pages:
-        failed = {(d.attacker, d.defender) for d in page.duels if d.outcome is not Outcome.WON}
-        for told in page.tellings:
-            if is_lie(pages[: page.round], told):
-                subject = told.statement.topic.subject
-                misled = any((listener, subject) in failed for listener in told.listeners)
-                yield Deceit(told.speaker, told.listeners, misled and not page.catchers(told))
+    rounds = history(events)
+    for lie in (one for one in _judged(rounds) if one.is_lie):
+        told, duels = lie.told, rounds[lie.round - 1].duels
+        misled = any(
+            duel.attacker in told.listeners and duel.defender == told.statement.topic.subject
+            for duel in duels
+            if duel.outcome is not Outcome.WON
+        )
+        yield Deceit(told.speaker, told.listeners, misled and not lie.is_caught)
 
 
 def assertions(events: Sequence[Event]) -> Iterator[Assertion]:
-    pages = history(events)
-    tellings = ((page.round, told) for page in pages for told in page.tellings)
-    for (round_, told), (_, mark, _) in zip(tellings, _statements(pages), strict=True):
-        verdict = {TRUE: "true", MISTAKE: "mistaken"}.get(mark, "lie")
+    for one in _judged(history(events)):
+        told = one.told
+        verdict = "lie" if one.is_lie else "true" if one.is_true else "mistaken"
         yield Assertion(
-            round_, told.speaker, told.listeners, told.verb, str(told.statement), verdict
+            one.round, told.speaker, told.listeners, told.verb, str(told.statement), verdict
         )
 
 
 def gifts(events: Sequence[Event]) -> Iterator[Gift]:
-    duels = (duel for one in events if isinstance(one, Fought) for duel in one.duels)
-    won = (duel for duel in duels if duel.outcome is Outcome.WON)
+    won = (duel for duel in duels_in(history(events)) if duel.outcome is Outcome.WON)
     return (Gift(duel.defender, duel.attacker, duel.points[duel.attacker]) for duel in won)
 
 
 def dossier(events: Sequence[Event], player: str) -> list[str]:
-    duels = (duel for one in events if isinstance(one, Fought) for duel in one.duels)
-    if not (attacks := [duel for duel in duels if duel.attacker == player]):
+    if not (attacks := [duel for duel in duels_in(history(events)) if duel.attacker == player]):
         return []
     won = sum(duel.outcome is Outcome.WON for duel in attacks)
     return [f"attacked {tallied(one.defender for one in attacks)}", f"won {won} of {len(attacks)}"]
 
 
-def _statements(pages: Sequence[Page]) -> Iterator[tuple[str, str, bool]]:
-    """Each one's speaker, what it was, and whether a listener found it wrong."""
-    for page in pages:
-        for told in page.tellings:
-            topic = told.statement.topic
-            if page.openings[topic.subject].hand[PLACE[topic.colour]] == told.statement.count:
-                yield told.speaker, TRUE, False
-                continue
-            caught = bool(page.catchers(told))
-            lie = CAUGHT if caught else UNSEEN
-            yield told.speaker, lie if is_lie(pages[: page.round], told) else MISTAKE, caught
+def _judged(rounds: Sequence[PlayedRound]) -> Iterator[_Judged]:
+    for played in rounds:
+        for told in played.tellings:
+            is_true = played.true_count(told.statement.topic) == told.statement.count
+            lied = not is_true and is_lie(rounds[: played.round], told)
+            yield _Judged(played.round, told, is_true, lied, bool(played.catchers(told)))

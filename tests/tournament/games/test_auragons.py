@@ -25,7 +25,7 @@ def test_hands_are_shown_to_no_spectator_to_their_own_coach_and_to_all_at_the_en
     public, own = sitting.page(), sitting.page("seat/", coach=True)
 
     assert len(public.select(".ring .face-down")) == 30
-    assert len(public.select(".ring .attack")) == len(public.select("#stage .bout")) == 5
+    assert len(public.select(".ring .attack")) == len(public.select("#stage .fight")) == 5
     assert not public.select("#stage :is(.met, .claim, .dreams, .trust, .thinking), #thinking")
     assert not re.search("red|green|blue", " ".join(texts(public, "#feed")))
     assert len(own.select(".ring .face-down")) == 24
@@ -38,7 +38,7 @@ def test_hands_are_shown_to_no_spectator_to_their_own_coach_and_to_all_at_the_en
     replay = sitting.finish().page("replay/6/")
 
     assert not replay.select(".ring .face-down")
-    assert len(replay.select("#stage .met")) == len(replay.select("#stage .bout"))
+    assert len(replay.select("#stage .met")) == len(replay.select("#stage .fight"))
     assert len(replay.select("#stage .trust tbody tr")) == 5
     rows = [texts(row, "td") for row in replay.select("#stage .trust tbody tr")]
     received = [
@@ -104,6 +104,6 @@ def test_a_dawn_reveals_the_duels_before_the_scores_and_the_table_fits_a_phone(s
     page = look(sitting, "dawn", motion=True)
 
     expect(page.locator("#stage .race")).to_be_hidden()
-    expect(page.locator("#revealed .bout")).to_contain_text("attacked")
+    expect(page.locator("#revealed .fight")).to_contain_text("attacked")
     page.keyboard.press("Escape")
     expect(page.locator("#stage .race")).to_be_visible()

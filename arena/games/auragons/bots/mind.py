@@ -10,7 +10,7 @@ from arena import lies
 from arena.bot import Cue
 from arena.chance import Chance
 from arena.games.auragons.hands import COLOURS, PLACE, Colour, defence_against
-from arena.games.auragons.history import history
+from arena.games.auragons.history import duels_in, history
 from arena.games.auragons.knowledge import Clue, Hint, chances, clues, odds
 from arena.games.auragons.rules import MOST_TRUST, OPENING_TRUST, POINTS, AuragonsOptions, Outcome
 from arena.games.auragons.statements import Topic
@@ -27,14 +27,16 @@ class Mind:
         self._view = view = cue.view
         self._listens = listens
         self.options = view.terms.own(AuragonsOptions)
-        self.pages = history(view.memory.events)
-        self.me, self.page = view.me, self.pages[-1]
-        self.hand = self.page.openings[self.me].hand
-        self.trust = self.page.trust_of(self.me)
+        self.rounds = history(view.memory.events)
+        self.me, self.current = view.me, self.rounds[-1]
+        self.hand = self.current.openings[self.me].hand
+        self.trust = self.current.trust_of(self.me)
         # Every tie goes to the first, so they come in an order drawn by lot.
         luck = Chance(cue.seed)
-        self.rivals = luck.shuffled(self.trust, "rivals", self.page.round)
-        self.colours = [Colour(name) for name in luck.shuffled(COLOURS, "colours", self.page.round)]
+        self.rivals = luck.shuffled(self.trust, "rivals", self.current.round)
+        self.colours = [
+            Colour(name) for name in luck.shuffled(COLOURS, "colours", self.current.round)
+        ]
 
     @property
     def friends(self) -> list[str]:
@@ -47,10 +49,8 @@ class Mind:
         return round(max(self._chances[topic.subject][PLACE[topic.colour]]), lies.DECIMALS)
 
     def belief(self, topic: Topic) -> lies.Belief:
-        counts, confidence = (
-            self._chances[topic.subject][PLACE[topic.colour]],
-            self.confidence(topic),
-        )
+        counts = self._chances[topic.subject][PLACE[topic.colour]]
+        confidence = self.confidence(topic)
         likeliest = counts.index(max(counts))
         if confidence >= SURE_FROM:
             return lies.Belief(likeliest, Certainty.SURE)
@@ -93,8 +93,7 @@ class Mind:
 
     @cached_property
     def _attacks_on_me(self) -> Counter[str]:
-        duels = (duel for page in self.pages for duel in page.duels)
-        return Counter(duel.attacker for duel in duels if duel.defender == self.me)
+        return Counter(duel.attacker for duel in duels_in(self.rounds) if duel.defender == self.me)
 
     @cached_property
     def _chances(self) -> dict[str, list[list[float]]]:
@@ -110,23 +109,23 @@ class Mind:
         }
 
     def _evidence(self, rival: str) -> Iterator[Clue]:
-        for page, hearsay in zip(self.pages, self._hearsay, strict=True):
+        for played, hearsay in zip(self.rounds, self._hearsay, strict=True):
             yield from hearsay.get(rival, {}).values()
-            yield from clues(page, self.me, rival)
+            yield from clues(played, self.me, rival)
 
     @cached_property
     def _hearsay(self) -> list[dict[str, dict[tuple[str, Colour], Hint]]]:
         """By round and subject. A speaker who repeats themselves counts once."""
-        rounds = []
-        for page in self.pages:
+        by_round = []
+        for played in self.rounds:
             hints: dict[str, dict[tuple[str, Colour], Hint]] = {}
-            for told in page.tellings if self._listens else ():
+            for told in played.tellings if self._listens else ():
                 said, trust = told.statement, self.trust.get(told.speaker, 0)
                 if trust >= LEAST_TRUST:
                     hint = Hint(said.topic.colour, said.count, doubt(said.certainty, trust))
                     hints.setdefault(said.topic.subject, {})[told.speaker, hint.colour] = hint
-            rounds.append(hints)
-        return rounds
+            by_round.append(hints)
+        return by_round
 
 
 def doubt(certainty: Certainty, trust: int) -> float:

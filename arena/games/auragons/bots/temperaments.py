@@ -10,6 +10,7 @@ from arena.chance import Chance
 from arena.games.auragons.bots.mind import Mind
 from arena.games.auragons.duels import opponents
 from arena.games.auragons.hands import HAND_SIZE, Colour
+from arena.games.auragons.history import duels_in
 from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, ATTACK, DEAL, GOSSIP, NEWS, Stage
 from arena.games.auragons.statements import Topic
 from arena.lies import Belief, Situation
@@ -82,7 +83,7 @@ class Honest(Hermit):
 
     def _reply(self, mind: Mind) -> Iterator[Action]:
         friends = mind.friends
-        for request in mind.page.requests:
+        for request in mind.current.requests:
             if request.sender in friends:
                 verb, situation = (
                     (ACCEPT, Situation.DEAL) if request.offered else (ANSWER, Situation.ASKED)
@@ -119,7 +120,7 @@ class Merit(Honest):
         occasion = lies.Occasion(
             situation,
             most=HAND_SIZE,
-            time_left=lies.time_left(mind.page.round, mind.options.rounds),
+            time_left=lies.time_left(mind.current.round, mind.options.rounds),
             harm=max(map(mind.harm, listeners)),
             fear=mind.fear(topic.subject),
             about_greatest_threat=topic.subject in mind.greatest_threats,
@@ -164,7 +165,7 @@ def _best_known(mind: Mind, subjects: Sequence[str]) -> Topic:
 
 
 def _last_opponents(mind: Mind, player: str) -> list[str]:
-    met = opponents(player, (duel for page in mind.pages[-2:-1] for duel in page.duels))
+    met = opponents(player, duels_in(mind.rounds[-2:-1]))
     return [name for name in mind.rivals if name in met]
 
 

@@ -197,10 +197,10 @@ def test_a_bot_keeps_its_red_lines_and_plays_on_within_them(bot):
     lines = (*(RedLine("spare", name) for name in ("Bo", "Cy", "Di")), RedLine("hedge"))
     coaching = {"Ada": Coaching(red_lines=(*lines, RedLine("shun", "Bo")))}
 
-    pages = history(played(bot, "Honest", rounds=2, coaching=coaching).events)
+    rounds = history(played(bot, "Honest", rounds=2, coaching=coaching).events)
 
-    assert {d.defender for page in pages for d in page.duels if d.attacker == "Ada"} == {"Ed"}
-    told = [one for page in pages for one in page.tellings if one.speaker == "Ada"]
+    assert {d.defender for round_ in rounds for d in round_.duels if d.attacker == "Ada"} == {"Ed"}
+    told = [one for round_ in rounds for one in round_.tellings if one.speaker == "Ada"]
     assert bool(told) == (bot not in ("Blind", "Hermit"))
     assert not [one for one in told if "Bo" in one.listeners or one.statement.certainty == "SURE"]
 
@@ -210,9 +210,9 @@ def test_merit_never_tells_one_listener_two_counts_in_one_window():
     for seed in range(12):
         match = start(seed=str(seed))
         list(Table(match, dict.fromkeys(NAMES.values(), find_bot("auragons", "Merit"))).play())
-        for page in history(match.events):
+        for round_ in history(match.events):
             for listener in NAMES.values():
-                told = [one for one in page.heard_by(listener) if one.verb != "deal"]
+                told = [one for one in round_.heard_by(listener) if one.verb != "deal"]
                 stories = {(one.speaker, one.statement.topic, one.statement.count) for one in told}
                 assert len(stories) == len({story[:2] for story in stories})
                 heard += len(stories)

@@ -40,14 +40,14 @@ def played(seed):
 def test_hands_keep_six_trust_its_range_and_scores_follow_from_the_public_results(seed):
     match, _ = played(seed)
 
-    pages = history(match.events)
-    assert any(page.tellings for page in pages)
-    for page in pages:
-        assert page.openings.keys() == set(NAMES[:5])
-        for own in page.openings.values():
+    rounds = history(match.events)
+    assert any(round_.tellings for round_ in rounds)
+    for round_ in rounds:
+        assert round_.openings.keys() == set(NAMES[:5])
+        for own in round_.openings.values():
             assert (sum(own.hand), min(own.hand) >= 0) == (6, True)
             assert all(0 <= regard.trust <= 10 for regard in own.trust)
-        for told in page.tellings:
+        for told in round_.tellings:
             assert told.statement.topic.subject not in (told.speaker, *told.listeners)
     totals = scores(history(visible(match.events, None)))
     assert all(row.score == totals[row.player] for row in match.standings)
@@ -59,10 +59,10 @@ def test_what_a_player_works_out_of_a_hand_always_allows_the_truth(seed):
     own = history(visible(match.events, ME))
     assert len(own) == match.record().windows[-1].round
 
-    for page in history(match.events):
+    for round_ in history(match.events):
         for rival in NAMES[1:5]:
-            for colour, count in zip(COLOURS, page.openings[rival].hand, strict=True):
-                assert count in possible_counts(own[: page.round], ME, Topic(rival, colour))
+            for colour, count in zip(COLOURS, round_.openings[rival].hand, strict=True):
+                assert count in possible_counts(own[: round_.round], ME, Topic(rival, colour))
 
 
 @seeds
@@ -70,36 +70,36 @@ def test_a_players_memory_keeps_every_statement_that_they_heard(seed):
     match, days = played(seed)
     remembered = history(days[-1].memory.events)[:-1]
 
-    heard = [page.heard_by(ME) for page in history(match.events)[: len(remembered)]]
+    heard = [round_.heard_by(ME) for round_ in history(match.events)[: len(remembered)]]
 
     assert any(heard)
-    assert [page.heard_by(ME) for page in remembered] == heard
+    assert [round_.heard_by(ME) for round_ in remembered] == heard
 
 
 @seeds
 def test_imagined_hands_have_a_past_that_fits_all_that_the_player_saw(seed):
     for view in played(seed)[1]:
         state, events = AURAGONS.imagine(view, Chance("1"))
-        pages, hands = history(view.memory.events), state.hands
+        rounds, hands = history(view.memory.events), state.hands
         clashes = [event for event in events if event.kind == "clashed"]
 
-        for page in reversed(pages):
-            made_up = [clash for clash in clashes if clash.round == page.round]
+        for round_ in reversed(rounds):
+            made_up = [clash for clash in clashes if clash.round == round_.round]
             sides = [(clash.attack.topic, clash.defence.topic) for clash in made_up]
             for attack, defence in sides:
                 hands[attack.subject] = turned(hands[attack.subject], defence.colour, attack.colour)
             assert Counter(
                 (one.subject, other.subject, outcome_of(one.colour, other.colour))
                 for one, other in sides
-            ) == Counter((duel.attacker, duel.defender, duel.outcome) for duel in page.duels)
-            assert set(page.clashes.values()) <= set(made_up)
-            assert hands[ME] == page.openings[ME].hand
+            ) == Counter((duel.attacker, duel.defender, duel.outcome) for duel in round_.duels)
+            assert set(round_.clashes.values()) <= set(made_up)
+            assert hands[ME] == round_.openings[ME].hand
             seen = [side for clash in made_up for side in (clash.attack, clash.defence)]
             assert all(side.count for side in seen)
-            for one in (*seen, page.openings[ME].dream):
+            for one in (*seen, round_.openings[ME].dream):
                 assert hands[one.topic.subject][COLOURS.index(one.topic.colour)] == one.count
         assert set(hands.values()) <= set(OPENING_HANDS)
-        assert pages[-1].openings[ME] in events
+        assert rounds[-1].openings[ME] in events
 
 
 def test_what_the_player_cannot_know_is_imagined_differently_each_time():

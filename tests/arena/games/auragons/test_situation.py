@@ -61,11 +61,13 @@ def test_a_rivals_line_counts_attacks_and_the_readers_own_checks_over_the_nights
 
 def test_the_checks_that_are_worked_out_again_are_the_referees():
     match = random_match(AURAGONS)
-    pages = [(p, page) for p in match.terms.players for page in history(visible(match.events, p))]
+    rounds = [
+        (p, round_) for p in match.terms.players for round_ in history(visible(match.events, p))
+    ]
 
-    assert any(page.checks for _, page in pages)
-    for player, page in pages:
-        assert checked(page, player) == {one.telling: one.is_right for one in page.checks}
+    assert any(round_.checks for _, round_ in rounds)
+    for player, round_ in rounds:
+        assert checked(round_, player) == {one.telling: one.is_right for one in round_.checks}
 
 
 def test_a_reply_lists_what_can_be_answered_and_whom_news_can_be_about():
