@@ -74,7 +74,7 @@ class Tables(Accounts):
 class Tokens(Accounts):
     @operation(
         "List your tokens",
-        description="They are made only on the site, so that a leaked one can't outlive its end.",
+        description="They are made only on the site, so that a leaked one can't make another.",
         gives=serializers.Token,
         many=True,
     )

@@ -78,17 +78,15 @@ def reasons_to_stay(coach: User) -> list[str]:
     """What must be settled before the account can close."""
     seats = Seat.in_any_state.filter(coach=coach, state__in=Seat.ENTERED, tournament__ended_at=None)
     run = Tournament.objects.filter(organizer=coach)
-    others = Member.objects.filter(club__members__user=coach, club__members__role=Member.Role.OWNER)
+    running = run.filter(ended_at=None, is_practice=False)
+    rounds = Fixture.objects.filter(done_at=None, season__pattern__in=run.filter(run_by(coach.pk)))
+    members = Member.objects.filter(club__in=_owned_clubs(coach)).exclude(user=coach)
     debts = Payout.objects.filter(Q(seat__coach=coach) | Q(tournament__in=run))
     reasons = {
         "You have a seat at a tournament that hasn't ended. Withdraw, or wait for its end.": seats,
-        "You have launched a tournament that hasn't ended.": run.filter(
-            ended_at=None, is_practice=False
-        ),
-        "A season of yours has rounds to come. Stop it.": Fixture.objects.filter(
-            done_at=None, season__pattern__in=run.filter(run_by(coach.pk))
-        ),
-        "You own a club that has other members. Hand it over.": others.exclude(user=coach),
+        "You have launched a tournament that hasn't ended.": running,
+        "A season of yours has rounds to come. Stop it.": rounds,
+        "You own a club that has other members. Hand it over.": members,
         "Real money is owed to you, or by a table of yours.": debts.filter(state__in=Payout.UNPAID),
         "You owe an organizer for a seat.": balances.owed_by(coach),
     }
@@ -103,8 +101,8 @@ def close_account(coach: User, *, username: str) -> None:
         if reasons := reasons_to_stay(coach):
             raise Refusal(" ".join(reasons))
         # Nobody is left to run a club that they own, so it takes no members and posts nothing.
-        owned = coach.memberships.filter(role=Member.Role.OWNER).values("club")
-        Club.objects.filter(pk__in=owned).update(invitation=secrets.token_urlsafe(16))
+        owned = _owned_clubs(coach)
+        owned.update(invitation=secrets.token_urlsafe(16))
         Hook.objects.filter(club__in=owned).update(url="", secret="")
         for rows in (coach.tokens, coach.memberships, coach.sparrings):
             rows.all().delete()
@@ -119,6 +117,10 @@ def close_account(coach: User, *, username: str) -> None:
         coach.is_active = coach.wants_mail = False
         coach.set_unusable_password()
         coach.save()
+
+
+def _owned_clubs(coach: User) -> QuerySet[Club]:
+    return Club.objects.filter(members__user=coach, members__role=Member.Role.OWNER)
 
 
 def _erase_requests(coach: User) -> None:

@@ -2,13 +2,13 @@
 
 from tournament.accounts.models import User
 from tournament.common.errors import Refusal
-from tournament.common.time_zones import find_zone
+from tournament.common.time_zones import UNKNOWN_ZONE, find_zone
 
 
 def set_preferences(coach: User, *, time_zone: str, wants_mail: bool) -> None:
     zone = find_zone(time_zone)
     if time_zone and zone is None:
-        raise Refusal("Name a time zone such as Europe/Paris or UTC.", field="time_zone")
+        raise Refusal(UNKNOWN_ZONE, field="time_zone")
     coach.time_zone, coach.wants_mail = zone.key if zone else "", wants_mail
     coach.save(update_fields=["time_zone", "wants_mail"])
 

@@ -75,7 +75,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, message_template, *args, **kwargs)
 
 
-class Addresses(EmailView):  # type: ignore[misc]
+class EmailAddressesView(EmailView):  # type: ignore[misc]
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         """allauth says nothing when it holds back a link that was asked for too soon."""
         response: HttpResponse = super().post(request, *args, **kwargs)

@@ -33,7 +33,7 @@ def issue(owner: User, *, name: str) -> str:
         raise Refusal(f"Name it, in up to {LONGEST_NAME} characters.", field="name")
     if account_tokens(owner).count() >= MOST_TOKENS:
         raise Refusal(f"You can have {MOST_TOKENS} tokens. Revoke one first.")
-    return _made(Token(owner=owner, name=name))
+    return _store(Token(owner=owner, name=name))
 
 
 def issue_for_seat(owner: User, table_id: int) -> str:
@@ -45,7 +45,7 @@ def issue_for_seat(owner: User, table_id: int) -> str:
         is_spent = Q(seat__tournament__ended_at__lt=timezone.now() - KEPT_AFTER_THE_END)
         owner.tokens.filter(Q(seat=seat) | is_spent).delete()
         name = shortened(f"{seat.name} at {table.name}", LONGEST_NAME)
-        return _made(Token(owner=owner, name=name, seat=seat))
+        return _store(Token(owner=owner, name=name, seat=seat))
 
 
 def account_tokens(owner: User) -> QuerySet[Token]:
@@ -67,7 +67,8 @@ def find_token(secret: str) -> Token | None:
     return token
 
 
-def _made(token: Token) -> str:
+def _store(token: Token) -> str:
+    """Give the token a new secret, and return that."""
     secret = f"np_{secrets.token_urlsafe(32)}"
     token.digest = digest_of(secret)
     token.save()

@@ -46,7 +46,7 @@ def home(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": form,
         "organized": tables_of(user)[:MOST_LISTED],
-        "seats": seats_of(request.user)[:MOST_LISTED],
+        "seats": seats_of(user)[:MOST_LISTED],
         "balance": balances.wallet_balance(user),
         "owed": balances.owed_to(user),
         "owing": balances.owed_by(user),
@@ -102,9 +102,13 @@ def tokens(request: SignedInRequest) -> HttpResponse:
         # Shown in this reply, as a redirect would have to store it somewhere.
         form, secret = TokenForm(), form.outcome
         has_acted(request, tell_a_twin=MADE_ALREADY)
-    context = {"form": form, "secret": secret, "tokens": request.user.tokens.all()}
-    has_room = account_tokens(request.user).count() < MOST_TOKENS
-    context |= {"most_tokens": MOST_TOKENS, "has_room": has_room}
+    context = {
+        "form": form,
+        "secret": secret,
+        "tokens": request.user.tokens.all(),
+        "most_tokens": MOST_TOKENS,
+        "has_room": account_tokens(request.user).count() < MOST_TOKENS,
+    }
     return render(request, "accounts/tokens.html", context)
 
 

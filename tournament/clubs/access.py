@@ -27,9 +27,9 @@ def access_run_club(organizer: User, club_id: int) -> Club:
 
 
 def membership(club_id: int | None, user_id: int | None) -> Member | None:
-    return (
-        Member.objects.filter(club=club_id, user=user_id).first() if club_id and user_id else None
-    )
+    if club_id is None or user_id is None:
+        return None
+    return Member.objects.filter(club=club_id, user=user_id).first()
 
 
 def is_member(coach: User, table: Tournament) -> bool:

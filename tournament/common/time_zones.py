@@ -1,7 +1,10 @@
 """Time zones as people type them."""
 
 from functools import cache
+from typing import Final
 from zoneinfo import ZoneInfo, available_timezones
+
+UNKNOWN_ZONE: Final = "Name a time zone such as Europe/Paris or UTC."
 
 
 def find_zone(typed: str) -> ZoneInfo | None:

@@ -164,7 +164,7 @@ urlpatterns = [
     path("home/tokens/<id:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
     path("home/unsent/<uuid:unsent_id>/", unsent.unsent, name="unsent"),
     path("webhooks/<slug:method>/", entries.webhook, name="webhook"),
-    path("accounts/email/", sign_in.Addresses.as_view(), name="account_email"),
+    path("accounts/email/", sign_in.EmailAddressesView.as_view(), name="account_email"),
     path("accounts/", include("allauth.urls")),
     path("demo/<id:table_id>/<str:token>/", sign_in.demo_sign_in, name="demo_sign_in"),
     path("api/v1/", include("tournament.config.api_urls")),

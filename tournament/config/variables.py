@@ -162,7 +162,7 @@ class Production(Public):
 
     connections: Count = _count("NIGHTPACT_CONNECTIONS", 6, least=2)
     # None by default, since a web server may have been started with only a few threads.
-    waiting_programs: Count = _count("NIGHTPACT_WAITING_PROGRAMS", 0, least=0)
+    waiting_programs: Count = _count("NIGHTPACT_WAITING_PROGRAMS", 0)
 
     @property
     def database(self) -> dict[str, Any]:

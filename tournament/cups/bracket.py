@@ -6,6 +6,7 @@ Neighbouring heats feed the same later one, so a slow heat holds up as little as
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from math import ceil
 from typing import NamedTuple
 
 from arena.chain import digest_of
@@ -38,17 +39,21 @@ class Stage(NamedTuple):
 
 def stages(cup: Tournament, entries: int) -> Iterator[Stage]:
     seats, aim = cup.game.seats, cup.match_seats
+    fewest = seats[0]
     while True:
-        count = -(-entries // aim)
+        count = ceil(entries / aim)
         # Fewer and larger heats are better than bots in the empty seats, if the game allows them.
-        while count > 1 and entries // count < seats[0] and -(-entries // (count - 1)) in seats:
+        while count > 1 and entries // count < fewest and ceil(entries / (count - 1)) in seats:
             count -= 1
         size, larger = divmod(entries, count)
         sizes = [size + 1] * larger + [size] * (count - larger)
         if count == 1:
             yield Stage(sizes, 0)
             return
-        usual = max(min(max(aim // count, 2), size // 2), -(-seats[0] // count))
+        # Enough go on to fill one heat, and at least two, but no more than half of their own.
+        wanted = min(max(aim // count, 2), size // 2)
+        # That gives way if the next stage would be too small for the game.
+        usual = max(wanted, ceil(fewest / count))
         going_on = min(cup.advance or usual, size - 1)
         yield Stage(sizes, going_on)
         entries = count * going_on

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
+from math import ceil
 
 from tournament.cups import bracket
 from tournament.spending.quotes import (
@@ -22,7 +23,7 @@ def quote_for_cup(cup: Tournament, models: Mapping[str, PricedModel], cap: int |
     heat.seat_count, heat.heat_seats, heat.heat_number = max(bracket.heat_sizes(cup)), None, 1
 
     def in_all(of_a_heat: int) -> int:
-        return in_cents(fixed + seats * -(-of_a_heat // heat.seat_count))
+        return in_cents(fixed + seats * ceil(of_a_heat / heat.seat_count))
 
     if cap is None:
         cap = in_all(quote_for(heat, models, None).talkative)

@@ -54,9 +54,9 @@ def step_cup(step_id: int) -> None:
 def _take_a_step(cup_id: int) -> bool:
     """False if there was none to take."""
     with locked_table(cup_id) as cup:
-        progress = Progress(cup)
         if cup.phase != Phase.HEATS:
             return False
+        progress = Progress(cup)
         if not progress.bracket:
             _draw(cup)
         elif ready := next(filter(progress.is_ready, progress.bracket), None):

@@ -32,7 +32,7 @@ class LaunchRequest(Input):
         return {one.name: one.api_field() for one in TERMS}
 
 
-class Shelf(Shape):
+class PhaseFilter(Shape):
     phase = Word(Phase.choices, required=False)
 
 
@@ -59,9 +59,11 @@ def _try_for_a_table(organizer: User, **terms: Any) -> dict[str, object]:
 class Cups(Public):
     permission_classes = (IsAuthenticatedOrReadOnly,)
 
-    @operation("List the public cups", query=Shelf, gives=tables_serializers.Tournament, paged=True)
-    def get(self, request: Caller, **shelf: str) -> object:
-        return listed_tournaments().exclude(heat_seats=None).filter(**shelf)
+    @operation(
+        "List the public cups", query=PhaseFilter, gives=tables_serializers.Tournament, paged=True
+    )
+    def get(self, request: Caller, **filters: str) -> object:
+        return listed_tournaments().exclude(heat_seats=None).filter(**filters)
 
     @operation(
         "Launch a cup",
@@ -80,10 +82,13 @@ class Tables(Public):
     permission_classes = (IsAuthenticatedOrReadOnly,)
 
     @operation(
-        "List the public tournaments", query=Shelf, gives=tables_serializers.Tournament, paged=True
+        "List the public tournaments",
+        query=PhaseFilter,
+        gives=tables_serializers.Tournament,
+        paged=True,
     )
-    def get(self, request: Caller, **shelf: str) -> object:
-        return listed_tables().filter(**shelf)
+    def get(self, request: Caller, **filters: str) -> object:
+        return listed_tables().filter(**filters)
 
     @operation(
         "Launch a tournament",

@@ -181,12 +181,10 @@ def _check_cup(table: Tournament, terms: LaunchTerms) -> None:
 
 def _check_sizes(table: Tournament) -> None:
     """The rules and the prizes must suit however many come."""
-    game, fewest = (
-        table.game,
-        table.seat_count if table.fewest_seats is None else table.fewest_seats,
-    )
-    if not max(game.seats[0], table.house_seats) <= fewest <= table.seat_count:
-        least = max(game.seats[0], table.house_seats)
+    game = table.game
+    least = max(game.seats[0], table.house_seats)
+    fewest = table.seat_count if table.fewest_seats is None else table.fewest_seats
+    if not least <= fewest <= table.seat_count:
         raise Refusal(f"This can be from {least} to {table.seat_count:,}.", field="fewest_seats")
     if len(table.prizes) > fewest:
         raise Refusal(f"With {fewest} seats, at most {fewest} places can be paid.", field="prizes")

@@ -17,7 +17,7 @@ from arena.game import AnyGame
 from arena.text import one_line
 from nightpact.formats.rule_options import RuleOption, rule_options
 from tournament.clubs.models import Club
-from tournament.common.time_zones import find_zone
+from tournament.common.time_zones import UNKNOWN_ZONE, find_zone
 from tournament.launching.presets import Preset
 from tournament.launching.price_forms import PriceForm, price_forms
 from tournament.tables.launch_terms import LONGEST_MODEL_NAME, TERMS
@@ -126,7 +126,7 @@ class LaunchForm(ServiceForm):
 
     def clean_time_zone(self) -> None:
         if find_zone(self.cleaned_data["time_zone"] or "UTC") is None:
-            raise ValidationError("Name a time zone such as Europe/Paris or UTC.")
+            raise ValidationError(UNKNOWN_ZONE)
 
     def clean_house_seats(self) -> int:
         kept: int | None = self.cleaned_data["house_seats"]

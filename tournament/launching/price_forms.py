@@ -47,9 +47,8 @@ class PriceForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if self.is_needed or any(
-            field.data.strip() for field in self.visible_fields() if field.data
-        ):
+        is_typed = any(field.data.strip() for field in self.visible_fields() if field.data)
+        if self.is_needed or is_typed:
             for name in ("input_price", "output_price"):
                 if name in data and data[name] is None:
                     self.add_error(name, "This model needs a price here, if only 0.")

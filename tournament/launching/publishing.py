@@ -32,7 +32,9 @@ LONGEST_NAME: Final = 80
 LONGEST_SEED: Final = 64
 LARGEST_THOUGHTS: Final = 10_000_000
 
+# By the window's number and the player.
 Thoughts = Mapping[tuple[int, str], str]
+NO_THOUGHTS: Final[Thoughts] = {}
 
 
 class Thought(BaseModel):
@@ -42,9 +44,7 @@ class Thought(BaseModel):
     thought: Annotated[str, StringConstraints(max_length=5_000)]
 
 
-def publish(
-    record: Record, *, name: str = "", thoughts: Mapping[tuple[int, str], str] = {}
-) -> Tournament:
+def publish(record: Record, *, name: str = "", thoughts: Thoughts = NO_THOUGHTS) -> Tournament:
     """It must recount. A record that is on the site already gives the table that it has."""
     match = recount(record)
     name = one_line(name) or "A published match"
@@ -54,7 +54,7 @@ def publish(
         if not (0 <= number < len(record.windows) and player in record.players):
             raise Refusal(f"The record has no {excerpt(player)} in window {number}, to think.")
     if not record.heads:
-        unchained = {name: getattr(record, name) for name in ("seats", "labels", "given", "open")}
+        unchained = {part: getattr(record, part) for part in ("seats", "labels", "given", "open")}
         record = match.record().model_copy(update=unchained)
     with transaction.atomic():
         known = Tournament.objects.filter(is_published=True, head=record.heads[-1]).first()
@@ -151,13 +151,12 @@ def _store(record: Record, terms: Terms, name: str, thoughts: Thoughts) -> Tourn
 
 def _seat(table: Tournament, record: Record, player: str) -> Seat:
     """Who played it is the record's word, outside its hashes."""
-    seat, plays = (
-        Seat(tournament=table, name=player, shares_thoughts=True),
-        record.seats.get(player),
-    )
-    plays = one_line(record.labels[plays].plays if plays in record.labels else plays or "")
-    if plays.partition(":")[0] == LLM:
-        seat.house_model = shortened(plays.partition(":")[2], LONGEST_NAME) or "a language model"
+    seat = Seat(tournament=table, name=player, shares_thoughts=True)
+    label = record.seats.get(player, "")
+    plays = one_line(record.labels[label].plays if label in record.labels else label)
+    kind, _, model = plays.partition(":")
+    if kind == LLM:
+        seat.house_model = shortened(model, LONGEST_NAME) or "a language model"
         table.model = table.model or seat.house_model
     elif plays == Seat.PROGRAM:
         seat.is_program = True

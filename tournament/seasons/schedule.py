@@ -15,7 +15,7 @@ from tournament.accounts.permissions import is_organizer, require_organizer
 from tournament.clubs.access import access_run_club, clubs_run_by
 from tournament.clubs.models import Club
 from tournament.common.errors import Refusal
-from tournament.common.time_zones import find_zone
+from tournament.common.time_zones import UNKNOWN_ZONE, find_zone
 from tournament.jobs import leases, queue
 from tournament.lifecycle.series import on_the_same_terms
 from tournament.notices import posts
@@ -62,7 +62,7 @@ def begin_season(
     zone = find_zone(time_zone)
     checks = {
         "name": (0 < len(name) <= LONGEST_NAME, f"A name has 1 to {LONGEST_NAME} characters."),
-        "time_zone": (zone, "Name a time zone such as Europe/Paris or UTC."),
+        "time_zone": (zone, UNKNOWN_ZONE),
         "rounds": (1 < rounds <= MOST_ROUNDS, f"A season has 2 to {MOST_ROUNDS} rounds."),
         "every_days": (0 < every_days <= MOST_DAYS_APART, f"Give 1 to {MOST_DAYS_APART} days."),
         "best": (best is None or 0 < best <= rounds, f"From 1 to {rounds} results can count."),

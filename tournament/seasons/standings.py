@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime
+from itertools import groupby
 from typing import NamedTuple
 
 from django.conf import settings
@@ -55,25 +56,24 @@ class SeasonSoFar:
         season, places = self.season, defaultdict(list)
         seats = Seat.objects.filter(tournament__fixture__season=season, place__isnull=False)
         played = seats.filter(coach__isnull=False, disqualified="")
-        for coach, place in played.values_list("coach__username", "place"):
+        for coach, place in played.order_by("place").values_list("coach__username", "place"):
             assert place
             places[coach].append(place)
         scale, hidden = dict(enumerate(season.points, start=1)), _hidden_coaches(seats)
 
-        def measure(coach: str) -> tuple[int, list[float]]:
-            own = sorted(places[coach])
-            points = sum(scale.get(place, 0) for place in own[: season.best])
+        def points(coach: str) -> int:
+            return sum(scale.get(place, 0) for place in places[coach][: season.best])
+
+        def order(coach: str) -> tuple[int, list[float]]:
             # More first places come ahead, and then more seconds.
-            return -points, [*own, float("inf")]
+            return -points(coach), [*places[coach], float("inf")]
 
         standings: list[SeasonStanding] = []
-        last = None
-        for number, (measured, coach) in enumerate(
-            sorted((measure(c), c) for c in places), start=1
-        ):
-            rank, last = standings[-1].rank if measured == last else number, measured
-            name, own = Seat.HIDDEN_COACH if coach in hidden else coach, places[coach]
-            standings.append(SeasonStanding(rank, name, -measured[0], len(own), own.count(1)))
+        for _, level in groupby(sorted(sorted(places), key=order), key=order):
+            rank = len(standings) + 1
+            for coach in level:
+                name, own = Seat.HIDDEN_COACH if coach in hidden else coach, places[coach]
+                standings.append(SeasonStanding(rank, name, points(coach), len(own), own.count(1)))
         return standings
 
     @property
