@@ -54,8 +54,8 @@ def start(*jobs: Job, at: datetime | None = None) -> None:
         _publish_on_commit(jobs)
 
 
-def take_turn(job_type: type[Job]) -> bool:
-    """Whether the tick may send jobs of this type now."""
+def may_send_now(job_type: type[Job]) -> bool:
+    """For the tick. A yes for a batched type starts the wait until its next batch."""
     now, last = timezone.now(), _last_batches.get(job_type)
     if last and abs(now - last) < BETWEEN_BATCHES:
         return False

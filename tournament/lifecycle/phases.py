@@ -58,7 +58,7 @@ def finish_window(table: LockedTable, playing: OpenWindow) -> None:
 
 
 def is_past_deadline(table: Tournament) -> bool:
-    """A pause stops the clock. So does downtime, but for a night, which needs no coach."""
+    """A pause stops the clock. So does downtime, except at night, which needs no coach."""
     if table.paused_at or table.deadline is None:
         return False
     if table.phase == Phase.NIGHT:
@@ -139,8 +139,8 @@ def _start_if_due(table: LockedTable) -> bool:
     if table.follows_id and not entries:
         cancel(table, "It opened when the table before it filled, and nobody entered.")
     elif table.house == Tournament.House.NONE and entries < table.seats_needed:
-        seats = f"the {table.fewest_seats} seats it needs" if table.fewest_seats else ""
-        needed = seats or f"its {table.seat_count} seats"
+        fewest = table.fewest_seats
+        needed = f"the {fewest} seats it needs" if fewest else f"its {table.seat_count} seats"
         cancel(table, f"Only {entries} of {needed} were taken by the start.")
     else:
         start(table)

@@ -147,7 +147,7 @@ class Beat:
 
 
 def _send(idle: QuerySet[Job]) -> None:
-    if not queue.take_turn(idle.model):
+    if not queue.may_send_now(idle.model):
         return
     with transaction.atomic():
         # Of two ticks, only one gets each job.
@@ -177,15 +177,13 @@ def _due(has_passed: Callable[[datetime], bool]) -> set[int]:
     has_game = Q(game_name__in=GAMES)
     has_changed = Q(~has_game, paused_at=None) | Q(has_game, pause_reason=NOT_INSTALLED.reason)
     due = by_day.filter(Q(deadline__lte=now) | Q(has_changed, phase=Phase.DAY))
-    deadlines = due.values_list("pk", "deadline")
-    return {
-        *(
-            pk
-            for pk, deadline in deadlines
-            if deadline and (deadline > now or has_passed(deadline))
-        ),
-        *waiting.order_by().values_list("tournament", flat=True),
+    table_ids = {
+        pk
+        for pk, deadline in due.values_list("pk", "deadline")
+        # One whose deadline is still ahead is here because its game has gone or come back.
+        if deadline and (deadline > now or has_passed(deadline))
     }
+    return table_ids.union(waiting.order_by().values_list("tournament", flat=True))
 
 
 def _replace(last: Pulse, pulse: Pulse) -> bool:

@@ -70,12 +70,9 @@ def _why_gone(user: User, path: str, ids: dict[str, Any]) -> str | None:
             own = model._default_manager.filter(seat__coach=user, seat__tournament=ids["table_id"])
             if (seat_id := own.filter(pk=ids[name]).values_list("seat", flat=True).first()) is None:
                 return None
-            is_still_theirs = seat_id == seat.pk and seat.state == Seat.State.SEATED
-            return (
-                f"That {model._meta.verbose_name} has been deleted."
-                if is_still_theirs
-                else SEAT_GONE
-            )
+            if seat_id == seat.pk and seat.state == Seat.State.SEATED:
+                return f"That {model._meta.verbose_name} has been deleted."
+            return SEAT_GONE
     if len(ids) > 1 or path == page_of(path):
         return None
     if seat.state == Seat.State.SEATED:

@@ -1,7 +1,8 @@
 """However often a press of a button arrives, it acts once.
 
 The CSRF token is masked anew each time that a page is drawn, so the sender, the address and the
-whole form name one press. The first request claims it. A twin waits, and gets the same answer.
+whole form name one press. The first request claims it. Any other, which is called a twin, waits and
+gets the same answer.
 """
 
 import json
@@ -13,7 +14,6 @@ from typing import Any, Final
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.messages.storage.base import Message
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
@@ -110,7 +110,8 @@ def _key_of(request: HttpRequest) -> str:
 
 
 def _settle(request: HttpRequest, response: HttpResponse, claimed: Submission, old: int) -> None:
-    said = [(message.level, str(message)) for message in _pending_messages(request)[old:]]
+    """`old` is how many messages were pending before the view ran."""
+    said = _pending_messages(request)[old:]
     # Signing up stands even if its email couldn't be sent.
     has_signed_up = claimed.sender_id is None and request.user.is_authenticated
     is_refused = any(level >= messages.ERROR for level, _ in said) and not has_signed_up
@@ -130,25 +131,22 @@ def _settle(request: HttpRequest, response: HttpResponse, claimed: Submission, o
 def _answer_again(request: HttpRequest, first: Submission, since: timedelta) -> HttpResponse:
     # The browser has dropped the first answer to signing up, and the session's cookie with it.
     newcomer = first.sender if route_of(request) == "account_signup" else None
-    if (
-        newcomer
-        and newcomer.is_active
-        and newcomer.check_password(request.POST.get("password1", ""))
-    ):
+    password = request.POST.get("password1", "")
+    if newcomer and newcomer.is_active and newcomer.check_password(password):
         login(request, newcomer)
     said = first.messages or ([(messages.INFO, SENT_ALREADY)] if since > DOUBLE_CLICK else [])
     pending = _pending_messages(request)
     for level, words in said:
-        if (level, words) not in [(message.level, str(message)) for message in pending]:
+        if (level, words) not in pending:
             messages.add_message(request, level, words)
     return HttpResponseRedirect(first.location)
 
 
-def _pending_messages(request: HttpRequest) -> list[Message]:
-    """The messages that the next page will show. Reading them here doesn't use them up."""
+def _pending_messages(request: HttpRequest) -> list[tuple[int, str]]:
+    """The level and words of each message for the next page. This doesn't use them up."""
     storage: Any = messages.get_messages(request)
     if storage.used:
         return []
-    pending = list(storage)
+    pending = [(message.level, str(message)) for message in storage]
     storage.used = False
     return pending

@@ -4,7 +4,7 @@ Each form names the account that it was drawn for. What was typed is kept for th
 which is shown it and asked whether to send it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any, Final
 from urllib.parse import unquote
@@ -16,6 +16,7 @@ from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import resolve, reverse
+from django.utils.deprecation import MiddlewareMixin
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -119,14 +120,8 @@ def turn_back(request: HttpRequest, reason: str) -> HttpResponse:
     return redirect("unsent", kept.pk)
 
 
-class KeepUnsentForms:
+class KeepUnsentForms(MiddlewareMixin):
     """Steps in before `login_required`, which would drop the form."""
-
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         needs_an_account = request.method == "POST" and hasattr(view, "login_url")

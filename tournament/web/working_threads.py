@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 
 from tournament.web.middleware import Handler
 
-# Those of which this request holds one.
+# The semaphore, while this request holds one of its places.
 _places: Final = ContextVar[Semaphore | None]("places", default=None)
 
 
@@ -30,11 +30,9 @@ def few_at_work(get_response: Handler) -> Handler:
                 return get_response(request)
             finally:
                 _places.reset(held)
-                # Django would give it back only once the reply has been sent.
-                if (
-                    connection.settings_dict["OPTIONS"].get("pool")
-                    and not connection.in_atomic_block
-                ):
+                # Django would give the connection back only once the reply has been sent.
+                is_pooled = connection.settings_dict["OPTIONS"].get("pool")
+                if is_pooled and not connection.in_atomic_block:
                     connection.close()
 
     return middleware
