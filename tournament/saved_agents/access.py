@@ -1,6 +1,6 @@
 """Who may reach a saved agent. Its persona and playbooks are for its owner alone."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -11,6 +11,17 @@ from tournament.tables.models import Phase, Seat
 
 def agents_of(coach: User) -> QuerySet[SavedAgent]:
     return coach.agents.filter(is_deleted=False)
+
+
+def agents_with_latest(coach: User) -> list[SavedAgent]:
+    """For a list that shows each agent's latest version: it reads them all in one query."""
+    newer = AgentVersion.objects.filter(agent=OuterRef("agent"), number__gt=OuterRef("number"))
+    latest = AgentVersion.objects.filter(~Exists(newer), agent__in=agents_of(coach))
+    agents = []
+    for version in latest.select_related("agent").order_by("agent"):
+        version.agent.latest = version
+        agents.append(version.agent)
+    return agents
 
 
 def access_agent(coach: User, agent_id: int) -> SavedAgent:

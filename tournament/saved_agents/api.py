@@ -15,7 +15,7 @@ from tournament.saved_agents.access import (
     access_agent,
     access_public_agent,
     access_version,
-    agents_of,
+    agents_with_latest,
 )
 from tournament.saved_agents.comparing import differences
 from tournament.saved_agents.models import AgentVersion, Playbook
@@ -71,7 +71,7 @@ class Saving(Input):
 
 
 class Agents(Coaching):
-    get = calls(agents_of, "List your agents", gives=serializers.Agent, many=True)
+    get = calls(agents_with_latest, "List your agents", gives=serializers.Agent, many=True)
 
     @operation(
         "Make an agent", takes=NewAgent, gives=serializers.Agent, created=True, idempotent=True

@@ -1,5 +1,7 @@
 """Saved agents, as their owner and as the public see them."""
 
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -45,7 +47,16 @@ class AgentVersion(Shape):
 
     @extend_schema_field(Results(many=True))
     def get_results(self, version: models.AgentVersion) -> object:
-        return Results(results_by_version([version])[version.pk], many=True).data
+        return Results(self._results[version.pk], many=True).data
+
+    @cached_property
+    def _results(self) -> Mapping[int, Sequence[object]]:
+        """Of all the reply's versions, in one query. The reply's rows are agents or versions."""
+        shown = self.root.instance
+        rows: list[Any] = shown if isinstance(shown, list) else [shown]
+        return results_by_version(
+            row.latest if isinstance(row, models.SavedAgent) else row for row in rows
+        )
 
 
 class Agent(Shape):

@@ -23,6 +23,7 @@ from tournament.saved_agents.access import (
     access_public_agent,
     access_version,
     agents_of,
+    agents_with_latest,
 )
 from tournament.saved_agents.comparing import differences
 from tournament.saved_agents.forms import (
@@ -65,15 +66,13 @@ def import_lineup(request: SignedInRequest) -> HttpResponse:
 @login_required
 def agent(request: SignedInRequest, agent_id: int) -> HttpResponse:
     own = access_agent(request.user, agent_id)
-    page = Paginator(own.versions.order_by("-number"), ROWS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    newest_first = own.versions.order_by("-number")
+    page = Paginator(newest_first, ROWS_A_PAGE).get_page(request.GET.get("page"))
     by_version = results.results_by_version(page)
-    playbooks = [
-        (game, playbook, described(game, own.name, playbook.red_lines))
-        for game in GAMES.values()
-        for playbook in [own.latest.playbook(game.name)]
-    ]
+    playbooks = []
+    for game in GAMES.values():
+        playbook = own.latest.playbook(game.name)
+        playbooks.append((game, playbook, described(game, own.name, playbook.red_lines)))
     context = {
         "agent": own,
         "playbooks": playbooks,
@@ -171,9 +170,8 @@ def save_seat(request: SignedInRequest, table_id: int) -> HttpResponse:
     if request.method == "POST":
         leave_out = set(request.POST.getlist("lines")) - set(request.POST.getlist("ticked"))
         with refusal_shown(request):
-            return _saved(
-                request, as_shown(seating.save_seat, request, table_id)(leave_out=leave_out)
-            )
+            save = as_shown(seating.save_seat, request, table_id)
+            return _saved(request, save(leave_out=leave_out))
         return redirect("save_seat", table_id)
     draft = seating.Draft.of(own)
     named = [line for line in red_lines_of(own) if line.player]
@@ -203,7 +201,7 @@ def keep_lesson(request: SignedInRequest, table_id: int) -> HttpResponse:
 
 
 def _list(request: SignedInRequest, **refused: Any) -> HttpResponse:
-    own = list(agents_of(request.user))
+    own = agents_with_latest(request.user)
     context = {
         "agents": own,
         "is_full": len(own) >= editing.MOST_AGENTS,

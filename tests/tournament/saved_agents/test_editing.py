@@ -1,6 +1,8 @@
 """Making an agent, and its versions, on the pages and in the API."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from arena.red_lines import RedLine
 from tests.tournament.api.callers import API, caller, error_of
@@ -147,3 +149,34 @@ def test_deleting_an_agent_frees_its_name_and_its_place(coach):
     assert marlowe(coach, "Quill") != agents[-1]
     assert as_(coach).get(agents[-1].get_absolute_url()).status_code == 404
     assert len(soup(as_(coach).get("/home/agents/")).select("#agents li")) == 20
+
+
+@pytest.mark.parametrize("address", ["/home/agents/", AGENTS, AGENTS + "{id}/versions/"])
+def test_a_list_takes_no_more_queries_as_it_grows(coach, django_assert_num_queries, address):
+    client = caller(coach) if address.startswith(API) else as_(coach)
+    agent = marlowe(coach)
+    address = address.format(id=agent.pk)
+    client.get(address)
+    with CaptureQueriesContext(connection) as short:
+        client.get(address)
+    queries = len(short)
+
+    marlowe(coach, "Quill")
+    editing.change_agent(coach, agent.pk, persona="Warm.")
+
+    with django_assert_num_queries(queries):
+        assert client.get(address).status_code == 200
+
+
+def test_each_agent_is_listed_at_its_latest_version(coach, rival):
+    first, deleted, _ = (marlowe(coach, name) for name in ("Marlowe", "Gone", "Quill"))
+    marlowe(rival)
+    editing.change_agent(coach, first.pk, persona="Warm.")
+    editing.delete_agent(coach, deleted.pk)
+
+    listed = caller(coach).get(AGENTS).json()
+
+    assert [(one["name"], one["latest"]["number"]) for one in listed] == [
+        ("Marlowe", 2),
+        ("Quill", 1),
+    ]
