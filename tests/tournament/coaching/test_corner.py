@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from arena.red_lines import RedLine
 from tests.tournament.playing import dusk, enter, launch, on_model, play_out, say, started, work
 from tests.tournament.web.pages import as_, button_of, push, soup, url, words
 from tournament.coaching import chat
@@ -104,3 +105,16 @@ def test_a_first_time_coach_is_led_to_an_order_and_a_red_line(provider, organize
 
     play_out(table)
     assert not soup(client.get(url(on_model(organizer, coach), "seat/"))).select("#first-steps")
+
+
+def test_the_suggested_line_is_drawn_with_all_its_conditions(
+    provider, organizer, coach, monkeypatch
+):
+    table, client = on_model(organizer, coach), as_(coach)
+    suggested = RedLine("betray", when=("betrayed_me", "final"))
+    monkeypatch.setattr(table.game.red_lines, "first", suggested)
+
+    push(client, button_of(client.get(url(table, "seat/")), "Draw this line"))
+
+    (drawn,) = table.seats.get(coach=coach).red_lines
+    assert set(drawn["when"]) == set(suggested.when)
