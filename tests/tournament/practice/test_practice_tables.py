@@ -11,6 +11,7 @@ from tests.tournament.saved_agents.making import marlowe
 from tests.tournament.web.pages import as_, button_of, push, url, words
 from tournament.common.errors import Refusal
 from tournament.notices.models import Mail
+from tournament.practice import practice_tables
 from tournament.practice.practice_tables import DAY, MOST_AT_ONCE, open_practice_table
 from tournament.ratings.models import Rating
 from tournament.saved_agents.results import results_by_version
@@ -62,3 +63,13 @@ def test_only_a_few_run_at_once_and_one_that_is_left_plays_on(coach, clock):
     wait(clock, DAY + timedelta(seconds=1))
 
     assert fresh(seats[0].tournament).night == 2
+
+
+def test_a_full_site_sends_nobody_to_look_for_tables_that_are_not_theirs(coach, rival, monkeypatch):
+    monkeypatch.setattr(practice_tables, "MOST_ON_THE_SITE", 1)
+    open_practice_table(rival, game="pact", name="Quill")
+
+    notice = words(as_(coach).get("/home/practice/"), "main .notice")
+
+    assert notice.startswith("The site has as many")
+    assert "Any of your own are under Your seats" in notice
