@@ -44,7 +44,8 @@ def by_day(coach: User, table_id: int) -> Iterator[LockedSeat]:
         seat.save(update_fields=["revision"])
 
 
-def require_a_reader(seat: Seat) -> None:
+def refuse_a_bot(seat: Seat) -> None:
+    """For whatever coaches in words."""
     if seat.temperament:
         raise Refusal(f"{seat.name} is a bot and can't read. Change its temperament instead.")
 

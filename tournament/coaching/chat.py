@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.contract import Coaching
-from agents.llm import chat
+from agents.llm import chat as agent
 from agents.llm.blame import TRIES
 from agents.llm.chat import Conversation, Line, Recalled, Thought
 from agents.llm.faults import Outage, OverBudget, Rejected, Unreadable
@@ -16,9 +16,9 @@ from agents.llm.probe import check_alive
 from arena.text import harmless
 from tournament.accounts.models import User
 from tournament.coaching import folding, plans
-from tournament.coaching.access import by_day, refuse_a_program, require_a_reader
+from tournament.coaching.access import by_day, refuse_a_bot, refuse_a_program
 from tournament.coaching.character import notes_of
-from tournament.coaching.debriefs import debriefs_of
+from tournament.coaching.debriefs import debriefed_nights, debriefs_of
 from tournament.coaching.models import Answer, Message
 from tournament.coaching.orders import standing_texts
 from tournament.coaching.red_lines import red_lines_of
@@ -57,7 +57,7 @@ def read_message(text: str) -> str:
 def send_message(coach: User, table_id: int, text: str) -> Message:
     text = read_message(text)
     with by_day(coach, table_id) as seat:
-        require_a_reader(seat)
+        refuse_a_bot(seat)
         refuse_a_program(seat)
         now = timezone.now()
         recent = seat.messages.filter(sent_at__gt=now - timedelta(minutes=1))
@@ -139,8 +139,7 @@ def write_answer(answer_id: int) -> None:
 def _recalled(seat: Seat, seats: Sequence[Seat]) -> list[Recalled]:
     """From the debriefs, so the agent can tell its coach nothing that a page would not."""
     nights = Chronicle(Viewpoint.of_agent(seat.tournament, seat), seats).nights
-    played = set(seat.frozen_orders.values_list("night", flat=True))
-    latest = [night for night in nights if night.over and night.number in played][:NIGHTS_RECALLED]
+    latest = debriefed_nights(seat, nights)[:NIGHTS_RECALLED]
     return [
         Recalled(
             number,
@@ -157,7 +156,7 @@ def _ask(answer: Answer, latest: Message) -> str:
     model = model_for(answer, Purpose.CHAT)
     for _ in range(TRIES):
         try:
-            return chat.answer(model, conversation)
+            return agent.answer(model, conversation)
         except Outage:
             if answer.failures < TRIES:
                 raise

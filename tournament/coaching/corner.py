@@ -7,7 +7,7 @@ from django.utils.functional import cached_property
 
 from tournament.accounts.models import User
 from tournament.coaching import character, chat, plans, post_mortems, red_lines, rehearsals
-from tournament.coaching.debriefs import Debrief, debriefs_of
+from tournament.coaching.debriefs import Debrief, debriefed_nights, debriefs_of
 from tournament.coaching.models import Answer, NightPlan, Rehearsal
 from tournament.coaching.orders import DeletedOrders, OrderList, order_list
 from tournament.coaching.red_lines import DrawnLine
@@ -115,9 +115,7 @@ class Corner:
     @cached_property
     def debriefed(self) -> list[Night]:
         """Newest first, the nights that have a debrief."""
-        dawned = [night for night in self._chronicle.nights if night.over]
-        played = set(self.seat.frozen_orders.values_list("night", flat=True) if dawned else ())
-        return [night for night in dawned if night.number in played]
+        return debriefed_nights(self.seat, self._chronicle.nights)
 
     def latest_debriefs(self, most: int | None, after: int) -> list[tuple[Night, Debrief | None]]:
         """Newest first. Debriefs are worked out only for the nights later than `after`."""
@@ -144,10 +142,11 @@ class Corner:
         is_rehearsing = any(not rehearsal.done_at for rehearsal in self.rehearsals)
         if is_rehearsing or self.seat.temperament:
             return is_rehearsing
-        return bool(self._messages.get(False) or self.pending or self.is_planning)
+        has_unread = False in self._messages_by_folded
+        return bool(has_unread or self.pending or self.is_planning)
 
     @cached_property
-    def _messages(self) -> dict[bool, int]:
+    def _messages_by_folded(self) -> dict[bool, int]:
         """How many the agent has read, and how many not."""
         return dict(
             self.seat.messages.values_list("folded").annotate(Count("pk")).order_by("folded")
@@ -159,7 +158,7 @@ class Corner:
         if self._is_night:
             return sharing
         return (
-            self._messages,
+            self._messages_by_folded,
             list(self.seat.orders.values_list("state").annotate(Count("pk")).order_by("state")),
             [(order.pk, order.text, order.pinned) for order in self.orders.standing],
             self.pending and (self.pending.pk, bool(self.pending.failures)),

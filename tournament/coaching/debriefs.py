@@ -45,10 +45,12 @@ class Moment:
     @property
     def marked_deeds(self) -> list[tuple[str, list[str]]]:
         """Each deed, with what was cut of it."""
-        marked, spoken = [], list(enumerate(spoken_deeds(self.reply.move)))
+        marked, messages, place = [], list(spoken_deeds(self.reply.move)), 0
         for deed in self.deeds:
-            is_next_message = spoken and spoken[0][1] == deed
-            cuts = self._told(spoken.pop(0)[0], "This message") if is_next_message else []
+            cuts = []
+            if place < len(messages) and deed == messages[place]:
+                cuts = self._told(place, "This message")
+                place += 1
             marked.append((deed, cuts))
         return marked
 
@@ -119,6 +121,13 @@ class Debrief:
         return sum(moment.messages_unheard for moment in self.moments)
 
 
+def debriefed_nights(seat: Seat, nights: Sequence[Night]) -> list[Night]:
+    """Those that the agent played, and whose dawn has come."""
+    dawned = [night for night in nights if night.over]
+    played = set(seat.frozen_orders.values_list("night", flat=True) if dawned else ())
+    return [night for night in dawned if night.number in played]
+
+
 def debriefs_of(seat: Seat, nights: Sequence[Night]) -> dict[int, Debrief]:
     """By night, for each that the agent played and whose dawn has come. `nights` are the seat's."""
     dawned = {night.number: night for night in nights if night.over}
@@ -169,8 +178,19 @@ def rehearsed(rehearsal: Rehearsal) -> tuple[Night, Debrief]:
     coaching, findings = codec.load(Coaching, rehearsal.coaching), []
     over = bool(rehearsal.done_at and not rehearsal.stopped)
     # The whole night stands as one window, of events that are the agent's own already.
-    told = tuple(events)
-    whole = ClosedWindow(0, rehearsal.night, 0, "", "", over, "", told, told, (), 0)
+    whole = ClosedWindow(
+        number=0,
+        night=rehearsal.night,
+        round=0,
+        name="",
+        title="",
+        ends_night=over,
+        link="",
+        unfiltered_events=tuple(events),
+        unfiltered_deeds=tuple(events),
+        standings=(),
+        size_so_far=0,
+    )
     viewpoint = Viewpoint.of_agent(seat.tournament, seat)
     night = Night(rehearsal.night, over, terms, viewpoint, _lead_up(rehearsal, terms), (), [whole])
     if over:

@@ -14,8 +14,12 @@ from tournament.tables.models import Seat, Tournament
 from tournament.web.forms import LineField, ProseField, ServiceForm
 
 
+def temperament_choices(game: str) -> list[tuple[str, str]]:
+    return [(bot.name, f"{bot.name}: {bot.idea}") for bot in BOTS[game]]
+
+
 def temperament_field(game: str) -> forms.ChoiceField:
-    choices = [(bot.name, f"{bot.name}: {bot.idea}") for bot in BOTS[game]]
+    choices = temperament_choices(game)
     return forms.ChoiceField(choices=choices, widget=forms.RadioSelect, initial=choices[0][0])
 
 

@@ -7,7 +7,7 @@ from agents.sentences import gist
 from arena.text import harmless
 from tournament.accounts.models import User
 from tournament.coaching import orders, plans
-from tournament.coaching.access import access_order, by_day, require_a_reader
+from tournament.coaching.access import access_order, by_day, refuse_a_bot
 from tournament.coaching.chat import LONGEST_MESSAGE
 from tournament.coaching.models import Order, latest_message_id
 from tournament.common.errors import Refusal
@@ -25,7 +25,7 @@ def write_order(coach: User, table_id: int, text: str) -> Order:
     """It goes to the end of the list as it is, and no model is asked."""
     text = read_order(text)
     with by_day(coach, table_id) as seat:
-        require_a_reader(seat)
+        refuse_a_bot(seat)
         order = Order(seat=seat, text=text, state=Order.State.NO_ROOM)
         _put_on_the_list(seat, order, text)
         return order

@@ -42,6 +42,8 @@ clear_orders = corner_button(order_editing.clear_set_aside, "orders")
 erase_line = corner_button(red_lines.erase, "red-lines", _line)
 draw_offered = corner_button(red_lines.draw_offered, "red-lines")
 put_line_first = corner_button(red_lines.put_first, "red-lines", _line)
+delete_plan = corner_button(plans.delete_plan, "plan")
+clear_plan = corner_button(plans.clear_plan_set_aside, "plan")
 
 
 @login_required
@@ -57,9 +59,8 @@ def edit_order(request: SignedInRequest, table_id: int, order_id: int) -> HttpRe
     seat = access_own_seat(request.user, table_id)
     order = access_order(seat, order_id)
     form = OrderForm(posted(request), initial={"text": order.text})
-    if form.submit(
-        partial(as_shown(order_editing.edit_order, request, table_id), order_id=order_id)
-    ):
+    edit = as_shown(order_editing.edit_order, request, table_id)
+    if form.submit(partial(edit, order_id=order_id)):
         return back_to_corner(table_id, "orders")
     context = {"table": seat.tournament, "own_seat": seat, "order": order, "form": form}
     others = [other for other in standing_orders(seat) if other != order]
@@ -73,10 +74,6 @@ def draw_line(request: SignedInRequest, table_id: int) -> HttpResponse:
     if form.is_bound and not form.submit(as_shown(red_lines.draw, request, table_id)):
         return corner_page(request, table_id, red_line_form=form)
     return back_to_corner(table_id, "red-lines")
-
-
-delete_plan = corner_button(plans.delete_plan, "plan")
-clear_plan = corner_button(plans.clear_plan_set_aside, "plan")
 
 
 @login_required

@@ -14,7 +14,7 @@ from agents.llm.planning import EXCHANGES_READ, Exchange
 from agents.orders import LONGEST_PLAN, MOST_ORDERS, MOST_PLAN_LINES
 from arena.text import harmless
 from tournament.accounts.models import User
-from tournament.coaching.access import by_day, require_a_reader
+from tournament.coaching.access import by_day, refuse_a_bot
 from tournament.coaching.models import (
     Answer,
     Message,
@@ -138,12 +138,7 @@ def set_aside_echoes(seat: LockedSeat, order: Order, replaced_by: Message | None
     A reply to the message that replaced the order was written knowing that it had gone.
     """
     latest = replaced_by.pk - 1 if replaced_by else latest_message_id(seat)
-    given = order.message_id or order.changed_after + 1
-    answers = Answer.objects.filter(seat=seat, message__id__range=(given, latest))
-    awaited = latest if given <= latest or order.message_id else 0
-    answered = answers.exclude(text="").aggregate(first=Min("message", default=awaited))
-    removed = RemovedOrder(order.text, answered["first"], latest)
-
+    removed = RemovedOrder(order.text, _first_answered(seat, order, latest), latest)
     plan, rivals = plan_of(seat), _rivals(seat)
     # In the plan's order: PostgreSQL doesn't keep that of a JSON object's keys.
     for line in [line for line in plan.lines if line in plan.sources]:
@@ -153,8 +148,21 @@ def set_aside_echoes(seat: LockedSeat, order: Order, replaced_by: Message | None
     _save(plan)
 
 
+def _first_answered(seat: Seat, order: Order, latest: int) -> int:
+    """The id of the message, up to `latest`, that got the first reply since the order was given.
+
+    It is 0 if the coach wrote the order directly, and has sent no message since.
+    """
+    given = order.message_id or order.changed_after + 1
+    if given > latest and not order.message_id:
+        return 0
+    replies = Answer.objects.filter(seat=seat, message__id__range=(given, latest)).exclude(text="")
+    # With no reply yet, the one that is on its way will be to the latest message.
+    return int(replies.aggregate(first=Min("message", default=latest))["first"])
+
+
 def _require_plan_for(seat: Seat, night: int | None) -> None:
-    require_a_reader(seat)
+    refuse_a_bot(seat)
     if night not in (None, coming := seat.tournament.coming_night):
         raise Refusal(f"That was for night {night}. The plan is now for night {coming}.")
 

@@ -40,13 +40,13 @@ def draw(
     coach: User, table_id: int, *, kind: str, player: str = "", when: Sequence[str] = ()
 ) -> None:
     """The line goes last, or before one that would keep it from its work."""
-    with _lines(coach, table_id) as (seat, lines):
+    with _changing_lines(coach, table_id) as (seat, lines):
         table = seat.tournament
         if player and not table.names_are_public:
             raise Refusal("Rivals can be named once the tournament starts.", field="player")
         kinds = table.game.red_lines
         try:
-            lines[:] = _with(seat, lines, [kinds.read(kind, player, rivals_of(seat), when)])
+            lines[:] = _with_drawn(seat, lines, [kinds.read(kind, player, rivals_of(seat), when)])
         except BadRedLine as error:
             raise Refusal(str(error)) from None
 
@@ -54,26 +54,26 @@ def draw(
 def draw_offered(coach: User, table_id: int, message_id: int) -> None:
     """Draw all that the agent offered for one message, or none of it."""
     message = get_object_or_404(access_own_seat(coach, table_id).messages, pk=message_id)
-    with _lines(coach, table_id) as (seat, lines):
+    with _changing_lines(coach, table_id) as (seat, lines):
         if not (offer := offer_for(seat, message)):
             raise Refusal(f"{seat.name} offered no red line for that message.")
         if offer.why_not:
             raise Refusal(offer.why_not)
-        lines[:] = _with(seat, lines, (drawn.line for drawn in offer.lines))
+        lines[:] = _with_drawn(seat, lines, (drawn.line for drawn in offer.lines))
 
 
 def erase(
     coach: User, table_id: int, *, kind: str, player: str = "", when: Sequence[str] = ()
 ) -> None:
-    with _lines(coach, table_id) as (_, lines):
-        lines[:] = (line for line in lines if not _is(line, kind, player, when))
+    with _changing_lines(coach, table_id) as (_, lines):
+        lines[:] = (line for line in lines if not _is_described_by(line, kind, player, when))
 
 
 def put_first(
     coach: User, table_id: int, *, kind: str, player: str = "", when: Sequence[str] = ()
 ) -> None:
-    with _lines(coach, table_id) as (_, lines):
-        lines.sort(key=lambda line: not _is(line, kind, player, when))
+    with _changing_lines(coach, table_id) as (_, lines):
+        lines.sort(key=lambda line: not _is_described_by(line, kind, player, when))
 
 
 def red_lines_of(seat: Seat) -> tuple[RedLine, ...]:
@@ -97,7 +97,7 @@ def offer_for(seat: Seat, message: Message) -> Offer | None:
     offered = [codec.load(RedLine, line) for line in message.offered_lines]
     lines, why_not = red_lines_of(seat), ""
     try:
-        _with(seat, lines, offered)
+        _with_drawn(seat, lines, offered)
     except BadRedLine as error:
         why_not = str(error)
     told = described(seat.tournament.game, seat.name, offered)
@@ -126,8 +126,8 @@ def red_line_warnings(seat: Seat) -> list[str]:
     ]
 
 
-def _with(seat: Seat, lines: Sequence[RedLine], new: Iterable[RedLine]) -> Sequence[RedLine]:
-    """Raises BadRedLine."""
+def _with_drawn(seat: Seat, lines: Sequence[RedLine], new: Iterable[RedLine]) -> Sequence[RedLine]:
+    """The lines once the new ones are drawn among them. Raises BadRedLine."""
     table = seat.tournament
     for line in new:
         lines = table.game.red_lines.drawn(
@@ -136,14 +136,15 @@ def _with(seat: Seat, lines: Sequence[RedLine], new: Iterable[RedLine]) -> Seque
     return lines
 
 
-def _is(line: RedLine, kind: str, player: str, when: Sequence[str]) -> bool:
+def _is_described_by(line: RedLine, kind: str, player: str, when: Sequence[str]) -> bool:
     is_about = find_name(player, [line.player]) if line.player else not player.strip()
     conditions = set(filter(None, map(spelled, when)))
     return line.kind == spelled(kind) and bool(is_about) and set(line.when) == conditions
 
 
 @contextmanager
-def _lines(coach: User, table_id: int) -> Iterator[tuple[Seat, list[RedLine]]]:
+def _changing_lines(coach: User, table_id: int) -> Iterator[tuple[Seat, list[RedLine]]]:
+    """The seat and a list of its lines, which is saved as the block leaves it."""
     with by_day(coach, table_id) as seat:
         if not seat.tournament.allows_red_lines:
             raise Refusal("The organizer has switched red lines off at this table.")

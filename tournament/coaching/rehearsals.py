@@ -66,17 +66,12 @@ def rehearse(
             raise Refusal(
                 f"The organizer allows each coach {table.rehearsals}; you have none left."
             )
-        if table.names_are_public:
-            players = list(table.seats.values_list("name", flat=True))
-            memory = codec.dump_memory(agent_memory(seat))
-        else:
-            players, memory = with_stand_ins(seat.name, table.game, table.seat_count), None
         rehearsal = Rehearsal(
             seat=seat,
             night=table.coming_night,
             seed=secrets.token_hex(16),
-            players=players,
-            memory=memory,
+            players=practice_players(seat),
+            memory=codec.dump_memory(agent_memory(seat)) if table.names_are_public else None,
             standings=table.standings,
             coaching=codec.dump(coaching_now(seat, draft)),
             temperament=temperament,
@@ -86,6 +81,14 @@ def rehearse(
         )
         queue.start(rehearsal)
         return rehearsal
+
+
+def practice_players(seat: Seat) -> list[str]:
+    """The names at the seat's table. Its rivals' are secret until the start, so stand-ins play."""
+    table = seat.tournament
+    if table.names_are_public:
+        return list(table.seats.values_list("name", flat=True))
+    return with_stand_ins(seat.name, table.game, table.seat_count)
 
 
 def play_rehearsal_window(rehearsal_id: int) -> None:
@@ -111,6 +114,7 @@ def rehearsals_left(seat: Seat) -> int:
 
 
 def _table(rehearsal: Rehearsal) -> Table:
+    """The rehearsal's agents, at its match as far as that has been played."""
     match, me = _match(rehearsal), rehearsal.seat.name
     for window in rehearsal.windows:
         match.play(window["moves"])

@@ -1,4 +1,4 @@
-"""What is a coach's own."""
+"""A seat and its coaching, as the API gives them to the seat's own coach."""
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
@@ -40,7 +40,6 @@ class SeatDetail(Seat):
     secrets = s.SerializerMethodField(help_text="What your agent knows and the table doesn't.")
     notes = s.SerializerMethodField(help_text="Your agent's own. By night, as they were at dusk.")
     versions = s.SerializerMethodField(help_text="Of the seat, day, temperament and sharing.")
-
     heats = s.SerializerMethodField(help_text="For an entry to a cup: its heats' ids, in order.")
 
     def get_heats(self, seat: tables_models.Seat) -> list[int]:

@@ -41,7 +41,7 @@ from tournament.watching.chronicle import Chronicle
 from tournament.watching.live import Stamp, chosen_row, most_nights, parts_had, unchanged
 from tournament.watching.tickets import overview_and_ticket
 from tournament.web.models import UnsentForm
-from tournament.web.shortcuts import SignedInRequest, button, posted, refusal_shown
+from tournament.web.shortcuts import SignedInRequest, button, posted, refusal_shown, sent_version
 from tournament.web.submissions import keep_unsent
 from tournament.web.unsent import corner_with
 
@@ -209,8 +209,8 @@ def as_shown(
     service: Callable[..., T], request: SignedInRequest, table_id: int, *, day_only: bool = False
 ) -> Callable[..., T]:
     """The service for this coach and table, held to what the posted form's page showed."""
-    version = request.POST.get("version", "")
-    return partial(as_seen(service, day_only=day_only), request.user, table_id, version=version)
+    guarded = as_seen(service, day_only=day_only)
+    return partial(guarded, request.user, table_id, **sent_version(request.POST))
 
 
 def corner_button(
@@ -218,13 +218,12 @@ def corner_button(
     panel: str | None = None,
     read: Callable[[QueryDict], dict[str, object]] = lambda post: {},
 ) -> Callable[..., HttpResponse]:
-    def read_with_version(post: QueryDict) -> dict[str, object]:
-        return read(post) | {"version": post.get("version", "")}
-
-    return button(as_seen(service), "seat", panel, read_with_version)
+    """A `button` that leads back to the corner, and is refused if its page was out of date."""
+    return button(as_seen(service), "seat", panel, lambda post: read(post) | sent_version(post))
 
 
 def number_in(query: QueryDict, name: str) -> int | None:
+    """None unless it is a whole number that a database's column can hold."""
     typed = query.get(name, "")
     return int(typed) if typed.isdecimal() and len(typed) <= 18 else None
 

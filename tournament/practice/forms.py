@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from django import forms
 
-from agents.bots import BOTS
+from tournament.coaching.forms import temperament_choices
 from tournament.entries.forms import program_field
 from tournament.practice.sparring import has_a_position, usual_temperament
 from tournament.saved_agents.forms import game_field
@@ -43,9 +43,8 @@ class AgentSparringForm(ServiceForm):
 class SeatSparringForm(ServiceForm):
     def __init__(self, seat: Seat, *args: Any) -> None:
         super().__init__(*args)
-        bots = BOTS[seat.tournament.game_name]
         self.fields["temperament"] = forms.ChoiceField(
-            choices=[(bot.name, f"{bot.name}: {bot.idea}") for bot in bots],
+            choices=temperament_choices(seat.tournament.game_name),
             initial=usual_temperament(seat),
             help_text="It makes the choices that your red lines leave open. This isn't saved.",
         )

@@ -21,7 +21,7 @@ MOST_AT_ONCE: Final = 3
 MOST_A_DAY: Final = 20
 # So that free tables can never crowd out those that were paid for.
 MOST_ON_THE_SITE: Final = 200
-# After it, dusk falls unasked. So a table that is left plays itself out.
+# Dusk then falls whether or not the coach is ready, so an abandoned table plays itself out.
 DAY: Final = timedelta(hours=1)
 
 

@@ -21,6 +21,7 @@ from nightpact.names import with_stand_ins
 from tournament.accounts.models import User
 from tournament.coaching.character import read_temperament
 from tournament.coaching.red_lines import red_lines_of
+from tournament.coaching.rehearsals import practice_players
 from tournament.common.errors import Refusal
 from tournament.jobs import leases, queue
 from tournament.practice.models import Sparring
@@ -39,8 +40,8 @@ LONGEST_SECONDS: Final = 60
 SPARRINGS_A_DAY: Final = 30
 # For each coach. Older ones are deleted.
 MOST_KEPT: Final = 50
-# For the whole site.
-LONGEST_LINE: Final = 20
+# Playing or waiting to.
+MOST_ON_THE_SITE: Final = 20
 BETWEEN_TRIES: Final = timedelta(seconds=1)
 SECONDS_BETWEEN_REPORTS: Final = 1
 
@@ -79,10 +80,7 @@ def spar_seat(
         sides += [_side_of(agent, against, game.name, "against")] if against else []
         if not table.allows_red_lines:
             sides = [replace(side, red_lines=()) for side in sides]
-        if table.names_are_public:
-            players = tuple(table.seats.values_list("name", flat=True))
-        else:
-            players = tuple(with_stand_ins(seat.name, game, table.seat_count))
+        players = tuple(practice_players(seat))
         bout = _new_bout(game.name, game.version, table.options, players, seat.name, tuple(sides))
         if from_today:
             if not game.can_imagine:
@@ -128,7 +126,7 @@ def why_no_sparring(coach: User) -> str | None:
         return "Your last sparring is still playing. Begin another when it is over."
     if not sparrings_left(coach):
         return f"The limit is {SPARRINGS_A_DAY} sparrings in 24 hours, and you have used them."
-    if Sparring.objects.filter(done_at=None).count() >= LONGEST_LINE:
+    if Sparring.objects.filter(done_at=None).count() >= MOST_ON_THE_SITE:
         return "Too many coaches are sparring just now. Try again in a few minutes."
     return None
 
@@ -158,6 +156,7 @@ def play_sparring(sparring_id: int) -> None:
 
 def _play(job: Sparring) -> list[list[Outcome]]:
     outcomes, reported_at = [], 0.0
+    # Hold no database connection while the matches are played.
     connection.close()
     with closing(spar(codec.load(Bout, job.bout))) as matches:
         for match in matches:

@@ -101,8 +101,10 @@ class PlaybookForm(ServiceForm):
     def _change_lines(self) -> None:
         kinds = self._game.red_lines
         assert isinstance(self.data, QueryDict)
+        # Each hidden field holds a line's kind, and then its conditions.
         held = (text.split() or [""] for text in self.data.getlist("lines"))
-        lines = self._lines = list(kinds.read_all((TypedLine(k, when=w) for k, *w in held), ()))
+        typed = (TypedLine(kind, when=when) for kind, *when in held)
+        lines = self._lines = list(kinds.read_all(typed, rivals=()))
         places = {str(place): line for place, line in enumerate(lines)}
         if removed := places.get(self.data.get("remove", "")):
             lines.remove(removed)

@@ -54,8 +54,8 @@ def results_by_version(versions: Iterable[AgentVersion]) -> dict[int, list[Resul
     """By the version's id, for its owner: tables by invitation count too."""
     results = defaultdict(list)
     seats = finished_seats().filter(agent_version__in=list(versions))
-    for version, *figures in _added_up(seats, "agent_version"):
-        results[version].append(Results(stored_game(figures[0]), *figures[1:]))
+    for version, game_name, *figures in _added_up(seats, "agent_version"):
+        results[version].append(Results(stored_game(game_name), *figures))
     return results
 
 
@@ -89,6 +89,7 @@ def _played_by(agent: SavedAgent | int) -> QuerySet[Seat]:
 
 
 def _added_up(seats: QuerySet[Seat], *by: str) -> Iterable[tuple[Any, ...]]:
+    """Rows of the fields in `by`, the game's name, and then the figures of `Results`."""
     groups = seats.values_list(*by, "tournament__game_name").order_by("tournament__game_name")
     wins = Count("pk", filter=Q(place=1))
     return groups.annotate(tables=Count("pk"), wins=wins, average_place=Avg("place"))

@@ -9,7 +9,7 @@ from agents.sentences import gist, names_in
 from arena import codec
 from arena.text import one_line
 from tournament.accounts.models import User
-from tournament.coaching.access import require_a_reader
+from tournament.coaching.access import refuse_a_bot
 from tournament.coaching.character import read_temperament
 from tournament.coaching.models import Order
 from tournament.coaching.order_editing import read_order
@@ -84,14 +84,14 @@ def agent_for(seat: Seat) -> SavedAgent | None:
 
 
 @dataclass(frozen=True)
-class Coaching:
+class SavedCoaching:
     """An agent's persona, and its playbook for one game."""
 
     persona: str
     playbook: Playbook
 
     @classmethod
-    def in_version(cls, version: AgentVersion | None, seat: Seat) -> "Coaching":
+    def in_version(cls, version: AgentVersion | None, seat: Seat) -> "SavedCoaching":
         version = version or AgentVersion()
         return cls(version.persona, version.playbook(seat.tournament.game_name))
 
@@ -108,16 +108,16 @@ class Draft(NamedTuple):
     def of(cls, seat: Seat) -> "Draft":
         """Only what was changed at the table is taken, so that no edit made elsewhere is undone."""
         agent = agent_for(seat)
-        saved = Coaching.in_version(agent.latest if agent else None, seat)
+        saved = SavedCoaching.in_version(agent.latest if agent else None, seat)
         before = _as_last_saved(seat)
         now = _coaching_at(seat, before)
         was, has, kept = before.playbook, now.playbook, saved.playbook
         playbook = Playbook(
-            _changed(was.temperament, has.temperament, kept.temperament),
+            _merged(was.temperament, has.temperament, kept.temperament),
             _merged_orders(was.orders, has.orders, kept.orders),
-            _changed(was.red_lines, has.red_lines, kept.red_lines),
+            _merged(was.red_lines, has.red_lines, kept.red_lines),
         )
-        return cls(agent, _changed(before.persona, now.persona, saved.persona), playbook)
+        return cls(agent, _merged(before.persona, now.persona, saved.persona), playbook)
 
     def differences(self, seat: Seat) -> list[Difference]:
         old = self.agent.latest if self.agent else AgentVersion()
@@ -146,7 +146,7 @@ def keep_lesson(coach: User, table_id: int, text: str) -> SavedAgent:
     text = read_order(text)
     with locked_table(table_id) as table, editing.locked_agents(coach):
         seat = locked_seat(table, access_own_seat(coach, table_id))
-        require_a_reader(seat)
+        refuse_a_bot(seat)
         agent = agent_for(seat) or _save(seat, Draft.of(seat))
         playbook = agent.latest.playbook(table.game_name)
         try:
@@ -179,13 +179,13 @@ def _save(seat: LockedSeat, draft: Draft) -> SavedAgent:
     return agent
 
 
-def _as_last_saved(seat: Seat) -> Coaching:
+def _as_last_saved(seat: Seat) -> SavedCoaching:
     if seat.last_saved:
-        return codec.load(Coaching, seat.last_saved)
-    return Coaching.in_version(seat.agent_version, seat)
+        return codec.load(SavedCoaching, seat.last_saved)
+    return SavedCoaching.in_version(seat.agent_version, seat)
 
 
-def _coaching_at(seat: Seat, before: Coaching) -> Coaching:
+def _coaching_at(seat: Seat, before: SavedCoaching) -> SavedCoaching:
     """What the table has no use for, such as orders among bots, is as it was before."""
     persona, playbook = before.persona, before.playbook
     if seat.temperament:
@@ -197,10 +197,10 @@ def _coaching_at(seat: Seat, before: Coaching) -> Coaching:
     if seat.tournament.allows_red_lines:
         lines = tuple(line for line in red_lines_of(seat) if not line.player)
         playbook = replace(playbook, red_lines=lines)
-    return Coaching(persona, playbook)
+    return SavedCoaching(persona, playbook)
 
 
-def _changed(before: T, at_the_table: T, saved: T) -> T:
+def _merged(before: T, at_the_table: T, saved: T) -> T:
     return saved if at_the_table == before else at_the_table
 
 
