@@ -1,1 +1,1 @@
-"""Emails about seats and tables."""
+"""Emails about seats and tables, and posts of a club's news."""

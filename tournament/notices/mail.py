@@ -79,8 +79,14 @@ FOR_THE_ORGANIZER: Final = (
 )
 # The rest are about real money or an organizer's duty, and go to someone who has turned emails off.
 OPTIONAL: Final = (
-    *(Occasion.STARTED, Occasion.DAWN, Occasion.DUSK, Occasion.RESULT),
-    *(Occasion.NEWS, Occasion.MISSED, Occasion.REMOVED, Occasion.CANCELLED),
+    Occasion.STARTED,
+    Occasion.DAWN,
+    Occasion.DUSK,
+    Occasion.RESULT,
+    Occasion.NEWS,
+    Occasion.MISSED,
+    Occasion.REMOVED,
+    Occasion.CANCELLED,
 )
 
 
@@ -88,7 +94,7 @@ class _Batch:
     """What the emails of one task share: what has been read, and a connection to the server."""
 
     def __init__(self) -> None:
-        self.dawn_at, self.result_of = cache(Dawn), cache(who_won)
+        self.dawn_at, self.result_of = cache(_Dawn), cache(who_won)
         self._backend = get_connection()
         self._unreachable: OSError | None = None
 
@@ -156,7 +162,9 @@ def send_emails(*mail_ids: int) -> None:
                     return
 
 
-class Dawn:
+class _Dawn:
+    """What the emails of one table's dawn share."""
+
     def __init__(self, table: Tournament, night: int) -> None:
         self.seats = list(table.seats.only("tournament", "name", "place"))
         self._terms = Terms(table.game, tuple(seat.name for seat in self.seats), table.game_options)

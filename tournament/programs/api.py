@@ -1,6 +1,5 @@
 """A program's turn, and its move."""
 
-import time
 from typing import Final
 
 from rest_framework import serializers as s
@@ -11,7 +10,6 @@ from tournament.api.fields import Count, Input, Shape, texts
 from tournament.api.operations import AtTheSeat, Caller, calls, operation
 from tournament.programs import turns
 from tournament.programs.turns import Status
-from tournament.programs.waiting_room import news_of, room
 from tournament.watching.serializers import Event
 
 # Under the minute after which many proxies give up.
@@ -96,19 +94,9 @@ class SeatTurn(AtTheSeat):
 
     @operation("Wait for your program's turn", query=Patience, gives=TurnStatus)
     def get(self, request: Caller, table_id: int, wait: int) -> object:
-        until, has_room = time.monotonic() + wait, True
-        position = turns.position_of(request.user, table_id)
-        while position.status == Status.WAITING and has_room and time.monotonic() < until:
-            # The news is read first, so that nothing can happen unseen before the wait begins.
-            seat = position.seat
-            news = news_of([seat.pk])[seat.pk]
-            position = turns.position_of(request.user, table_id)
-            if position.status == Status.WAITING and position.seat == seat:
-                has_room = room.wait(seat.pk, news, until - time.monotonic())
-                position = turns.position_of(request.user, table_id)
+        position, was_held = turns.wait_for_turn(request.user, table_id, wait)
         if not Token.objects.filter(pk=request.auth.pk).exists():
             raise AuthenticationFailed("That token has been revoked.")
-        was_held = bool(wait) and has_room
         is_idle = position.status == Status.DAY or (
             position.status == Status.WAITING and not was_held
         )

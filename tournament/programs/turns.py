@@ -1,5 +1,6 @@
 """What a program is told, and the move that it sends back. The site never calls a program."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,6 +24,7 @@ from tournament.nights.briefings import OpenWindow
 from tournament.nights.models import Window
 from tournament.nights.windows import decision_of
 from tournament.outages import downtime
+from tournament.programs.waiting_room import news_of, room
 from tournament.tables.locking import locked_seat, locked_table
 from tournament.tables.models import Pace, Phase, Seat
 from tournament.tables.overview import latest_seat
@@ -77,6 +79,7 @@ class Position(NamedTuple):
         if self.window is None:
             return None
         playing = OpenWindow(self.window)
+        # The window's copy is the fresher: the seat was read before the window was.
         seat = playing.seats[playing.seats.index(self.seat)]
         return Turn(self.window, playing.briefing(seat), seat.persona)
 
@@ -93,6 +96,21 @@ def position_of(coach: User, table_id: int) -> Position:
     if table.phase == Phase.DAY and table.pace == Pace.QUICK and is_awaited:
         return Position(Status.DAY, seat)
     return Position(Status.WAITING, seat)
+
+
+def wait_for_turn(coach: User, table_id: int, seconds: int) -> tuple[Position, bool]:
+    """The position once there is something to do or time is up, and whether it could wait."""
+    until, has_room = time.monotonic() + seconds, True
+    position = position_of(coach, table_id)
+    while position.status == Status.WAITING and has_room and time.monotonic() < until:
+        # The news is read first, so that nothing can happen unseen before the wait begins.
+        seat = position.seat
+        news = news_of([seat.pk])[seat.pk]
+        position = position_of(coach, table_id)
+        if position.status == Status.WAITING and position.seat == seat:
+            has_room = room.wait(seat.pk, news, until - time.monotonic())
+            position = position_of(coach, table_id)
+    return position, bool(seconds) and has_room
 
 
 def make_move(coach: User, table_id: int, *, turn: int, move: Mapping[str, Any]) -> Reply:

@@ -7,7 +7,6 @@ that finds no room is answered at once, and told when to ask again.
 
 import logging
 import time
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from threading import Event, Lock, Thread
@@ -38,7 +37,6 @@ class Waiter:
 class WaitingRoom:
     def __init__(self) -> None:
         self._waiters: set[Waiter] = set()
-        self._by_seat = Counter[int]()
         self._lock = Lock()
         self._is_watched = False
 
@@ -49,10 +47,10 @@ class WaitingRoom:
         """Until the seat's news is no longer this, or the time is up. False if there is no room."""
         waiter = Waiter(seat_id, news)
         with self._lock:
-            if len(self) >= settings.WAITING_PROGRAMS or self._by_seat[seat_id] >= MOST_FOR_A_SEAT:
+            for_the_seat = sum(other.seat_id == seat_id for other in self._waiters)
+            if len(self) >= settings.WAITING_PROGRAMS or for_the_seat >= MOST_FOR_A_SEAT:
                 return False
             self._waiters.add(waiter)
-            self._by_seat[seat_id] += 1
             if not self._is_watched:
                 self._is_watched = True
                 Thread(target=self._watch, name="waiting room", daemon=True).start()
@@ -63,7 +61,6 @@ class WaitingRoom:
         finally:
             with self._lock:
                 self._waiters.remove(waiter)
-                self._by_seat -= Counter([seat_id])
         return True
 
     def _watch(self) -> None:
@@ -96,11 +93,11 @@ def news_of(seat_ids: Collection[int]) -> dict[int, object]:
         closed_at=None,
         opens_at__lte=timezone.now(),
     )
-    opened = dict(windows.order_by().values_list("tournament", "pk"))
+    open_window = dict(windows.order_by().values_list("tournament", "pk"))
     heats = Seat.objects.filter(entry__in={entry or pk for pk, _, entry, *_ in rows})
-    latest = dict(heats.values_list("entry", "pk"))
+    latest_heat = dict(heats.values_list("entry", "pk"))
     return {
-        pk: (opened.get(table), latest.get(entry or pk), *facts)
+        pk: (open_window.get(table), latest_heat.get(entry or pk), *facts)
         for pk, table, entry, *facts in rows
     }
 

@@ -89,11 +89,8 @@ def adjust_throttle(provider: Provider, call: ModelCall, slot: Slot, reading: Re
     if reading.retry_after is not None:
         change = partial(Throttle.after_refusal, retry_after=reading.retry_after)
     elif reading.timed_out:
-        answers = list(
-            ModelCall.objects.answered_since(call.model, slot.given_at).values_list(
-                "seconds", flat=True
-            )
-        )
+        answered = ModelCall.objects.answered_since(call.model, slot.given_at)
+        answers = list(answered.values_list("seconds", flat=True))
         change = partial(Throttle.after_timeout, timeout=timeout, answers=answers)
     elif reading.answered and slot.is_throttled:
         busy, limit = slot.in_the_air, provider.concurrency
@@ -105,7 +102,8 @@ def adjust_throttle(provider: Provider, call: ModelCall, slot: Slot, reading: Re
 
 @transaction.atomic
 def change_throttle(provider: str, change: Callable[[Throttle], Throttle]) -> None:
-    _store_throttle(provider, throttle := _locked_throttle(provider), change(throttle))
+    throttle = _locked_throttle(provider)
+    _store_throttle(provider, throttle, change(throttle))
 
 
 def next_in_line(
@@ -179,28 +177,33 @@ def _let_through(provider: str, limit: int, ours: Collection[int]) -> dict[int, 
         throttle, now = _locked_throttle(provider), timezone.now()
         waiting = ModelCall.objects.queued().filter(provider=provider).values_list(*Queued._fields)
         queue = list(map(Queued._make, waiting))
-        sent = (
-            ModelCall.objects.in_the_air().filter(provider=provider).values_list("model", "purpose")
-        )
-        in_the_air = Counter({(one, two): n for one, two, n in sent.annotate(Count("pk"))})
+        in_the_air = _in_the_air(provider)
         before = in_the_air.total()
         room = throttle.room(limit, before, now.timestamp())
         kept = _kept_for_each_model(provider, limit, before + min(room, len(queue))) if room else {}
         chosen = next_in_line(queue, in_the_air, limit=limit, room=room, kept=kept)
         if going := [pk for pk in chosen if pk in ours]:
-            if ModelCall.objects.queued().filter(pk__in=going).update(
-                outcome=Outcome.WAITING
-            ) < len(going):
-                # Some have just been taken out of the line.
-                going = list(
-                    ModelCall.objects.in_the_air().filter(pk__in=going).values_list("pk", flat=True)
-                )
-            _store_throttle(
-                provider, throttle, throttle.after_starting(len(going), now.timestamp())
-            )
+            going = _mark_as_sent(going)
+            started = throttle.after_starting(len(going), now.timestamp())
+            _store_throttle(provider, throttle, started)
     gone = dict.fromkeys(set(ours).difference(call.pk for call in queue))
     is_throttled = throttle != Throttle()
     return gone | {pk: Slot(now, n, is_throttled) for n, pk in enumerate(going, start=before + 1)}
+
+
+def _in_the_air(provider: str) -> Counter[tuple[str, str]]:
+    """How many of the provider's calls await a reply, by model and purpose."""
+    sent = ModelCall.objects.in_the_air().filter(provider=provider)
+    counts = sent.values_list("model", "purpose").annotate(Count("pk"))
+    return Counter({(model, purpose): count for model, purpose, count in counts})
+
+
+def _mark_as_sent(call_ids: list[int]) -> list[int]:
+    """The calls that were marked. Any other has just been taken out of the line."""
+    marked = ModelCall.objects.queued().filter(pk__in=call_ids).update(outcome=Outcome.WAITING)
+    if marked == len(call_ids):
+        return call_ids
+    return list(ModelCall.objects.in_the_air().filter(pk__in=call_ids).values_list("pk", flat=True))
 
 
 def _kept_for_each_model(provider: str, limit: int, wanted: int) -> dict[str, int]:
@@ -215,10 +218,9 @@ def _kept_for_each_model(provider: str, limit: int, wanted: int) -> dict[str, in
         tournament__phase__in=IN_PLAY, out=False, temperament="", disqualified=""
     )
     seats = Counter[str]()
-    for own, tables, count in (
-        playing.order_by().values_list("house_model", "tournament__model").annotate(Count("pk"))
-    ):
-        seats[own or tables] += count
+    counts = playing.order_by().values_list("house_model", "tournament__model")
+    for house_model, table_model, count in counts.annotate(Count("pk")):
+        seats[house_model or table_model] += count
     return {model: min(seats[model], slots // len(models)) for model in models}
 
 
