@@ -42,12 +42,11 @@ def enter(
     invitation: str = "",
     wait: bool = False,
 ) -> Seat:
-    """The coach's seat: paid for or, if it takes real money, held. With `wait`, at a table that is
-    full, a place on its waiting list.
+    """The coach's seat: paid for or, if it takes real money, held. Asking again costs nothing.
 
-    Asking again gives the same seat and costs nothing. A saved `agent` brings whatever isn't
-    given. Without one, `keep` saves the new agent for later tables. With `program`, at an open
-    table, the coach's own program makes its moves.
+    A saved `agent` brings whatever isn't given. Without one, `keep` saves the new agent for later
+    tables. With `program`, at an open table, the coach's own program makes its moves. With `wait`,
+    a table that is full gives a place on its waiting list.
     """
     with locked_table(table_id) as table:
         if seat := entered_seats(table).filter(coach=coach).first():
@@ -63,7 +62,7 @@ def enter(
         taken = list(entered_seats(table).values_list("name", flat=True))
         _check_may_enter(coach, table, invitation, entered=len(taken), wait=wait)
         seat = seating.new_seat(table, coach, agent, name, persona, temperament, program=program)
-        seat.name = _admitted(table, seat.name, seat.persona, taken)
+        seat.name = _admit_agent(table, seat, taken)
         seat.shares_thoughts = shares_thoughts
         if seat.model:
             seat.persona = seat.persona or stock_persona(len(taken))
@@ -100,7 +99,7 @@ def screen(
         return
     _check_may_enter(coach, table, invitation, entered=len(taken), wait=wait)
     seat = seating.new_seat(table, coach, agent, name, persona)
-    words = {"name": _admitted(table, seat.name, seat.persona, taken), "persona": seat.persona}
+    words = {"name": _admit_agent(table, seat, taken), "persona": seat.persona}
     rejected = rejected_on_entering(table, coach, [text for text in words.values() if text])
     for field, text in words.items():
         if text in rejected:
@@ -128,20 +127,21 @@ def is_invited(coach: User, table: Tournament, invitation: str) -> bool:
     return Seat.in_any_state.filter(tournament=table, coach=coach).exists()
 
 
-def _admitted(table: Tournament, name: str, persona: str, taken: Collection[str]) -> str:
-    try:
-        name = admit_name(name, table.game, taken)
-    except BadSetup as error:
-        raise Refusal(str(error), field="name") from None
-    if len(persona) > LONGEST_PERSONA:
-        raise Refusal(f"A persona has at most {LONGEST_PERSONA} characters.", field="persona")
-    return name
-
-
 def has_room_to_wait(table: Tournament, entered: int) -> bool:
     """A series opens another table instead."""
     most = max(table.coach_seats, LONGEST_WAITING_LIST)
     return not table.series_id and entered - table.coach_seats < most
+
+
+def _admit_agent(table: Tournament, seat: Seat, taken: Collection[str]) -> str:
+    """Check the new seat's name and persona, and return the name as it will be stored."""
+    try:
+        name = admit_name(seat.name, table.game, taken)
+    except BadSetup as error:
+        raise Refusal(str(error), field="name") from None
+    if len(seat.persona) > LONGEST_PERSONA:
+        raise Refusal(f"A persona has at most {LONGEST_PERSONA} characters.", field="persona")
+    return name
 
 
 def _check_may_enter(

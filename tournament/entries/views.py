@@ -20,12 +20,12 @@ from tournament.entries.forms import EntryForm, SavedEntryForm
 from tournament.money.balances import wallet_balance
 from tournament.payments import Forged
 from tournament.payments.methods import processor_named
-from tournament.saved_agents.access import agents_of
+from tournament.saved_agents.access import agents_with_latest
 from tournament.saved_agents.editing import MOST_AGENTS
 from tournament.tables.access import access_tournament
 from tournament.tables.models import Phase, Seat, Tournament
 from tournament.tables.overview import entered_seats, live_seat_in_series, overview, was_removed
-from tournament.web.shortcuts import SignedInRequest, posted, refusal_shown
+from tournament.web.shortcuts import SignedInRequest, posted, refusal_shown, sent_version
 
 
 @login_required
@@ -33,7 +33,7 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
     table = access_tournament(table_id)
     if was_removed(request.user, table_id):
         return redirect("seat", table_id)
-    agents = list(agents_of(request.user))
+    agents = agents_with_latest(request.user)
     form = (
         SavedEntryForm(request.POST)
         if "agent" in request.POST
@@ -54,12 +54,11 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
         return redirect(seat)
     shown = overview(table)
     entered = shown.entries + len(shown.held) + len(shown.waiting)
+    is_full = table.phase == Phase.OPEN and shown.is_full
     context = {
         "table": table,
         "overview": shown,
-        "can_wait": table.phase == Phase.OPEN
-        and shown.is_full
-        and entering.has_room_to_wait(table, entered),
+        "can_wait": is_full and entering.has_room_to_wait(table, entered),
         "is_banned": is_banned(request.user, table.club_id),
         "form": form,
         "agents": [(agent, agent.latest.playbook(table.game_name)) for agent in agents],
@@ -87,9 +86,7 @@ def checkout(request: SignedInRequest, table_id: int) -> HttpResponse:
 def withdraw(request: SignedInRequest, table_id: int) -> HttpResponse:
     if request.method == "POST":
         with refusal_shown(request):
-            as_seen(entering.withdraw)(
-                request.user, table_id, version=request.POST.get("version", "")
-            )
+            as_seen(entering.withdraw)(request.user, table_id, **sent_version(request.POST))
         return redirect("seat", table_id)
     table = access_tournament(table_id)
     seat = get_object_or_404(entered_seats(table), coach=request.user)

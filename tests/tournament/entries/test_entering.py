@@ -1,9 +1,13 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from tests.tournament.playing import balances, enter, fresh, launch
+from tests.tournament.saved_agents.making import marlowe
+from tests.tournament.web.pages import as_, url
 from tournament.common.errors import Refusal
 from tournament.money import ledger
 from tournament.money.models import Transfer
@@ -84,3 +88,17 @@ def test_play_money_tops_up_to_the_allowance_and_no_further(organizer, coach):
     ledger.refill_wallet(coach)
 
     assert balances()["coach"] == 100_00
+
+
+def test_the_entry_page_takes_as_many_queries_for_two_saved_agents_as_for_one(
+    organizer, coach, django_assert_num_queries
+):
+    client, address = as_(coach), url(launch(organizer), "enter/")
+    marlowe(coach)
+    with CaptureQueriesContext(connection) as for_one:
+        client.get(address)
+    count = len(for_one)
+    marlowe(coach, "Quill")
+
+    with django_assert_num_queries(count):
+        assert "Quill" in client.get(address).text
