@@ -48,7 +48,9 @@ def step_cup(step_id: int) -> None:
             with retries.retried(step):
                 while _take_a_step(step.cup_id):
                     pass
-                leases.release(step, done_at=timezone.now())
+                with locked_table(step.cup_id) as cup:
+                    if leases.release(step, done_at=timezone.now()):
+                        retries.note_success(cup, step)
 
 
 def _take_a_step(cup_id: int) -> bool:

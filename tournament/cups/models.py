@@ -22,6 +22,7 @@ class CupStep(Job):
 
     task_name = "step_cup"
     to_table = "cup"
+    pauses = True
 
     cup = models.ForeignKey(Tournament, models.PROTECT, related_name="steps")
 

@@ -58,7 +58,7 @@ def _reconcile(job: Reconciliation) -> None:
             now += admission.BETWEEN_ASKINGS
         elif following in (step, "watch"):
             now += WAITS[following]
-        leases.release(job, held_until=now, send_at=now, sends=0, failures=failures)
+        leases.put_off(job, now, failures=failures)
 
 
 def _run(step: Step, payment: Payment, failures: int) -> None:

@@ -8,7 +8,7 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache
 from threading import Thread
 from typing import Any, Final, TypeVar
@@ -62,6 +62,11 @@ def claim_all(jobs: QuerySet[JobT], job_ids: Sequence[int]) -> Iterator[list[Job
 def release(job: Job, **changes: object) -> bool:
     """Store the changes and give up the lease. False, storing nothing, if it was lost."""
     return update(job, token=None, **changes)
+
+
+def put_off(job: Job, until: datetime, **changes: object) -> bool:
+    """Release the job unfinished, for the tick to send again at that time."""
+    return release(job, held_until=until, send_at=until, sends=0, **changes)
 
 
 def update(job: Job, **changes: object) -> bool:

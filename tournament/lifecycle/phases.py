@@ -67,10 +67,12 @@ def is_past_deadline(table: Tournament) -> bool:
 
 
 def takes_entries(table: Tournament) -> bool:
-    return table.phase == Phase.OPEN and not is_past_deadline(table)
+    """A table that is paused before its start is one whose start is due, and keeps failing."""
+    return table.phase == Phase.OPEN and not (table.paused_at or is_past_deadline(table))
 
 
 def start(table: LockedTable) -> None:
+    pauses.resume(table)
     # An outage from before the start must not count towards a pause of the first day.
     Answer.objects.filter(seat__tournament=table, done_at=None).update(failing_since=None)
     refunds.lapse_holds(table, Payment.Lapse.CLOSED)

@@ -48,8 +48,7 @@ def wait_for_programs(table: LockedTable, playing: OpenWindow) -> bool:
             _play_fallbacks(playing)
         return False
     again = _next_look(table, window.due_at) if is_awaited else timezone.now()
-    mended = {"failures": 0, "failing_since": None, "trouble": None}
-    leases.release(window, held_until=again, send_at=again, sends=0, **mended)
+    leases.put_off(window, again, failures=0, failing_since=None, trouble=None)
     return True
 
 

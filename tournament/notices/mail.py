@@ -68,7 +68,7 @@ SUBJECTS: Final = {
     Occasion.OWED: "Your {payout.reason} from {table}",
     Occasion.UNREFUNDED: "A refund at {table} has failed",
     Occasion.PAUSED: "{table} is paused",
-    Occasion.SERIES_END: "No table will open after {table}",
+    Occasion.SERIES_END: "No table has opened after {table}",
     Occasion.DEBTS: "You have money to pay out at {table}",
 }
 FOR_THE_ORGANIZER: Final = (
@@ -204,15 +204,13 @@ def _deliver(mail: Mail, batch: _Batch) -> bool:
                 return True
     if mail.occasion in (Occasion.DAWN, Occasion.DUSK) and batch.is_site_down:
         # It would name a dusk that is about to move, and link to a site that is down.
-        later = now + timedelta(minutes=1)
-        return leases.release(mail, held_until=later, send_at=later, sends=0)
+        return leases.put_off(mail, now + timedelta(minutes=1))
     wanted = (reader.wants_mail or mail.occasion not in OPTIONAL) and _is_still_true(mail)
     if mail.occasion == Occasion.DUSK:
         today = (table.phase, table.night) == (Phase.DAY, mail.night)
         if today and (table.paused_at or now < _time_to_remind(table)):
             # Dusk has moved.
-            later = max(_time_to_remind(table), now + timedelta(minutes=1))
-            return leases.release(mail, held_until=later, send_at=later, sends=0)
+            return leases.put_off(mail, max(_time_to_remind(table), now + timedelta(minutes=1)))
         wanted = wanted and today and mail.its_seat.ready_for != mail.night
     if wanted and reader.email and mail.failures < MOST_FAILURES:
         _send(mail, _letter(mail, reader, batch), batch)

@@ -30,6 +30,7 @@ class Mail(SeatJob):
         UNREFUNDED = "unrefunded"
         PAUSED = "paused"
         DEBTS = "debts"
+        # No table has opened after this one, in its series or its season.
         SERIES_END = "series_end"
 
     task_name = "post"

@@ -82,7 +82,7 @@ def _deliver(post: Post) -> None:
         Hook.objects.filter(pk=post.hook_id).update(trouble=failure.trouble if failure else "")
     if failure and failure.wait is not None and post.failures + 1 < MOST_TRIES:
         again = now + timedelta(seconds=max(failure.wait, FIRST_WAIT_SECONDS * 2**post.failures))
-        leases.release(post, failures=post.failures + 1, held_until=again, send_at=again, sends=0)
+        leases.put_off(post, again, failures=post.failures + 1)
         return
     if failure:
         logger.warning("%s is dropped. %s", post, failure.trouble)

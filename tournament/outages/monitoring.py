@@ -17,7 +17,7 @@ from tournament.jobs.queue import JOB_TYPES
 from tournament.outages import downtime
 from tournament.outages.models import Pulse
 from tournament.spending.models import ModelCall
-from tournament.tables.models import IN_PLAY, Tournament
+from tournament.tables.models import IN_PLAY, Phase, Tournament
 
 logger = logging.getLogger(__name__)
 
@@ -99,5 +99,5 @@ def unclaimed(job_type: type[Job]) -> int:
 
 
 def tables_in_outage() -> int:
-    playing = Tournament.objects.filter(phase__in=IN_PLAY)
-    return playing.filter(paused_at__isnull=False, paused_by_organizer=False).count()
+    unfinished = Tournament.objects.filter(phase__in=(Phase.OPEN, *IN_PLAY, Phase.HEATS))
+    return unfinished.filter(paused_at__isnull=False, paused_by_organizer=False).count()

@@ -2,8 +2,10 @@
 
 import logging
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Final
 
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
@@ -14,7 +16,7 @@ from tournament.notices.models import Mail
 from tournament.outages import downtime
 from tournament.spending.models import Budget
 from tournament.tables.locking import LockedTable
-from tournament.tables.models import IN_PLAY, Phase, Tournament
+from tournament.tables.models import Phase, Tournament
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +25,8 @@ BETWEEN_ALERTS: Final = timedelta(hours=12)
 
 
 def pause(table: LockedTable, trouble: Trouble, since: datetime) -> None:
-    playing = table.phase in IN_PLAY and not table.paused_by_organizer
-    if not playing or (table.pause_reason, table.pause_remedy) == (trouble.reason, trouble.remedy):
+    is_known = (table.pause_reason, table.pause_remedy) == (trouble.reason, trouble.remedy)
+    if is_known or table.is_over or table.paused_by_organizer:
         return
     logger.warning("Table %s is paused. %s %s", table.pk, trouble.reason, trouble.remedy)
     table.paused_at = table.paused_at or since
@@ -41,7 +43,8 @@ def resume(table: LockedTable) -> None:
         table.deadline += timezone.now() - table.paused_at
         downtime.discount_pause(table, table.paused_at)
     downtime.extend_move_time(table, table.paused_at, timezone.now())
-    logger.info("Table %s has resumed.", table.pk)
+    # The tick resumes a broken table to try it, and rolls that back if it is still broken.
+    transaction.on_commit(partial(logger.info, "Table %s has resumed.", table.pk))
     table.paused_at, table.pause_reason, table.pause_remedy = None, "", ""
     table.save()
 

@@ -27,7 +27,7 @@ from tournament.spending.costs import needed_cap
 from tournament.spending.meter import with_model_named
 from tournament.spending.models import Budget, ModelCall, Purpose
 from tournament.tables.locking import LockedTable, locked_table
-from tournament.tables.models import Tournament
+from tournament.tables.models import Phase, Tournament
 from tournament.tables.uninstalled import NOT_INSTALLED
 
 Outcome = ModelCall.Outcome
@@ -58,8 +58,7 @@ def retried(job: Job) -> Iterator[None]:
     try:
         yield
     except leases.PutOff:
-        again = timezone.now() + timedelta(seconds=random.uniform(*PUT_OFF))
-        leases.release(job, held_until=again, send_at=again, sends=0)
+        leases.put_off(job, timezone.now() + timedelta(seconds=random.uniform(*PUT_OFF)))
     except (OverBudget, OverCap) as refusal:
         trouble = refusal.trouble if isinstance(refusal, Outage) else caps.SHARE_SPENT
         if job.pauses:
@@ -86,7 +85,7 @@ def pause_if_unattended(job_type: type[Job], unclaimed: list[int]) -> None:
     for table_id in set(overdue.values_list(job_type.to_table, flat=True)):
         with locked_table(table_id) as table:
             if job := (overdue & job_type.unfinished_at(table)).order_by("failing_since").first():
-                pause(table, NO_WORKER, job.failing_since or now)
+                _pause_if_started(table, NO_WORKER, job.failing_since or now)
 
 
 def note_failing(window: Window, outage: Outage, at: datetime) -> None:
@@ -166,17 +165,9 @@ def _try_later(job: Job, outage: Outage) -> None:
             wait = max(wait, _wait_after_paying(job, outage))
         _charge_calls_to_the_table(job)
         changes = {"trouble": trouble[:2]} if isinstance(job, Window) else {}
-        is_ours = leases.release(
-            job,
-            failures=failures,
-            failing_since=since,
-            held_until=now + wait,
-            send_at=now + wait,
-            sends=0,
-            **changes,
-        )
+        is_ours = leases.put_off(job, now + wait, failures=failures, failing_since=since, **changes)
         if is_ours and job.pauses and is_overdue:
-            pause(table, trouble, since)
+            _pause_if_started(table, trouble, since)
 
 
 def _wait_after_paying(job: Job, outage: Outage) -> timedelta:
@@ -197,9 +188,15 @@ def _pause_for_the_cap(job: Job, trouble: Trouble) -> None:
         was_raised = not Budget.objects.filter(tournament=table, cap=job.cap_seen or 0).exists()
         again = now if was_raised else now + WHILE_CAPPED
         _charge_calls_to_the_table(job)
-        is_ours = leases.release(job, failing_since=since, held_until=again, send_at=again, sends=0)
+        is_ours = leases.put_off(job, again, failing_since=since)
         if is_ours and not was_raised:
-            pause(table, caps.stop_calls(table, trouble), since)
+            _pause_if_started(table, caps.stop_calls(table, trouble), since)
+
+
+def _pause_if_started(table: LockedTable, trouble: Trouble, since: datetime) -> None:
+    """A coach's chat that fails before the start must not close entries, or hold the start up."""
+    if table.phase != Phase.OPEN:
+        pause(table, trouble, since)
 
 
 def _failing_since(job: Job) -> datetime:

@@ -140,8 +140,7 @@ def play_sparring(sparring_id: int) -> None:
         if job is None:
             return
         if waiting_before(job) or not _playing.acquire(blocking=False):
-            again = timezone.now() + BETWEEN_TRIES
-            leases.release(job, held_until=again, send_at=again, sends=0)
+            leases.put_off(job, timezone.now() + BETWEEN_TRIES)
             return
         try:
             outcomes = _play(job)

@@ -19,7 +19,7 @@ from tournament.common.time_zones import UNKNOWN_ZONE, find_zone
 from tournament.jobs import leases, queue
 from tournament.lifecycle.series import on_the_same_terms
 from tournament.notices import posts
-from tournament.notices.models import Post
+from tournament.notices.models import Mail, Post
 from tournament.seasons.models import Fixture, Season
 from tournament.spending.budgets import budget_as_data, open_budget
 from tournament.tables import record
@@ -36,6 +36,7 @@ USUAL_POINTS: Final = (10, 7, 5, 3, 2, 1)
 # A round that opens late, as after the site was down, takes entries for at least so long.
 SHORTEST_NOTICE: Final = timedelta(hours=1)
 AFTER_A_FAILURE: Final = timedelta(minutes=1)
+FAILURES_BEFORE_AN_EMAIL: Final = 3
 
 logger = logging.getLogger(__name__)
 
@@ -117,8 +118,7 @@ def open_fixture(fixture_id: int) -> None:
                 _open(fixture)
             except Exception:
                 logger.exception("%s could not be opened.", fixture)
-                again = timezone.now() + AFTER_A_FAILURE
-                leases.release(fixture, held_until=again, send_at=again, sends=0)
+                _try_later(fixture)
 
 
 @transaction.atomic
@@ -141,6 +141,17 @@ def _open(fixture: Fixture) -> None:
     posts.announce(table, Post.Occasion.OPENED)
     if number < season.rounds:
         queue.start(Fixture(season=season, number=number + 1), at=start)
+
+
+@transaction.atomic
+def _try_later(fixture: Fixture) -> None:
+    failures = fixture.failures + 1
+    is_ours = leases.put_off(fixture, timezone.now() + AFTER_A_FAILURE, failures=failures)
+    if is_ours and failures == FAILURES_BEFORE_AN_EMAIL:
+        before = Tournament.objects.get(
+            fixture__season=fixture.season_id, fixture__number=fixture.number - 1
+        )
+        queue.start(Mail(tournament=before, occasion=Mail.Occasion.SERIES_END))
 
 
 def _locked(season_id: int) -> Season:

@@ -1,6 +1,8 @@
 """A cup from its entries to its payout."""
 
+from datetime import timedelta
 from hashlib import sha256
+from unittest.mock import patch
 
 import pytest
 
@@ -8,7 +10,7 @@ from arena.record import Record
 from arena.recount import recount
 from tests.tournament.api.callers import API, at, caller
 from tests.tournament.clubs.making import cup_of, enter_crowd, play_heats
-from tests.tournament.playing import BRIEF, balances, dusk, fresh, launch, work
+from tests.tournament.playing import BRIEF, balances, dusk, fresh, launch, wait, work
 from tests.tournament.web.pages import as_, url, words
 from tournament.coaching import order_editing, red_lines
 from tournament.coaching.orders import standing_texts
@@ -231,3 +233,20 @@ def test_thoughts_and_coaching_are_published_only_once_the_whole_cup_is_over(org
     assert published() == (False, 404)
     controls.cancel(organizer, cup.pk)
     assert published() == (True, 200)
+
+
+def test_a_step_that_keeps_failing_pauses_the_cup_and_tells_its_organizer(
+    clock, settings, organizer, mailoutbox
+):
+    patience = timedelta(seconds=settings.PROVIDERS.patience)
+    with patch("tournament.cups.bracket.draw", side_effect=ValueError):
+        cup = cup_of(organizer, 13)
+        wait(clock, patience)
+
+    assert [(one.to, one.subject) for one in mailoutbox] == [
+        ([organizer.email], "The Cup is paused")
+    ]
+    assert "Try again now" in words(as_(organizer).get(url(cup, "console/")))
+    controls.resume(organizer, cup.pk)
+    work(CupStep)
+    assert (fresh(cup).paused_at, sizes(cup)) == (None, [7, 6])

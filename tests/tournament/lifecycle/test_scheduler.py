@@ -1,28 +1,37 @@
-"""Time for which the whole site was down, and work that died with it."""
+"""Time for which the whole site was down, work that died with it, and a start that fails."""
 
+import logging
 from datetime import timedelta
+from unittest.mock import patch
 
+import pytest
+from django.core import mail
 from django.db import OperationalError, connection
 from django.utils import timezone
 
 from tests.model_server import failure
 from tests.tournament.playing import (
+    balances,
     dusk,
+    enter,
     fresh,
     launch,
     on_model,
     seat_of,
     sent_tasks,
     started,
+    wait,
     work,
 )
 from tournament.coaching import chat
 from tournament.coaching.models import Answer
+from tournament.common.errors import Refusal
 from tournament.jobs import leases, queue
 from tournament.lifecycle.scheduler import Beat, tick
 from tournament.nights.models import Decision, Window
 from tournament.notices.models import Mail
 from tournament.organizing import controls
+from tournament.outages.monitoring import tables_in_outage
 from tournament.spending.models import ModelCall
 from tournament.tables.models import Phase
 
@@ -171,3 +180,60 @@ def test_downtime_that_is_given_back_while_a_failing_call_is_in_the_air_is_not_g
     work(Answer)
 
     assert (fresh(table).paused_at, fresh(table).deadline) == (None, table.deadline + HOUR)
+
+
+@pytest.fixture
+def stuck(clock, organizer, coach, caplog):
+    """A table whose start has failed on three ticks, for a fault that is now mended."""
+    table = launch(organizer, starts_at=timezone.now() + HOUR)
+    enter(coach, table)
+    caplog.set_level(logging.INFO, "tournament.outages")
+    with patch("tournament.lifecycle.house.fill_empty_seats", side_effect=ValueError):
+        for _ in range(3):
+            wait(clock, HOUR)
+    return fresh(table)
+
+
+def test_a_start_that_keeps_failing_is_logged_and_emailed_once(stuck, organizer, caplog):
+    logged = caplog.get_records("setup")
+
+    assert [(one.to, one.subject) for one in mail.outbox] == [
+        ([organizer.email], "The Cup is paused")
+    ]
+    assert sum(bool(record.exc_info) for record in logged) == tables_in_outage() == 1
+    assert not any("has resumed" in record.message for record in logged)
+
+
+def test_a_start_that_keeps_failing_does_not_reopen_entries(stuck, rival):
+    with pytest.raises(Refusal, match="have closed"):
+        enter(rival, stuck, "Otto")
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_start_that_was_failing_gives_a_whole_first_day(stuck, organizer, by_hand):
+    if by_hand:
+        controls.start_now(organizer, stuck.pk)
+    else:
+        tick()
+
+    table = fresh(stuck)
+    assert (table.phase, table.paused_at) == (Phase.DAY, None)
+    assert table.deadline == timezone.now() + table.day_length
+
+
+def test_a_table_that_cannot_start_can_be_cancelled_and_refunded(stuck, organizer, coach, rival):
+    controls.cancel(organizer, stuck.pk)
+
+    assert fresh(stuck).paused_at is None
+    assert balances()[coach.username] == balances()[rival.username]
+
+
+def test_an_answer_that_fails_before_the_start_pauses_nothing(clock, provider, organizer, coach):
+    table = launch(organizer, model="test-model", starts_at=timezone.now() + 3 * HOUR)
+    enter(coach, table)
+    provider.respond = lambda call: failure(401)
+    chat.send_message(coach, table.pk, "Hello?")
+    work()
+    wait(clock, HOUR)
+
+    assert (Answer.objects.get().failures, fresh(table).paused_at) == (2, None)

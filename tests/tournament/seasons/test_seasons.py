@@ -1,6 +1,7 @@
 """Rounds that open by themselves, and the standings that they make."""
 
 from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -110,6 +111,23 @@ def test_a_round_opens_once_and_after_downtime_still_takes_entries(clock, club):
 
     assert Tournament.objects.count() == 2
     assert second.tournament.deadline == timezone.now() + schedule.SHORTEST_NOTICE
+
+
+def test_a_round_that_keeps_failing_to_open_tells_its_organizer_once_and_opens_when_it_can(
+    clock, club, organizer, mailoutbox
+):
+    season = season_at(club)
+    with patch("tournament.seasons.schedule.open_budget", side_effect=ValueError):
+        wait(clock, DAY)
+        assert mailoutbox == []
+        for _ in range(5):
+            wait(clock, schedule.AFTER_A_FAILURE)
+
+    (letter,) = mailoutbox
+    assert (letter.to, letter.subject) == ([organizer.email], "No table has opened after The Cup")
+    assert "The next round of Winter can't be opened" in letter.body
+    wait(clock, schedule.AFTER_A_FAILURE)
+    assert tables_of(season)[1].deadline == season.start_of(2)
 
 
 @pytest.mark.parametrize("by_the_operator", [False, True])
