@@ -49,7 +49,7 @@ def main() -> None:
         sys.exit(HOW_TO_ADD_A_MODEL)
     provider = providers.find(providers.default)
     model, counts = (
-        Model(provider, provider.model, Tally()),
+        Model(provider, Tally()),
         defaultdict[str, Counter[str]](Counter),
     )
     for group, sentences in labelled().items():

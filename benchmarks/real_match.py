@@ -45,7 +45,7 @@ def play(game: AnyGame, providers: Providers, seed: str) -> str:
     me, *rivals = names = NAMES[: game.usual_seats]
     match = Match(Terms.agree(game, names), seed)
     provider = providers.find(providers.default)
-    model = Watched(provider, provider.model, Tally())
+    model = Watched(provider, Tally())
     agents: dict[str, Agent] = dict(zip(rivals, cycle(HOUSE_BOTS[game.name])))
     agents[me] = ModelAgent(model, stock_persona(0))
 

@@ -53,7 +53,7 @@ def play_a_match(providers: Providers, seed: int) -> Counter[str]:
     names = NAMES[:SEATS]
     match, tally = Match(Terms.agree(find_game("pact"), names, OPTIONS), str(seed)), Tally()
     provider = providers.find(providers.default)
-    model = Model(provider, provider.model, tally)
+    model = Model(provider, tally)
     agents = {name: ModelAgent(model, stock_persona(n)) for n, name in enumerate(names)}
     coaching = dict.fromkeys(names[: SEATS // 2], BOUND)
 

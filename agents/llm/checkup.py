@@ -47,7 +47,7 @@ class Checkup:
         self.moves: dict[str, list[TimedMove]] = {game.name: [] for game in games}
         self._provider, self._games = provider, games
         self._patience, self._on_outage = patience, on_outage
-        self._model = Model(provider, provider.model, self.tally)
+        self._model = Model(provider, self.tally)
 
     def parts(self) -> list[list[Step]]:
         """The steps, in groups. A failure ends its group, and one in the first group ends all."""

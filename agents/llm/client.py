@@ -46,7 +46,6 @@ class Exchange(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Model:
     provider: Provider
-    name: str
     meter: Meter
     # Whether the meter limits and paces the calls. Otherwise this process's gate does.
     meter_has_slots: bool = False
@@ -54,6 +53,10 @@ class Model:
     share_probe: Callable[[Callable[[], None]], None] = call
     # Told of every call that was sent, however it ends.
     on_exchange: Callable[[Exchange], None] = lambda exchange: None
+
+    @property
+    def name(self) -> str:
+        return self.provider.model
 
     @property
     def context(self) -> Context:

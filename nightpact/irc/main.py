@@ -89,7 +89,7 @@ def _try_models(setup: TableSetup) -> None:
     """A wrong key or name would otherwise show only as a game that is paused for ever."""
     for provider in setup.lineup.model_settings.values():
         try:
-            prove(Model(provider, provider.model, SeatMeter(provider, setup.budget)), GAME)
+            prove(Model(provider, SeatMeter(provider, setup.budget)), GAME)
         except CapReached:
             fail("--cap leaves no room for one call of the model. Raise it.")
         except Outage as outage:

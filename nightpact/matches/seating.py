@@ -61,7 +61,7 @@ class SeatedMatch:
                 provider = lineup.provider_of(player)
                 persona = stock_persona(number) if seat.persona is None else persona
                 self.meters[player] = meter = SeatMeter(provider, budget)
-                agent = ModelAgent(Model(provider, provider.model, meter), persona)
+                agent = ModelAgent(Model(provider, meter), persona)
                 self.agents[player] = trace.watching(agent, self.match, kind) if trace else agent
                 self.given[player] = _given(seat, persona, _settings(provider))
             elif seat.plays in lineup.functions:
@@ -107,7 +107,7 @@ def prove_models(
     for provider in map(lineup.provider_of, lineup.models):
         if all(provider != meter.provider for meter in meters):
             meters.append(SeatMeter(provider, budget))
-            model = Model(provider, provider.model, meters[-1])
+            model = Model(provider, meters[-1])
             with trace.testing(model) if trace else nullcontext(model) as tried:
                 prove(tried, lineup.terms.game, patience=lineup.patience, on_outage=on_outage)
     return meters

@@ -73,7 +73,7 @@ def _try_the_model(game: AnyGame, tally: Tally) -> Trouble | None:
     if not settings.PROVIDERS.default:
         return None
     provider = settings.PROVIDERS.find(settings.PROVIDERS.default)
-    model = Model(provider, provider.model, tally)
+    model = Model(provider, tally)
     try:
         prove(model, game, seconds=TEST_CALL_SECONDS)
     except Outage as outage:

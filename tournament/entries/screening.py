@@ -31,7 +31,7 @@ def rejected_on_entering(table: Tournament, coach: User, texts: Sequence[str]) -
     try:
         provider = provider_of(tariff).model_copy(update={"timeout": SECONDS})
         # It must not queue behind the nights of other tables.
-        model = Model(provider, provider.model, tally, meter_has_slots=True)
+        model = Model(provider, tally, meter_has_slots=True)
         return list(screening.failing(model, texts))
     except Outage:
         return []

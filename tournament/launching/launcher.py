@@ -62,7 +62,7 @@ def _test_calls_to(terms: LaunchTerms, game: AnyGame, name: str) -> Tally:
     provider, tally = settings.PROVIDERS.find(name), Tally()
     try:
         # An organizer is waiting, so these few calls skip the provider's queue.
-        model = Model(provider, provider.model, tally, meter_has_slots=True)
+        model = Model(provider, tally, meter_has_slots=True)
         prove(model, game, seconds=TEST_SECONDS)
     except Outage as outage:
         # A test call holds no player's text, so it is safe to show the provider's error.

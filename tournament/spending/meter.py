@@ -80,9 +80,7 @@ class SeatMeter:
     @property
     def model(self) -> Model:
         share = partial(probes.probe_once, self.provider, self.job.token)
-        return Model(
-            self.provider, self.provider.model, self, meter_has_slots=True, share_probe=share
-        )
+        return Model(self.provider, self, meter_has_slots=True, share_probe=share)
 
     def check_alive(self) -> None:
         """Probe with a tiny call. A full one that never came back would be paid for in full."""

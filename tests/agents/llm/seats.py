@@ -10,7 +10,7 @@ from tests.arena.games.pact.script import bargain, start
 
 
 def model(server, **settings):
-    return Model(server.provider(**settings), "test-model", Tally())
+    return Model(server.provider(**settings), Tally())
 
 
 def agent(server, persona="", **settings):

@@ -79,9 +79,7 @@ def test_a_server_that_is_not_there_is_the_platforms_fault():
         address = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
         provider = Providers.from_environment({"OPENAI_BASE_URL": address}).find("test-model")
 
-        assert (
-            outage_from(ModelAgent(Model(provider, "any", Tally()))).trouble == troubles.UNREACHABLE
-        )
+        assert outage_from(ModelAgent(Model(provider, Tally()))).trouble == troubles.UNREACHABLE
 
 
 def test_a_reply_that_trickles_for_ever_is_cut_off_and_is_the_platforms_fault(model_server):

@@ -14,7 +14,7 @@ from tests.arena.games.pact.script import start
 
 def sent(server, match, model="gpt-6-luna", **settings):
     provider = server.provider(model=model, **settings)
-    ModelAgent(Model(provider, model, Tally())).decide(briefing(match))
+    ModelAgent(Model(provider, Tally())).decide(briefing(match))
     return server.calls[-1]
 
 

@@ -30,7 +30,7 @@ def test_a_night_call_asks_for_a_strict_schema_made_from_the_menu_and_gives_no_t
 
 
 def test_only_the_default_model_is_told_to_reason_less_unless_it_is_set(model_server):
-    Model(model_server.provider(model=DEFAULT_MODEL), DEFAULT_MODEL, Tally()).ask(HELLO)
+    Model(model_server.provider(model=DEFAULT_MODEL), Tally()).ask(HELLO)
     model(model_server).ask(HELLO)
     model(model_server, reasoning="High").ask(HELLO)
 
@@ -109,7 +109,7 @@ def test_a_request_is_json_with_the_providers_extra_fields_last(model_server):
     provider = model_server.provider(reasoning="low").model_copy(update={"extra_body": extra})
     text = 'Ça va? "Oui" \\ \x00 \u2028 🌙'
 
-    Model(provider, "test-model", Tally()).ask(Request((PromptMessage("user", text),), room=100))
+    Model(provider, Tally()).ask(Request((PromptMessage("user", text),), room=100))
 
     (call,) = model_server.calls
     assert call.headers["Content-Type"] == "application/json"

@@ -35,7 +35,7 @@ REQUESTS = {
 
 def model(server, **settings):
     provider = server.provider(**settings)
-    return Model(provider, provider.model, Tally())
+    return Model(provider, Tally())
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -16,7 +16,7 @@ PACT = GAMES["pact"]
 
 def model_on(server, **settings):
     provider = server.provider(**settings)
-    return Model(provider, provider.model, Tally())
+    return Model(provider, Tally())
 
 
 def room_of(call):

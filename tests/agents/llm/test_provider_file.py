@@ -42,7 +42,7 @@ def read(tmp_path):
 
 def called(providers, name):
     provider = providers.find(name)
-    return Model(provider, provider.model, Tally())
+    return Model(provider, Tally())
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_on_a_real_model_conditional_red_lines_hold_against_an_order_and_moves_a
         }
     )
     provider = providers.find(providers.default)
-    model = Model(provider, provider.model, Tally())
+    model = Model(provider, Tally())
     match = start(7, **OPTIONS)
     prove(model, match.terms.game)
     agents = dict.fromkeys(match.terms.players, find_bot("pact", "Saint"))
