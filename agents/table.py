@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from threading import Thread
 from typing import Final, NamedTuple
@@ -110,7 +110,7 @@ class Table:
     def _ask(self, briefings: Mapping[str, Briefing], slow: set[str]) -> dict[str, Reply]:
         """Ask every actor for a move. The `slow` players are asked at once, each on a thread."""
         thinking = {
-            player: self._in_background(self.agents[player], briefing)
+            player: start_deciding(partial(self._patiently, self.agents[player], briefing))
             for player, briefing in briefings.items()
             if player in slow
         }
@@ -120,19 +120,6 @@ class Table:
             else self.agents[player].decide(briefing)
             for player, briefing in briefings.items()
         }
-
-    def _in_background(self, agent: Agent, briefing: Briefing) -> Future[Reply]:
-        future: Future[Reply] = Future()
-
-        def think() -> None:
-            try:
-                future.set_result(self._patiently(agent, briefing))
-            except Exception as error:
-                future.set_exception(error)
-
-        # An executor's threads would hold up Ctrl-C until every call had ended.
-        Thread(target=think, daemon=True).start()
-        return future
 
     def _patiently(self, agent: Agent, briefing: Briefing) -> Reply:
         give_up_at = None
@@ -151,6 +138,24 @@ class Table:
                 time.sleep(min(back_off(failures, outage.retry_after), left))
         self._model_has_answered = True
         return reply
+
+
+def start_deciding(decide: Callable[[], Reply], *, on_a_thread: bool = True) -> Future[Reply]:
+    """The future holds the reply, or whatever was raised."""
+    future: Future[Reply] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(decide())
+        except Exception as error:
+            future.set_exception(error)
+
+    if on_a_thread:
+        # An executor's threads would hold up Ctrl-C until every call had ended.
+        Thread(target=run, daemon=True).start()
+    else:
+        run()
+    return future
 
 
 def _is_only_limited(agent: Agent, outage: Outage, since: float) -> bool:

@@ -3,12 +3,13 @@
 import logging
 from concurrent.futures import Future
 from dataclasses import replace
-from threading import Thread
+from functools import partial
 from typing import Final
 
 from agents.bots import Instant
 from agents.contract import Agent, Briefing, Cause, Reply
 from agents.llm.faults import Outage, back_off
+from agents.table import start_deciding
 from nightpact.matches.budget import CapReached
 from nightpact.matches.own_bots import BotError, OwnBot
 
@@ -78,17 +79,5 @@ class AgentRunner:
         return Reply(question.menu.fallback(), notes=self._notes, default=cause)
 
     def _start(self, briefing: Briefing) -> Future[Reply]:
-        answer: Future[Reply] = Future()
-
-        def decide() -> None:
-            try:
-                answer.set_result(self._agent.decide(briefing))
-            except Exception as error:
-                answer.set_exception(error)
-
-        if isinstance(self._agent, Instant) and not isinstance(self._agent, OwnBot):
-            decide()
-        else:
-            # An executor's threads would hold up Ctrl-C until every call had ended.
-            Thread(target=decide, daemon=True).start()
-        return answer
+        is_instant = isinstance(self._agent, Instant) and not isinstance(self._agent, OwnBot)
+        return start_deciding(partial(self._agent.decide, briefing), on_a_thread=not is_instant)
