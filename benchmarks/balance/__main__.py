@@ -51,10 +51,10 @@ def _house_alone(game: str, report: Report, matches: int, jobs: int) -> None:
         report.target(
             f"{kind.name}, in the house", 100 * kind.wins.rate, most=_most(game, kind.name)
         )
-    for order in figures.orders:
-        rates = [100 * one.wins.rate for one in order.positions]
-        report.note(f"by {order.label}, from {min(rates):.1f} to {max(rates):.1f}")
-        chance = min(one.p_value for one in order.positions)
+    for numbering in figures.numberings:
+        rates = [100 * one.wins.rate for one in numbering.positions]
+        report.note(f"by {numbering.label}, from {min(rates):.1f} to {max(rates):.1f}")
+        chance = min(one.p_value for one in numbering.positions)
         report.floor("the chance of that, if the table is fair", chance, least=RISK)
 
 

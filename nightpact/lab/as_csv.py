@@ -43,10 +43,10 @@ def _rows(figures: Figures) -> Iterator[_Row]:
         yield _rate("kind", liar.name, "lies_that_paid", liar.lies)
         for listener, lies in liar.to.items():
             yield _rate(f"lies to {listener}", liar.name, "lies_that_paid", lies)
-    for order in figures.orders:
-        for position in order.positions:
-            yield _wins(order.name, position.number, position.wins)
-            yield _Row(order.name, position.number, "p_value", position.p_value)
+    for numbering in figures.numberings:
+        for position in numbering.positions:
+            yield _wins(numbering.name, position.number, position.wins)
+            yield _Row(numbering.name, position.number, "p_value", position.p_value)
     for question, rates in figures.questions:
         for answer, rate in rates.items():
             yield _rate(question, answer, "share", rate)

@@ -47,11 +47,11 @@ class Chart(NamedTuple):
 
 def as_html(figures: Figures) -> bytes:
     fair = figures.fair_share
-    # One scale for both orders, so that they can be compared.
-    widest = max(one.wins.high for order in figures.orders for one in order.positions)
-    orders = [
-        (order, [(str(one.number), one.wins, one.stands_out) for one in order.positions])
-        for order in figures.orders
+    # One scale for both numberings, so that they can be compared.
+    widest = max(one.wins.high for numbering in figures.numberings for one in numbering.positions)
+    numberings = [
+        (numbering, [(str(one.number), one.wins, one.stands_out) for one in numbering.positions])
+        for numbering in figures.numberings
     ]
     kinds = [(kind.name, kind.wins, False) for kind in figures.kinds]
     context = {
@@ -62,7 +62,9 @@ def as_html(figures: Figures) -> bytes:
         "conduct": [(kind, (*kind.habits, kind.defaults)) for kind in figures.kinds],
         "lies": [(liar.name, (liar.lies, *liar.to.values())) for liar in figures.liars],
         "lies_method": LIES_METHOD,
-        "orders": [(order, _wins_chart(rows, widest, fair)) for order, rows in orders],
+        "numberings": [
+            (numbering, _wins_chart(rows, widest, fair)) for numbering, rows in numberings
+        ],
         "questions": [(question, _answers_chart(rates)) for question, rates in figures.questions],
         "site_css": re.sub(r"url\(.*?\)", "none", (_STATIC / "site.css").read_text("utf-8")),
         "mark": (_STATIC / "mark.svg").read_text("utf-8"),

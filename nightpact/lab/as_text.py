@@ -17,7 +17,7 @@ def as_text(figures: Figures) -> Group:
     parts: list[RenderableType] = [Text(figures.title, "bold"), Columns(terms, padding=(0, 3))]
     if figures.left_out:
         parts.append(Text(figures.left_out, "yellow"))
-    for section in (_kinds, _habits, _lies, _orders, _questions):
+    for section in (_kinds, _habits, _lies, _numberings, _questions):
         for part in section(figures):
             parts += [Text(), part]
     return Group(*parts)
@@ -87,20 +87,22 @@ def _lies(figures: Figures) -> Iterator[RenderableType]:
         yield Text(LIES_METHOD, "dim")
 
 
-def _orders(figures: Figures) -> Iterator[RenderableType]:
+def _numberings(figures: Figures) -> Iterator[RenderableType]:
     headings, columns = ["Number"], [[str(seat + 1) for seat in range(figures.setup.seats)]]
-    for order in figures.orders:
-        headings += [f"Win rate by\n{order.name}", "95% interval"]
+    for numbering in figures.numberings:
+        headings += [f"Win rate by\n{numbering.name}", "95% interval"]
         columns += [
-            [f"{'* ' * one.stands_out}{percent(one.wins.rate)}" for one in order.positions],
-            [interval(one.wins) for one in order.positions],
+            [f"{'* ' * one.stands_out}{percent(one.wins.rate)}" for one in numbering.positions],
+            [interval(one.wins) for one in numbering.positions],
         ]
     yield plain_table(headings, zip(*columns, strict=True))
     yield Group(
         Text(f"A fair share is {percent(figures.fair_share)}."),
         *(
-            Text(order.verdict) if order.is_within_chance else Text(f"* {order.verdict}", "bold")
-            for order in figures.orders
+            Text(numbering.verdict)
+            if numbering.is_within_chance
+            else Text(f"* {numbering.verdict}", "bold")
+            for numbering in figures.numberings
         ),
         Text(figures.small_print, "dim"),
     )

@@ -75,7 +75,7 @@ class Position(NamedTuple):
         return self.p_value < RISK
 
 
-class Order(NamedTuple):
+class Numbering(NamedTuple):
     """A way to number the players that ought not to matter."""
 
     # For the spreadsheet.
@@ -115,7 +115,7 @@ class Figures:
     matches: int
     # Best first.
     kinds: tuple[Kind, ...]
-    orders: tuple[Order, ...]
+    numberings: tuple[Numbering, ...]
     questions: tuple[Answers, ...]
     # Only the kinds that lied, the busiest first.
     liars: tuple[Liar, ...]
@@ -159,12 +159,12 @@ class Figures:
     @property
     def small_print(self) -> str:
         """The caveats on the verdicts about seats and the alphabet."""
-        tests = sum(len(order.positions) for order in self.orders)
+        tests = sum(len(numbering.positions) for numbering in self.numberings)
         allowance = (
             f"Some 95% intervals miss the fair share by luck, so the verdicts allow for making"
             f" {tests} comparisons. A bias smaller than the intervals can go unseen."
         )
-        fair = all(order.is_within_chance for order in self.orders)
+        fair = all(numbering.is_within_chance for numbering in self.numberings)
         return allowance if fair else f"{CAUTION} {allowance}"
 
 

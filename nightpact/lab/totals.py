@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from arena.game import AnyGame
 from arena.statistics import Question, Rate
-from nightpact.lab.figures import Answers, Figures, Kind, Liar, Order, Position
+from nightpact.lab.figures import Answers, Figures, Kind, Liar, Numbering, Position
 from nightpact.lab.outcomes import Outcome, Setup, Showing
 from nightpact.lab.rates import ByMatch, Count
 from nightpact.lab.win_rates import Estimate, Wins
@@ -87,17 +87,17 @@ class Totals:
         seats = range(self._setup.seats)
         tests = len(self._by_seat) + len(self._by_alphabet)
         by_seat, by_alphabet = (
-            _positions([order[index] for index in seats], tests)
-            for order in (self._by_seat, self._by_alphabet)
+            _positions([numbering[index] for index in seats], tests)
+            for numbering in (self._by_seat, self._by_alphabet)
         )
         return Figures(
             self.game,
             self._setup,
             self.matches,
             kinds=tuple(kinds),
-            orders=(
-                Order("seat", "seat", by_seat),
-                Order("alphabet", "place in the alphabet", by_alphabet),
+            numberings=(
+                Numbering("seat", "seat", by_seat),
+                Numbering("alphabet", "place in the alphabet", by_alphabet),
             ),
             questions=tuple(map(self._answers, self.game.questions)),
             liars=self._liars([kind.name for kind in kinds]),
@@ -132,10 +132,10 @@ class Totals:
         return Answers(question.label, rates)
 
 
-def _positions(order: Sequence[Wins], tests: int) -> tuple[Position, ...]:
+def _positions(numbering: Sequence[Wins], tests: int) -> tuple[Position, ...]:
     return tuple(
-        Position(number, wins.estimate(), min(1, tests * wins.p_value(1 / len(order))))
-        for number, wins in enumerate(order, start=1)
+        Position(number, wins.estimate(), min(1, tests * wins.p_value(1 / len(numbering))))
+        for number, wins in enumerate(numbering, start=1)
     )
 
 

@@ -41,7 +41,7 @@ def test_an_outcome_has_each_players_kind_cost_defaults_and_place_in_the_alphabe
 
 def test_players_who_tie_share_the_win_and_the_places_that_they_cover():
     played, _ = silent_match(result={"placings": [["Zed", "Cy"], ["émile", "Fay", "bo"]]})
-    by_seat, _ = figures_of([played]).orders
+    by_seat, _ = figures_of([played]).numberings
 
     assert [one.place for one in played.showings] == [1.5, 4, 4, 4, 1.5]
     assert [one.wins.rate for one in by_seat.positions] == [0.5, 0, 0, 0, 0.5]
@@ -82,7 +82,7 @@ def test_an_answer_that_never_decided_is_listed_too():
 def test_the_verdicts_name_the_places_that_gain_and_lose():
     figures = figures_of(outcome(FIVE, [seat]) for seat in [0, 0, 1, 2] * 25)
 
-    assert [order.verdict for order in figures.orders] == [
+    assert [numbering.verdict for numbering in figures.numberings] == [
         "Wins by seat are beyond chance: number 1 wins more than a fair share; numbers 4 and 5 win"
         " less than a fair share.",
         "Wins by place in the alphabet are beyond chance: number 5 wins more than a fair share;"
@@ -91,7 +91,8 @@ def test_the_verdicts_name_the_places_that_gain_and_lose():
 
 
 def test_one_interval_that_misses_the_fair_share_is_not_yet_a_bias():
-    by_seat, _ = figures_of(outcome(FIVE, [seat]) for seat in [0] * 12 + [*range(5)] * 18).orders
+    winners = [0] * 12 + [*range(5)] * 18
+    by_seat, _ = figures_of(outcome(FIVE, [seat]) for seat in winners).numberings
 
     assert by_seat.positions[0].wins.low > 0.2
     assert by_seat.verdict == "Wins by seat are within chance."
@@ -105,8 +106,8 @@ def test_a_fair_table_is_seldom_called_unfair(seats, matches, winners):
         for first in range(seats)
     ]
     for _ in range(100):
-        orders = figures_of(rng.choices(results, k=matches)).orders
-        alarms += not all(order.is_within_chance for order in orders)
+        numberings = figures_of(rng.choices(results, k=matches)).numberings
+        alarms += not all(numbering.is_within_chance for numbering in numberings)
 
     assert alarms <= 5
 
