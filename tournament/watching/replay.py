@@ -1,6 +1,5 @@
 """A finished match, one window at a time, or one moment."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
@@ -8,8 +7,9 @@ from typing import Final, NamedTuple
 from django.http import Http404
 
 from agents.contract import Cause
+from agents.sentences import names_in
 from arena.events import Event
-from arena.moments import Moment, whole_name
+from arena.moments import Moment
 from arena.talk import Said, spoken, spoken_deeds
 from tournament.tables.history import ClosedWindow
 from tournament.tables.models import Seat, Tournament
@@ -100,11 +100,10 @@ def words_on(moment: Moment, night: Night) -> list[tuple[Said, ClosedWindow]]:
     ]
     if moment.is_their_doing and own:
         return own[-MOST_QUOTES:]
-    name = re.compile(whole_name(moment.player))
     of_them = [
         (said, window)
         for said, window in talk
-        if said.speaker != moment.player and name.search(said.text)
+        if said.speaker != moment.player and names_in(said.text, [moment.player])
     ]
     # What is said in public is the case that was made to the table.
     of_them.sort(key=lambda one: bool(one[0].listeners))

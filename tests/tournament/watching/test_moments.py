@@ -2,17 +2,21 @@
 
 import re
 from io import BytesIO
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 from PIL import Image
 
 from arena.games import GAMES
+from arena.moments import Moment
+from arena.talk import Said
 from tests.tournament.playing import enter, launch, play_out, started
 from tests.tournament.web.pages import as_, soup, text_of, url, words
 from tournament.launching.publishing import publish_sample
 from tournament.organizing import controls, moderation
 from tournament.watching.emblems import short_names
+from tournament.watching.replay import words_on
 
 # Marlowe says it to one pact, in the huddle of night 3.
 HUDDLE = 17
@@ -44,6 +48,16 @@ def test_the_short_cut_says_why_tam_was_frozen_out_and_how_marlowe_won(sample):
     assert "thinking" in told[4]
     assert "Marlowe ends on 12, and Tamsin on 10" in told[5]
     assert get(sample, "moments/7/").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("text", "is_quoted"), [("Bo lied.", True), ("not bo", True), ("背叛Bo", True), ("Bob", False)]
+)
+def test_what_was_said_of_a_player_is_found_however_the_name_was_typed(text, is_quoted):
+    said = Said(audience=("Ada", "Cy"), speaker="Ada", text=text)
+    night = SimpleNamespace(windows=[SimpleNamespace(number=0)], talk_in=lambda window: [said])
+
+    assert bool(words_on(Moment(1, "Bo falls", (), "Bo"), night)) == is_quoted
 
 
 def test_an_offer_and_its_answer_are_in_one_thread_with_the_seal_and_the_reveal(sample):
