@@ -177,20 +177,7 @@ def rehearsed(rehearsal: Rehearsal) -> tuple[Night, Debrief]:
 
     coaching, findings = codec.load(Coaching, rehearsal.coaching), []
     over = bool(rehearsal.done_at and not rehearsal.stopped)
-    # The whole night stands as one window, of events that are the agent's own already.
-    whole = ClosedWindow(
-        number=0,
-        night=rehearsal.night,
-        round=0,
-        name="",
-        title="",
-        ends_night=over,
-        link="",
-        unfiltered_events=tuple(events),
-        unfiltered_deeds=tuple(events),
-        standings=(),
-        size_so_far=0,
-    )
+    whole = ClosedWindow.of_a_rehearsal(rehearsal.night, tuple(events), is_over=over)
     viewpoint = Viewpoint.of_agent(seat.tournament, seat)
     night = Night(rehearsal.night, over, terms, viewpoint, _lead_up(rehearsal, terms), (), [whole])
     if over:

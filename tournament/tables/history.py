@@ -12,7 +12,7 @@ import json
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Final, TypeVar, cast
+from typing import Any, Final, Self, TypeVar, cast
 
 from cachetools import LRUCache
 from django.db.models import TextField
@@ -54,6 +54,23 @@ class ClosedWindow:
 
     def __str__(self) -> str:
         return f"Night {self.night}, {self.title}"
+
+    @classmethod
+    def of_a_rehearsal(cls, night: int, told: tuple[Event, ...], *, is_over: bool) -> Self:
+        """Its whole night as one window, of events that were filtered before they were stored."""
+        return cls(
+            number=0,
+            night=night,
+            round=0,
+            name="",
+            title="",
+            ends_night=is_over,
+            link="",
+            unfiltered_events=told,
+            unfiltered_deeds=told,
+            standings=(),
+            size_so_far=0,
+        )
 
     @property
     def is_eventful(self) -> bool:
