@@ -20,6 +20,7 @@ from tournament.accounts.models import User
 from tournament.money.ledger import open_wallet
 from tournament.tables.access import access_table
 from tournament.tables.models import Phase, Tournament
+from tournament.web.routes import absolute
 
 LINK_LIFE: Final = timedelta(days=7)
 LINK_SALT: Final = "demo sign-in"
@@ -85,8 +86,8 @@ class EmailAddressesView(EmailView):  # type: ignore[misc]
 
 
 def _on_the_site(link: str) -> str:
-    """allauth's link is to the host of the request, which may be one that only a proxy knows."""
-    return settings.SITE_URL + urlsplit(link)._replace(scheme="", netloc="").geturl()
+    """allauth's link is to the host of the request."""
+    return absolute(urlsplit(link)._replace(scheme="", netloc="").geturl())
 
 
 def return_here_once_verified(request: HttpRequest) -> None:

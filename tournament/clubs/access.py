@@ -32,10 +32,6 @@ def membership(club_id: int | None, user_id: int | None) -> Member | None:
     return Member.objects.filter(club=club_id, user=user_id).first()
 
 
-def is_member(coach: User, table: Tournament) -> bool:
-    return membership(table.club_id, coach.pk) is not None
-
-
 def is_banned(coach: User, club_id: int | None) -> bool:
     return bool(club_id) and Ban.objects.filter(club=club_id, user=coach).exists()
 

@@ -20,11 +20,10 @@ from tournament.clubs.access import access_run_club, is_banned, membership
 from tournament.clubs.models import Announcement, Club, Hook, Member
 from tournament.common.errors import Refusal
 from tournament.jobs import queue
-from tournament.lifecycle import phases
-from tournament.money import refunds
+from tournament.lifecycle import admission, phases
 from tournament.notices import hooks
 from tournament.notices.models import Mail
-from tournament.tables.locking import locked_table, log_act
+from tournament.tables.locking import locked_table
 from tournament.tables.models import Phase, Seat
 from tournament.tables.overview import entered_seats
 
@@ -142,9 +141,7 @@ def ban(organizer: User, club_id: int, *, username: str, reason: str = "") -> No
         with locked_table(table_id) as table:
             seat = entered_seats(table).filter(coach=user).first()
             if seat and phases.takes_entries(table):
-                refunds.unseat(table, seat, Seat.State.REMOVED)
-                queue.start(Mail(seat=seat, occasion=Mail.Occasion.REMOVED))
-                log_act(table, "Removed an entrant.")
+                admission.remove(table, seat)
                 phases.advance(table)
 
 

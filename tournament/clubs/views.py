@@ -26,6 +26,7 @@ from tournament.clubs.access import (
 from tournament.clubs.forms import AnnouncementForm, BanForm, ClubForm, HookForm
 from tournament.clubs.models import Club, Member
 from tournament.web.forms import ServiceForm
+from tournament.web.routes import absolute
 from tournament.web.shortcuts import SignedInRequest, posted, refusal_shown
 
 ROWS_A_PAGE: Final = 50
@@ -88,7 +89,7 @@ def _management_page(request: SignedInRequest, club: Club, **refused: ServiceFor
     context = {
         "club": club,
         "own": membership(club.pk, request.user.pk),
-        "invitation": request.build_absolute_uri(entrance),
+        "invitation": absolute(entrance),
         "page": members.get_page(request.GET.get("page")),
         "bans": club.bans.select_related("user"),
         "hosts": settings.POST_HOSTS,

@@ -18,10 +18,9 @@ from tournament.coaching.views import (
     back_to_corner,
     corner_button,
     corner_page,
-    number_in,
 )
 from tournament.tables.access import access_own_seat
-from tournament.web.shortcuts import SignedInRequest, posted
+from tournament.web.shortcuts import SignedInRequest, number_in, posted
 
 
 def _line(post: QueryDict) -> dict[str, object]:

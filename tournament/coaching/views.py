@@ -15,7 +15,6 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from arena.chain import digest_of
 from arena.text import harmless
 from tournament.accounts.models import User
 from tournament.coaching import character, chat, post_mortems, rehearsals
@@ -35,13 +34,20 @@ from tournament.coaching.scouting import scout
 from tournament.coaching.versions import as_seen
 from tournament.tables.access import access_own_seat, access_table
 from tournament.tables.models import Seat
-from tournament.tables.overview import latest_seat, overview
+from tournament.tables.overview import latest_seat, overview, stamp_of
 from tournament.tables.visibility import Viewpoint
 from tournament.watching.chronicle import Chronicle
 from tournament.watching.live import Stamp, chosen_row, most_nights, parts_had, unchanged
 from tournament.watching.tickets import overview_and_ticket
 from tournament.web.models import UnsentForm
-from tournament.web.shortcuts import SignedInRequest, button, posted, refusal_shown, sent_version
+from tournament.web.shortcuts import (
+    SignedInRequest,
+    button,
+    number_in,
+    posted,
+    refusal_shown,
+    sent_version,
+)
 from tournament.web.submissions import keep_unsent
 from tournament.web.unsent import corner_with
 
@@ -193,7 +199,7 @@ def post_mortem(request: SignedInRequest, table_id: int) -> HttpResponse:
         return redirect("post_mortem", table_id)
     exchanges = list(post_mortems.post_mortems_of(own))
     closed = post_mortems.why_no_question(own)
-    stamp = digest_of(repr((len(exchanges), closed)))[:16]
+    stamp = stamp_of(len(exchanges), closed)
     context = {
         "own_seat": own,
         "exchanges": exchanges,
@@ -220,12 +226,6 @@ def corner_button(
 ) -> Callable[..., HttpResponse]:
     """A `button` that leads back to the corner, and is refused if its page was out of date."""
     return button(as_seen(service), "seat", panel, lambda post: read(post) | sent_version(post))
-
-
-def number_in(query: QueryDict, name: str) -> int | None:
-    """None unless it is a whole number that a database's column can hold."""
-    typed = query.get(name, "")
-    return int(typed) if typed.isdecimal() and len(typed) <= 18 else None
 
 
 def back_to_corner(table_id: int, panel: str) -> HttpResponse:
@@ -295,6 +295,6 @@ def unseated_page(request: SignedInRequest, table_id: int) -> HttpResponse:
     ahead = Seat.in_any_state.filter(tournament=table, state=Seat.State.WAITING, pk__lt=seat.pk)
     context = {"table": table, "seat": seat, "heats": heats, "ahead": ahead.count()}
     facts = (seat.pk, seat.state, seat.out, seat.disqualified, table.phase, payout and payout.state)
-    stamp = digest_of(repr((facts, context["ahead"], [(one.pk, one.place) for one in heats])))[:16]
+    stamp = stamp_of(facts, context["ahead"], [(one.pk, one.place) for one in heats])
     context["stamp"] = stamp
     return unchanged(request, stamp) or render(request, "coaching/unseated.html", context)

@@ -9,9 +9,9 @@ from tournament.cups import bracket
 from tournament.spending.quotes import (
     PricedModel,
     Quote,
-    in_cents,
     most_before_the_start,
     quote_for,
+    rounded_up_to_a_cent,
 )
 from tournament.tables.models import Tournament
 
@@ -23,7 +23,7 @@ def quote_for_cup(cup: Tournament, models: Mapping[str, PricedModel], cap: int |
     heat.seat_count, heat.heat_seats, heat.heat_number = max(bracket.heat_sizes(cup)), None, 1
 
     def in_all(of_a_heat: int) -> int:
-        return in_cents(fixed + seats * ceil(of_a_heat / heat.seat_count))
+        return rounded_up_to_a_cent(fixed + seats * ceil(of_a_heat / heat.seat_count))
 
     if cap is None:
         cap = in_all(quote_for(heat, models, None).talkative)

@@ -4,7 +4,6 @@ import logging
 from contextlib import suppress
 from uuid import UUID
 
-from django.conf import settings
 from django.db import connection
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -21,6 +20,7 @@ from tournament.payments import Bill, News, Outcome, ProcessorDown
 from tournament.payments.methods import processor_named
 from tournament.tables.locking import LockedTable, locked_table
 from tournament.tables.models import Phase, Seat
+from tournament.web.routes import absolute
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def bill_for(payment: Payment, failures: int = 0) -> Bill:
         token=str(payment.token),
         cents=payment.cents,
         description=f"A seat at {table.name}",
-        return_url=settings.SITE_URL + reverse("seat", args=[table.pk]),
+        return_url=absolute(reverse("seat", args=[table.pk])),
         checkout=payment.checkout,
         reference=payment.reference,
         failures=failures,

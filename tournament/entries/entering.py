@@ -12,13 +12,13 @@ from arena.errors import BadSetup
 from nightpact.names import admit_name
 from tournament.accounts.models import User
 from tournament.accounts.permissions import has_verified_email
-from tournament.clubs.access import is_banned, is_member
+from tournament.clubs.access import is_banned
 from tournament.common.errors import Refusal
 from tournament.entries.screening import rejected_on_entering
 from tournament.lifecycle import admission, phases, series
 from tournament.money import refunds
 from tournament.saved_agents import seating
-from tournament.tables.access import access_tournament
+from tournament.tables.access import access_tournament, is_open_to
 from tournament.tables.locking import locked_seat, locked_table
 from tournament.tables.models import Seat, Tournament
 from tournament.tables.overview import entered_seats, live_seat_in_series, was_removed
@@ -120,11 +120,8 @@ def withdraw(coach: User, table_id: int) -> None:
 
 
 def is_invited(coach: User, table: Tournament, invitation: str) -> bool:
-    is_open_to = not table.invitation or table.organizer_id == coach.pk or is_member(coach, table)
-    if is_open_to or constant_time_compare(invitation.strip(), table.invitation):
-        return True
-    # Whoever has had a seat here was invited, and needn't find the link again.
-    return Seat.in_any_state.filter(tournament=table, coach=coach).exists()
+    has_the_link = constant_time_compare(invitation.strip(), table.invitation)
+    return has_the_link or is_open_to(table, coach.pk)
 
 
 def has_room_to_wait(table: Tournament, entered: int) -> bool:

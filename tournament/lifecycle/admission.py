@@ -1,4 +1,4 @@
-"""Giving an entrant their seat: at once, held until it is paid for, or from the waiting list."""
+"""Giving an entrant a seat (at once, held for payment, or from the waiting list), or taking it."""
 
 from datetime import timedelta
 from typing import Final
@@ -9,12 +9,12 @@ from django.utils import timezone
 from tournament.common.errors import Refusal
 from tournament.jobs import leases, queue
 from tournament.lifecycle import series
-from tournament.money import ledger
+from tournament.money import ledger, refunds
 from tournament.money.models import Payment, Reconciliation
 from tournament.notices.models import Mail
 from tournament.payments.methods import methods, processor_named
 from tournament.spending import caps
-from tournament.tables.locking import LockedTable
+from tournament.tables.locking import LockedTable, log_act
 from tournament.tables.models import Seat, Tournament
 from tournament.tables.overview import taken_seats
 
@@ -54,6 +54,13 @@ def hold(table: LockedTable, seat: Seat, payment: Payment) -> None:
         wait = BETWEEN_ASKINGS if processor else length + FOR_THE_PULSE
         queue.start(Reconciliation(seat=seat), at=now + wait)
     payment.save()
+
+
+def remove(table: LockedTable, seat: Seat) -> None:
+    """With a refund. The caller then advances the table, which may give the seat to another."""
+    refunds.unseat(table, seat, Seat.State.REMOVED)
+    queue.start(Mail(seat=seat, occasion=Mail.Occasion.REMOVED))
+    log_act(table, "Removed an entrant.")
 
 
 def waiting_list(table: Tournament) -> QuerySet[Seat]:

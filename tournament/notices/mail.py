@@ -33,6 +33,7 @@ from tournament.outages.downtime import down_for
 from tournament.tables.locking import LockedTable, locked_table
 from tournament.tables.models import Phase, Seat, Tournament
 from tournament.tables.visibility import Viewpoint
+from tournament.web.routes import absolute
 
 LONGEST_NOTICE: Final = timedelta(hours=1)
 # About an hour of trying. Later than that, the news is stale.
@@ -251,7 +252,7 @@ def _send(mail: Mail, letter: EmailMessage, batch: _Batch) -> None:
 def _letter(mail: Mail, reader: User, batch: _Batch) -> EmailMessage:
     seat, table = mail.seat, mail.table
     token = Signer(salt=UNSUBSCRIBE_SALT, sep=".").sign(str(reader.pk))
-    unsubscribe = settings.SITE_URL + reverse("unsubscribe", args=[token])
+    unsubscribe = absolute(reverse("unsubscribe", args=[token]))
     context: dict[str, object] = {"seat": seat, "table": table}
     context |= {"site": settings.SITE_URL, "unsubscribe": unsubscribe}
     if mail.occasion == Occasion.DAWN:

@@ -4,7 +4,6 @@ import logging
 from datetime import timedelta
 from typing import Final
 
-from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
@@ -19,6 +18,7 @@ from tournament.tables.locking import LockedTable
 from tournament.tables.models import Phase, Tournament
 from tournament.tables.visibility import Viewpoint
 from tournament.watching.chronicle import Chronicle
+from tournament.web.routes import absolute
 
 # The waits double, so this is a little over an hour of trying.
 MOST_TRIES: Final = 10
@@ -72,7 +72,7 @@ def who_won(table: Tournament) -> str:
 def _deliver(post: Post) -> None:
     table, now, failure = post.tournament, timezone.now(), None
     if post.hook.url and (text := _text_of(post)):
-        address = settings.SITE_URL + table.get_absolute_url()
+        address = absolute(table.get_absolute_url())
         news = hooks.News(
             f"post_{post.pk}", post.occasion, table.pk, shortened(text, LONGEST_TEXT), address
         )

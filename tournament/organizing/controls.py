@@ -17,8 +17,6 @@ from tournament.accounts.permissions import is_organizer
 from tournament.common.errors import Refusal
 from tournament.jobs import queue
 from tournament.lifecycle import admission, phases, series
-from tournament.money import refunds
-from tournament.notices.models import Mail
 from tournament.organizing.versions import has_changed
 from tournament.outages import pauses, retries
 from tournament.spending import caps
@@ -127,9 +125,7 @@ def remove_entrant(organizer: User, table_id: int, seat_id: int, *, version: str
             raise Refusal(f"Nothing was done, as that seat has changed. {where_it_stands(seat)}")
         if seat.state not in Seat.ENTERED:
             raise Http404
-        refunds.unseat(table, seat, Seat.State.REMOVED)
-        queue.start(Mail(seat=seat, occasion=Mail.Occasion.REMOVED))
-        log_act(table, "Removed an entrant.")
+        admission.remove(table, seat)
 
 
 def set_repeats(organizer: User, table_id: int, *, repeats: bool, version: str = "") -> None:

@@ -28,6 +28,7 @@ from tournament.tables.models import Phase, Seat
 from tournament.tables.organizers import has_a_stake
 from tournament.tables.overview import overview
 from tournament.watching.live import unchanged
+from tournament.web.routes import absolute
 from tournament.web.shortcuts import SignedInRequest, button, download, posted, sent_version
 
 ROWS_A_PAGE: Final = 30
@@ -97,7 +98,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "talk": talk,
         "spoken": [moderation.spoken_at(table, *said) for said in talk],
         "heats": table.heats.defer("standings").order_by("heat_number"),
-        "invitation": request.build_absolute_uri(entrance),
+        "invitation": absolute(entrance),
         "form": form,
     }
     return render(request, "organizing/console.html", context)

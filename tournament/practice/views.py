@@ -9,7 +9,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournament.coaching.views import number_in
 from tournament.practice import practice_tables
 from tournament.practice import sparring as service
 from tournament.practice.forms import AgentSparringForm, PracticeForm, SeatSparringForm
@@ -17,7 +16,7 @@ from tournament.practice.reports import Report
 from tournament.saved_agents.access import access_agent, agents_of
 from tournament.tables.access import access_game, access_own_seat
 from tournament.watching.live import unchanged
-from tournament.web.shortcuts import SignedInRequest, posted
+from tournament.web.shortcuts import SignedInRequest, number_in, posted
 
 
 @never_cache

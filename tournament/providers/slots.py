@@ -28,7 +28,7 @@ from arena import codec
 from tournament.jobs.routing import LONGEST_LINE
 from tournament.providers.models import ProviderLine
 from tournament.spending.models import ModelCall, Purpose, Tariff
-from tournament.tables.models import Phase, Seat
+from tournament.tables.models import IN_PLAY, Seat
 
 Outcome = ModelCall.Outcome
 
@@ -37,7 +37,6 @@ KEPT_FOR_CHAT: Final = 8
 # How soon a slot is noticed that another process has freed.
 POLL_SECONDS: Final = 0.1
 GO_FIRST: Final = (Purpose.CHAT, Purpose.TEST)
-IN_PLAY: Final = (Phase.DAY, Phase.NIGHT)
 
 logger = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from agents.sentences import worded
 from arena.games import GAMES
 from arena.text import listed
 from tournament.coaching.red_lines import described, red_lines_of
-from tournament.coaching.views import as_shown, number_in
+from tournament.coaching.views import as_shown
 from tournament.saved_agents import editing, lineups, results, seating
 from tournament.saved_agents.access import (
     access_agent,
@@ -36,7 +36,7 @@ from tournament.saved_agents.forms import (
 from tournament.saved_agents.models import SavedAgent
 from tournament.tables.access import access_game, access_own_seat
 from tournament.watching.emblems import HUES, SHAPES
-from tournament.web.shortcuts import SignedInRequest, attachment, posted, refusal_shown
+from tournament.web.shortcuts import SignedInRequest, attachment, number_in, posted, refusal_shown
 
 ROWS_A_PAGE: Final = 20
 

@@ -5,7 +5,6 @@ from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.functional import cached_property
@@ -13,6 +12,7 @@ from django.utils.functional import cached_property
 from tournament.seasons.models import Season
 from tournament.tables.models import Phase, Seat, Tournament
 from tournament.watching.schedule import Deadline, as_ical, event_for, events_of
+from tournament.web.routes import absolute
 
 
 class Round(NamedTuple):
@@ -84,7 +84,7 @@ class SeasonSoFar:
     def calendar(self) -> bytes:
         """Each round's start, and the dusks and dawns of those in play."""
         season, events = self.season, []
-        address = settings.SITE_URL + season.get_absolute_url()
+        address = absolute(season.get_absolute_url())
         for number, starts_at, table in self.rounds:
             if not (table and table.phase == Phase.CANCELLED):
                 start = Deadline(f"round-{number}", f"Round {number} starts", starts_at)

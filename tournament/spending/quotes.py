@@ -142,7 +142,7 @@ def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | N
         -(-shared * need.least // need.talkative) for need in nights.values() if need.talkative
     ]
 
-    talkative = in_cents(fixed + shared)
+    talkative = rounded_up_to_a_cent(fixed + shared)
     if cap is None:
         cap = talkative * (USUAL_SERIES if table.repeats else 1)
     table_cap = min(cap, talkative) if table.repeats else cap
@@ -163,8 +163,8 @@ def quote_for(table: Tournament, models: Mapping[str, PricedModel], cap: int | N
         lines=lines,
         expected=sum(line.expected for line in lines),
         talkative=talkative,
-        worst=in_cents(fixed + worst),
-        least=in_cents(fixed + max(floors, default=0)),
+        worst=rounded_up_to_a_cent(fixed + worst),
+        least=rounded_up_to_a_cent(fixed + max(floors, default=0)),
         cap=cap,
         table_cap=table_cap,
         chat_share=chat * left // shared if shared and coaches else 0,
@@ -190,6 +190,6 @@ def _ordinary_call(table: Tournament, provider: Provider, price: Price) -> int:
     return price.most(min(size, provider.night_bytes), provider.reply_tokens)
 
 
-def in_cents(microdollars: int) -> int:
-    """Rounded up, so that the figure shown can be typed back as the cap."""
+def rounded_up_to_a_cent(microdollars: int) -> int:
+    """Still in microdollars. The figure that is shown can then be typed back as the cap."""
     return -(-microdollars // CENT) * CENT

@@ -68,7 +68,12 @@ class Overview:
         clock = (table.phase, table.night, table.deadline, table.paused_at, table.pause_reason)
         coaches = (self.entries, len(self.held), len(self.waiting), self.ready)
         window = (self.window and self.window.number, self.window_is_later)
-        return digest_of(repr((clock, coaches, window, len(self.acts), more)))[:16]
+        return stamp_of(clock, coaches, window, len(self.acts), more)
+
+
+def stamp_of(*facts: object) -> str:
+    """A short digest of what a page shows, by which its poll can tell that nothing has changed."""
+    return digest_of(repr(facts))[:12]
 
 
 def overview(table: Tournament) -> Overview:

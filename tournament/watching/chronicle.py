@@ -101,7 +101,7 @@ class Row:
     # Whether the player was out already at the dawn before.
     was_out: bool = False
     # Only for a leader: the night on which it gained most, with that gain.
-    best_sum: str = ""
+    best_night: str = ""
 
 
 class Chronicle:
@@ -218,7 +218,7 @@ class Chronicle:
     @cached_property
     def leaders(self) -> list[Row]:
         placed = (row for row in self.rows[:MOST_LEADERS] if row.standing.place)
-        return [replace(row, best_sum=self._best_night(row.standing.player)) for row in placed]
+        return [replace(row, best_night=self._best_night(row.standing.player)) for row in placed]
 
     @property
     def lead(self) -> int:

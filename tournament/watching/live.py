@@ -12,9 +12,8 @@ from typing import Final, Self
 
 from django.http import HttpRequest, HttpResponse
 
-from arena.chain import digest_of
 from tournament.tables.models import Phase
-from tournament.tables.overview import Overview
+from tournament.tables.overview import Overview, stamp_of
 from tournament.watching.chronicle import Chronicle, Row
 
 # On a 204, the ids of the seats that have yet to move. They are not worth a new page each.
@@ -49,7 +48,7 @@ class Stamp:
         taken = (shown.entries, len(shown.held), len(shown.waiting))
         frame = (table.deadline, table.paused_at, taken, len(shown.acts), own)
         link = table.head[:LINK_LENGTH]
-        return cls(link, table.phase, table.night, _short(sight), _short(frame), shown.stamp())
+        return cls(link, table.phase, table.night, stamp_of(sight), stamp_of(frame), shown.stamp())
 
     @classmethod
     def seen_by(cls, request: HttpRequest) -> Self | None:
@@ -154,7 +153,3 @@ def _windows_up_to(link: str, chronicle: Chronicle) -> int | None:
         if window.link[:LINK_LENGTH] == link:
             return window.number + 1
     return 0 if chronicle.table.commitment[:LINK_LENGTH] == link else None
-
-
-def _short(facts: object) -> str:
-    return digest_of(repr(facts))[:12]

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.conf import settings
 from django.utils import timezone
 from icalendar import Alarm, Calendar, Event
 
 from tournament.tables.models import Phase, Tournament
+from tournament.web.routes import absolute
 
 
 class Deadline(NamedTuple):
@@ -42,7 +42,7 @@ def deadlines_of(table: Tournament) -> list[Deadline]:
 
 
 def events_of(table: Tournament) -> list[Event]:
-    address = settings.SITE_URL + table.get_absolute_url()
+    address = absolute(table.get_absolute_url())
     return [
         event_for(deadline, table.name, address, table.created_at)
         for deadline in deadlines_of(table)

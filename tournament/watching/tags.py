@@ -29,6 +29,7 @@ from tournament.watching.charts import chart_of
 from tournament.watching.chronicle import Row, with_the_talk
 from tournament.watching.emblems import Emblem, Place, emblem_of, ring_of, short_names
 from tournament.watching.sight import Sight
+from tournament.web.routes import absolute
 
 register = template.Library()
 register.filter("narrated", told_plainly)
@@ -37,6 +38,7 @@ register.filter("chart", chart_of)
 register.filter(one_line)
 register.filter(needed_cap)
 register.filter(has_a_stake)
+register.filter(absolute)
 register.filter(is_open_to)
 register.filter(is_run_by)
 register.filter(with_the_talk)
@@ -148,11 +150,6 @@ def story_url(context: template.Context, players: Iterable[str]) -> str:
 def among(players: Iterable[str] | None) -> str:
     """What the script knows a conversation and its shape in the picture by. No name has a comma."""
     return ",".join(sorted(players or ()))
-
-
-@register.filter
-def absolute(address: str) -> str:
-    return f"{settings.SITE_URL}{address}"
 
 
 @register.filter

@@ -1,8 +1,9 @@
-"""Ids in routes, and which page a button's address belongs to."""
+"""Ids in routes, whole links, and which page a button's address belongs to."""
 
 import re
 from typing import Final
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.urls.converters import IntConverter
@@ -15,6 +16,11 @@ PAGES: Final = (
     (r"(/clubs/\d+/(manage/|join/)?|/clubs/|/seasons/\d+/)", r"\1"),
     (r"(/tournaments/(\d+|new)/|/home/(agents|practice|tokens)/|/home/)", r"\1"),
 )
+
+
+def absolute(path: str) -> str:
+    """At the site's own address. A request's host may be one that only a proxy knows."""
+    return settings.SITE_URL + path
 
 
 def page_of(address: str) -> str:

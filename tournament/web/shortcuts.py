@@ -27,6 +27,12 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+def number_in(query: QueryDict, name: str) -> int | None:
+    """None unless it is a whole number that a database's column can hold."""
+    typed = query.get(name, "")
+    return int(typed) if typed.isdecimal() and len(typed) <= 18 else None
+
+
 @contextmanager
 def refusal_shown(request: HttpRequest) -> Iterator[None]:
     """Show a button's refusal as a message on the next page, since it has no form to show it on."""

@@ -13,7 +13,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from agents.llm.prices import plain
-from arena.text import listed
+from arena.text import listed, signed
 from nightpact.formats.dollars import dollars, fine_dollars
 from nightpact.formats.durations import spelled
 from nightpact.formats.numbers import figure
@@ -27,12 +27,8 @@ register.filter("price", lambda price: f"${plain(price)}")
 register.filter(figure)
 register.filter(spelled)
 register.filter(listed)
+register.filter("signed", lambda number: signed(number).replace("-", "\N{MINUS SIGN}"))
 register.filter("magnitude", lambda number: abs(number))
-
-
-@register.filter
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "\N{MINUS SIGN}") if number else "0"
 
 
 @register.filter

@@ -17,12 +17,12 @@ from tournament.common.errors import Refusal
 from tournament.organizing import bookkeeping, controls, fair_play
 
 
-def test_a_club_is_founded_and_joined_through_its_pages(organizer, coach):
+def test_a_club_is_founded_and_joined_through_its_pages(settings, organizer, coach):
     owner, joiner = as_(organizer), as_(coach)
     page = push(owner, button_of(owner.get("/clubs/"), "Found"), "/clubs/", name="<b>Owls</b>")
     club = organizer.memberships.get().club
     link = f"{club.get_absolute_url()}join/?invitation={club.invitation}"
-    assert link in page.text
+    assert settings.SITE_URL + link in page.text
 
     assert "by invitation" in words(joiner.get(f"{club.get_absolute_url()}join/"))
     page = push(joiner, button_of(joiner.get(link), "Join"), link)

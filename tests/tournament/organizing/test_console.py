@@ -166,6 +166,14 @@ def test_deadlines_are_in_the_coachs_own_time_across_a_change_of_the_clocks(
     assert fresh(coach).time_zone == "Europe/Paris"
 
 
+def test_an_invitation_leads_to_the_sites_own_address_whatever_host_was_asked(settings, organizer):
+    table = launch(organizer, by_invitation=True)
+
+    link = soup(as_(organizer).get(url(table, "console/"))).find(id="invitation")["value"]
+
+    assert link == settings.SITE_URL + url(table, f"enter/?invitation={table.invitation}")
+
+
 def test_an_invitation_survives_signing_up(organizer, client):
     table = launch(organizer, by_invitation=True)
     link = url(table, f"enter/?invitation={table.invitation}")
