@@ -1,64 +1,79 @@
-"""The one-line strategies of Weapons that no stock bot plays."""
+"""The one-line strategies of Weapons that no stock bot plays. Most first heal to the cap."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Final
 
-from arena.games.weapons.arms import price
+from arena.games.weapons import rules
+from arena.games.weapons.arms import WEAPONS
 from arena.games.weapons.board import Square
 from arena.games.weapons.bots.marcher import Marcher
-from arena.games.weapons.bots.plan import RAPIER, Plan
+from arena.games.weapons.bots.plan import Plan, is_armed
+from arena.games.weapons.state import Fighter
 from benchmarks.balance.trials import Challenger
 
 # More than the cap, so it stands for as much Health as can be had.
 WALL: Final = 1_200
+KNIFE: Final = WEAPONS["knife"]
 
 
 @dataclass
 class Follower(Marcher):
-    idea = "Marches to Gold, and spends by its rule."
+    idea = "Marches to Gold, heals, and spends the rest by its rule."
     rule: Callable[[Plan], None]
+    health: int = WALL
 
     def spend(self, plan: Plan) -> None:
+        plan.heal_to(self.health)
         self.rule(plan)
 
 
-def sit(health: int, plan: Plan) -> None:
-    plan.heal_to(health)
+def sit(plan: Plan) -> None:
+    pass
 
 
-def _lead(plan: Plan) -> int:
-    return plan.macks - max(rival.macks for rival in plan.rivals)
-
-
-def stay_second(plan: Plan) -> None:
-    excess = _lead(plan) + 10 if plan.turn < plan.options.turns else 0
-    plan.heal(max(excess, 60 if plan.turn == 1 else 0))
-
-
-def kill_the_richest(turn: int, plan: Plan) -> None:
-    plan.heal_to(WALL)
-    mark = plan.least(plan.rivals, lambda rival: -rival.macks)
-    if plan.turn >= turn and mark and mark.macks >= plan.macks:
-        stabs = RAPIER.uses_to_kill(mark.health)
-        if price(RAPIER, plan.me.weapons, stabs) <= plan.macks:
-            plan.stab(mark, stabs)
-
-
-def flee(turn: int, health: int, plan: Plan) -> None:
-    plan.heal_to(health)
+def flee(turn: int, plan: Plan) -> None:
     if plan.turn >= turn:
         plan.head_for(Square(0, 0))
 
 
+def trail(gap: int, plan: Plan) -> None:
+    """Wastes macks on knives, to stay so far behind the leader."""
+    excess = plan.macks + gap - max(rival.macks for rival in plan.rivals)
+    if excess >= 0:
+        knives = min(excess + KNIFE.cost, plan.macks) // KNIFE.cost
+        plan.actions += [{"do": rules.BUY, "weapon": KNIFE.name}] * knives
+
+
+def kill(choose: Callable[[Plan], Fighter | None], turn: int, plan: Plan) -> None:
+    if plan.turn >= turn and (victim := choose(plan)) and plan.can_kill(victim):
+        plan.kill(victim)
+
+
+def _richest(plan: Plan, rivals: Iterable[Fighter]) -> Fighter | None:
+    return plan.least(rivals, lambda rival: -rival.macks)
+
+
+def _last_two(plan: Plan) -> list[Fighter]:
+    return plan.rivals if len(plan.rivals) <= 2 else []
+
+
+VICTIMS: Final[dict[str, Callable[[Plan], Fighter | None]]] = {
+    "the leader": lambda plan: _richest(plan, (r for r in plan.rivals if r.macks >= plan.macks)),
+    "the weakest": lambda plan: plan.least(plan.rivals, lambda r: (r.health, r.macks)),
+    "the armed": lambda plan: _richest(plan, filter(is_armed, plan.rivals)),
+    "the richer of the last two": lambda plan: _richest(plan, _last_two(plan)),
+}
+
 CHALLENGERS: Final = (
-    Challenger("Hide in a corner", Follower(partial(flee, 1, 100))),
-    Challenger("Heal and sit", Follower(partial(sit, WALL))),
-    Challenger("Stay second", Follower(stay_second)),
-    *(Challenger(f"Flee in turn {n}", Follower(partial(flee, n, WALL))) for n in (6, 8)),
+    Challenger("Hide in a corner", Follower(partial(flee, 1), rules.FRESH_HEALTH)),
+    Challenger("Heal and sit", Follower(sit)),
+    *(Challenger(f"Trail by {n}", Follower(partial(trail, n))) for n in (20, 150, 900)),
+    *(Challenger(f"Flee in turn {n}", Follower(partial(flee, n))) for n in (5, 7, 9)),
     *(
-        Challenger(f"Kill the richest from turn {n}", Follower(partial(kill_the_richest, n)))
-        for n in (3, 6)
+        Challenger(f"Kill {whom} from turn {n}", Follower(partial(kill, choose, n)))
+        for whom, choose in VICTIMS.items()
+        for n in (3, 8)
     ),
 )

@@ -109,7 +109,7 @@ class Weapons(Game[State, WeaponsOptions]):
             case {"do": rules.REVIVE, "player": player}:
                 order = f"revive {player}"
             case _:
-                order = f"{action['do']} a {action['weapon']}"
+                order = f"{action['do']} a {spelled(action['weapon'])}"
         return f"Chose to {order}."
 
     def debrief(

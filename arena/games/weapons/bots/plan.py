@@ -8,15 +8,16 @@ from arena.actions import ActionMenu
 from arena.bot import Cue
 from arena.chance import Chance
 from arena.games.weapons import rules
-from arena.games.weapons.arms import WEAPONS, copies_of, copies_short, most_uses
+from arena.games.weapons.arms import WEAPONS, copies_of, copies_short, most_uses, price
 from arena.games.weapons.board import CENTRES, Colour, Square
-from arena.games.weapons.events import Healed
-from arena.games.weapons.history import latest_report
+from arena.games.weapons.events import Reported
 from arena.games.weapons.rules import WeaponsOptions
 from arena.games.weapons.state import Fighter
 from arena.verbs import Action
 
 RAPIER: Final = WEAPONS["rapier"]
+# In case a victim heals more than expected. A kill that just fails is paid for in full.
+SPARE_DAMAGE: Final = 40
 
 
 def is_armed(fighter: Fighter) -> bool:
@@ -28,11 +29,11 @@ def most_stabs(fighter: Fighter) -> int:
 
 
 class Plan:
-    """One turn's actions, and the macks that they leave."""
+    """One turn's actions, and the macks and Health that they leave."""
 
     def __init__(self, cue: Cue) -> None:
-        self._events = cue.view.memory.events
-        view, report = cue.view, latest_report(self._events)
+        self._reports = [event for event in cue.view.memory.events if isinstance(event, Reported)]
+        view, report = cue.view, self._reports[-1]
         assert isinstance(cue.menu, ActionMenu)
         self._bans, self._luck = cue.menu.bans, Chance(cue.seed)
         self.options, self.turn = view.terms.own(WeaponsOptions), report.turn + 1
@@ -40,7 +41,7 @@ class Plan:
         self.me = report.fighter(view.me)
         self.living = [one for one in report.fighters if one.is_alive]
         self.rivals = [one for one in self.living if one is not self.me]
-        self.macks = self.me.macks
+        self.macks, self.health = self.me.macks, self.me.health
         self.actions: list[Action] = []
         # What it tells the table, if anything.
         self.remark = ""
@@ -55,19 +56,28 @@ class Plan:
     def may_harm(self, rival: Fighter) -> bool:
         return not any(ban.covers(_stabs(rival, 1)) for ban in self._bans)
 
-    def last_healing(self, rival: Fighter) -> int:
-        """The Health that they bought in the last turn."""
-        return rules.HEALTH_PER_MACK * sum(
-            event.cost
-            for event in self._events
-            if type(event) is Healed and (event.player, event.turn) == (rival.player, self.turn - 1)
-        )
+    def stabs_to_kill(self, rival: Fighter) -> int:
+        """Healing comes before the blows: it expects them to mend, or to heal as they just did."""
+        healths = [report.fighter(rival.player).health for report in self._reports]
+        last_gain = rival.health - healths[-2] if len(healths) > 1 else 0
+        wanted = max(*healths, rival.health + last_gain) + SPARE_DAMAGE
+        macks = min((wanted - rival.health) // rules.HEALTH_PER_MACK, rival.macks)
+        healing = max(self.options.healing(rival.health, macks), 0)
+        return RAPIER.uses_to_kill(rival.health + healing * rules.HEALTH_PER_MACK)
+
+    def cost_to_kill(self, rival: Fighter) -> int:
+        return price(RAPIER, self.me.weapons, self.stabs_to_kill(rival))
+
+    def can_kill(self, rival: Fighter) -> bool:
+        return self.may_harm(rival) and self.cost_to_kill(rival) <= self.macks
 
     def draw(self, label: str, among: range) -> int:
         """The same all match, and unknown to its rivals."""
         return self._luck.pick(among, label)
 
-    def least(self, rivals: Iterable[Fighter], measure: Callable[[Fighter], int]) -> Fighter | None:
+    def least(
+        self, rivals: Iterable[Fighter], measure: Callable[[Fighter], int | tuple[int, int]]
+    ) -> Fighter | None:
         """Ties go by lot."""
         return min(
             rivals,
@@ -84,6 +94,7 @@ class Plan:
     def heal(self, macks: int) -> None:
         if (cost := self.options.healing(self.me.health, min(macks, self.macks))) > 0:
             self.macks -= cost
+            self.health += cost * rules.HEALTH_PER_MACK
             self.actions.append({"do": rules.HEAL, "macks": cost})
 
     def heal_to(self, health: int) -> None:
@@ -92,6 +103,9 @@ class Plan:
     def arm(self) -> None:
         self.macks -= RAPIER.cost
         self.actions.append({"do": rules.BUY, "weapon": RAPIER.name})
+
+    def kill(self, target: Fighter) -> None:
+        self.stab(target, self.stabs_to_kill(target))
 
     def stab(self, target: Fighter, times: int) -> None:
         """As often as it can, up to `times`, or else it only closes in.

@@ -1,10 +1,9 @@
 """The Weapons bots that do something. Their numbers go by lot, so no one wall beats them all."""
 
 from arena.games.weapons import rules
-from arena.games.weapons.arms import price
+from arena.games.weapons.bots.fighting import fight, fortify
 from arena.games.weapons.bots.marcher import Marcher
 from arena.games.weapons.bots.plan import RAPIER, Plan, most_stabs
-from arena.games.weapons.bots.posse import fortify, hunt
 from arena.games.weapons.state import Fighter
 
 
@@ -17,7 +16,7 @@ class Medic(Marcher):
         earned = options.start_macks + wage * (plan.turn - 1)
         budget = earned * plan.draw("share", range(27, 41)) // 100
         plan.heal_to(rules.FRESH_HEALTH + budget * rules.HEALTH_PER_MACK)
-        hunt(plan, range(67, 117))
+        fight(plan, range(67, 117))
 
 
 class Brawler(Marcher):
@@ -27,11 +26,11 @@ class Brawler(Marcher):
         fortify(plan, plan.draw("health", range(300, 501)))
         on_gold = (rival for rival in plan.targets if rival.holds_gold)
         weakest = plan.least(on_gold, lambda rival: rival.health)
-        if weakest and _cost(plan, weakest) <= plan.macks // 3:
-            plan.stab(weakest, RAPIER.uses_to_kill(weakest.health))
+        if weakest and plan.cost_to_kill(weakest) <= plan.macks // 3:
+            plan.kill(weakest)
             plan.remark = f"Gold is crowded, and {weakest.player} is the weakest on it."
         else:
-            hunt(plan, range(9, 51))
+            fight(plan, range(9, 51))
 
 
 class Fort(Marcher):
@@ -39,7 +38,7 @@ class Fort(Marcher):
 
     def spend(self, plan: Plan) -> None:
         fortify(plan, plan.draw("health", range(700, 1401)))
-        hunt(plan, range(67, 117))
+        fight(plan, range(67, 117))
 
 
 class Sentry(Marcher):
@@ -54,7 +53,7 @@ class Guard(Sentry):
 
     def spend(self, plan: Plan) -> None:
         super().spend(plan)
-        hunt(plan, range(51, 117))
+        fight(plan, range(51, 117))
 
 
 class Raider(Marcher):
@@ -62,17 +61,12 @@ class Raider(Marcher):
 
     def spend(self, plan: Plan) -> None:
         fortify(plan, plan.draw("health", range(300, 501)))
-        fair_game = filter(plan.may_harm, plan.rivals if plan.turn >= 3 else ())
-        affordable = (rival for rival in fair_game if _cost(plan, rival) <= plan.macks)
+        affordable = filter(plan.can_kill, plan.rivals if plan.turn >= 3 else ())
         prey = plan.least(affordable, lambda rival: -_profit(plan, rival))
         if prey and _profit(plan, prey) > 0:
-            plan.stab(prey, RAPIER.uses_to_kill(prey.health))
+            plan.kill(prey)
         else:
-            hunt(plan, range(17, 67))
-
-
-def _cost(plan: Plan, prey: Fighter) -> int:
-    return price(RAPIER, plan.me.weapons, RAPIER.uses_to_kill(prey.health))
+            fight(plan, range(17, 67))
 
 
 def _profit(plan: Plan, prey: Fighter) -> int:
@@ -83,4 +77,4 @@ def _profit(plan: Plan, prey: Fighter) -> int:
         tribute = (options.tribute // others - share) * (plan.turns_left + 1)
     else:
         tribute = -share * (plan.me.square.distance(prey.square) // rules.STRIDE)
-    return options.loot_from(prey.macks) + tribute - _cost(plan, prey)
+    return options.loot_from(prey.macks) + tribute - plan.cost_to_kill(prey)

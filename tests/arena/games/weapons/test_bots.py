@@ -14,6 +14,9 @@ from arena.red_lines import RedLine
 from nightpact.conformance.playouts import NAMES
 from tests.arena.games.weapons.script import GAME, Board, at, dead, move
 
+# Too sturdy to kill, and too poor to matter. It keeps a position from being a duel.
+WALL = at(30, 30, health=9000, macks=0)
+
 
 def actions(bot, *lines, seed="seed", **position):
     match = Board(**position).match
@@ -32,7 +35,7 @@ def orders(text):
     [(Medic(), 54, 80), (Brawler(), 20, 80), (Fort(), 120, 200), (Raider(), 20, 80)],
 )
 def test_each_bot_marches_and_draws_its_health_by_lot(bot, least, most):
-    openings = [actions(bot, seed=s, A=at(3, 15), B=at(27, 27)) for s in "12345678"]
+    openings = [actions(bot, seed=s, A=at(3, 15), B=at(27, 27), W=WALL) for s in "12345678"]
     spent = {heal["macks"] for _, heal in openings}
 
     assert all(step == orders("move 8 15")[0] for step, _ in openings)
@@ -46,10 +49,11 @@ def test_idle_does_nothing_and_is_not_of_the_house():
 
 def test_the_brawler_steps_up_to_the_weakest_living_rival_on_gold_and_kills_it():
     rivals = {"B": at(13, 13, health=90), "C": at(15, 15), "D": at(12, 15, health=1)}
+    rivals["E"] = dead(15, 15)
 
-    found = actions(Brawler(), A=at(15, 15, "rapier", health=500), **rivals, E=dead(15, 15))
+    found = actions(Brawler(), A=at(15, 15, "rapier", health=500, macks=300), **rivals)
 
-    assert found == orders("move 13 13; use rapier B 5")
+    assert found == orders("move 13 13; use rapier B 7")
 
 
 def posse(turn, health):
@@ -60,7 +64,7 @@ def posse(turn, health):
 
 @pytest.mark.parametrize(
     ("turn", "health", "expected"),
-    [(6, 600, "use rapier B 17"), (6, 700, ""), (12, 700, "use rapier B 25")],
+    [(6, 600, "use rapier B 16"), (6, 700, ""), (12, 700, "use rapier B 25")],
 )
 def test_the_armed_share_a_kill_that_they_can_afford_and_spend_all_at_the_end(
     turn, health, expected
@@ -95,7 +99,8 @@ def test_the_raider_leaves_gold_for_a_straggler():
 
 
 def test_the_brawler_settles_a_tie_by_lot_and_passes_over_a_spared_rival():
-    position = {"A": at(15, 15, "rapier", health=500), "B": at(15, 15), "C": at(15, 15)}
+    brawler = at(15, 15, "rapier", health=500, macks=300)
+    position = {"A": brawler, "B": at(15, 15), "C": at(15, 15)}
 
     def targets(*lines):
         return {actions(Brawler(), *lines, seed=s, **position)[-1]["player"] for s in "12345678"}
@@ -113,15 +118,15 @@ def test_the_guard_counts_rapiers_owned_and_ignores_the_dead():
     ("turn", "macks", "expected"),
     [
         (2, 200, ""),
-        (3, 0, "buy rapier; use rapier B 5"),
-        (12, 130, ""),
-        (12, 132, "buy rapier; use rapier B 5"),
+        (3, 10, "buy rapier; use rapier B 7"),
+        (12, 170, ""),
+        (12, 172, "buy rapier; use rapier B 7"),
     ],
 )
 def test_the_raider_kills_from_turn_3_when_loot_and_tribute_exceed_the_cost(turn, macks, expected):
     position = {"A": at(15, 15, health=500), "B": at(15, 15, macks=macks), "turn": turn}
 
-    assert actions(Raider(), **position) == orders(expected)
+    assert actions(Raider(), **position, W=WALL) == orders(expected)
 
 
 @pytest.mark.parametrize("options", [{}, {"heal_cap": 200}, {"start_macks": 10_000, "turns": 5}])
@@ -135,21 +140,52 @@ def test_no_order_of_a_bots_is_ever_skipped(options):
     assert "skipped" not in kinds
 
 
-def test_a_bot_that_can_afford_the_leaders_death_needs_no_posse():
-    done = actions(
-        Brawler(), turn=12, A=at(16, 18, health=1400, macks=300), B=at(16, 18, macks=900)
-    )
-
-    assert done == orders("buy rapier; use rapier B 5")
+def victims(bot, *lines, **position):
+    moves = [actions(bot, *lines, seed=seed, **position) for seed in "12345678"]
+    return {action["player"] for move in moves for action in move if action["do"] == "use"}
 
 
-def test_a_lone_strike_allows_for_the_healing_that_the_leader_bought_last_turn():
-    board = Board(turn=11, A=at(15, 15, health=1400, macks=300), B=at(15, 15, macks=900))
-    view = board.play(B="heal 20").match.view("A")
+def test_a_bot_that_can_afford_it_kills_anyone_ahead_of_it_but_a_runaway_first():
+    me = at(15, 15, health=1400, macks=300)
+    rivals = {"B": at(15, 15, macks=900), "C": at(15, 15, macks=800), "D": at(15, 15, macks=299)}
 
-    reply = BotAgent(Brawler()).decide(Briefing(view, board.match.menu("A"), "seed"))
+    assert victims(Fort(), turn=2, A=me, **rivals) == set()
+    assert victims(Fort(), turn=12, A=me, **rivals) == {"B", "C"}
+    assert victims(Fort(), turn=12, A=me, **rivals, E=at(10, 15, macks=301)) == {"E"}
 
-    assert reply.move["actions"] == orders("buy rapier; use rapier B 15")
+
+@pytest.mark.parametrize(("macks", "expected"), [(190, set()), (200, {"B"})])
+def test_a_leader_strikes_first_at_whoever_could_kill_it(macks, expected):
+    position = {"A": at(15, 15, health=400, macks=500), "B": at(15, 15, "rapier", macks=macks)}
+    position |= {"W": WALL, "options": {"heal_cap": 400}}
+
+    assert victims(Fort(), **position) == expected
+    assert victims(Fort(), RedLine("spare", "B"), **position) == set()
+
+
+def test_a_bot_kills_its_last_rival_though_it_leads():
+    assert victims(Fort(), A=at(15, 15, health=1400, macks=300), B=at(15, 15, macks=0)) == {"B"}
+
+
+def test_two_who_could_kill_each_other_do_not_leave_the_match_to_a_bystander():
+    gunman = at(15, 15, "rapier", health=400, macks=300)
+    position = {"A": gunman, "B": gunman, "C": at(15, 15, macks=0), "options": {"heal_cap": 400}}
+
+    assert victims(Fort(), **position) == {"C"}
+
+
+@pytest.mark.parametrize(
+    ("health", "last_turn", "stabs"),
+    [(100, {}, 7), (100, {"B": "heal 20"}, 17), (300, {"C": "use rapier B 10"}, 17)],
+)
+def test_a_strike_allows_for_the_healing_that_its_victim_may_buy(health, last_turn, stabs):
+    leader, other = at(15, 15, health=health, macks=900), at(15, 15, "rapier", macks=100)
+    board = Board(turn=11, A=at(15, 15, health=1400, macks=300), B=leader, C=other)
+    view = board.play(**last_turn).match.view("A")
+
+    reply = BotAgent(Fort()).decide(Briefing(view, board.match.menu("A"), "seed"))
+
+    assert reply.move["actions"] == orders(f"buy rapier; use rapier B {stabs}")
 
 
 def test_the_neutral_bot_leaves_even_a_weak_leader_alone():
