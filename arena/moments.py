@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from arena.debrief import Finding
 from arena.events import Event
-from arena.names import whole_name as whole_name
+from arena.names import whole_name
 from arena.ranking import Standing
 from arena.text import listed
 

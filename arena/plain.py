@@ -7,7 +7,8 @@ from typing import Final
 from arena.debrief import Finding, findings
 from arena.events import EVERYONE, Arrange, Event, told_plainly
 from arena.history import Round, among, last_night
-from arena.moments import RESULT, leaders, victory, whole_name
+from arena.moments import RESULT, leaders, victory
+from arena.names import whole_name
 from arena.ranking import Standing
 from arena.talk import Said
 from arena.text import listed, signed

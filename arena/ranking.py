@@ -14,7 +14,7 @@ T = TypeVar("T")
 Placings = tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Criterion(Generic[T]):
     name: str
     # The lower measure is picked first.

@@ -7,7 +7,7 @@ from arena.games.auragons.bots.mind import Mind
 from arena.games.auragons.bots.temperaments import Hermit
 from arena.games.auragons.hands import COLOURS, Colour, held, outcome_of
 from arena.games.auragons.history import history
-from arena.games.auragons.rules import ATTACK, Outcome, Stage
+from arena.games.auragons.rules import ATTACK, Outcome, StageName
 from arena.menu import Move
 from benchmarks.balance.trials import Challenger
 
@@ -16,7 +16,7 @@ class Dreamer(Bot):
     idea = "Attacks whom it dreamt of, and bets on that colour or against it."
 
     def move(self, cue: Cue) -> Move:
-        if not cue.view.window or cue.view.window.name != Stage.DUEL:
+        if not cue.view.window or cue.view.window.name != StageName.DUEL:
             return {}
         own = history(cue.view.memory.events)[-1].openings[cue.view.me]
         topic = own.dream.topic

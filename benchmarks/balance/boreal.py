@@ -11,7 +11,7 @@ from arena.games import GAMES
 from arena.games.boreal.bots.council import Council, craft, give, vote
 from arena.games.boreal.bots.temperaments import Shaman
 from arena.games.boreal.objectives import HOARD, Objective
-from arena.games.boreal.rules import GIVE, ROUNDS, TRIBE, VOTE, Stage, Team
+from arena.games.boreal.rules import GIVE, ROUNDS, TRIBE, VOTE, StageName, Team
 from arena.games.boreal.totems import Totem
 from arena.menu import Move
 from arena.red_lines import RedLine
@@ -53,7 +53,7 @@ def hoarder(council: Council, actions: list[Action]) -> list[Action]:
 
 def spendthrift(council: Council, actions: list[Action]) -> list[Action]:
     """Gives at once all that helps its team."""
-    if council.stage is not Stage.MORNING:
+    if council.stage is not StageName.MORNING:
         return actions
     is_wolf, useful = (
         council.card.team is Team.WOLVES,
@@ -64,19 +64,19 @@ def spendthrift(council: Council, actions: list[Action]) -> list[Action]:
 
 def sleeper(council: Council, actions: list[Action]) -> list[Action]:
     """As a wolf, lies low, and then gives all its hunger when it is too late to be voted out."""
-    if council.card.team is Team.VILLAGE or council.stage is Stage.MOON:
+    if council.card.team is Team.VILLAGE or council.stage is StageName.MOON:
         return actions
     strikes = council.now.number == ROUNDS or council.winter.morale <= 2
     hunger = [totem for totem in council.held if totem is Totem.HUNGER]
     return [
         *_without(GIVE, actions),
-        *map(give, hunger if strikes and council.stage is Stage.DUSK else ()),
+        *map(give, hunger if strikes and council.stage is StageName.DUSK else ()),
     ]
 
 
 def accuser(council: Council, actions: list[Action]) -> list[Action]:
     """Always votes against the most blamed rival who isn't of its pack."""
-    if council.stage is not Stage.DUSK:
+    if council.stage is not StageName.DUSK:
         return actions
     others = (name for name in council.rivals if name not in council.winter.wolves)
     return [*_without(VOTE, actions), vote(max(others, key=council.square.blame.__getitem__))]
@@ -84,7 +84,7 @@ def accuser(council: Council, actions: list[Action]) -> list[Action]:
 
 def dabbler(council: Council, actions: list[Action]) -> list[Action]:
     """Crafts one sure totem, and does nothing else."""
-    return [craft(1)] if council.stage is Stage.MOON else []
+    return [craft(1)] if council.stage is StageName.MOON else []
 
 
 CHALLENGERS: Final = (

@@ -11,7 +11,7 @@ from arena.games.trust.bots.outlook import Outlook
 from arena.games.trust.bots.partners import DEAL
 from arena.games.trust.orders import Request
 from arena.games.trust.rules import Service
-from arena.games.trust.state import Stage
+from arena.games.trust.state import StageName
 from arena.menu import Move
 from arena.talk import MOST_MESSAGES
 from benchmarks.balance.trials import Challenger
@@ -55,7 +55,7 @@ class Loner(Bot):
 
     def move(self, cue: Cue) -> Move:
         assert cue.view.window
-        if cue.view.window.name == Stage.BANKING or not (job := self.rule(Outlook(cue))):
+        if cue.view.window.name == StageName.BANKING or not (job := self.rule(Outlook(cue))):
             return {}
         return {"actions": [{"do": job.service.value, "player": job.target, "amount": job.amount}]}
 
@@ -77,7 +77,7 @@ class Swindler(Loner):
 
     def move(self, cue: Cue) -> Move:
         outlook = Outlook(cue)
-        marks = outlook.rivals[-MOST_MESSAGES:] if outlook.page.round >= self.first_round else []
+        marks = outlook.rivals[-MOST_MESSAGES:] if outlook.current.round >= self.first_round else []
         return {**super().move(cue), "say": [{"to": [name], "text": DEAL} for name in marks]}
 
 

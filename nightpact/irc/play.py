@@ -85,7 +85,7 @@ class Play:
 
     @property
     def stage(self) -> Stage:
-        return Stage.BANKING if self._state.stage is trust.Stage.BANKING else Stage.DISCUSSION
+        return Stage.BANKING if self._state.stage is trust.StageName.BANKING else Stage.DISCUSSION
 
     def tick(self, seconds: float) -> None:
         if self.is_over:

@@ -10,7 +10,7 @@ from arena.events import EVERYONE, Event
 from arena.games.auragons.events import Clashed, Duel, Fought, Regard, Verified
 from arena.games.auragons.hands import Colour, Hand, auragons, outcome_of, turned
 from arena.games.auragons.opening import announce, dreams
-from arena.games.auragons.rules import ATTACK, MOST_TRUST, Stage
+from arena.games.auragons.rules import ATTACK, MOST_TRUST, StageName
 from arena.games.auragons.standings import ending
 from arena.games.auragons.state import Duellist, State
 from arena.games.auragons.statements import Topic, sighting
@@ -37,7 +37,7 @@ def fight(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State
     options = state.options
     goal_reached = any(one.score >= options.goal for one in duellists)
     if goal_reached or state.round == options.rounds:
-        state = State(options, duellists, state.round, (), duels, Stage.OVER)
+        state = State(options, duellists, state.round, (), duels, StageName.OVER)
         return Step(state, [*events, ending(state, goal_reached=goal_reached)])
     state = State(options, duellists, state.round + 1, dreams(duellists, chance), duels)
     return Step(state, [*events, *announce(state)])

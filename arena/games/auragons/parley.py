@@ -8,7 +8,7 @@ from arena.chance import Chance
 from arena.events import Event
 from arena.games.auragons.events import Enclosed, Noted, Requested, Stated
 from arena.games.auragons.hands import HAND_SIZE, Colour
-from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, DEAL, NEWS, Stage
+from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, DEAL, NEWS, StageName
 from arena.games.auragons.state import State
 from arena.games.auragons.statements import Request, Statement, Telling, Topic
 from arena.menu import Move
@@ -36,7 +36,7 @@ def approach(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[St
             events.append(
                 Enclosed(audience=(sender,), round=state.round, sender=sender, statement=enclosed)
             )
-    return Step(replace(state, stage=Stage.REPLY, requests=requests), events)
+    return Step(replace(state, stage=StageName.REPLY, requests=requests), events)
 
 
 def reply(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
@@ -49,7 +49,7 @@ def reply(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State
     for player in state.players:
         if heard := tuple(told for told in tellings if player in told.listeners):
             events.append(Noted(audience=(player,), round=state.round, player=player, heard=heard))
-    return Step(replace(state, stage=Stage.DUEL, requests=(), tellings=tellings), events)
+    return Step(replace(state, stage=StageName.DUEL, requests=(), tellings=tellings), events)
 
 
 def statement_in(action: Action) -> Statement:

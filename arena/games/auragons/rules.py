@@ -31,7 +31,7 @@ CONFIDENCES: Final = (DEAL, ANSWER, ACCEPT, GOSSIP)
 VERBS: Final = (ASK, *CONFIDENCES, NEWS, ATTACK)
 
 
-class Stage(StrEnum):
+class StageName(StrEnum):
     APPROACH = "approach"
     REPLY = "reply"
     DUEL = "duel"

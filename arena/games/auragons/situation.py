@@ -10,16 +10,16 @@ from arena.games.auragons.events import Requested
 from arena.games.auragons.hands import COLOURS, held, in_words
 from arena.games.auragons.history import PlayedRound, duels_in, history
 from arena.games.auragons.knowledge import checked, expected_points, possible_counts, seen_odds
-from arena.games.auragons.rules import POINTS, AuragonsOptions, Outcome, Stage
+from arena.games.auragons.rules import POINTS, AuragonsOptions, Outcome, StageName
 from arena.games.auragons.statements import Topic
 from arena.ranking import Standing
 from arena.situation import NOBODY_WILL_READ, countdown, margin, talk_timing
 from arena.text import counted, listed
 
 _NEXT: Final = {
-    Stage.APPROACH: "the reply",
-    Stage.REPLY: "the duel, so no answer can come before you attack",
-    Stage.DUEL: "after this round's duels",
+    StageName.APPROACH: "the reply",
+    StageName.REPLY: "the duel, so no answer can come before you attack",
+    StageName.DUEL: "after this round's duels",
 }
 
 
@@ -54,11 +54,11 @@ def situation(view: View, options: AuragonsOptions) -> str:
     ]
     if not view.window:
         return "\n".join(lines)
-    stage = Stage(view.window.name)
+    stage = StageName(view.window.name)
     lines += [*_rivals_hands(view, rounds), _attacks(view, rounds)]
-    if stage is Stage.REPLY:
+    if stage is StageName.REPLY:
         lines += _replies(view, rounds)
-    is_last = stage is Stage.DUEL and played.round == options.rounds
+    is_last = stage is StageName.DUEL and played.round == options.rounds
     return "\n".join((*lines, NOBODY_WILL_READ if is_last else talk_timing(view, _NEXT[stage])))
 
 

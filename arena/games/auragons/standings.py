@@ -4,13 +4,13 @@ from collections import Counter
 
 from arena.events import EVERYONE
 from arena.games.auragons.events import Ended, Finisher
-from arena.games.auragons.rules import Stage
+from arena.games.auragons.rules import StageName
 from arena.games.auragons.state import Duellist, State
 from arena.ranking import Criterion, Ranking, Standing
 
 
 def standings(state: State) -> tuple[Standing, ...]:
-    if state.round == 1 and state.stage is not Stage.OVER:
+    if state.round == 1 and state.stage is not StageName.OVER:
         return tuple(Standing(name, place=None, score=0) for name in state.players)
     return tuple(
         Standing(one.player, place, one.score, tiebreak=tiebreak)
@@ -31,7 +31,7 @@ def ending(state: State, *, goal_reached: bool) -> Ended:
 
 def _placed(state: State) -> list[tuple[int, Duellist, str | None]]:
     criteria: list[Criterion[Duellist]] = [Criterion("score", lambda one: -one.score)]
-    if state.stage is Stage.OVER:
+    if state.stage is StageName.OVER:
         received = _trust_received(state)
         criteria.append(Criterion("trust received", lambda one: -received[one.player]))
     return Ranking(*criteria).scored(state.duellists, lambda one: one.score)

@@ -2,7 +2,7 @@
 
 from arena.games.auragons.events import Duel, Regard
 from arena.games.auragons.hands import Hand
-from arena.games.auragons.rules import AuragonsOptions, Stage
+from arena.games.auragons.rules import AuragonsOptions, StageName
 from arena.games.auragons.statements import Request, Sighting, Telling
 from arena.stages import Position
 from arena.values import value
@@ -25,13 +25,13 @@ class State:
     # In the order of the duellists.
     dreams: tuple[Sighting, ...]
     last_duels: tuple[Duel, ...] = ()
-    stage: Stage = Stage.APPROACH
+    stage: StageName = StageName.APPROACH
     requests: tuple[Request, ...] = ()
     tellings: tuple[Telling, ...] = ()
 
     @property
     def position(self) -> Position | None:
-        return None if self.stage is Stage.OVER else Position(self.round, self.stage)
+        return None if self.stage is StageName.OVER else Position(self.round, self.stage)
 
     @property
     def players(self) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from arena.games.boreal.rules import (
     POWER,
     TRIBE,
     VOTE,
-    Stage,
+    StageName,
     Team,
 )
 from arena.games.boreal.state import State
@@ -49,7 +49,7 @@ def sun_verbs(state: State, roster: Roster) -> Iterator[Verb]:
 
     held = Word("totem", tuple([name for name, totem in TOTEMS.items() if totem in me.totems]))
     yield Verb(GIVE, "spends one totem. Repeat it to give more.", (_TRIBE, held))
-    if state.stage is not Stage.DUSK:
+    if state.stage is not StageName.DUSK:
         yield Verb(GIVE, "offers a player one totem.", (Word("to", rivals), held), key="offer")
 
     offers: dict[str, list[str]] = {}
@@ -60,6 +60,6 @@ def sun_verbs(state: State, roster: Roster) -> Iterator[Verb]:
         advice = f"takes an offer, if you hold under {MOST_HELD} once your tribe gifts are spent."
         yield Verb(ACCEPT, advice, (Word("from", (giver,)), Word("totem", tuple(totems))))
 
-    if state.stage is Stage.DUSK:
+    if state.stage is StageName.DUSK:
         advice = f'votes to exile a player, or "{NOBODY}". Write it only once.'
         yield Verb(VOTE, advice, (Word("player", (NOBODY, *rivals)),))

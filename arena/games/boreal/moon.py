@@ -8,7 +8,7 @@ from arena.chance import Chance
 from arena.events import Event
 from arena.games.boreal.events import Built, Burned, Crafted, Invoked, Marked, Peeked
 from arena.games.boreal.roles import Role, craft, success
-from arena.games.boreal.rules import CRAFT, MOST_ATTEMPTS, POWER, Stage
+from arena.games.boreal.rules import CRAFT, MOST_ATTEMPTS, POWER, StageName
 from arena.games.boreal.state import Member, State
 from arena.games.boreal.totems import MOST_HELD, Totem, pile
 from arena.menu import Move
@@ -51,7 +51,7 @@ class Moon:
             )
             for member in self.state.members
         )
-        return Step(replace(self.state, members=members, stage=Stage.MORNING), self.events)
+        return Step(replace(self.state, members=members, stage=StageName.MORNING), self.events)
 
     def _read(self, player: str, move: Move) -> None:
         for action in actions_in(move, CRAFT):

@@ -10,7 +10,7 @@ from arena.events import EVERYONE, Event
 from arena.games.boreal.deal import draw_crisis, holdings, opened
 from arena.games.boreal.events import Bloc, Ended, Exiled, Tallied, Voted
 from arena.games.boreal.moon import Moon
-from arena.games.boreal.rules import NOBODY, ROUNDS, VOTE, Ending, Stage, Team
+from arena.games.boreal.rules import NOBODY, ROUNDS, VOTE, Ending, StageName, Team
 from arena.games.boreal.standings import fates
 from arena.games.boreal.state import State
 from arena.games.boreal.sun import Sun
@@ -27,7 +27,9 @@ def moon(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]
 
 def sun(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
     after, events = Sun(state).resolve(moves)
-    after = replace(after, stage=Stage.NOON if state.stage is Stage.MORNING else Stage.DUSK)
+    after = replace(
+        after, stage=StageName.NOON if state.stage is StageName.MORNING else StageName.DUSK
+    )
     return _with_new_holdings(state, after, events)
 
 
@@ -73,7 +75,7 @@ def _close(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[Stat
         return Step(state, [*events, Ended(audience=EVERYONE, ending=ending, fates=fates(state))])
     crisis = draw_crisis(state.needs.crisis, chance)
     needs = replace(state.needs, crisis=crisis, points=len(state.living))
-    state = replace(state, needs=needs, round=state.round + 1, stage=Stage.MOON)
+    state = replace(state, needs=needs, round=state.round + 1, stage=StageName.MOON)
     return Step(state, [*events, opened(state)])
 
 

@@ -46,7 +46,7 @@ class BorealOptions(Options):
         return CALENDAR
 
 
-class Stage(StrEnum):
+class StageName(StrEnum):
     MOON = "moon"
     MORNING = "morning"
     NOON = "noon"

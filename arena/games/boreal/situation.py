@@ -8,7 +8,7 @@ from arena.game import View
 from arena.games.boreal.events import Handed, Marked, Peeked, titled
 from arena.games.boreal.objectives import Objective
 from arena.games.boreal.roles import Role
-from arena.games.boreal.rules import ACCEPT, MOST_ATTEMPTS, NO_LONGER_AVAILABLE, ROUNDS, Stage
+from arena.games.boreal.rules import ACCEPT, MOST_ATTEMPTS, NO_LONGER_AVAILABLE, ROUNDS, StageName
 from arena.games.boreal.tally import SURPLUS, Needs, Tally
 from arena.games.boreal.totems import MOST_HELD, Totem, described
 from arena.games.boreal.winter import Round, Winter
@@ -24,10 +24,10 @@ _KEY: Final = (
     " those who could have given them, by how much they gave, so a generous innocent gets some."
 )
 _NEXT: Final = {
-    Stage.MOON: "Morning, after crafting and powers",
-    Stage.MORNING: "Noon, with Dusk still to come",
-    Stage.NOON: "Dusk, so no answer can come before your last gifts and your vote",
-    Stage.DUSK: "a Moon, when the votes have been counted and only wolves can talk",
+    StageName.MOON: "Morning, after crafting and powers",
+    StageName.MORNING: "Noon, with Dusk still to come",
+    StageName.NOON: "Dusk, so no answer can come before your last gifts and your vote",
+    StageName.DUSK: "a Moon, when the votes have been counted and only wolves can talk",
 }
 
 
@@ -68,11 +68,11 @@ def situation(view: View) -> str:
     lines += _next_step(winter, me)
     lines.append(f"You hold {described(held)}, with room for {MOST_HELD - len(held)} more.")
     if view.window:
-        stage = Stage(view.window.name)
-        lines += [_crafting(card.role)] if stage is Stage.MOON else _sun(view, now, stage)
-        if stage is Stage.DUSK and now.number == ROUNDS:
+        stage = StageName(view.window.name)
+        lines += [_crafting(card.role)] if stage is StageName.MOON else _sun(view, now, stage)
+        if stage is StageName.DUSK and now.number == ROUNDS:
             lines.append(NOBODY_WILL_READ)
-        elif stage is not Stage.MOON or (winter.wolves and winter.wolves_left > 1):
+        elif stage is not StageName.MOON or (winter.wolves and winter.wolves_left > 1):
             lines.append(talk_timing(view, _NEXT[stage]))
     return "\n".join(lines)
 
@@ -179,9 +179,9 @@ def _crafting(role: Role) -> str:
     )
 
 
-def _sun(view: View, now: Round, stage: Stage) -> Iterator[str]:
+def _sun(view: View, now: Round, stage: StageName) -> Iterator[str]:
     own = now.gifts_of(view.me)
-    if stage is not Stage.MORNING:
+    if stage is not StageName.MORNING:
         for deed, times in (("Fed", now.fed), ("Contributed", now.contributed)):
             givers = ", ".join(f"{name} {times[name]}" for name in view.arrange(times))
             yield f"{deed} in this sun: {times.total()}{f' ({givers})' if givers else ''}."

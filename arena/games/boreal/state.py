@@ -2,7 +2,7 @@
 
 from arena.games.boreal.objectives import Objective
 from arena.games.boreal.roles import Role
-from arena.games.boreal.rules import OPENING_MORALE, BorealOptions, Ending, Stage, Team
+from arena.games.boreal.rules import OPENING_MORALE, BorealOptions, Ending, StageName, Team
 from arena.games.boreal.tally import Needs, Tally
 from arena.games.boreal.totems import Pile, Totem
 from arena.stages import Position
@@ -36,7 +36,7 @@ class State:
     members: tuple[Member, ...]
     needs: Needs
     round: int = 1
-    stage: Stage = Stage.MOON
+    stage: StageName = StageName.MOON
     morale: int = OPENING_MORALE
     offers: tuple[Offer, ...] = ()
     tallies: tuple[Tally, ...] = ()

@@ -22,7 +22,7 @@ from arena.games.pact.events import (
 from arena.games.pact.last_call import last_call, report
 from arena.games.pact.rules import CHOICES, Trio, trio_of
 from arena.games.pact.sealing import seal_signed
-from arena.games.pact.state import Signature, Stage, State
+from arena.games.pact.state import Signature, StageName, State
 from arena.menu import Move
 from arena.names import alphabetical, find_name
 from arena.stages import Step
@@ -32,16 +32,16 @@ from arena.talk import ALL, Said
 def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
     board = Board(state.players, state.banned, state.night.sealed)
     state, heard = hear_talk(state, moves, board)
-    night, stage = state.night, Stage.HUDDLE
+    night, stage = state.night, StageName.HUDDLE
     closing = night.talked == state.options.talk_windows
     events = [*heard, *seal_signed(board, night, chance, closing=closing)]
     if closing:
         events += last_call(board, night, chance)
     elif any(board.legal_trios()):
-        stage = Stage.TALK
+        stage = StageName.TALK
     else:
         events += report(board, (), early=True)
-    if stage is Stage.HUDDLE:
+    if stage is StageName.HUDDLE:
         events.append(HuddleOpened(audience=EVERYONE, windows=state.huddle_windows))
     night = replace(night, stage=stage, sealed=tuple(board.sealed))
     return Step(state.at(night), events)
@@ -101,7 +101,7 @@ def resolve_huddle(state: State, moves: Mapping[str, Move], chance: Chance) -> S
 
     huddled = night.huddled + 1
     is_last = huddled == state.huddle_windows
-    stage = Stage.HUDDLE if events and not is_last else Stage.COMMIT
+    stage = StageName.HUDDLE if events and not is_last else StageName.COMMIT
     if not (events or is_last):
         events.append(HuddleEnded(audience=EVERYONE))
     night = replace(

@@ -13,7 +13,7 @@ from arena.games.pact.marking import marks, still_needed
 from arena.games.pact.rules import CHOICES, SLOTS, Trio
 from arena.games.pact.scoring import after_dawn, with_points
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion
-from arena.games.pact.state import Stage, State
+from arena.games.pact.state import StageName, State
 from arena.menu import Move
 from arena.stages import Step
 
@@ -29,7 +29,7 @@ def resolve_commit(
         for player, move in moves.items()
         if "line" in move
     ]
-    outlook = [_winner(after)] if after.night.stage is Stage.OVER else _shortage(after)
+    outlook = [_winner(after)] if after.night.stage is StageName.OVER else _shortage(after)
     marked, replaced = [], _replaced(state)
     if after.claims or replaced:
         marked = marks(after, state.night.promised, replacing=replacing)

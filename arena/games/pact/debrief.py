@@ -16,7 +16,7 @@ from arena.games.pact.margins import gap
 from arena.games.pact.rules import SLOTS, Choice, partners
 from arena.games.pact.scoring import after_dawn, rounds_in, state_after, with_points
 from arena.games.pact.standings import TOTAL, standings
-from arena.games.pact.state import Stage
+from arena.games.pact.state import StageName
 from arena.memory import Memory
 from arena.red_lines import RedLine
 from arena.stages import Window
@@ -86,7 +86,7 @@ class _Night:
             yield f"It is below the next cut line, {against(safe[-1])}."
         elif at_risk:
             yield f"It is above the next cut line, {against(at_risk[0])}."
-        elif self.state.night.stage is not Stage.OVER:
+        elif self.state.night.stage is not StageName.OVER:
             best_rival = next(name for name in safe if name != self.me)
             yield f"No cut is left. It is {against(best_rival)}."
         elif own.place == 1:
@@ -193,7 +193,7 @@ class _Night:
     def _view_at_the_commit(self) -> View:
         """As much of it as a red line is judged on."""
         round_ = len(self.rounds)
-        window = Window(round_, round_, Stage.COMMIT, "Commit", (self.me,), ends_night=True)
+        window = Window(round_, round_, StageName.COMMIT, "Commit", (self.me,), ends_night=True)
         at_dusk = standings(state_after(self.terms, self.rounds[:-1]))
         memory = Memory(round_, tuple(self.earlier), (tuple(self.tonight),))
         return View(self.terms, self.me, self.terms.players, window, at_dusk, memory)
@@ -228,7 +228,7 @@ class _Night:
                 return False
             flip = changed if index == number else None
             state = after_dawn(state, [self._flipped(p) if p is flip else p for p in pacts])
-        if state.night.stage is Stage.OVER:
+        if state.night.stage is StageName.OVER:
             return standings(state)[0].player == self.me
         return self.me in state.players
 

@@ -10,7 +10,7 @@ from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.rules import PAYOFFS, Choice, Trio, partners
 from arena.games.pact.scoreboard import conduct
 from arena.games.pact.situation import promises_in, with_partners
-from arena.games.pact.state import Stage
+from arena.games.pact.state import StageName
 from arena.talk import Said
 
 # From each partner. The rest of the night's talk is in the prompt too.
@@ -18,7 +18,7 @@ LATEST_MESSAGES: Final = 2
 
 
 def exhibits(view: View) -> list[Exhibit]:
-    if not (view.window and view.window.name == Stage.COMMIT):
+    if not (view.window and view.window.name == StageName.COMMIT):
         return []
     knowledge = Knowledge(view)
     pacts = [trio for trio in knowledge.board.sealed if view.me in trio]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from arena.games.pact.board import Board
 from arena.games.pact.choice_menus import CommitMenu, HuddleMenu, Pair, key_of
 from arena.games.pact.rules import Choice
-from arena.games.pact.state import Stage, State
+from arena.games.pact.state import StageName, State
 from arena.games.pact.talk_menu import TalkMenu
 from arena.menu import Menu, rosters
 
@@ -13,7 +13,7 @@ from arena.menu import Menu, rosters
 def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
     night, actors = state.night, {one.me: one for one in rosters(tuple(orders.items()))}
     rounds = (state.round, state.options.rounds)
-    if night.stage is Stage.TALK:
+    if night.stage is StageName.TALK:
         slots, spent = Board(orders, (), night.sealed).slots, (*state.banned, *night.sealed)
         return {
             name: TalkMenu(
@@ -31,7 +31,7 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
         for name, one, other in ((a, b, c), (b, a, c), (c, a, b)):
             place = orders[name].index
             pairs[name].append((one, other) if place(one) < place(other) else (other, one))
-    if night.stage is Stage.COMMIT:
+    if night.stage is StageName.COMMIT:
         return {name: CommitMenu(roster, tuple(pairs[name])) for name, roster in actors.items()}
     return {
         name: HuddleMenu(

@@ -9,7 +9,7 @@ from arena.game import Terms
 from arena.games.pact.events import Eliminated, Play, Revealed, Score, Scored
 from arena.games.pact.rules import SLOTS, Choice, PactOptions, payoff
 from arena.games.pact.standings import FIRST_OUT, deciding_criterion
-from arena.games.pact.state import Night, ScoredRound, Stage, State, Tally, opening_state
+from arena.games.pact.state import Night, ScoredRound, StageName, State, Tally, opening_state
 from arena.names import alphabet
 
 
@@ -50,7 +50,7 @@ def after_dawn(state: State, pacts: Sequence[Revealed]) -> State:
         living=tuple(sorted(worst_first[cut_size:], key=lambda tally: alphabet(tally.player))),
         out=(*state.out, *gone),
         dawns=(*state.dawns, ScoredRound(tuple(pacts), scored, cut)),
-        night=Night(Stage.OVER if state.round == state.options.rounds else Stage.TALK),
+        night=Night(StageName.OVER if state.round == state.options.rounds else StageName.TALK),
     )
 
 

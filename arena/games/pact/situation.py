@@ -11,7 +11,7 @@ from arena.games.pact.forecast import Forecast
 from arena.games.pact.knowledge import Knowledge
 from arena.games.pact.margins import distance_to_line
 from arena.games.pact.rules import Trio, partners
-from arena.games.pact.state import Stage
+from arena.games.pact.state import StageName
 from arena.text import counted, listed
 
 # All that nine rivals can sign, with six trios each.
@@ -28,7 +28,7 @@ def situation(view: View) -> str:
     lines += _windows_left(knowledge, window.name)
     lines += _own_pacts(knowledge, board, window.name)
     lines += _forecast(knowledge, board, window.name)
-    if window.name == Stage.TALK:
+    if window.name == StageName.TALK:
         lines += _bargaining(knowledge, board)
     return "\n".join(lines)
 
@@ -64,12 +64,12 @@ def _round(knowledge: Knowledge) -> str:
 
 def _windows_left(knowledge: Knowledge, stage: str) -> Iterator[str]:
     tonight = knowledge.view.memory.tonight
-    if stage == Stage.TALK:
+    if stage == StageName.TALK:
         if left := knowledge.options.talk_windows - len(tonight) - 1:
             yield f"Up to {counted(left, 'more talk window')} after this one, then last call."
         else:
             yield "This is the last talk window. Last call comes before anyone reads your messages."
-    elif stage == Stage.HUDDLE:
+    elif stage == StageName.HUDDLE:
         # A huddle that was never announced has one window.
         ends = [
             window + event.windows
@@ -85,7 +85,7 @@ def _windows_left(knowledge: Knowledge, stage: str) -> Iterator[str]:
 
 def _own_pacts(knowledge: Knowledge, board: Board, stage: str) -> Iterator[str]:
     pacts = _in_order(knowledge, (trio for trio in board.sealed if knowledge.me in trio))
-    if stage == Stage.HUDDLE and any(knowledge.promises(t, name) for t in pacts for name in t):
+    if stage == StageName.HUDDLE and any(knowledge.promises(t, name) for t in pacts for name in t):
         for trio in pacts:
             promises = promises_in(knowledge, trio)
             yield f"Your pact {with_partners(knowledge, trio)}. Promises: {promises}."
@@ -93,7 +93,9 @@ def _own_pacts(knowledge: Knowledge, board: Board, stage: str) -> Iterator[str]:
         yield f"Your pacts tonight: {_pairs(knowledge, pacts)}."
     if others := _in_order(knowledge, (trio for trio in board.sealed if knowledge.me not in trio)):
         yield f"Others' pacts: {_trios(knowledge, others)}."
-    if stage != Stage.TALK and (short := [n for n in knowledge.view.order if board.slots.get(n)]):
+    if stage != StageName.TALK and (
+        short := [n for n in knowledge.view.order if board.slots.get(n)]
+    ):
         missing = ", ".join(f"{knowledge.you(name)} {board.slots[name]}" for name in short)
         yield f"Missing pacts: {missing}."
 
@@ -101,19 +103,19 @@ def _own_pacts(knowledge: Knowledge, board: Board, stage: str) -> Iterator[str]:
 def _forecast(knowledge: Knowledge, board: Board, stage: str) -> Iterator[str]:
     """While all have as many pacts and nobody has promised BETRAY, the standings say as much."""
     is_even = len(set(board.slots.values())) == 1 and not knowledge.pledged_to_betray
-    if is_even and (stage == Stage.TALK or knowledge.round == 1):
+    if is_even and (stage == StageName.TALK or knowledge.round == 1):
         return
     me, forecast = knowledge.me, Forecast(knowledge)
     rows = forecast.standings({})
     own = next(row for row in rows if row.player == me)
     going = sum(row.out for row in rows) or sum(row.at_risk for row in rows)
-    given = "If no more pacts sealed and" if stage == Stage.TALK else "If"
+    given = "If no more pacts sealed and" if stage == StageName.TALK else "If"
     yield (
         f"{given} {forecast.premise}, then with missing pacts counted you would have"
         f" {counted(own.score, 'point')} and {forecast.place(rows)}:"
         f" {distance_to_line(rows, me, going)}."
     )
-    if stage != Stage.TALK:
+    if stage != StageName.TALK:
         scores = {row.player: row.score for row in rows}
         order = sorted(knowledge.view.arrange(scores), key=lambda name: -scores[name])
         totals = ", ".join(f"{knowledge.you(name)} {scores[name]}" for name in order)

@@ -12,7 +12,7 @@ from arena.stages import Position
 from arena.values import value
 
 
-class Stage(StrEnum):
+class StageName(StrEnum):
     TALK = "talk"
     HUDDLE = "huddle"
     COMMIT = "commit"
@@ -40,7 +40,7 @@ class Signature:
 class Night:
     """All that dawn wipes."""
 
-    stage: Stage = Stage.TALK
+    stage: StageName = StageName.TALK
     talked: int = 0
     sealed: tuple[Trio, ...] = ()
     signed: dict[str, tuple[Signature, ...]] = field(default_factory=dict)
@@ -87,11 +87,11 @@ class State:
     @property
     def position(self) -> Position | None:
         night = self.night
-        if night.stage is Stage.HUDDLE:
+        if night.stage is StageName.HUDDLE:
             return Position(self.round, night.stage, night.huddled, self.huddle_windows)
-        if night.stage is Stage.TALK:
+        if night.stage is StageName.TALK:
             return Position(self.round, night.stage, night.talked)
-        return None if night.stage is Stage.OVER else Position(self.round, night.stage)
+        return None if night.stage is StageName.OVER else Position(self.round, night.stage)
 
     @property
     def round(self) -> int:

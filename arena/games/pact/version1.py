@@ -23,7 +23,7 @@ from arena.games.pact.packing import pack
 from arena.games.pact.rulebook import Wording, rulebook
 from arena.games.pact.rules import PactOptions, Trio
 from arena.games.pact.sealing import agreed_trios, unwilling_trios
-from arena.games.pact.state import Night, Stage, State
+from arena.games.pact.state import Night, StageName, State
 from arena.menu import Move
 from arena.stages import Step
 from arena.text import counted, listed
@@ -69,7 +69,7 @@ class HeldV1(Event):
 def _resolve_huddle(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
     after, events = resolve_huddle(state, moves, chance)
     return Step(
-        after.at(replace(after.night, stage=Stage.COMMIT)),
+        after.at(replace(after.night, stage=StageName.COMMIT)),
         [event for event in events if 1 in event.versions],
     )
 
@@ -82,7 +82,7 @@ def _resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> St
     closing = night.talked == state.options.talk_windows
     if closing:
         events += _last_call(board, night, chance)
-    stage = Stage.HUDDLE if closing or not any(board.legal_trios()) else Stage.TALK
+    stage = StageName.HUDDLE if closing or not any(board.legal_trios()) else StageName.TALK
     return Step(state.at(replace(night, stage=stage, sealed=tuple(board.sealed))), events)
 
 

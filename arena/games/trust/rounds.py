@@ -10,7 +10,7 @@ from arena.games.trust.events import Ended, Left, Ordered, Placing, Readied, Rec
 from arena.games.trust.orders import Sum, judge
 from arena.games.trust.rules import LAST_STANDING, LEAVE, READY
 from arena.games.trust.standings import standings
-from arena.games.trust.state import Account, Exit, Stage, State
+from arena.games.trust.state import Account, Exit, StageName, State
 from arena.games.trust.syndicate import process
 from arena.menu import Move
 from arena.stages import Step
@@ -48,7 +48,7 @@ def resolve(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[Sta
             living.append(amended)
 
     ready = tuple(one.player for one in living if actions_in(moves[one.player], READY))
-    if ready and state.stage is Stage.DISCUSSION:
+    if ready and state.stage is StageName.DISCUSSION:
         events.append(Readied(audience=EVERYONE, players=ready))
     events += [
         Left(audience=EVERYONE, round=state.round, window=state.closed, player=player)
@@ -59,10 +59,10 @@ def resolve(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[Sta
     state = replace(state, living=tuple(living), out=tuple(out), closed=state.closed + 1)
     if len(living) <= LAST_STANDING:
         return _end(state, events, processed=False)
-    if state.stage is Stage.BANKING:
+    if state.stage is StageName.BANKING:
         return _close_round(state, events)
     if len(ready) == len(living) or state.closed == state.options.discussion_windows:
-        state = replace(state, stage=Stage.BANKING)
+        state = replace(state, stage=StageName.BANKING)
     return Step(state, events)
 
 
@@ -95,12 +95,12 @@ def _close_round(state: State, events: list[Event]) -> Step[State]:
     )
     if len(state.living) <= LAST_STANDING or state.round == state.options.rounds:
         return _end(state, [*events, *outcomes], processed=True)
-    state = replace(state, round=state.round + 1, stage=Stage.DISCUSSION, closed=0)
+    state = replace(state, round=state.round + 1, stage=StageName.DISCUSSION, closed=0)
     return Step(state, [*events, *outcomes, *report(state, received)])
 
 
 def _end(state: State, events: list[Event], *, processed: bool) -> Step[State]:
-    state = replace(state, stage=Stage.OVER)
+    state = replace(state, stage=StageName.OVER)
     placings = tuple(
         Placing(row.place, row.player, row.score, alive=not row.out)
         for row in standings(state)

@@ -14,7 +14,7 @@ from arena.games.trust.rules import (
     dollars,
     signed_dollars,
 )
-from arena.games.trust.state import Stage
+from arena.games.trust.state import StageName
 from arena.games.trust.syndicate import share_of
 from arena.ranking import Standing
 from arena.situation import (
@@ -74,7 +74,7 @@ def situation(view: View, options: TrustOptions) -> str:
         lines.append(_last_round(past[-1], view.me))
     if requests := played.orders_of(view.me).requests:
         lines.append(f"Your requests, which stand for this round: {listed(map(str, requests))}.")
-    if view.window and view.window.name == Stage.BANKING:
+    if view.window and view.window.name == StageName.BANKING:
         share = dollars(share_of(Orders(), len(played.players)))
         lines.append(f"Requests are closed. If you allocate nothing, each rival will get {share}.")
     else:
@@ -161,7 +161,7 @@ def _means(view: View, played: PlayedRound, truce: bool) -> Iterator[str]:
 
 
 def _timing(view: View, window: Window, options: TrustOptions) -> str:
-    if window.name == Stage.BANKING:
+    if window.name == StageName.BANKING:
         if window.round == options.rounds:
             return NOBODY_WILL_READ
         return talk_timing(view, "after this round's profits are paid and its kills are done")

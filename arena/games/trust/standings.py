@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from arena.games.trust.state import Stage, State
+from arena.games.trust.state import StageName, State
 from arena.names import alphabet
 from arena.ranking import Criterion, Ranking, Standing
 
@@ -29,7 +29,7 @@ _PLACES: Final = Ranking[_Career](
 
 
 def standings(state: State) -> tuple[Standing, ...]:
-    if state.round == 1 and not state.out and state.stage is not Stage.OVER:
+    if state.round == 1 and not state.out and state.stage is not StageName.OVER:
         return tuple(Standing(one.player, place=None, score=one.bank) for one in state.living)
 
     careers = [_Career(account.player, account.bank) for account in state.living]

@@ -10,7 +10,7 @@ from arena.stages import Position
 from arena.values import value
 
 
-class Stage(StrEnum):
+class StageName(StrEnum):
     DISCUSSION = "discussion"
     BANKING = "banking"
     OVER = "over"
@@ -39,7 +39,7 @@ class State:
     living: tuple[Account, ...]
     out: tuple[Exit, ...] = ()
     round: int = 1
-    stage: Stage = Stage.DISCUSSION
+    stage: StageName = StageName.DISCUSSION
     # The windows of this round that have closed.
     closed: int = 0
     # For each round processed: its players' orders, and their banks once all was paid.
@@ -47,10 +47,10 @@ class State:
 
     @property
     def position(self) -> Position | None:
-        if self.stage is Stage.OVER:
+        if self.stage is StageName.OVER:
             return None
         return Position(
-            self.round, self.stage, self.closed if self.stage is Stage.DISCUSSION else 0
+            self.round, self.stage, self.closed if self.stage is StageName.DISCUSSION else 0
         )
 
     @property

@@ -11,7 +11,7 @@ from arena.games.auragons.bots.mind import Mind
 from arena.games.auragons.duels import opponents
 from arena.games.auragons.hands import HAND_SIZE, Colour
 from arena.games.auragons.history import duels_in
-from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, ATTACK, DEAL, GOSSIP, NEWS, Stage
+from arena.games.auragons.rules import ACCEPT, ANSWER, ASK, ATTACK, DEAL, GOSSIP, NEWS, StageName
 from arena.games.auragons.statements import Topic
 from arena.lies import Belief, Situation
 from arena.menu import Move
@@ -54,10 +54,10 @@ class Honest(Hermit):
         assert cue.view.window
         assert isinstance(cue.menu, ActionMenu)
         stage = cue.view.window.name
-        if stage == Stage.DUEL:
+        if stage == StageName.DUEL:
             return super().move(cue)
         mind = Mind(cue, listens=True)
-        actions = self._approach(mind) if stage == Stage.APPROACH else self._reply(mind)
+        actions = self._approach(mind) if stage == StageName.APPROACH else self._reply(mind)
         return {"actions": [_hedged(action, cue.menu) for action in _consistent(actions)]}
 
     def worth(self, mind: Mind, rival: str, colour: Colour) -> float:

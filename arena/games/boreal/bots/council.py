@@ -6,7 +6,7 @@ from typing import Final
 from arena.bot import Cue
 from arena.chance import Chance
 from arena.games.boreal.bots.square import Square
-from arena.games.boreal.rules import CRAFT, GIVE, NOBODY, POWER, TRIBE, VOTE, Stage
+from arena.games.boreal.rules import CRAFT, GIVE, NOBODY, POWER, TRIBE, VOTE, StageName
 from arena.games.boreal.totems import Totem
 from arena.games.boreal.winter import Winter
 from arena.verbs import Action
@@ -21,7 +21,7 @@ class Council:
     def __init__(self, cue: Cue) -> None:
         view = cue.view
         assert view.window
-        self.view, self.me, self.stage = view, view.me, Stage(view.window.name)
+        self.view, self.me, self.stage = view, view.me, StageName(view.window.name)
         self.winter = Winter(view.memory.events)
         self.square = Square(self.winter, self.stage)
         self.now, self.needs = self.winter.now, self.winter.now.needs
@@ -36,7 +36,7 @@ class Council:
 
     def ballot(self) -> list[Action]:
         """The same on either team, since a wolf who spared its mate would be the next to go."""
-        if self.stage is not Stage.DUSK:
+        if self.stage is not StageName.DUSK:
             return []
         accused = self.square.accused
         return [vote(None if accused == self.me else accused)]

@@ -10,7 +10,7 @@ from arena.games.boreal.bots.speech import speech
 from arena.games.boreal.bots.trades import accepts
 from arena.games.boreal.objectives import HOARD, Objective
 from arena.games.boreal.roles import Role
-from arena.games.boreal.rules import MOST_ATTEMPTS, Stage
+from arena.games.boreal.rules import MOST_ATTEMPTS, StageName
 from arena.games.boreal.totems import MOST_HELD, Totem
 from arena.menu import Move
 
@@ -26,7 +26,7 @@ class Saboteur(Bot):
 
 
 def saboteur(council: Council) -> Move:
-    if council.stage is Stage.MOON:
+    if council.stage is StageName.MOON:
         return _moon(council)
     gifts = [*_food(council), *_contributions(council)]
     actions = [*council.ballot(), *map(give, gifts), *accepts(council, Counter(), len(gifts))]
@@ -48,7 +48,7 @@ def _food(council: Council) -> list[Totem]:
     """Hunger first. Real food is only for keeping up appearances."""
     keeps = council.card.objective is Objective.HUNGER and council.now.number >= SAVES_FROM
     food = [Totem.HUNGER] * (council.held.count(Totem.HUNGER) - HOARD * keeps)
-    if council.stage is Stage.MORNING or council.now.number == 1:
+    if council.stage is StageName.MORNING or council.now.number == 1:
         food += [Totem.SUSTENANCE] * council.held.count(Totem.SUSTENANCE)
     return food[: food_share(council.square, council.me)]
 
@@ -57,7 +57,7 @@ def _contributions(council: Council) -> list[Totem]:
     needs, round_ = council.needs, council.now.number
     fakes = list(filter(needs.is_unhelpful, council.held))
     share = remedy_share(council.square, council.me)
-    if council.stage is not Stage.MORNING:
+    if council.stage is not StageName.MORNING:
         return fakes[:share]
     if fakes and council.card.objective is Objective.MISCHIEF:
         return fakes[:1]

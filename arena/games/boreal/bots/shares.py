@@ -7,7 +7,7 @@ hands, and those who gave in the last window share out what is still wanted.
 from typing import Final, NamedTuple
 
 from arena.games.boreal.bots.square import Square
-from arena.games.boreal.rules import Stage
+from arena.games.boreal.rules import StageName
 from arena.games.boreal.tally import SURPLUS
 
 # The most that a giver can be hoped to add in one more window.
@@ -48,7 +48,7 @@ def is_in_reach(square: Square) -> bool:
 
 
 def food_share(square: Square, player: str) -> int:
-    if square.stage is Stage.MORNING:
+    if square.stage is StageName.MORNING:
         return 1
     wanted = square.needs.food + _margin(square, "food")
     if square.needs.is_famine and is_in_reach(square):
@@ -59,7 +59,7 @@ def food_share(square: Square, player: str) -> int:
 def remedy_share(square: Square, player: str) -> int:
     if square.needs.is_famine:
         return 0
-    if square.stage is Stage.MORNING:
+    if square.stage is StageName.MORNING:
         return 1
     # A wider margin than for food, since a remedy that is kept mostly takes up room.
     wanted = square.needs.points + SURPLUS + square.wolves + _margin(square, "remedy")

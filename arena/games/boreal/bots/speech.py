@@ -7,7 +7,7 @@ from arena.games.boreal.bots.council import SAVES_FROM, Council
 from arena.games.boreal.bots.shares import drive, is_in_reach
 from arena.games.boreal.bots.square import Square
 from arena.games.boreal.objectives import OBJECTIVES
-from arena.games.boreal.rules import Stage, Team
+from arena.games.boreal.rules import StageName, Team
 from arena.games.boreal.totems import Totem
 from arena.menu import Move
 from arena.talk import ALL, Said
@@ -21,7 +21,7 @@ MOST_NAMED: Final = 3
 
 def speech(council: Council) -> list[Move]:
     lines = list(_remarks(council.square, council.me))
-    is_asking = council.stage is Stage.MORNING and council.now.number >= SAVES_FROM
+    is_asking = council.stage is StageName.MORNING and council.now.number >= SAVES_FROM
     if is_asking and (wish := _wish(council)):
         lines.append(REQUESTS[wish])
     return [{"to": ALL, "text": line} for line in lines]
@@ -43,9 +43,9 @@ def _wish(council: Council) -> Totem | None:
 
 def _remarks(square: Square, me: str) -> Iterator[str]:
     """Each is left to one speaker, drawn by lot, so that the table hears it once."""
-    if square.stage is Stage.MORNING and me == square.dice.pick(square.living, "tally"):
+    if square.stage is StageName.MORNING and me == square.dice.pick(square.living, "tally"):
         yield from _on_the_last_tally(square, me)
-    if square.stage is not Stage.NOON:
+    if square.stage is not StageName.NOON:
         return
     if me == square.dice.pick(square.living, "crisis"):
         yield _on_the_crisis(square)

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Final
 
 from arena.chance import Chance
-from arena.games.boreal.rules import Stage
+from arena.games.boreal.rules import StageName
 from arena.games.boreal.winter import Winter
 
 # The blame that everyone starts with. With much more, a large table never dares to vote.
@@ -18,7 +18,7 @@ LIKELY: Final = 0.35
 class Square:
     """It must read nothing secret, though its `Winter` holds the reader's secrets too."""
 
-    def __init__(self, winter: Winter, stage: Stage) -> None:
+    def __init__(self, winter: Winter, stage: StageName) -> None:
         self._winter, self.stage = winter, stage
         self.round, self.needs = winter.now.number, winter.now.needs
         self.living, self.wolves = winter.now.opening.living, winter.wolves_left

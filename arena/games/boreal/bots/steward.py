@@ -10,7 +10,7 @@ from arena.games.boreal.bots.speech import speech
 from arena.games.boreal.bots.trades import accepts, offers
 from arena.games.boreal.objectives import HOARD, Objective
 from arena.games.boreal.roles import HUNGER_ODDS, Role
-from arena.games.boreal.rules import MOST_ACTIONS, MOST_ATTEMPTS, ROUNDS, Stage
+from arena.games.boreal.rules import MOST_ACTIONS, MOST_ATTEMPTS, ROUNDS, StageName
 from arena.games.boreal.totems import MOST_HELD, Totem
 from arena.menu import Move
 from arena.verbs import Action
@@ -24,12 +24,12 @@ class Steward(Bot):
 
 
 def steward(council: Council) -> Move:
-    if council.stage is Stage.MOON:
+    if council.stage is StageName.MOON:
         room = MOST_HELD - len(council.held)
         return {"actions": [craft(_best_attempts(council.card.role, room)), *_power(council)]}
 
     held, goal = Counter(council.held), _goal(council)
-    spare, is_last = held - goal, council.stage is Stage.DUSK and _empties_its_hands(council)
+    spare, is_last = held - goal, council.stage is StageName.DUSK and _empties_its_hands(council)
     gifts = held if is_last else _share(council) & spare
     actions = [
         *council.ballot(),

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from arena.games.boreal.bots.council import SAVES_FROM, Council, give
 from arena.games.boreal.bots.speech import requests
-from arena.games.boreal.rules import ACCEPT, Stage
+from arena.games.boreal.rules import ACCEPT, StageName
 from arena.games.boreal.totems import MOST_HELD, Totem
 from arena.verbs import Action
 
 
 def offers(council: Council, spare: Counter[Totem]) -> Iterator[Action]:
     """One totem for each who asked, but none for the accused."""
-    if council.stage is not Stage.NOON or council.now.number < SAVES_FROM:
+    if council.stage is not StageName.NOON or council.now.number < SAVES_FROM:
         return
     for asker, totem in requests(council).items():
         if spare[totem] and asker != council.square.accused:

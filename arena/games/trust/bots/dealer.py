@@ -9,7 +9,7 @@ from arena.games.trust.bots.outlook import Outlook
 from arena.games.trust.bots.partners import DEAL, NO_DEAL, OFFER
 from arena.games.trust.orders import Request
 from arena.games.trust.rules import ALLOCATE, PROFIT, READY, dollars
-from arena.games.trust.state import Stage
+from arena.games.trust.state import StageName
 from arena.menu import Move
 from arena.talk import ALL, Said
 from arena.verbs import Action
@@ -28,11 +28,11 @@ class Dealer(Bot):
         outlook = Outlook(cue)
         talk, old = partners.private_talk(outlook), partners.old_partner(outlook)
         partner = old or partners.new_partner(outlook, talk)
-        if cue.view.window.name == Stage.BANKING:
+        if cue.view.window.name == StageName.BANKING:
             return {"actions": gifts} if (gifts := _gifts(outlook, partner)) else {}
 
         actions: list[Action] = []
-        if not outlook.page.orders_of(outlook.me).requests and (job := self.hire(outlook)):
+        if not outlook.current.orders_of(outlook.me).requests and (job := self.hire(outlook)):
             actions.append({"do": job.service.value, "player": job.target, "amount": job.amount})
         proposal = None if old else self._proposal(outlook, partner, talk)
         # An offer needs another window for its answers.
@@ -78,7 +78,7 @@ def _complaint(outlook: Outlook) -> dict[str, object] | None:
     """Made once, as the next round opens."""
     cheat = partners.cheat_in(outlook.past[-1], outlook.me) if outlook.past else None
     if cheat not in outlook.rivals or any(
-        isinstance(event, Said) and event.speaker == outlook.me for event in outlook.page.events
+        isinstance(event, Said) and event.speaker == outlook.me for event in outlook.current.events
     ):
         return None
     return {"to": ALL, "text": f"I gave {cheat} my {dollars(PROFIT)}, and wasn't paid back."}

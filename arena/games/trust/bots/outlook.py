@@ -14,19 +14,19 @@ from arena.verbs import Number, Word
 class Outlook:
     def __init__(self, cue: Cue) -> None:
         self._cue, self.me = cue, cue.view.me
-        *self.past, self.page = PlayedRound.read(cue.view.memory.events)
-        self.banks = self.page.before
+        *self.past, self.current = PlayedRound.read(cue.view.memory.events)
+        self.banks = self.current.before
         self.bank = self.banks[self.me]
         self._rounds = cue.view.terms.own(TrustOptions).rounds
 
     def dice(self, label: str) -> Dice:
         """They fall alike in every window of a round, so a bot keeps to its plan."""
-        return Dice(f"{self._cue.seed} {self.page.round} {label}")
+        return Dice(f"{self._cue.seed} {self.current.round} {label}")
 
     @cached_property
     def rivals(self) -> list[str]:
         """The richest first, with ties by lot."""
-        names = [name for name in self._cue.view.arrange(self.page.players) if name != self.me]
+        names = [name for name in self._cue.view.arrange(self.current.players) if name != self.me]
         self.dice("ties").shuffle(names)
         return sorted(names, key=lambda name: -self.banks[name])
 
@@ -46,11 +46,11 @@ class Outlook:
     @property
     def may_be_last(self) -> bool:
         """Whether the limit, or one more death, would end the match with this round."""
-        return self.page.round == self._rounds or len(self.rivals) == LAST_STANDING
+        return self.current.round == self._rounds or len(self.rivals) == LAST_STANDING
 
     @property
     def is_late(self) -> bool:
-        return self.may_be_last or self.page.round + 1 == self._rounds
+        return self.may_be_last or self.current.round + 1 == self._rounds
 
     @property
     def largest_hit(self) -> int:

@@ -37,7 +37,7 @@ def old_partner(outlook: Outlook) -> str | None:
 
 def private_talk(outlook: Outlook) -> list[Said]:
     """In this round."""
-    return [one for one in outlook.page.events if isinstance(one, Said) and one.listeners]
+    return [one for one in outlook.current.events if isinstance(one, Said) and one.listeners]
 
 
 def new_partner(outlook: Outlook, talk: Sequence[Said]) -> str | None:
