@@ -24,24 +24,28 @@ _BLANK: Final = "…"
 
 @value
 class Family:
-    """Forms of one verb that share a line of the instructions.
-
-    If there are several, each one's key ends in its first argument: "gossip Bo".
-    """
+    """Forms of one verb that share a line of the instructions."""
 
     key: str
     forms: tuple[Verb, ...]
 
+    @property
+    def is_keyed_by_first(self) -> bool:
+        """Whether each form's key ends in its first argument: "gossip Bo"."""
+        return len(self.forms) > 1 or self.forms[0].is_keyed_by_first
+
     def shapes(self) -> Iterator[schema.Schema]:
         for form in self.forms:
-            key = f"{self.key} {_first_word(form)}" if len(self.forms) > 1 else self.key
+            key = f"{self.key} {_first_word(form)}" if self.is_keyed_by_first else self.key
             inside = {argument.name: argument.shape() for argument in self._inside(form)}
             yield schema.fields({key: schema.fields(inside) if inside else schema.one_of([YES])})
 
     def instruction(self) -> str:
         """The action as JSON with a blank wherever there is a choice, and then its advice."""
-        first = self.forms[0]
-        key = f"{self.key} <{first.arguments[0].name}>" if len(self.forms) > 1 else self.key
+        first, key = self.forms[0], self.key
+        if self.is_keyed_by_first:
+            only = _first_word(first) if len(self.forms) == 1 else None
+            key += f" {only}" if only else f" <{first.arguments[0].name}>"
         fields = []
         for arguments in zip(*map(self._inside, self.forms), strict=True):
             shown, *others = {_outline(argument) for argument in arguments}
@@ -50,7 +54,7 @@ class Family:
         return f"{{{quoted(key)}: {inside}}} {first.advice}".rstrip()
 
     def _inside(self, form: Verb) -> tuple[Word | Number, ...]:
-        return form.arguments[1:] if len(self.forms) > 1 else form.arguments
+        return form.arguments[1:] if self.is_keyed_by_first else form.arguments
 
 
 def families(verbs: Iterable[Verb]) -> Iterator[Family]:

@@ -90,6 +90,9 @@ class Verb:
     offered: bool = True
     # What a model writes for this form, where it is not the verb's only one.
     key: str = ""
+    # For a verb with a form for each first argument, so that its key keeps one shape when there
+    # happens to be just one form: "accept Bo".
+    is_keyed_by_first: bool = False
 
     @property
     def is_possible(self) -> bool:

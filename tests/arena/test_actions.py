@@ -160,3 +160,18 @@ def test_a_form_with_a_key_of_its_own_is_offered_and_read_under_it():
 
     assert '{"offer": {"to":' in menu.instructions()
     assert menu.check({"actions": [{"offer": {"to": "Zoë"}}]}).move["actions"][0]["do"] == "give"
+
+
+@pytest.mark.parametrize("givers", [("Bo",), ("Bo", "Zoë")])
+def test_a_verb_with_a_form_for_each_player_is_keyed_alike_for_one_and_for_several(givers):
+    forms = [
+        Verb("accept", "", (Word("from", (g,)), GOODS), is_keyed_by_first=True) for g in givers
+    ]
+    menu = ActionMenu(ROSTER, tuple(forms), most=1)
+
+    shapes = menu.parts_for_a_model()["actions"]["items"]["anyOf"]
+    checked = menu.check({"actions": [{"accept Bo": {"goods": "food"}}]})
+
+    assert [shape["required"] for shape in shapes] == [[f"accept {giver}"] for giver in givers]
+    assert f'{{"accept {"<from>" if givers[1:] else "Bo"}": {{"goods": …}}}}' in menu.instructions()
+    assert checked.move["actions"] == [{"do": "accept", "from": "Bo", "goods": "food"}]

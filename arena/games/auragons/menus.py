@@ -52,7 +52,7 @@ def attacks(state: State, roster: Roster) -> Iterator[Verb]:
 
 
 def _verb(name: str, *arguments: Word | LooseNumber) -> Verb:
-    return Verb(name, _ADVICE[name], arguments)
+    return Verb(name, _ADVICE[name], arguments, is_keyed_by_first=name != ATTACK)
 
 
 def _about_another(listener: str, roster: Roster) -> tuple[Word, Word, Word]:

@@ -58,7 +58,8 @@ def sun_verbs(state: State, roster: Roster) -> Iterator[Verb]:
             offers.setdefault(offer.giver, []).append(offer.totem.value)
     for giver, totems in offers.items():
         advice = f"takes an offer, if you hold under {MOST_HELD} once your tribe gifts are spent."
-        yield Verb(ACCEPT, advice, (Word("from", (giver,)), Word("totem", tuple(totems))))
+        arguments = Word("from", (giver,)), Word("totem", tuple(totems))
+        yield Verb(ACCEPT, advice, arguments, is_keyed_by_first=True)
 
     if state.stage is StageName.DUSK:
         advice = f'votes to exile a player, or "{NOBODY}". Write it only once.'
