@@ -30,14 +30,14 @@ class Heat:
     feeders: tuple[Feeder, ...] = ()
 
 
-class StageName(NamedTuple):
+class Stage(NamedTuple):
     # How many entries each of its heats has.
     sizes: list[int]
     # From each heat. 0 in the final.
     going_on: int
 
 
-def stages(cup: Tournament, entries: int) -> Iterator[StageName]:
+def stages(cup: Tournament, entries: int) -> Iterator[Stage]:
     seats, aim = cup.game.seats, cup.match_seats
     fewest = seats[0]
     while True:
@@ -48,14 +48,14 @@ def stages(cup: Tournament, entries: int) -> Iterator[StageName]:
         size, larger = divmod(entries, count)
         sizes = [size + 1] * larger + [size] * (count - larger)
         if count == 1:
-            yield StageName(sizes, 0)
+            yield Stage(sizes, 0)
             return
         # Enough go on to fill one heat, and at least two, but no more than half of their own.
         wanted = min(max(aim // count, 2), size // 2)
         # That gives way if the next stage would be too small for the game.
         usual = max(wanted, ceil(fewest / count))
         going_on = min(cup.advance or usual, size - 1)
-        yield StageName(sizes, going_on)
+        yield Stage(sizes, going_on)
         entries = count * going_on
 
 
@@ -92,7 +92,7 @@ def draw(cup: Tournament, entries: int, seed: str) -> list[Heat]:
     return heats
 
 
-def _parts(stage: StageName) -> list[slice]:
+def _parts(stage: Stage) -> list[slice]:
     return [slice(*ends) for ends in pairwise(accumulate(stage.sizes, initial=0))]
 
 
