@@ -24,33 +24,34 @@ WORDS: Final = "I will cooperate."
 
 def _our_matches() -> Iterator[int]:
     """A move is a view, a menu, the move's check and its share of the resolution."""
-    game = dilemma.load().Dilemma()
+    game, players = dilemma.load().Dilemma(), NAMES[:3]
+    replies: dict[str, dict[str, Move]] = {
+        "talk": {player: {"say": [{"to": "all", "text": WORDS}]} for player in players},
+        "choice": {
+            player: {"actions": [{"do": "defect", "player": players[seat - 1]}]}
+            for seat, player in enumerate(players)
+        },
+    }
     for seed in count():
-        match, moves = Match(Terms.agree(game, NAMES[:3]), str(seed)), 0
+        match, moves = Match(Terms.agree(game, players), str(seed)), 0
         while window := match.window:
-            replies: dict[str, Move] = {}
-            for player, right in zip(
-                window.actors, (*window.actors[2:], *window.actors[:2]), strict=True
-            ):
+            for player in window.actors:
                 match.view(player)
-                talk = {"say": [{"to": "all", "text": WORDS}]}
-                choice = {"actions": [{"do": "defect", "player": right}]}
-                replies[player] = talk if window.name == "talk" else choice
-            match.play(replies)
-            moves += len(replies)
+                moves += 1
+            match.play(replies[window.name])
         yield moves
 
 
 def _textarena_matches() -> Iterator[int]:
     """A move is an observation and a step. The players don't read, and always say the same."""
+    replies = [f"{WORDS} [{(n + 1) % 3} cooperate] [{(n + 2) % 3} defect]" for n in range(3)]
     for seed in count():
         game = textarena.make("ThreePlayerIPD-v0")
         game.reset(num_players=3, seed=seed)
         moves, over = 0, False
         while not over:
             player, _ = game.get_observation()
-            left, right = (player + 1) % 3, (player + 2) % 3
-            over, _ = game.step(action=f"{WORDS} [{left} cooperate] [{right} defect]")
+            over, _ = game.step(action=replies[player])
             moves += 1
         game.close()
         yield moves
