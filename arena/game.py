@@ -20,7 +20,7 @@ from arena.debrief import Finding
 from arena.errors import BadSetup, first_complaint
 from arena.events import EVERYONE, Event, event_types_in
 from arena.memory import Memory
-from arena.menu import Menu, Move, rosters
+from arena.menu import Menu, Move, Roster
 from arena.moments import Dawn, Moment, turns_in_the_standings
 from arena.names import check_name
 from arena.options import Options
@@ -145,21 +145,21 @@ class Game(ABC, Generic[StateT, OptionsT]):
         """How many players are expected to move on each night that there can be."""
         return (seats,) * options.calendar.nights
 
-    def resolve(self, state: StateT, moves: Mapping[str, Move], chance: Chance) -> Step[StateT]:
-        at = self.position(state)
-        assert at
-        stage = self._stages[at.stage]
+    def resolve(
+        self, state: StateT, window: Window, moves: Mapping[str, Move], chance: Chance
+    ) -> Step[StateT]:
+        stage = self._stages[window.name]
         events = deliver(moves) if stage.delivers_talk else []
         if stage.resolve:
             state, outcome = stage.resolve(state, moves, chance)
             events += outcome
         if isinstance(state, State):
             state = replace(state, played=state.played + 1)
-            if (following := self.position(state)) is None or following.round != at.round:
+            if (following := self.position(state)) is None or following.round != window.round:
                 ended = plain.RoundEnded(
                     audience=EVERYONE,
-                    round=at.round,
-                    night=state.options.calendar.night_of(at.round),
+                    round=window.round,
+                    night=window.night,
                     standings=self.standings(state),
                     is_last=following is None,
                     is_scored=bool(self.score_name),
@@ -193,12 +193,10 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     # The player's half: nothing here may reveal more than the player's own events do.
 
-    def menus(self, state: StateT, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-        """The legal moves of every actor, whom `orders` holds, with names in that actor's order."""
-        at = self.position(state)
-        assert at
-        stage = self._stages[at.stage]
-        return {one.me: stage.menu_for(state, one) for one in rosters(tuple(orders.items()))}
+    def menus(self, state: StateT, window: Window, rosters: Sequence[Roster]) -> dict[str, Menu]:
+        """The legal moves of every actor. Each has a roster."""
+        stage = self._stages[window.name]
+        return {roster.me: stage.menu_for(state, roster) for roster in rosters}
 
     @abstractmethod
     def rulebook(self, options: OptionsT, seats: int) -> str:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, Final, TypeVar
 
 from arena.errors import IllegalMove
@@ -88,20 +87,6 @@ class Roster:
             raise IllegalMove(f"{name} is out of the game.")
         shown = excerpt(typed, LONGEST)
         raise IllegalMove(f"no player is called {shown}. Name {listed(self.rivals, 'or')}.")
-
-
-@lru_cache(maxsize=256)
-def rosters(orders: tuple[tuple[str, tuple[str, ...]], ...]) -> tuple[Roster, ...]:
-    """`orders` has every actor, with their order of all the players. The rest are out."""
-    actors = dict(orders)
-    return tuple(
-        Roster(
-            me,
-            tuple(name for name in order if name in actors and name != me),
-            tuple(name for name in order if name not in actors),
-        )
-        for me, order in orders
-    )
 
 
 class Menu(ABC):

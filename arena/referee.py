@@ -7,7 +7,7 @@ from arena.chance import Chance
 from arena.errors import IllegalMove
 from arena.events import Event
 from arena.game import Terms
-from arena.menu import Menu, Move, Passed
+from arena.menu import Menu, Move, Passed, Roster
 from arena.names import alphabetical
 from arena.ranking import Standing
 from arena.stages import Window
@@ -30,6 +30,8 @@ class Referee:
         self.resolved = resolved
         self._chance = Chance(seed)
         self._orders: dict[str, tuple[str, ...]] = {}
+        # By the window's actors, who change only when someone goes out.
+        self._rosters: dict[tuple[str, ...], list[Roster]] = {}
         self._menus: dict[str, Menu] = {}
         self.window: Window | None = terms.game.window(state)
 
@@ -48,8 +50,10 @@ class Referee:
     def menu(self, player: str) -> Menu:
         """The player's legal moves. They must be one of the window's actors."""
         if not self._menus and self.window:
-            orders = {actor: self.order(actor) for actor in self.window.actors}
-            self._menus = self.terms.game.menus(self.state, orders)
+            actors = self.window.actors
+            if actors not in self._rosters:
+                self._rosters[actors] = [self._roster(actor, actors) for actor in actors]
+            self._menus = self.terms.game.menus(self.state, self.window, self._rosters[actors])
         return self._menus[player]
 
     def resolve(self, moves: Mapping[str, Move]) -> Resolved:
@@ -63,7 +67,7 @@ class Referee:
 
         chance = self._chance.within("window", self.resolved)
         by_lot = {actor: played[actor] for actor in chance.shuffled(played, "order of moves")}
-        self.state, events = self.terms.game.resolve(self.state, by_lot, chance)
+        self.state, events = self.terms.game.resolve(self.state, window, by_lot, chance)
         self.resolved += 1
         self._menus = {}
         self.window = self.terms.game.window(self.state)
@@ -75,6 +79,11 @@ class Referee:
     def result(self) -> dict[str, Any]:
         placings = [list(place) for place in self.terms.game.placings(self.state)]
         return self.terms.game.summary(self.state) | {"placings": placings}
+
+    def _roster(self, me: str, actors: tuple[str, ...]) -> Roster:
+        others = [name for name in self.order(me) if name != me]
+        rivals = tuple(name for name in others if name in actors)
+        return Roster(me, rivals, out=tuple(name for name in others if name not in actors))
 
     def _admit(self, player: str, move: Move) -> Move:
         menu = self.menu(player)

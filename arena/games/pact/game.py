@@ -1,6 +1,6 @@
 """Pact, as the platform sees it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import compress, pairwise, product
@@ -31,11 +31,11 @@ from arena.games.pact.situation import situation
 from arena.games.pact.standings import FIRST_PLACE, deciding_criterion, standings
 from arena.games.pact.state import State, opening_state
 from arena.games.pact.statistics import HABITS, QUESTIONS, assertions, dossier, gifts, statistics
-from arena.menu import Menu, Move
+from arena.menu import Menu, Move, Roster
 from arena.moments import Dawn, Moment
 from arena.ranking import Standing
 from arena.red_lines import RedLine
-from arena.stages import Position, Stage, Step
+from arena.stages import Position, Stage, Step, Window
 from arena.statistics import Assertion, Deceit, Gift, Statistics
 
 
@@ -117,8 +117,8 @@ class Pact(Game[State, PactOptions]):
     def gifts(self, events: Sequence[Event]) -> Iterator[Gift]:
         return gifts(events)
 
-    def menus(self, state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-        return menus_of(state, orders)
+    def menus(self, state: State, window: Window, rosters: Sequence[Roster]) -> dict[str, Menu]:
+        return menus_of(state, rosters)
 
     def rulebook(self, options: PactOptions, seats: int) -> str:
         return rulebook(options, seats, latest_wording(options))

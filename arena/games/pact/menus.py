@@ -7,14 +7,14 @@ from arena.games.pact.choice_menus import CommitMenu, HuddleMenu, Pair, key_of
 from arena.games.pact.rules import Choice
 from arena.games.pact.state import StageName, State
 from arena.games.pact.talk_menu import TalkMenu
-from arena.menu import Menu, rosters
+from arena.menu import Menu, Roster
 
 
-def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, Menu]:
-    night, actors = state.night, {one.me: one for one in rosters(tuple(orders.items()))}
+def menus_of(state: State, rosters: Sequence[Roster]) -> dict[str, Menu]:
+    night, actors = state.night, {roster.me: roster for roster in rosters}
     rounds = (state.round, state.options.rounds)
     if night.stage is StageName.TALK:
-        slots, spent = Board(orders, (), night.sealed).slots, (*state.banned, *night.sealed)
+        slots, spent = Board(actors, (), night.sealed).slots, (*state.banned, *night.sealed)
         return {
             name: TalkMenu(
                 roster,
@@ -26,10 +26,10 @@ def menus_of(state: State, orders: Mapping[str, tuple[str, ...]]) -> dict[str, M
             )
             for name, roster in actors.items()
         }
-    pairs: dict[str, list[Pair]] = {name: [] for name in orders}
+    pairs: dict[str, list[Pair]] = {name: [] for name in actors}
     for a, b, c in night.sealed:
         for name, one, other in ((a, b, c), (b, a, c), (c, a, b)):
-            place = orders[name].index
+            place = actors[name].rivals.index
             pairs[name].append((one, other) if place(one) < place(other) else (other, one))
     if night.stage is StageName.COMMIT:
         return {name: CommitMenu(roster, tuple(pairs[name])) for name, roster in actors.items()}
