@@ -6,6 +6,7 @@ from typing import Final
 from arena.games.weapons import rules
 from arena.games.weapons.bots.plan import RAPIER, Plan, is_armed, most_stabs
 from arena.games.weapons.state import Fighter
+from arena.text import listed
 
 # Before the last turn, the posse must be able to afford this many times the stabs that it needs.
 RESERVE: Final = 1.5
@@ -19,6 +20,8 @@ def fight(plan: Plan, percents: range) -> None:
     ahead = [rival for rival in plan.rivals if rival.macks > plan.me.macks]
     if victim := _lone_victim(plan, ahead, is_time):
         plan.kill(victim)
+    elif not ahead:
+        _warn_off(plan)
     # All must pick the same one of several leaders, so its own lot comes last.
     elif (leader := plan.least(ahead, lambda r: (-r.macks, r.health))) and plan.may_harm(leader):
         if is_armed(plan.me):
@@ -57,6 +60,13 @@ def _lone_victim(plan: Plan, ahead: list[Fighter], is_time: bool) -> Fighter | N
     # By lot, or it would be safe to stay second. One who has left Gold comes first, while in reach.
     richer = (rival for rival in killable if rival in ahead and is_time)
     return plan.least(richer, lambda rival: rival.holds_gold)
+
+
+def _warn_off(plan: Plan) -> None:
+    """Of several who share the lead, only the first speaks."""
+    names = [rival.player for rival in plan.newly_armed if plan.may_harm(rival)]
+    if names and plan.me is max(plan.living, key=lambda one: one.macks):
+        plan.remark = f"{listed(names)}: once that rapier could kill me, I'll strike first."
 
 
 def _join_the_posse(plan: Plan, leader: Fighter) -> None:

@@ -53,6 +53,12 @@ class Plan:
         near = (one for one in self.rivals if self.square.distance(one.square) <= RAPIER.range)
         return [rival for rival in near if self.may_harm(rival)]
 
+    @property
+    def newly_armed(self) -> list[Fighter]:
+        """The rivals who got a rapier in the last turn."""
+        before = self._reports[-2:][0]
+        return [r for r in self.rivals if is_armed(r) and not is_armed(before.fighter(r.player))]
+
     def may_harm(self, rival: Fighter) -> bool:
         return not any(ban.covers(_stabs(rival, 1)) for ban in self._bans)
 

@@ -92,6 +92,19 @@ def test_a_bot_that_trails_arms_and_says_so_once_a_turn():
     assert reply.move["actions"] == orders("buy rapier")
 
 
+def test_one_leader_warns_a_rival_who_has_just_armed_and_only_once():
+    leader = at(15, 15, health=400, macks=500)
+    options = {"talk_windows": 1, "heal_cap": 400}
+    board, said = Board(A=leader, B=leader, C=at(15, 15, macks=75), options=options), []
+    for orders_of_c in ("buy rapier", "move 14 14"):
+        match = board.play().play(C=orders_of_c).match
+        for name in "AB":
+            reply = BotAgent(Fort()).decide(Briefing(match.view(name), match.menu(name), "seed"))
+            said += [(name, message["text"]) for message in reply.move.get("say", ())]
+
+    assert said == [("A", "C: once that rapier could kill me, I'll strike first.")]
+
+
 def test_the_raider_leaves_gold_for_a_straggler():
     position = {"A": at(15, 15, health=500), "B": at(3, 3, macks=900), "turn": 5}
 
