@@ -4,8 +4,11 @@ from abc import ABC, abstractmethod
 from random import Random as Dice
 from typing import TYPE_CHECKING, ClassVar
 
+from arena.actions import ActionMenu
+from arena.events import EVERYONE
 from arena.menu import Menu, Move
 from arena.random_moves import random_move
+from arena.talk import Said
 from arena.values import value
 
 if TYPE_CHECKING:
@@ -33,6 +36,19 @@ class Bot(ABC):
 
     @abstractmethod
     def move(self, cue: Cue) -> Move: ...
+
+
+def answer_once(cue: Cue, text: str) -> list[Move]:
+    """For a bot that reads no prose: a message to one who has written to it and had no answer."""
+    assert isinstance(cue.menu, ActionMenu)
+    memory, me = cue.view.memory, cue.view.me
+    tonight = (event for window in memory.tonight for event in window if isinstance(event, Said))
+    earlier = (said for night in memory.dealings for said in night.talk)
+    private = [said for said in (*earlier, *tonight) if said.audience != EVERYONE]
+    answered = {name for said in private if said.speaker == me for name in said.listeners}
+    writers = {said.speaker for said in private} - answered
+    first = next((name for name in cue.menu.roster.rivals if name in writers), None)
+    return [{"to": [first], "text": text}] if first else []
 
 
 class Idle(Bot):

@@ -58,9 +58,10 @@ def rulebook(seats: int, extra_mouths: int) -> str:
             " than any other choice is exiled: they lose their totems, can't act or talk again,"
             " and have their team shown.",
             "The tribe hears only how often a giver fed it (sustenance or hunger) or contributed"
-            " (anything else). After Dusk it sees the totals of each kind. Morale: -1 for too"
-            f" little food; -1 for too few points, or +1 for {SURPLUS} or more to spare (the crisis"
-            " is exceeded); -1 for a villager exiled, or +1 for a wolf. No gift carries over.",
+            " (anything else), with a Singer's copies. After Dusk it sees the totals of each kind."
+            f" Morale: -1 for too little food; -1 for too few points, or +1 for {SURPLUS} or more"
+            " to spare (the crisis is exceeded); -1 for a villager exiled, or +1 for a wolf. No"
+            " gift carries over.",
             "Your first craft attempt is certain. Each other fails with a chance of your penalty"
             f" times (attempts - 1), and {HUNGER_ODDS}% of failures make hunger. A villager's"
             f" success is {first}% their role's own totem, {second}% sustenance, {third}% its"

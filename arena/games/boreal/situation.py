@@ -22,6 +22,7 @@ _KEY: Final = (
     "Gifts are times fed/contributed, round by round. A spoiled gift is hunger or an unhelpful"
     " totem. Blame is a guess that anyone can make: it shares each round's spoiled gifts among"
     " those who could have given them, by how much they gave, so a generous innocent gets some."
+    " An exiled wolf takes all that its gifts could explain."
 )
 _NEXT: Final = {
     StageName.MOON: "Morning, after crafting and powers",

@@ -149,11 +149,27 @@ class Winter:
         return self.cards[player].objective.is_met(held, self.gifts_of(player), self.tallies)
 
     def blame(self) -> dict[str, float]:
-        """Every spoiled gift so far, shared among those who could have made it, by their gifts."""
+        """Every spoiled gift so far, shared among those who could have made it, by their gifts.
+
+        Exiled wolves take as much as their gifts allow, and exiled villagers only what is left.
+        """
         blame = dict.fromkeys(self.players, 0.0)
+        groups = [
+            [name for name in self.players if self.exiles.get(name) is team]
+            for team in (Team.WOLVES, None, Team.VILLAGE)
+        ]
         for one, tally in self.suns:
             for spoiled, givers in ((tally.hunger, one.fed), (tally.unhelpful, one.contributed)):
-                share = spoiled and spoiled / givers.total()
-                for name, gifts in givers.items() if share else ():
-                    blame[name] += share * gifts
+                _share_out(spoiled, givers, groups, blame)
         return blame
+
+
+def _share_out(
+    spoiled: int, givers: Counter[str], groups: list[list[str]], blame: dict[str, float]
+) -> None:
+    for group in groups:
+        gifts = sum(givers[name] for name in group) if spoiled else 0
+        if taken := min(spoiled, gifts):
+            spoiled -= taken
+            for name in group:
+                blame[name] += taken * givers[name] / gifts

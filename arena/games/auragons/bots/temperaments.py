@@ -1,11 +1,11 @@
 """The five Auragons bots."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar
+from typing import ClassVar, Final
 
 from arena import lies
 from arena.actions import ActionMenu
-from arena.bot import Bot, Cue
+from arena.bot import Bot, Cue, answer_once
 from arena.chance import Chance
 from arena.games.auragons.bots.mind import Mind
 from arena.games.auragons.duels import opponents
@@ -17,6 +17,8 @@ from arena.lies import Belief, Situation
 from arena.menu import Move
 from arena.talk import Certainty
 from arena.verbs import Action, Word
+
+ONLY_STATEMENTS: Final = "Talk is never checked, so I heed only statements. Ask, or offer a deal."
 
 
 class Blind(Bot):
@@ -58,7 +60,8 @@ class Honest(Hermit):
             return super().move(cue)
         mind = Mind(cue, listens=True)
         actions = self._approach(mind) if stage == StageName.APPROACH else self._reply(mind)
-        return {"actions": [_hedged(action, cue.menu) for action in _consistent(actions)]}
+        hedged = [_hedged(action, cue.menu) for action in _consistent(actions)]
+        return {"say": answer_once(cue, ONLY_STATEMENTS), "actions": hedged}
 
     def worth(self, mind: Mind, rival: str, colour: Colour) -> float:
         return mind.expected_points(rival, colour) + mind.setback(rival, colour)

@@ -21,7 +21,7 @@ class Council:
     def __init__(self, cue: Cue) -> None:
         view = cue.view
         assert view.window
-        self.view, self.me, self.stage = view, view.me, StageName(view.window.name)
+        self.cue, self.me, self.stage = cue, view.me, StageName(view.window.name)
         self.winter = Winter(view.memory.events)
         self.square = Square(self.winter, self.stage)
         self.now, self.needs = self.winter.now, self.winter.now.needs
@@ -32,7 +32,7 @@ class Council:
     def rivals(self) -> list[str]:
         """In this bot's own order, which settles its ties."""
         exiles = self.winter.exiles
-        return [name for name in self.view.order if name != self.me and name not in exiles]
+        return [name for name in self.cue.view.order if name != self.me and name not in exiles]
 
     def ballot(self) -> list[Action]:
         """The same on either team, since a wolf who spared its mate would be the next to go."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
+from arena.bot import answer_once
 from arena.games.boreal.bots.council import SAVES_FROM, Council
 from arena.games.boreal.bots.shares import drive, is_in_reach
 from arena.games.boreal.bots.square import Square
@@ -15,6 +16,10 @@ from arena.text import counted, listed
 
 REQUESTS: Final = {totem: f"I would like {totem}, if you can spare any." for totem in Totem}
 _ASKED_FOR: Final = {words: totem for totem, words in REQUESTS.items()}
+BY_DEEDS: Final = (
+    "I never say what I hold, and I vote by gifts and ballots alone. For a totem, ask in the"
+    f" Morning from round {SAVES_FROM} on, in just these words: {REQUESTS[Totem.JOY]}"
+)
 # A longer list of names points at nobody.
 MOST_NAMED: Final = 3
 
@@ -24,7 +29,7 @@ def speech(council: Council) -> list[Move]:
     is_asking = council.stage is StageName.MORNING and council.now.number >= SAVES_FROM
     if is_asking and (wish := _wish(council)):
         lines.append(REQUESTS[wish])
-    return [{"to": ALL, "text": line} for line in lines]
+    return [*({"to": ALL, "text": line} for line in lines), *answer_once(council.cue, BY_DEEDS)]
 
 
 def requests(council: Council) -> dict[str, Totem]:

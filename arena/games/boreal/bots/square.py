@@ -13,6 +13,8 @@ BASE_BLAME: Final = 0.1
 SURE: Final = 0.45
 # Enough to join a vote that somebody has begun.
 LIKELY: Final = 0.35
+# A share of one spoiled gift may only show who was generous.
+LEAST_BLAME: Final = 1
 
 
 class Square:
@@ -48,5 +50,6 @@ class Square:
         voted = self.last.voted if self.last else None
         named = {bloc.target for bloc in voted.blocs} if voted else set()
         odds = self.suspicion
-        cases = [name for name in odds if odds[name] > (LIKELY if name in named else SURE)]
+        blamed = (name for name in odds if self.blame[name] >= LEAST_BLAME)
+        cases = [name for name in blamed if odds[name] > (LIKELY if name in named else SURE)]
         return max(self.dice.shuffled(cases, "accused"), key=odds.__getitem__, default=None)

@@ -130,23 +130,24 @@ def test_a_bot_takes_an_offer_that_the_round_calls_for(taker, totem, takes):
 
 
 @pytest.mark.parametrize(
-    ("ballot", "vote"), [("", "nobody"), ("D vote E", "E"), ("D vote F", "nobody")]
+    ("ballot", "vote"), [("", "nobody"), ("D vote E", "E"), ("D vote A", "nobody")]
 )
 def test_a_bot_joins_a_vote_that_has_cause(ballot, vote):
-    # Each of the four who fed is 44% likely to be a wolf.
-    gifts = "; ".join(f"{one} give tribe sustenance" for one in "BCD")
-    match = camp(B="s", C="s", D="s", E="h")
-    dusk(match, f"{gifts}; E give tribe hunger; {ballot}; A vote nobody; B vote nobody")
+    # Each of the five who fed is 39% likely to be a wolf.
+    gifts = "; ".join(f"{one} give tribe hunger" for one in "BCDEF")
+    match = camp(**dict.fromkeys("BCDEF", "h"))
+    dusk(match, f"{gifts}; {ballot}; A vote nobody; B vote nobody")
     match = play(match, at="noon")
 
-    assert actions(match, "A", "vote") == script(f"A vote {vote}")
+    assert actions(match, "C", "vote") == script(f"A vote {vote}")
 
 
 @pytest.mark.parametrize(
     ("gifts", "suspect"),
     [
         ("E give tribe hunger 3; B give tribe sustenance", "E"),
-        ("E give tribe hunger; B give tribe sustenance 3", "B"),
+        ("E give tribe hunger; B give tribe sustenance 3", "nobody"),
+        ("E give tribe hunger 2; B give tribe sustenance 3", "B"),
         ("E give tribe joy 2; B give tribe sustenance 3", "E"),
         ("E give tribe warmth; B give tribe sustenance 3", "nobody"),
         ("; ".join(f"{one} give tribe hunger" for one in "BCDEF"), "nobody"),

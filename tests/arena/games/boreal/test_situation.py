@@ -107,6 +107,19 @@ def test_singers_marks_are_counted_until_the_first_gift_uses_them():
     assert "Singer" not in " ".join(now(match))
 
 
+@pytest.mark.parametrize(
+    ("exile", "blame"),
+    [("nobody", (1.5, 1.0, 0.5)), ("F", (1.2, 0.8, 1.0)), ("B", (0.0, 2.0, 1.0))],
+)
+def test_an_exiled_wolf_takes_the_blame_first_and_an_exiled_villager_last(exile, blame):
+    gifts = "B give tribe sustenance 3; E give tribe hunger 2; F give tribe hunger"
+    match = dusk(camp(B="sss", E="hh", F="h"), f"{gifts}; A vote {exile}")
+
+    found = Winter(match.view("Ada").memory.events).blame()
+
+    assert (found["Bo"], found["Ed"], found["Flo"]) == pytest.approx(blame)
+
+
 def test_a_rivals_line_holds_their_gifts_and_all_that_the_reader_alone_knows_of_them():
     match = dusk(play(opening(), "A accept C warmth"), "F vote A; A vote F")
     dusk(match, "F vote A; B vote D; C vote D")
