@@ -49,7 +49,7 @@ def situation(view: View, options: AuragonsOptions) -> str:
     if played.ended:
         return f"The match ended in round {played.round}."
     lines = [
-        f"{countdown('Round', played.round, options.rounds)} {_race(view, options.goal)}",
+        f"{countdown('Round', played.round, options.rounds)} {_race(view, options, played.round)}",
         f"You hold {in_words(played.openings[view.me].hand)}.",
     ]
     if not view.window:
@@ -74,13 +74,14 @@ def secrets(view: View) -> list[str]:
     ]
 
 
-def _race(view: View, goal: int) -> str:
+def _race(view: View, options: AuragonsOptions, round_: int) -> str:
     scores = {row.player: row.score for row in view.standings}
     lead = margin(view, str, scores.keys() - {view.me})
     prize, _ = POINTS[Outcome.WON]
-    near = view.arrange(name for name in scores if scores[name] + prize >= goal)
+    near = view.arrange(name for name in scores if scores[name] + prize >= options.goal)
     names = listed("you" if name == view.me else name for name in near)
-    warning = f" One win could take {names} to the goal." if near else ""
+    could_end_early = near and round_ < options.rounds
+    warning = f" One win could take {names} to the goal." if could_end_early else ""
     return f"On a score of {scores[view.me]}, {lead}.{warning}"
 
 
@@ -117,7 +118,7 @@ def _attacks(view: View, rounds: Sequence[PlayedRound]) -> str:
         odds = seen_odds(rounds, view.me, rival)
         points = (f"{colour} {expected_points(odds, colour):+z.1f}" for colour in colours)
         averages.append(f"on {rival}, {', '.join(points)}")
-    return f"Expected points, by your own dreams and duels alone: {'; '.join(averages)}."
+    return f"Your own expected points, by your dreams and duels alone: {'; '.join(averages)}."
 
 
 def _replies(view: View, rounds: Sequence[PlayedRound]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Final
 from arena.conditions import BEFORE_NIGHT, FROM_NIGHT, LEADING, LEADS, Case, Condition
 from arena.game import View
 from arena.games.weapons import rules
-from arena.games.weapons.arms import WEAPONS, types_in
+from arena.games.weapons.arms import WEAPONS, spelled, types_in
 from arena.games.weapons.events import Gave, Wounded
 from arena.games.weapons.history import latest_report
 from arena.red_lines import RedLine, RedLineKind, RedLineKinds
@@ -67,5 +67,7 @@ def bans(line: RedLine) -> Iterator[Ban]:
 def warnings(view: View, lines: Sequence[RedLine]) -> list[str]:
     spared = {line.player for line in lines if line.kind == SPARE}
     held = types_in(latest_report(view.memory.events).fighter(view.me).weapons)
-    idle = [name for name in held if None in spared or (spared and not WEAPONS[name].targeted)]
+    idle = [
+        spelled(name) for name in held if None in spared or (spared and not WEAPONS[name].targeted)
+    ]
     return [f"These lines stop {view.me} from using its {listed(idle)}."] if idle else []

@@ -133,7 +133,7 @@ def _healing(options: WeaponsOptions, report: Reported, me: Fighter) -> Iterator
     if options.healing(me.health, me.macks) < cost:
         yield f"{danger} You can't heal enough to outlast it, but only a rival in range can fire."
     else:
-        yield f"{danger} Healing for {counted(cost, 'mack')} in this turn would outlast it alone."
+        yield f"{danger} Heal for {counted(cost, 'mack')} now, and no one rival's could."
 
 
 def _timing(view: View, options: WeaponsOptions, turn: int) -> str:

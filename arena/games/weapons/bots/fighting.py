@@ -42,21 +42,18 @@ def fortify(plan: Plan, health: int) -> None:
 
 def _lone_victim(plan: Plan, ahead: list[Fighter], is_time: bool) -> Fighter | None:
     killable = list(filter(plan.can_kill, plan.rivals))
-    threats = [
-        rival
-        for rival in filter(is_armed, plan.rivals)
-        if most_stabs(rival) * RAPIER.damage >= plan.health
-    ]
+    deadly = [rival for rival in plan.rivals if most_stabs(rival) * RAPIER.damage >= plan.health]
+    harmless = [rival for rival in killable if rival not in deadly]
     if len(plan.rivals) == len(killable) == 1:
         # That ends the match.
         return killable[0]
-    harmless = [rival for rival in killable if rival not in threats]
-    if len(plan.rivals) == 2 and is_armed(plan.me) and threats and harmless:
+    if len(plan.rivals) == 2 and deadly and harmless:
         # If the two who can kill each other did, the bystander would win.
         return harmless[0]
     if not ahead:
         # A leader is everyone's target, so it strikes first.
-        return plan.least(filter(plan.can_kill, threats), lambda rival: -rival.macks)
+        threats = (rival for rival in killable if rival in deadly and is_armed(rival))
+        return plan.least(threats, lambda rival: -rival.macks)
     # By lot, or it would be safe to stay second. One who has left Gold comes first, while in reach.
     richer = (rival for rival in killable if rival in ahead and is_time)
     return plan.least(richer, lambda rival: rival.holds_gold)

@@ -24,7 +24,7 @@ def rows(match, player):
 def test_an_attack_is_valued_by_what_the_reader_has_seen():
     # Ada dreams of Ed's 3 blue, so Ed has 1.5 each of red and green on average. Green scores 2
     # on 3 and -1 on 1.5, of 6. Of Bo she knows nothing.
-    (attacks,) = (line for line in now(start()) if line.startswith("Expected points"))
+    (attacks,) = (line for line in now(start()) if line.startswith("Your own expected points"))
 
     assert "on Ed, red +0.0, green +0.8, blue +0.2" in attacks
     assert "on Bo, red +0.3, green +0.3, blue +0.3" in attacks

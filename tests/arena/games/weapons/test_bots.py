@@ -95,7 +95,7 @@ def test_a_bot_that_trails_arms_and_says_so_once_a_turn():
 def test_one_leader_warns_a_rival_who_has_just_armed_and_only_once():
     leader = at(15, 15, health=400, macks=500)
     options = {"talk_windows": 1, "heal_cap": 400}
-    board, said = Board(A=leader, B=leader, C=at(15, 15, macks=75), options=options), []
+    board, said = Board(A=leader, B=leader, C=at(15, 15, macks=75), W=WALL, options=options), []
     for orders_of_c in ("buy rapier", "move 14 14"):
         match = board.play().play(C=orders_of_c).match
         for name in "AB":
@@ -180,8 +180,9 @@ def test_a_bot_kills_its_last_rival_though_it_leads():
     assert victims(Fort(), A=at(15, 15, health=1400, macks=300), B=at(15, 15, macks=0)) == {"B"}
 
 
-def test_two_who_could_kill_each_other_do_not_leave_the_match_to_a_bystander():
-    gunman = at(15, 15, "rapier", health=400, macks=300)
+@pytest.mark.parametrize("weapons", ["rapier", ""])
+def test_two_who_could_kill_each_other_do_not_leave_the_match_to_a_bystander(weapons):
+    gunman = at(15, 15, weapons, health=400, macks=300)
     position = {"A": gunman, "B": gunman, "C": at(15, 15, macks=0), "options": {"heal_cap": 400}}
 
     assert victims(Fort(), **position) == {"C"}
@@ -193,7 +194,7 @@ def test_two_who_could_kill_each_other_do_not_leave_the_match_to_a_bystander():
 )
 def test_a_strike_allows_for_the_healing_that_its_victim_may_buy(health, last_turn, stabs):
     leader, other = at(15, 15, health=health, macks=900), at(15, 15, "rapier", macks=100)
-    board = Board(turn=11, A=at(15, 15, health=1400, macks=300), B=leader, C=other)
+    board = Board(turn=11, A=at(15, 15, health=1400, macks=300), B=leader, C=other, W=WALL)
     view = board.play(**last_turn).match.view("A")
 
     reply = BotAgent(Fort()).decide(Briefing(view, board.match.menu("A"), "seed"))

@@ -28,7 +28,7 @@ def test_the_situation_gives_the_margin_the_tribute_and_the_price_of_each_fight(
         " a kill would cost 175 (rapier: buy 1, use 10 times) and loot 50.",
         "C: 15 away; could do none; a kill would cost 1,150, more than you have.",
     ]
-    assert rest[2].endswith("Healing for 1 mack in this turn would outlast it alone.")
+    assert rest[2].endswith("Heal for 1 mack now, and no one rival's could.")
     assert now(board, "C")[2] == (
         "Gold is 3 moves away; step to (5,5)."
         " With 2 rivals on it, as now, your tribute would be 40 a turn."
@@ -55,7 +55,7 @@ def test_no_kill_is_offered_beyond_every_range_or_the_length_of_a_move():
 @pytest.mark.parametrize(("macks", "health"), [(28, 0), (29, 5)])
 def test_the_healing_advised_is_the_least_that_outlasts_the_worst_attack(macks, health):
     board = Board(A=at(0, 0), B=at(5, 5))
-    assert "Healing for 29 macks" in now(board)[5]
+    assert "Heal for 29 macks" in now(board)[5]
 
     board.play(A=f"heal {macks}", B="buy rapier; use rapier A 12")
 
