@@ -1,6 +1,7 @@
 """Players with one fixed idea, which need no model. These two can play any game."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from random import Random as Dice
 from typing import TYPE_CHECKING, ClassVar
 
@@ -38,7 +39,7 @@ class Bot(ABC):
     def move(self, cue: Cue) -> Move: ...
 
 
-def answer_once(cue: Cue, text: str) -> list[Move]:
+def answer_once(cue: Cue, text: str, *, ignoring: Collection[str] = ()) -> list[Move]:
     """For a bot that reads no prose: a message to one who has written to it and had no answer."""
     assert isinstance(cue.menu, ActionMenu)
     memory, me = cue.view.memory, cue.view.me
@@ -46,7 +47,7 @@ def answer_once(cue: Cue, text: str) -> list[Move]:
     earlier = (said for night in memory.dealings for said in night.talk)
     private = [said for said in (*earlier, *tonight) if said.audience != EVERYONE]
     answered = {name for said in private if said.speaker == me for name in said.listeners}
-    writers = {said.speaker for said in private} - answered
+    writers = {said.speaker for said in private} - {*answered, *ignoring}
     first = next((name for name in cue.menu.roster.rivals if name in writers), None)
     return [{"to": [first], "text": text}] if first else []
 

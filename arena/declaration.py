@@ -31,6 +31,9 @@ def _faults(game: AnyGame) -> Iterator[str]:
         _holds(bots, Bot) for bots in (game.bots, game.house_bots, game.lab_bots)
     ):
         yield "Give bots as a tuple of instances, such as (Random(),)."
+    for bot in (*game.bots, *game.house_bots, *game.lab_bots):
+        if not hasattr(bot, "idea"):
+            yield f"Give the bot {bot.name} an `idea`, which coaches are shown."
     if not hasattr(game, "options_type"):
         yield "Name its state and its options, as in `class Dilemma(Game[Scores, DilemmaOptions])`."
     options = game.read_options({}, game.usual_seats)

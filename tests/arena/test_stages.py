@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena.bot import Random
+from arena.bot import Bot, Random
 from arena.declaration import check_declaration
 from arena.errors import BadSetup
 from arena.events import told_plainly, visible
@@ -159,6 +159,7 @@ class Listed(Options):
         ({"usual_seats": 4}, "takes 3 players"),
         ({"bots": Random()}, "a tuple of instances"),
         ({"bots": (Random,)}, "a tuple of instances"),
+        ({"bots": (type("Mute", (Bot,), {"move": dict})(),)}, "Give the bot Mute an `idea`"),
         ({"options_type": Turns}, "called `rounds`"),
         ({"options_type": Listed}, "must be a tuple"),
         ({"state_type": dict}, "Subclass arena.stages.State"),

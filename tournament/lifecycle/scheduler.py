@@ -68,10 +68,10 @@ def tick(
 def advance_table(table_id: int) -> None:
     """Never raises for a fault in one table, which must not stop the clock of the others."""
     with locked_table(table_id) as table:
-        known = table.pause_reason in _TRIED_AGAIN
+        reason = table.pause_reason
         try:
             with transaction.atomic():
-                if known:
+                if reason in _TRIED_AGAIN:
                     pauses.resume(table)
                 if table.phase == Phase.DAY and not table.has_its_game:
                     raise GameNotInstalled
@@ -80,7 +80,7 @@ def advance_table(table_id: int) -> None:
             table.refresh_from_db()
             pauses.pause(table, NOT_INSTALLED, timezone.now())
         except Exception:
-            if not known:
+            if reason != retries.BROKEN.reason:
                 logger.exception("Table %s could not advance.", table_id)
                 table.refresh_from_db()
                 pauses.pause(table, retries.BROKEN, timezone.now())

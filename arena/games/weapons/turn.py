@@ -83,7 +83,7 @@ def _positive(amount: int) -> int:
 
 def _most_worn(fighter: Fighter, weapon: str) -> arms.Copy:
     if not (copies := arms.copies_of(fighter.weapons, weapon)):
-        raise _Refused(f"{fighter.player} had no {arms.spelled(weapon)}.")
+        raise _Refused(f"{fighter.player} had no {weapon}.")
     return copies[0]
 
 
@@ -243,7 +243,7 @@ class _Resolver:
         if not (colour := COLOURS.get(claimant.square)):
             raise _Refused(f"{claimant.square} has no Colour, and so no armoury.")
         if not (copies := arms.copies_of(self.armouries[colour], action["weapon"])):
-            raise _Refused(f"{colour}'s armoury had no {arms.spelled(action['weapon'])}.")
+            raise _Refused(f"{colour}'s armoury had no {action['weapon']}.")
         best = copies[-1]
         self.armouries[colour] = arms.without(self.armouries[colour], best)
         self._change(claimant, weapons=arms.racked(*claimant.weapons, best))

@@ -246,7 +246,11 @@ def test_a_step_that_keeps_failing_pauses_the_cup_and_tells_its_organizer(
     assert [(one.to, one.subject) for one in mailoutbox] == [
         ([organizer.email], "The Cup is paused")
     ]
-    assert "Try again now" in words(as_(organizer).get(url(cup, "console/")))
+    console = words(as_(organizer).get(url(cup, "console/")))
+    assert "Try again now" in console
+    for told in (console, mailoutbox[0].body):
+        assert "Heats in play keep their clocks" in told
+        assert "any time to coach" not in told
     controls.resume(organizer, cup.pk)
     work(CupStep)
     assert (fresh(cup).paused_at, sizes(cup)) == (None, [7, 6])

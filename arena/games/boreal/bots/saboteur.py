@@ -7,10 +7,10 @@ from arena.bot import Bot, Cue
 from arena.games.boreal.bots.council import SAVES_FROM, Council, craft, give, power
 from arena.games.boreal.bots.shares import food_share, remedy_share
 from arena.games.boreal.bots.speech import speech
-from arena.games.boreal.bots.trades import accepts
+from arena.games.boreal.bots.trades import accepts, offers
 from arena.games.boreal.objectives import HOARD, Objective
 from arena.games.boreal.roles import Role
-from arena.games.boreal.rules import MOST_ATTEMPTS, StageName
+from arena.games.boreal.rules import MOST_ACTIONS, MOST_ATTEMPTS, StageName
 from arena.games.boreal.totems import MOST_HELD, Totem
 from arena.menu import Move
 
@@ -29,8 +29,14 @@ def saboteur(council: Council) -> Move:
     if council.stage is StageName.MOON:
         return _moon(council)
     gifts = [*_food(council), *_contributions(council)]
-    actions = [*council.ballot(), *map(give, gifts), *accepts(council, Counter(), len(gifts))]
-    return {"say": speech(council), "actions": actions}
+    actions = [
+        *council.ballot(),
+        *map(give, gifts),
+        *accepts(council, Counter(), len(gifts)),
+        # Or else an offer would prove a villager.
+        *offers(council, Counter(council.held) - Counter(gifts)),
+    ]
+    return {"say": speech(council), "actions": actions[:MOST_ACTIONS]}
 
 
 def _moon(council: Council) -> Move:

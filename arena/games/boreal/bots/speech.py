@@ -29,7 +29,9 @@ def speech(council: Council) -> list[Move]:
     is_asking = council.stage is StageName.MORNING and council.now.number >= SAVES_FROM
     if is_asking and (wish := _wish(council)):
         lines.append(REQUESTS[wish])
-    return [*({"to": ALL, "text": line} for line in lines), *answer_once(council.cue, BY_DEEDS)]
+    # To answer a mate would put off the answer to a villager, who could notice.
+    answer = answer_once(council.cue, BY_DEEDS, ignoring=council.winter.wolves)
+    return [*({"to": ALL, "text": line} for line in lines), *answer]
 
 
 def requests(council: Council) -> dict[str, Totem]:

@@ -50,6 +50,6 @@ class Square:
         voted = self.last.voted if self.last else None
         named = {bloc.target for bloc in voted.blocs} if voted else set()
         odds = self.suspicion
-        blamed = (name for name in odds if self.blame[name] >= LEAST_BLAME)
+        blamed = (name for name in odds if round(self.blame[name], 6) >= LEAST_BLAME)
         cases = [name for name in blamed if odds[name] > (LIKELY if name in named else SURE)]
         return max(self.dice.shuffled(cases, "accused"), key=odds.__getitem__, default=None)

@@ -10,7 +10,7 @@ from arena.bot import Cue
 from arena.events import EVERYONE, visible
 from arena.games.boreal.bots import Shaman
 from arena.games.boreal.bots.speech import REQUESTS
-from arena.games.boreal.events import Dealt, Gathered, Holding
+from arena.games.boreal.events import Dealt, Gathered, Holding, Offered
 from arena.games.boreal.objectives import OBJECTIVES, Objective
 from arena.games.boreal.roles import Role
 from arena.games.boreal.rules import Team
@@ -70,6 +70,18 @@ def test_a_wolf_asks_for_each_totem_as_often_as_a_villager_does(role):
     )
 
 
+def test_a_mates_words_at_the_moon_put_off_no_answer():
+    for wolf, mate in (("Ed", "Flo"), ("Flo", "Ed")):
+        for villager in ("Ada", "Bo", "Cy", "Di"):
+            match, word = script.camp(), {"say": [{"to": [wolf], "text": "Well?"}]}
+            match.play({mate: word})
+            match.play({villager: word})
+
+            move = Shaman().move(Cue(match.view(wolf), match.menu(wolf), "seed"))
+
+            assert [said["to"] for said in move["say"] if said["to"] != "all"] == [[villager]]
+
+
 @cache
 def winters(seats):
     return [Winter(house_match("boreal", n, seats=seats).events) for n in range(MATCHES[seats])]
@@ -105,6 +117,7 @@ TELLS = {
     "gives a crisis up": saying("out of reach"),
     "calls for a vote": saying("cause for a vote"),
     "asks for a totem": saying("I would like"),
+    "makes an offer": lambda one: {offer.giver for offer in one.all(Offered)},
     "votes for an exile": lambda one: one.voters_against(one.exiled.player) if one.exiled else (),
     "contributes in round 1": in_round_one(lambda one: one.contributed),
     "feeds most in round 1": in_round_one(feeding(max)),
