@@ -1,6 +1,7 @@
 """Tables of a game that has gone, in every phase."""
 
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 
@@ -13,6 +14,7 @@ from tests.tournament.test_secrets import PARAMETER, SCHEMA, addresses, routes
 from tournament.coaching import red_lines
 from tournament.money.balances import wallet_balance
 from tournament.organizing import controls
+from tournament.outages.retries import BROKEN
 from tournament.practice import sparring
 from tournament.saved_agents import seating
 from tournament.tables.uninstalled import NOT_INSTALLED
@@ -123,3 +125,17 @@ def test_a_day_loses_none_of_its_time(uninstall, clock, organizer, coach):
 
     assert (fresh(table).paused_at, table.phase) == (None, "day")
     assert fresh(table).deadline == table.deadline + timedelta(minutes=1)
+
+
+def test_another_fault_is_named_once_the_game_is_back(uninstall, clock, organizer, coach, caplog):
+    table = trust(organizer, coach)
+    install = uninstall()
+    wait(clock, timedelta(0))
+    install()
+
+    with mock.patch("tournament.lifecycle.scheduler.advance", side_effect=ValueError):
+        for _ in range(3):
+            wait(clock, timedelta(seconds=1))
+
+    assert fresh(table).pause_reason == BROKEN.reason
+    assert caplog.text.count("could not advance") == 1
