@@ -7,7 +7,7 @@ from typing import Final, Literal, NotRequired, TypedDict
 
 from arena import schema
 from arena.errors import IllegalMove
-from arena.events import EVERYONE, Arrange, Event
+from arena.events import EVERYONE, Arrange, Audience, Event
 from arena.menu import LISTS, Checked, Move, Roster
 from arena.names import alphabet, find_name
 from arena.text import listed, one_line, quoted
@@ -99,13 +99,13 @@ def read_words(raw: object, longest: int) -> str:
     return words
 
 
+def audience_of(speaker: str, message: Message) -> Audience:
+    return EVERYONE if message["to"] == ALL else (speaker, *message["to"])
+
+
 def deliver(moves: Mapping[str, Move]) -> list[Event]:
     return [
-        Said(
-            audience=EVERYONE if message["to"] == ALL else (speaker, *message["to"]),
-            speaker=speaker,
-            text=message["text"],
-        )
+        Said(audience=audience_of(speaker, message), speaker=speaker, text=message["text"])
         for speaker, move in moves.items()
         for message in move.get("say", ())
     ]

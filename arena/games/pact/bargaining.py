@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from arena.chance import Chance
-from arena.events import EVERYONE, Audience, Event
+from arena.events import EVERYONE, Event
 from arena.games.pact.board import Board
 from arena.games.pact.choice_menus import key_of, pair_in
 from arena.games.pact.claims import Claim, ClaimKind, Told, claim_in
@@ -26,7 +26,7 @@ from arena.games.pact.state import Signature, StageName, State
 from arena.menu import Move
 from arena.names import alphabetical, find_name
 from arena.stages import Step
-from arena.talk import ALL, Said
+from arena.talk import Said, audience_of
 
 
 def resolve_talk(state: State, moves: Mapping[str, Move], chance: Chance) -> Step[State]:
@@ -112,8 +112,7 @@ def resolve_huddle(state: State, moves: Mapping[str, Move], chance: Chance) -> S
 
 def _deliver(state: State, speaker: str, move: Move, events: list[Event], told: list[Told]) -> None:
     for message in move.get("say", ()):
-        audience: Audience = EVERYONE if message["to"] == ALL else (speaker, *message["to"])
-        text = message["text"]
+        audience, text = audience_of(speaker, message), message["text"]
         if "claim" in message:
             claim = claim_in(message["claim"], speaker)
             events.append(Claimed(audience=audience, speaker=speaker, text=text, claim=claim))
