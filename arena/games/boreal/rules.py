@@ -15,7 +15,7 @@ WOLVES_FROM: Final = {6: 2, 10: 3, 15: 4, 20: 5}
 # serves several sizes of table, and this takes back what the village gains by its extra hands.
 EXTRA_MOUTHS: Final = {
     **{6: 0, 7: 1, 8: 4, 9: 5},
-    **{10: 0, 11: 2, 12: 4, 13: 5, 14: 7},
+    **{10: 1, 11: 2, 12: 4, 13: 5, 14: 7},
     **{15: 3, 16: 5, 17: 6, 18: 8, 19: 10},
     **{20: 5, 21: 7, 22: 9, 23: 11, 24: 13},
 }

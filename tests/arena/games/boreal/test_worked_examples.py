@@ -22,7 +22,7 @@ from tests.arena.games.boreal.script import (
 
 
 @pytest.mark.parametrize(
-    ("seats", "wolves", "food"), [(6, 2, 3), (9, 2, 6), (10, 3, 4), (15, 4, 8), (24, 5, 15)]
+    ("seats", "wolves", "food"), [(6, 2, 3), (9, 2, 6), (10, 3, 5), (15, 4, 8), (24, 5, 15)]
 )
 def test_example_1_the_size_of_the_table_sets_the_wolves_and_the_food_need(seats, wolves, food):
     state = Match(Terms.agree(BOREAL, NAMES[:seats]), "1").referee.state
