@@ -51,20 +51,27 @@ def kill(choose: Callable[[Plan], Fighter | None], turn: int, plan: Plan) -> Non
         plan.kill(victim)
 
 
+def the_leader(plan: Plan) -> Fighter | None:
+    return _richest(plan, (rival for rival in plan.rivals if rival.macks >= plan.macks))
+
+
+def the_weakest(plan: Plan) -> Fighter | None:
+    return plan.least(plan.rivals, lambda rival: (rival.health, rival.macks))
+
+
+def the_armed(plan: Plan) -> Fighter | None:
+    return _richest(plan, filter(is_armed, plan.rivals))
+
+
+def the_last_two(plan: Plan) -> Fighter | None:
+    return _richest(plan, plan.rivals) if len(plan.rivals) <= 2 else None
+
+
 def _richest(plan: Plan, rivals: Iterable[Fighter]) -> Fighter | None:
     return plan.least(rivals, lambda rival: -rival.macks)
 
 
-def _last_two(plan: Plan) -> list[Fighter]:
-    return plan.rivals if len(plan.rivals) <= 2 else []
-
-
-VICTIMS: Final[dict[str, Callable[[Plan], Fighter | None]]] = {
-    "the leader": lambda plan: _richest(plan, (r for r in plan.rivals if r.macks >= plan.macks)),
-    "the weakest": lambda plan: plan.least(plan.rivals, lambda r: (r.health, r.macks)),
-    "the armed": lambda plan: _richest(plan, filter(is_armed, plan.rivals)),
-    "the richer of the last two": lambda plan: _richest(plan, _last_two(plan)),
-}
+VICTIMS: Final = {"the leader": the_leader, "the weakest": the_weakest, "the armed": the_armed}
 
 CHALLENGERS: Final = (
     Challenger("Hide in a corner", Follower(partial(flee, 1), rules.FRESH_HEALTH)),
@@ -76,4 +83,5 @@ CHALLENGERS: Final = (
         for whom, choose in VICTIMS.items()
         for n in (3, 8)
     ),
+    Challenger("Kill once two rivals are left", Follower(partial(kill, the_last_two, 1))),
 )
