@@ -47,8 +47,9 @@ def _lone_victim(plan: Plan, ahead: list[Fighter], is_time: bool) -> Fighter | N
     if len(plan.rivals) == len(killable) == 1:
         # That ends the match.
         return killable[0]
-    if len(plan.rivals) == 2 and deadly and harmless:
-        # If the two who can kill each other did, the bystander would win.
+    is_standoff = any(is_armed(rival) or rival not in killable for rival in deadly)
+    if len(plan.rivals) == 2 and is_standoff and harmless:
+        # If the other two fought, the bystander would win.
         return harmless[0]
     if not ahead:
         # A leader is everyone's target, so it strikes first.

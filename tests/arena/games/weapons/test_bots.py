@@ -180,12 +180,12 @@ def test_a_bot_kills_its_last_rival_though_it_leads():
     assert victims(Fort(), A=at(15, 15, health=1400, macks=300), B=at(15, 15, macks=0)) == {"B"}
 
 
-@pytest.mark.parametrize("weapons", ["rapier", ""])
-def test_two_who_could_kill_each_other_do_not_leave_the_match_to_a_bystander(weapons):
-    gunman = at(15, 15, weapons, health=400, macks=300)
-    position = {"A": gunman, "B": gunman, "C": at(15, 15, macks=0), "options": {"heal_cap": 400}}
+@pytest.mark.parametrize(("weapons", "victim"), [("rapier", "C"), ("", "B")])
+def test_of_two_rivals_it_kills_the_bystander_only_in_a_standoff(weapons, victim):
+    me, leader = at(15, 15, health=400, macks=300), at(15, 15, weapons, health=400, macks=400)
+    position = {"A": me, "B": leader, "C": at(15, 15, macks=0), "options": {"heal_cap": 400}}
 
-    assert victims(Fort(), **position) == {"C"}
+    assert victims(Fort(), turn=12, **position) == {victim}
 
 
 @pytest.mark.parametrize(
