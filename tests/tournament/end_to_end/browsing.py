@@ -22,6 +22,11 @@ SMALL_TEXT = """() => [...document.querySelectorAll("body *")].filter((part) => 
     const { a = 1, b = 0 } = part.getScreenCTM?.() ?? {};
     return parseFloat(getComputedStyle(part).fontSize) * Math.hypot(a, b) < 11.95;
 }).map((part) => part.outerHTML.slice(0, 90)).slice(0, 3)"""
+# The site's security policy would refuse a <style>.
+HOLD_STILL = """() => {
+    document.adoptedStyleSheets = [new CSSStyleSheet()];
+    document.adoptedStyleSheets[0].replaceSync("* { animation: none !important }");
+}"""
 
 
 @contextmanager
@@ -81,6 +86,8 @@ class Visitor:
     def check(self, name):
         """No sideways scroll or tiny text at either width; nothing serious by axe at their own."""
         self.page.wait_for_load_state()
+        # Text that is still fading in has too little contrast.
+        self.page.evaluate(HOLD_STILL)
         for width in sorted((PHONE, DESKTOP), key=lambda width: width == self.width):
             self.page.set_viewport_size({"width": width, "height": 800})
             if folder := os.environ.get("TEST_SCREENSHOTS"):
@@ -88,6 +95,7 @@ class Visitor:
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width, name
             assert self.page.evaluate(SMALL_TEXT) == [], (name, width)
         found = Axe().run(self.page, options=AXE_OPTIONS).response["violations"]
+        self.page.evaluate("document.adoptedStyleSheets = []")
         serious = [
             (
                 violation["id"],
@@ -97,4 +105,4 @@ class Visitor:
             for violation in found
             if violation["impact"] in ("serious", "critical")
         ]
-        assert not serious, name
+        assert not serious, (name, serious)
