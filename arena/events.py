@@ -65,6 +65,16 @@ def told_plainly(event: Event) -> str:
     return event.narrate(lambda names: list(alphabetical(names)))
 
 
+def check_audiences(events: Iterable[Event]) -> None:
+    """A bare name is an easy slip, and would show Adam's secret to Ada."""
+    for event in events:
+        if event.audience != EVERYONE and isinstance(event.audience, str):
+            raise TypeError(
+                f"The audience of {type(event).__name__} must be EVERYONE or a tuple of names,"
+                f" such as ({event.audience!r},)."
+            )
+
+
 def visible(events: Iterable[Event], reader: str | None, *, over: bool = False) -> list[Event]:
     """The events that a player, or a spectator (None), may see. The end unseals them all."""
     return [

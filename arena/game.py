@@ -18,7 +18,7 @@ from arena.bot import Bot, Random
 from arena.chance import Chance
 from arena.debrief import Finding
 from arena.errors import BadSetup, first_complaint
-from arena.events import EVERYONE, Event, event_types_in
+from arena.events import Event, event_types_in
 from arena.memory import Memory
 from arena.menu import Menu, Move, Roster
 from arena.moments import Dawn, Moment, turns_in_the_standings
@@ -26,7 +26,7 @@ from arena.names import check_name
 from arena.options import Options
 from arena.ranking import Placings, Standing
 from arena.red_lines import RedLine, RedLineKinds, lines_against
-from arena.stages import Position, Stage, State, StateT, Step, Window, timetable
+from arena.stages import Position, Stage, State, StateT, Step, Window, timetable, window_at
 from arena.statistics import Assertion, Deceit, Gift, Habit, Question, Statistics
 from arena.talk import Said, deliver, spoken_deeds
 from arena.text import excerpt
@@ -123,19 +123,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
         """The window to be played next; None when the match is over."""
         if (at := self.position(state)) is None:
             return None
-        stage, calendar = self._stages[at.stage], state.options.calendar
-        windows, title = at.windows or stage.length(state.options), stage.title or stage.name
-        title += f" {at.closed + 1} of {windows}" if stage.windows else ""
-        later = self.stages[self.stages.index(stage) + 1 :]
-        ends_round = at.closed + 1 == windows and not any(s.length(state.options) for s in later)
-        return Window(
-            night=calendar.night_of(at.round),
-            round=at.round,
-            name=stage.name,
-            title=f"{self.round_name} {at.round}, {title}" if self.round_name else title,
-            actors=tuple(state.players),
-            ends_night=ends_round and calendar.ends_night(at.round),
-        )
+        return window_at(at, self.stages, state.options, tuple(state.players), self.round_name)
 
     def most_windows(self, options: OptionsT) -> int:
         """The most windows that one night can have."""
@@ -155,16 +143,6 @@ class Game(ABC, Generic[StateT, OptionsT]):
             events += outcome
         if isinstance(state, State):
             state = replace(state, played=state.played + 1)
-            if (following := self.position(state)) is None or following.round != window.round:
-                ended = plain.RoundEnded(
-                    audience=EVERYONE,
-                    round=window.round,
-                    night=window.night,
-                    standings=self.standings(state),
-                    is_last=following is None,
-                    is_scored=bool(self.score_name),
-                )
-                events.append(ended)
         return Step(state, events)
 
     def placings(self, state: StateT) -> Placings:

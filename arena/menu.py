@@ -3,13 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Final, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
 from arena.errors import IllegalMove
 from arena.names import LONGEST, find_name
 from arena.schema import Schema
 from arena.text import counted, excerpt, listed
-from arena.values import value
 
 T = TypeVar("T")
 
@@ -67,8 +66,7 @@ class Checked:
         return legal if legal or not items else None
 
 
-@value
-class Roster:
+class Roster(NamedTuple):
     """Whom a player can name."""
 
     me: str

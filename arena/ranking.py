@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import Generic, TypeVar
 
-from arena.names import alphabetical
+from arena.names import alphabet
 from arena.values import value
 
 T = TypeVar("T")
@@ -94,12 +93,13 @@ def by_score(
 
     If `still_in` is given, the others are out, and come after them.
     """
-    ranks = {
-        name: (still_in is not None and name not in still_in, -scores[name])
-        for name in alphabetical(scores)
-    }
-    order = sorted(ranks.values())
-    return tuple(
-        Standing(name, order.index(rank) + 1 if placed else None, scores[name], out=rank[0])
-        for name, rank in sorted(ranks.items(), key=itemgetter(1))
-    )
+    still_in = scores if still_in is None else still_in
+    ranked = [
+        (name not in still_in, -score, alphabet(name), name) for name, score in scores.items()
+    ]
+    rows: list[Standing] = []
+    places: dict[tuple[bool, int], int] = {}
+    for number, (out, rank, _, name) in enumerate(sorted(ranked), start=1):
+        place = places.setdefault((out, rank), number)
+        rows.append(Standing(name, place if placed else None, scores[name], out))
+    return tuple(rows)

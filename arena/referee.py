@@ -5,12 +5,13 @@ from typing import Any, NamedTuple, Self
 
 from arena.chance import Chance
 from arena.errors import IllegalMove
-from arena.events import Event
+from arena.events import EVERYONE, Event, check_audiences
 from arena.game import Terms
 from arena.menu import Menu, Move, Passed, Roster
 from arena.names import alphabetical
+from arena.plain import RoundEnded
 from arena.ranking import Standing
-from arena.stages import Window
+from arena.stages import State, Window
 from arena.text import one_line, quoted
 
 
@@ -33,6 +34,7 @@ class Referee:
         # By the window's actors, who change only when someone goes out.
         self._rosters: dict[tuple[str, ...], list[Roster]] = {}
         self._menus: dict[str, Menu] = {}
+        self._standings: tuple[Standing, ...] | None = None
         self.window: Window | None = terms.game.window(state)
 
     @classmethod
@@ -40,6 +42,7 @@ class Referee:
         # In alphabetical order, so that seats can't matter.
         players = alphabetical(terms.players)
         state, events = terms.game.start(players, terms.options, Chance(seed).within("start"))
+        check_audiences(events)
         return cls(terms, seed, state, resolved=0), events
 
     def order(self, reader: str) -> tuple[str, ...]:
@@ -67,18 +70,34 @@ class Referee:
 
         chance = self._chance.within("window", self.resolved)
         by_lot = {actor: played[actor] for actor in chance.shuffled(played, "order of moves")}
-        self.state, events = self.terms.game.resolve(self.state, window, by_lot, chance)
+        state, events = self.terms.game.resolve(self.state, window, by_lot, chance)
+        check_audiences(events)
+        self.state, self.window = state, self.terms.game.window(state)
         self.resolved += 1
-        self._menus = {}
-        self.window = self.terms.game.window(self.state)
+        self._menus, self._standings = {}, None
+        round_is_over = self.window is None or self.window.round != window.round
+        if round_is_over and isinstance(state, State):
+            events = [*events, self._round_ended(window)]
         return Resolved(window, played, events)
 
     def standings(self) -> tuple[Standing, ...]:
-        return self.terms.game.standings(self.state)
+        if self._standings is None:
+            self._standings = self.terms.game.standings(self.state)
+        return self._standings
 
     def result(self) -> dict[str, Any]:
         placings = [list(place) for place in self.terms.game.placings(self.state)]
         return self.terms.game.summary(self.state) | {"placings": placings}
+
+    def _round_ended(self, last: Window) -> RoundEnded:
+        return RoundEnded(
+            audience=EVERYONE,
+            round=last.round,
+            night=last.night,
+            standings=self.standings(),
+            is_last=self.window is None,
+            is_scored=bool(self.terms.game.score_name),
+        )
 
     def _roster(self, me: str, actors: tuple[str, ...]) -> Roster:
         others = [name for name in self.order(me) if name != me]

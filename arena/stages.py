@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import dropwhile
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from arena.actions import ActionMenu
@@ -106,6 +107,29 @@ def timetable(stages: tuple[Stage[Any], ...], options: Options) -> tuple[Positio
         for round_ in range(1, options.calendar.rounds + 1)
         for stage in stages
         for closed in range(stage.length(options))
+    )
+
+
+@lru_cache(maxsize=1024)
+def window_at(
+    at: Position,
+    stages: tuple[Stage[Any], ...],
+    options: Options,
+    actors: tuple[str, ...],
+    round_name: str,
+) -> Window:
+    stage, *later = dropwhile(lambda stage: stage.name != at.stage, stages)
+    calendar, windows = options.calendar, at.windows or stage.length(options)
+    title = stage.title or stage.name
+    title += f" {at.closed + 1} of {windows}" if stage.windows else ""
+    ends_round = at.closed + 1 == windows and not any(one.length(options) for one in later)
+    return Window(
+        night=calendar.night_of(at.round),
+        round=at.round,
+        name=stage.name,
+        title=f"{round_name} {at.round}, {title}" if round_name else title,
+        actors=actors,
+        ends_night=ends_round and calendar.ends_night(at.round),
     )
 
 

@@ -109,6 +109,17 @@ def test_a_last_stage_with_no_windows_leaves_the_dawn_to_the_one_before():
     assert (match.window.name, match.window.ends_night) == ("choice", True)
 
 
+def test_an_event_addressed_to_a_bare_name_is_refused_before_anyone_reads_it():
+    def whisper(state, moves, chance):
+        return Step(state, [MODULE.Met(audience="Ada", pair=("Ada", "Bo"), defectors=())])
+
+    match = start(variant(stages=(Stage("whisper", whisper),)))
+
+    with pytest.raises(TypeError, match=r"audience of Met must be .* such as \('Ada',\)"):
+        match.play({})
+    assert (match.events, match.window.round) == ([], 1)
+
+
 def test_a_version_with_other_verbs_gets_its_own_red_lines_and_deeds():
     game = variant(stages=(Stage("gift", verbs=(Verb("give", "", (RIVAL, Number("sum", 1, 9))),)),))
     menu = start(game).menu("Ada")
