@@ -6,12 +6,13 @@ from rest_framework import serializers as s
 
 from tournament.accounts import own_data, preferences, serializers, tokens
 from tournament.accounts.models import User
-from tournament.accounts.permissions import has_verified_email, is_organizer
+from tournament.accounts.permissions import has_verified_email
 from tournament.api.fields import Input, Line, Shape
 from tournament.api.operations import Accounts, Caller, calls, operation
 from tournament.coaching.serializers import Seat
 from tournament.money import ledger
 from tournament.money.balances import owed_to, total, wallet_balance
+from tournament.tables.organizers import is_organizer
 from tournament.tables.overview import seats_of, tables_of
 from tournament.tables.serializers import Tournament
 

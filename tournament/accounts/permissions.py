@@ -5,10 +5,7 @@ from django.contrib.auth.models import Permission
 from django.core.exceptions import PermissionDenied
 
 from tournament.accounts.models import User
-
-
-def is_organizer(user: User) -> bool:
-    return user.has_perm("tournament.organize")
+from tournament.tables.organizers import is_organizer
 
 
 def require_organizer(user: User) -> None:

@@ -173,7 +173,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "tournament.web.middleware.form_rate_limit",
     "tournament.web.unsent.KeepUnsentForms",
-    "tournament.web.dead_ends.NoDeadEnds",
+    "tournament.config.dead_ends.NoDeadEnds",
     "tournament.web.once.OncePerPress",
 ]
 CSRF_FAILURE_VIEW = "tournament.web.unsent.csrf_failure"

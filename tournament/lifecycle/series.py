@@ -5,6 +5,7 @@ the last table of its series, but must never write to it.
 """
 
 import re
+from typing import Final
 
 from django.conf import settings
 from django.utils import timezone
@@ -22,6 +23,9 @@ from tournament.tables import record
 from tournament.tables.launch_terms import TERM_COLUMNS
 from tournament.tables.locking import LockedTable, create_locked, log_act
 from tournament.tables.models import Phase, Series, Tournament
+from tournament.tables.organizers import may_be_followed
+
+LAUNCHER_HAS_LEFT: Final = "its launcher can no longer launch tables here"
 
 
 def lock_series(table: LockedTable) -> Series | None:
@@ -54,6 +58,11 @@ def open_if_full(table: LockedTable) -> None:
     last = series.tables.latest("pk")
     if not (last.repeats and last.phase == Phase.OPEN) or _has_a_free_seat(series):
         return
+    if not may_be_followed(last):
+        table.repeats = False
+        table.save()
+        _end(table, LAUNCHER_HAS_LEFT)
+        return
     was_waiting = series.is_waiting
     series.starts_at = last.deadline
     _open_or_wait(series, last)
@@ -74,13 +83,13 @@ def open_if_waiting(ended: LockedTable) -> None:
     if series.starts_at and series.starts_at <= timezone.now():
         stop_waiting(ended)
         return
+    if not may_be_followed(last):
+        _end(ended, LAUNCHER_HAS_LEFT)
+        return
     _open_or_wait(series, last)
     if series.is_waiting and _is_idle(series):
-        stop_waiting(ended)
         cap = fine_dollars(series.cap)
-        text = f"Ended this series, as its spending leaves no room for a table under its {cap} cap."
-        log_act(ended, text)
-        queue.start(Mail(tournament=ended, occasion=Mail.Occasion.SERIES_END))
+        _end(ended, f"its spending leaves no room for a table under its {cap} cap")
 
 
 def next_table(last: Tournament, series: Series) -> Tournament:
@@ -102,6 +111,12 @@ def on_the_same_terms(last: Tournament, **different: object) -> Tournament:
     options = game.read_options(last.options, last.heat_seats or same["seat_count"])
     newest = {"rules_version": game.version, "options": options.model_dump(mode="json")}
     return Tournament(**same | newest | different)
+
+
+def _end(table: LockedTable, reason: str) -> None:
+    stop_waiting(table)
+    log_act(table, f"Ended this series, as {reason}.")
+    queue.start(Mail(tournament=table, occasion=Mail.Occasion.SERIES_END))
 
 
 def _is_full(table: Tournament) -> bool:

@@ -32,6 +32,7 @@ from tournament.outages import pauses, retries
 from tournament.outages.downtime import down_for
 from tournament.tables.locking import LockedTable, locked_table
 from tournament.tables.models import Phase, Seat, Tournament
+from tournament.tables.organizers import in_charge_of, may_be_followed
 from tournament.tables.visibility import Viewpoint
 from tournament.web.routes import absolute
 
@@ -72,12 +73,6 @@ SUBJECTS: Final = {
     Occasion.SERIES_END: "No table has opened after {table}",
     Occasion.DEBTS: "You have money to pay out at {table}",
 }
-FOR_THE_ORGANIZER: Final = (
-    Occasion.UNREFUNDED,
-    Occasion.PAUSED,
-    Occasion.DEBTS,
-    Occasion.SERIES_END,
-)
 # The rest are about real money or an organizer's duty, and go to someone who has turned emails off.
 OPTIONAL: Final = (
     Occasion.STARTED,
@@ -196,8 +191,7 @@ def _give_back_the_database() -> None:
 def _deliver(mail: Mail, batch: _Batch) -> bool:
     """False if the lease was lost: then another worker may be sending the rest too."""
     table, now = mail.table, timezone.now()
-    reader = table.organizer if mail.occasion in FOR_THE_ORGANIZER else mail.its_seat.coach
-    assert reader
+    reader = _reader_of(mail)
     if mail.occasion == Occasion.PAUSED:
         with locked_table(table.pk) as locked:
             mail.tournament = locked
@@ -216,6 +210,17 @@ def _deliver(mail: Mail, batch: _Batch) -> bool:
     if wanted and reader.email and mail.failures < MOST_FAILURES:
         _send(mail, _letter(mail, reader, batch), batch)
     return leases.release(mail, done_at=now)
+
+
+def _reader_of(mail: Mail) -> User:
+    match mail.occasion:
+        case Occasion.DEBTS | Occasion.UNREFUNDED:
+            # They owe it, whoever runs the table now.
+            return mail.table.organizer
+        case Occasion.PAUSED | Occasion.SERIES_END:
+            return in_charge_of(mail.table)
+    assert mail.its_seat.coach
+    return mail.its_seat.coach
 
 
 def _is_still_true(mail: Mail) -> bool:
@@ -265,6 +270,8 @@ def _letter(mail: Mail, reader: User, batch: _Batch) -> EmailMessage:
         context["result"] = batch.result_of(table)
     elif mail.occasion == Occasion.NEWS:
         context["announcement"] = mail.announcement
+    elif mail.occasion == Occasion.SERIES_END:
+        context["launcher_has_left"] = not may_be_followed(table)
     elif mail.occasion == Occasion.DEBTS:
         context["debts"] = payouts_at(table).filter(state__in=Payout.FOR_THE_ORGANIZER)
     payout = mail.its_seat.payout if mail.occasion == Occasion.OWED else None

@@ -13,7 +13,6 @@ from arena.text import counted
 from nightpact.formats.dollars import fine_dollars
 from nightpact.formats.durations import spelled
 from tournament.accounts.models import User
-from tournament.accounts.permissions import is_organizer
 from tournament.common.errors import Refusal
 from tournament.jobs import queue
 from tournament.lifecycle import admission, phases, series
@@ -26,7 +25,7 @@ from tournament.tables.access import access_organized_table
 from tournament.tables.launch_terms import LONGEST_PHASE, SHORTEST_PHASE
 from tournament.tables.locking import LockedTable, locked_table, log_act
 from tournament.tables.models import IN_PLAY, Phase, Seat, Tournament
-from tournament.tables.organizers import has_a_stake
+from tournament.tables.organizers import has_a_stake, is_organizer, may_be_followed
 from tournament.tables.overview import taken_seats
 
 _SEAT_STATES: Final = {
@@ -132,6 +131,8 @@ def set_repeats(organizer: User, table_id: int, *, repeats: bool, version: str =
     with as_organizer(organizer, table_id, version) as table:
         if repeats and (table.is_cup or hasattr(table, "fixture")):
             raise Refusal("A cup, or a table of a season, doesn't repeat when it fills.")
+        if repeats and not (is_organizer(organizer) and may_be_followed(table)):
+            raise Refusal("To repeat it, both you and its launcher must be able to launch tables.")
         if repeats:
             admission.close_waiting_list(table)
         if not repeats and series.stop_waiting(table):

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from tournament.accounts.models import User
-from tournament.accounts.permissions import is_organizer, require_organizer
+from tournament.accounts.permissions import require_organizer
 from tournament.clubs.access import access_run_club, clubs_run_by
 from tournament.clubs.models import Club
 from tournament.common.errors import Refusal
@@ -26,7 +26,7 @@ from tournament.tables import record
 from tournament.tables.access import access_organized_table
 from tournament.tables.locking import create_locked, locked_table, log_act
 from tournament.tables.models import Phase, Tournament
-from tournament.tables.organizers import is_run_by
+from tournament.tables.organizers import may_be_followed
 
 LONGEST_NAME: Final = 60
 MOST_ROUNDS: Final = 60
@@ -126,10 +126,9 @@ def _open(fixture: Fixture) -> None:
     season, number = _locked(fixture.season_id), fixture.number
     if not leases.release(fixture, done_at=timezone.now()):
         return
-    launcher = season.pattern.organizer
-    if not (is_organizer(launcher) and is_run_by(season.pattern, launcher.pk)):
-        # Each round spends on models, and may collect cash, in their name.
+    if not may_be_followed(season.pattern):
         _stop(season)
+        _tell_that_it_did_not_open(fixture)
         return
     start = max(season.start_of(number), timezone.now() + SHORTEST_NOTICE)
     name = f"{season.name}, round {number}"
@@ -148,10 +147,14 @@ def _try_later(fixture: Fixture) -> None:
     failures = fixture.failures + 1
     is_ours = leases.put_off(fixture, timezone.now() + AFTER_A_FAILURE, failures=failures)
     if is_ours and failures == FAILURES_BEFORE_AN_EMAIL:
-        before = Tournament.objects.get(
-            fixture__season=fixture.season_id, fixture__number=fixture.number - 1
-        )
-        queue.start(Mail(tournament=before, occasion=Mail.Occasion.SERIES_END))
+        _tell_that_it_did_not_open(fixture)
+
+
+def _tell_that_it_did_not_open(fixture: Fixture) -> None:
+    before = Tournament.objects.get(
+        fixture__season=fixture.season_id, fixture__number=fixture.number - 1
+    )
+    queue.start(Mail(tournament=before, occasion=Mail.Occasion.SERIES_END))
 
 
 def _locked(season_id: int) -> Season:

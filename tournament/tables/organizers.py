@@ -2,8 +2,14 @@
 
 from django.db.models import Q
 
+from tournament.accounts.models import User
 from tournament.clubs.models import Member
 from tournament.tables.models import Tournament
+
+
+def is_organizer(user: User) -> bool:
+    """Whether the operator lets them launch tables."""
+    return user.has_perm("tournament.organize")
 
 
 def run_by(user_id: int | None) -> Q:
@@ -22,6 +28,18 @@ def organizers_of(table: Tournament, roles: tuple[str, ...] = Member.ORGANIZERS)
 
 def is_run_by(table: Tournament, user_id: int | None) -> bool:
     return bool(user_id) and not table.is_practice and user_id in organizers_of(table)
+
+
+def in_charge_of(table: Tournament) -> User:
+    """Who is told when it needs mending: its launcher or, once they have left, its club's owner."""
+    if table.club_id is None or is_run_by(table, table.organizer_id):
+        return table.organizer
+    return Member.objects.get(club=table.club_id, role=Member.Role.OWNER).user
+
+
+def may_be_followed(table: Tournament) -> bool:
+    """A sequel spends on models, and may collect cash, in the name of this table's launcher."""
+    return is_organizer(table.organizer) and is_run_by(table, table.organizer_id)
 
 
 def has_a_stake(table: Tournament, organizer_id: int) -> bool:

@@ -131,7 +131,9 @@ def test_a_round_that_keeps_failing_to_open_tells_its_organizer_once_and_opens_w
 
 
 @pytest.mark.parametrize("by_the_operator", [False, True])
-def test_a_season_that_is_stopped_opens_no_more(clock, club, organizer, by_the_operator):
+def test_a_season_that_is_stopped_opens_no_more(
+    clock, club, organizer, by_the_operator, mailoutbox
+):
     season = season_at(club)
     if by_the_operator:
         set_organizer(organizer, allowed=False)
@@ -139,6 +141,7 @@ def test_a_season_that_is_stopped_opens_no_more(clock, club, organizer, by_the_o
         schedule.stop_season(organizer, season.pk)
     wait(clock, DAY)
     assert tables_of(season) == [season.pattern]
+    assert sum("can no longer launch" in letter.body for letter in mailoutbox) == by_the_operator
 
 
 def test_one_feed_has_every_round_under_ids_that_never_change(clock, club):
@@ -188,7 +191,9 @@ def test_a_table_is_the_first_round_of_one_season_only(club, organizer):
     assert "no other season" in str(caller(organizer).post(f"{API}/seasons/", plan).data)
 
 
-def test_a_launcher_who_is_put_out_of_the_club_runs_nothing_more(clock, organizer, rival):
+def test_a_launcher_who_is_put_out_of_the_club_runs_nothing_more(
+    clock, organizer, rival, mailoutbox
+):
     set_organizer(rival, allowed=True)
     club = club_of(organizer, organizers=[rival])
     first = launch(rival, club=club.pk, starts_at=timezone.now() + DAY)
@@ -200,3 +205,6 @@ def test_a_launcher_who_is_put_out_of_the_club_runs_nothing_more(clock, organize
 
     assert as_(rival).get(f"{first.get_absolute_url()}console/").status_code == 404
     assert tables_of(season) == [first]
+    (letter,) = mailoutbox
+    assert letter.to == [organizer.email]
+    assert "since rival, in whose name they would run, can no longer" in letter.body

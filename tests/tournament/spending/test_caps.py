@@ -11,6 +11,7 @@ from agents.llm.prices import CENT
 from nightpact.formats.dollars import fine_dollars, parse_cents
 from tests.model_server import willing
 from tests.tournament.api.callers import at, caller
+from tests.tournament.clubs.making import club_of
 from tests.tournament.launching.test_launch_page import press
 from tests.tournament.playing import (
     BRIEF,
@@ -29,6 +30,7 @@ from tests.tournament.playing import (
 )
 from tests.tournament.spending.test_meter import PRICE, billed, quote, spent
 from tests.tournament.web.pages import as_, soup, url, words
+from tournament.accounts.permissions import set_organizer
 from tournament.coaching.rehearsals import rehearsals_left, rehearse
 from tournament.common.errors import Refusal
 from tournament.entries import entering
@@ -159,6 +161,46 @@ def test_the_console_names_the_cap_that_repeating_brings_and_toggling_adds_nothi
     cap = caller(organizer).get(at(table, "console/")).json()["series_cap"]
     assert cap == 5 * table.budget.cap
     assert f"within {fine_dollars(cap)} for them all" in words(page, "#controls")
+
+
+@pytest.mark.parametrize("was_waiting", [False, True])
+def test_a_series_ends_when_its_launcher_may_no_longer_launch(
+    provider, organizer, coach, mailoutbox, was_waiting
+):
+    cap = quote(**SOLO).talkative if was_waiting else None
+    table = launch(organizer, model="test-model", cap=cap, **SOLO)
+    if was_waiting:
+        enter(coach, table)
+    set_organizer(organizer, allowed=False)
+
+    if was_waiting:
+        controls.cancel(organizer, table.pk)
+    else:
+        enter(coach, table)
+    work(Mail)
+
+    assert (newest(), Series.objects.get().is_waiting) == (table, False)
+    (letter,) = (mail for mail in mailoutbox if mail.to == [organizer.email])
+    assert "can no longer launch" in letter.body
+
+
+def test_filling_an_ended_series_again_tells_nobody_twice(organizer, coach, mailoutbox):
+    table = launch(organizer, **SOLO, starts_at=timezone.now() + HOUR)
+    set_organizer(organizer, allowed=False)
+
+    for _ in range(3):
+        entering.withdraw(coach, enter(coach, table).tournament_id)
+    work(Mail)
+
+    assert [mail.to for mail in mailoutbox].count([organizer.email]) == 1
+
+
+def test_a_club_organizer_who_may_not_launch_cannot_make_a_table_repeat(organizer, rival):
+    table = launch(organizer, club=club_of(organizer, organizers=[rival]).pk)
+
+    with pytest.raises(Refusal, match="must be able to launch"):
+        controls.set_repeats(rival, table.pk, repeats=True)
+    assert not Series.objects.exists()
 
 
 def test_a_coach_has_one_live_seat_in_a_series(organizer, coach):

@@ -6,11 +6,14 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.core.signing import Signer
 
+from tests.tournament.clubs.making import club_of
 from tests.tournament.playing import enter, fresh, launch, on_model, say
 from tests.tournament.test_secrets import verified
 from tests.tournament.web.pages import as_, soup, url, words
 from tests.tournament.web.tabs import PASSWORD, address_of, browser, press_of, sign_in
 from tournament.accounts import tokens
+from tournament.accounts.permissions import set_organizer
+from tournament.clubs import management
 from tournament.coaching import order_editing
 from tournament.coaching.models import Message
 from tournament.entries import entering
@@ -197,6 +200,20 @@ def test_a_seat_that_has_gone_gets_a_sentence_for_its_coach_and_organizer_alone(
         assert (page.status_code, bool(words(page, "#notices .error"))) == (200, True)
         assert as_(user).get(address, follow=True).status_code == 200
         assert as_(rival).post(address).status_code == 404
+
+
+def test_a_seat_that_has_gone_gets_a_sentence_for_whoever_runs_its_club_now(
+    organizer, coach, rival
+):
+    set_organizer(rival, allowed=True)
+    club = club_of(organizer, organizers=[rival])
+    table = launch(rival, club=club.pk)
+    remove = url(table, f"console/seats/{enter(coach, table).pk}/remove/")
+    entering.withdraw(coach, table.pk)
+    management.ban(organizer, club.pk, username="rival")
+
+    assert "no longer has a seat" in words(as_(organizer).post(remove, follow=True), "#notices")
+    assert as_(rival).post(remove).status_code == 404
 
 
 def test_a_refused_record_of_a_payment_repeats_its_reference(organizer, coach):

@@ -11,7 +11,8 @@ from django.shortcuts import redirect, render
 from arena.errors import GameNotInstalled
 from tournament.accounts.models import User
 from tournament.coaching.models import Message, Order, Rehearsal
-from tournament.tables.models import Seat
+from tournament.tables.models import Seat, Tournament
+from tournament.tables.organizers import run_by
 from tournament.web.error_pages import is_for_the_api
 from tournament.web.routes import page_of, route_of
 from tournament.web.shortcuts import with_typed
@@ -58,7 +59,8 @@ def _why_gone(user: User, path: str, ids: dict[str, Any]) -> str | None:
         # A revoked token leaves no row, so another's gets the same words.
         return "You have no such token. It may have been revoked already."
     if "seat_id" in ids:
-        entrants = Seat.in_any_state.filter(tournament=ids["table_id"], tournament__organizer=user)
+        own_table = Tournament.objects.filter(run_by(user.pk), pk=ids["table_id"])
+        entrants = Seat.in_any_state.filter(tournament__in=own_table)
         was_here = entrants.filter(pk=ids["seat_id"], coach__isnull=False).exists()
         return "That entrant no longer has a seat here." if was_here else None
     if "table_id" not in ids or "/seat/" not in path:
