@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, Final, TypeVar
 
 from arena.errors import IllegalMove
 from arena.names import LONGEST, find_name
 from arena.schema import Schema
 from arena.text import counted, excerpt, listed
+from arena.values import value
 
 T = TypeVar("T")
 
@@ -66,7 +67,8 @@ class Checked:
         return legal if legal or not items else None
 
 
-class Roster(NamedTuple):
+@value
+class Roster:
     """Whom a player can name."""
 
     me: str
