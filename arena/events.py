@@ -65,13 +65,14 @@ def told_plainly(event: Event) -> str:
     return event.narrate(lambda names: list(alphabetical(names)))
 
 
-def check_audiences(events: Iterable[Event]) -> None:
+def check_audiences(events: Iterable[Event], players: frozenset[str]) -> None:
     """A bare name is an easy slip, and would show Adam's secret to Ada."""
     for event in events:
-        if event.audience != EVERYONE and isinstance(event.audience, str):
+        audience = event.audience
+        if not (players.issuperset(audience) if type(audience) is tuple else audience == EVERYONE):
             raise TypeError(
-                f"The audience of {type(event).__name__} must be EVERYONE or a tuple of names,"
-                f" such as ({event.audience!r},)."
+                f"The audience of {type(event).__name__} must be EVERYONE or a tuple of players,"
+                f" such as (player,), not {audience!r}."
             )
 
 

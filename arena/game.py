@@ -69,6 +69,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
     reserved_names: ClassVar[tuple[str, ...]] = ()
     # If so, nothing public may say who has moved, because a slow move could give a role away.
     has_hidden_roles: ClassVar[bool] = False
+    # Whether a player can hold something by day that their coach should be shown.
+    has_secrets: ClassVar[bool] = True
     # Whether successive moves often share a schema. Only then does a provider's cache save money.
     has_steady_schemas: ClassVar[bool] = True
     # The kinds of event that a reader is shown among the players' messages.
@@ -117,7 +119,8 @@ class Game(ABC, Generic[StateT, OptionsT]):
         """None when the match is over."""
         assert isinstance(state, State)
         windows = timetable(self.stages, state.options)
-        return None if state.is_over or state.played == len(windows) else windows[state.played]
+        is_over = state.is_over or not state.players or state.played == len(windows)
+        return None if is_over else windows[state.played]
 
     def window(self, state: Any) -> Window | None:
         """The window to be played next; None when the match is over."""
@@ -216,7 +219,7 @@ class Game(ABC, Generic[StateT, OptionsT]):
 
     def secrets(self, view: "View") -> list[str]:
         """What this player holds or knows and the table doesn't, in sentences for their coach."""
-        return []
+        return plain.secrets(view.memory.events) if self.has_secrets else []
 
     def deeds(self, player: str, move: Move) -> list[str]:
         """A checked move in plain sentences."""

@@ -99,6 +99,11 @@ def dossier(events: Sequence[Event], player: str) -> list[str]:
     return [line.removesuffix(".") for line in list(told)[-LATEST_DEEDS:]]
 
 
+def secrets(events: Sequence[Event]) -> list[str]:
+    private = [event for event in events if event.audience != EVERYONE and not event.fleeting]
+    return [told_plainly(event) for event in private[-LATEST_DEEDS:]]
+
+
 def sums(events: Sequence[Event]) -> dict[str, list[str]]:
     rounds = rounds_in(events)
     players = rounds[-1].end.scores if rounds else {}

@@ -15,7 +15,7 @@ from arena.conditions import (
     name_and_number,
     spelled,
 )
-from arena.errors import BadRedLine
+from arena.errors import BadRedLine, BadSetup
 from arena.names import LONGEST, find_name
 from arena.text import excerpt, listed, quoted
 from arena.verbs import Verb
@@ -306,6 +306,9 @@ def lines_against(verbs: Iterable[Verb]) -> RedLineKinds:
     """For each verb, a red line that rules it out."""
     kinds = []
     for verb in verbs:
+        # This runs as the game's class is made, before its declaration can be checked.
+        if not isinstance(verb.arguments, tuple):
+            raise BadSetup(f"The arguments of {verb.name} must be a tuple, such as (RIVAL,).")
         never = f"Never {verb.name.replace('_', ' ')}"
         is_aimed = any(argument.name == "player" for argument in verb.arguments)
         about_one = f"Never pick {{}} for “{verb.name}”" if is_aimed else None

@@ -30,6 +30,7 @@ class Referee:
         self.state = state
         self.resolved = resolved
         self._chance = Chance(seed)
+        self._players = frozenset(terms.players)
         self._orders: dict[str, tuple[str, ...]] = {}
         # By the window's actors, who change only when someone goes out.
         self._rosters: dict[tuple[str, ...], list[Roster]] = {}
@@ -42,7 +43,7 @@ class Referee:
         # In alphabetical order, so that seats can't matter.
         players = alphabetical(terms.players)
         state, events = terms.game.start(players, terms.options, Chance(seed).within("start"))
-        check_audiences(events)
+        check_audiences(events := list(events), frozenset(players))
         return cls(terms, seed, state, resolved=0), events
 
     def order(self, reader: str) -> tuple[str, ...]:
@@ -71,7 +72,7 @@ class Referee:
         chance = self._chance.within("window", self.resolved)
         by_lot = {actor: played[actor] for actor in chance.shuffled(played, "order of moves")}
         state, events = self.terms.game.resolve(self.state, window, by_lot, chance)
-        check_audiences(events)
+        check_audiences(events, self._players)
         self.state, self.window = state, self.terms.game.window(state)
         self.resolved += 1
         self._menus, self._standings = {}, None

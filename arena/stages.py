@@ -16,7 +16,7 @@ from arena.verbs import Verb, Word
 
 StateT = TypeVar("StateT")
 
-# An argument of a declared verb that names any rival who is still in.
+# An argument of a stage's verb that names any rival who is still in.
 RIVAL: Final = Word("player", ())
 
 
@@ -95,7 +95,8 @@ class Stage(Generic[StateT]):
         if self.menu:
             return self.menu(state, roster)
         if callable(self.verbs):
-            return ActionMenu(roster, tuple(self.verbs(state, roster)), self.most)
+            verbs = tuple(_aimed(verb, roster) for verb in self.verbs(state, roster))
+            return ActionMenu(roster, verbs, self.most)
         return _declared_menu(self, roster)
 
 
@@ -136,9 +137,13 @@ def window_at(
 @lru_cache(maxsize=1024)
 def _declared_menu(stage: Stage[Any], roster: Roster) -> ActionMenu:
     assert isinstance(stage.verbs, tuple)
-    rival = replace(RIVAL, among=roster.rivals)
-    verbs = tuple(
-        replace(verb, arguments=tuple(rival if one is RIVAL else one for one in verb.arguments))
-        for verb in stage.verbs
-    )
+    verbs = tuple(_aimed(verb, roster) for verb in stage.verbs)
     return ActionMenu(roster, verbs, stage.most if verbs else 0)
+
+
+def _aimed(verb: Verb, roster: Roster) -> Verb:
+    """The verb, with this player's rivals in place of `RIVAL`."""
+    if RIVAL not in verb.arguments:
+        return verb
+    rival = replace(RIVAL, among=roster.rivals)
+    return replace(verb, arguments=tuple(rival if one is RIVAL else one for one in verb.arguments))

@@ -5,9 +5,11 @@ from random import Random
 
 from hypothesis import settings
 
+from arena import codec
 from arena import random_moves as drawing
 from arena.game import Terms
 from arena.match import Match
+from arena.referee import Referee
 
 WORDS = ("pact", "dawn", "trust", "me", "tonight", "we", "sign", "Zoë's", "約束", "well?")
 # Names that have broken schemas, keys and exports come first.
@@ -49,8 +51,20 @@ def random_match(game, seats=None):
     for _ in range(2000):
         if match.window is None:
             return match
-        match.play(random_moves(match, rng))
+        _play_twice(match, random_moves(match, rng))
     raise AssertionError(f"Random play of {game.name} does not end.")
+
+
+def _play_twice(match, moves):
+    """Name these two slips here, or they would fail nearly every check for no clear reason."""
+    state, resolved = match.referee.state, match.referee.resolved
+    before = codec.dump(state)
+    events = match.play(moves)
+    assert codec.dump(state) == before, "A stage changed its state in place. Return a new one."
+    again = Referee(match.terms, match.seed, state, resolved)
+    assert (again.resolve(moves).events, again.state) == (events, match.referee.state), (
+        "The same moves had another result. Take all chance from the stage's `chance`."
+    )
 
 
 def replay(match):

@@ -104,7 +104,9 @@ def test_no_night_has_more_windows_than_the_game_declares(game, finished):
 
 def test_a_match_keeps_up_with_its_standings_and_deals_each_player_what_they_may_see(finished):
     for match, _ in replay(finished):
-        assert match.standings == match.referee.standings()
+        assert match.standings == match.referee.standings(), (
+            "The standings may change only with an event that isn't fleeting."
+        )
 
     players = finished.terms.players
     assert dealt(finished.events, players) == {p: visible(finished.events, p) for p in players}
@@ -333,7 +335,7 @@ def test_a_match_stored_as_json_between_windows_is_the_same_match(game, usual):
 
     for match, moves in replay(usual):
         state = codec.load(game.state_type, stored(codec.dump(referee.state)))
-        assert state == match.referee.state
+        assert state == match.referee.state, "Each field must hold the type that it declares."
         referee = Referee(usual.terms, usual.seed, state, referee.resolved)
         for actor in moves:
             assert referee.menu(actor) == match.menu(actor)

@@ -1,6 +1,7 @@
 """What a game gets from its rules alone, shown on the one that the guide builds."""
 
 from dataclasses import replace
+from uuid import uuid4
 
 import pytest
 
@@ -15,6 +16,7 @@ from arena.ranking import by_score
 from arena.red_lines import RedLine
 from arena.stages import RIVAL, Stage, Step
 from arena.verbs import Number, Verb
+from nightpact.conformance.playouts import random_match
 from tests import dilemma
 
 MODULE = dilemma.load()
@@ -109,15 +111,61 @@ def test_a_last_stage_with_no_windows_leaves_the_dawn_to_the_one_before():
     assert (match.window.name, match.window.ends_night) == ("choice", True)
 
 
-def test_an_event_addressed_to_a_bare_name_is_refused_before_anyone_reads_it():
-    def whisper(state, moves, chance):
-        return Step(state, [MODULE.Met(audience="Ada", pair=("Ada", "Bo"), defectors=())])
+def met(audience, *defectors):
+    return MODULE.Met(audience=audience, pair=("Ada", "Bo"), defectors=defectors)
 
-    match = start(variant(stages=(Stage("whisper", whisper),)))
 
-    with pytest.raises(TypeError, match=r"audience of Met must be .* such as \('Ada',\)"):
+def one_stage(resolve=None, **more):
+    return variant(stages=(Stage("only", resolve, **more),))
+
+
+@pytest.mark.parametrize("audience", ["Ada", ["Ada"], ("everyone",), ("Ada", "Zed"), None])
+def test_an_event_with_a_slip_in_its_audience_is_refused_before_anyone_reads_it(audience):
+    match = start(one_stage(lambda state, *_: Step(state, [met(audience)])))
+
+    with pytest.raises(TypeError, match="audience of Met must be EVERYONE or a tuple of players"):
         match.play({})
     assert (match.events, match.window.round) == ([], 1)
+
+
+def test_a_coach_is_shown_their_own_agents_private_events():
+    game = one_stage(lambda state, *_: Step(state, [met(("Ada",), "Bo"), met("everyone")]))
+    match = start(game)
+    match.play({"Bo": {"say": [{"to": ["Ada"], "text": "Psst."}]}})
+
+    secrets = [game.secrets(match.view_by_day(name)) for name in ("Ada", "Bo")]
+    assert secrets == [["Bo defected against Ada, who cooperated."], []]
+
+
+def test_verbs_that_are_worked_out_for_each_player_can_name_a_rival():
+    menu = start(one_stage(verbs=lambda *_: [Verb("defect", "", (RIVAL,))])).menu("Ada")
+
+    assert menu.check(defects("Bo")).move == defects("Bo")
+    assert menu.check(defects("Ada")).problems
+
+
+def test_a_match_ends_when_no_player_is_left():
+    match = start(one_stage(lambda state, *_: Step(replace(state, players=()), [])))
+    match.play({})
+
+    assert match.window is None
+
+
+def in_place(state, moves, chance):
+    state.points[state.players[0]] += 1
+    return Step(state, [])
+
+
+def by_its_own_dice(state, moves, chance):
+    return Step(replace(state, points=dict.fromkeys(state.players, uuid4().int)), [])
+
+
+@pytest.mark.parametrize(
+    ("resolve", "advice"), [(in_place, "in place"), (by_its_own_dice, "Take all chance")]
+)
+def test_the_conformance_suite_names_a_stage_that_would_not_replay(resolve, advice):
+    with pytest.raises(AssertionError, match=advice):
+        random_match(one_stage(resolve))
 
 
 def test_a_version_with_other_verbs_gets_its_own_red_lines_and_deeds():
@@ -174,6 +222,10 @@ class Listed(Options):
         ({"options_type": Turns}, "called `rounds`"),
         ({"options_type": Listed}, "must be a tuple"),
         ({"state_type": dict}, "Subclass arena.stages.State"),
+        (
+            {"stages": (Stage("a", verbs=(Verb("b", "", RIVAL),)),)},
+            "arguments of b must be a tuple",
+        ),
         ({"stages": (Stage("a"), Stage("a"))}, "a name of its own"),
         ({"stages": (Stage("a", windows=2),)}, "the name of an option"),
         ({"stages": (Stage("a", verbs=[Verb("bid", "")]),)}, "a tuple of Verbs"),

@@ -96,7 +96,8 @@ class RedLineForm(ServiceForm):
     ) -> None:
         super().__init__(*args)
         self.fields["kind"].required = not optional
-        of_rivals = offer.offered(sizes, of_a_rival=True)
+        self.can_name_a_rival = any(kind.about_one for kind in offer.kinds.values())
+        of_rivals = offer.offered(sizes, of_a_rival=True) if self.can_name_a_rival else []
         of_moments = offer.offered(sizes, of_a_rival=False)
         choices = {
             "kind": [("", "(choose one)")] * optional

@@ -1,7 +1,7 @@
 """Stored rows as the arena's values. Nothing here replays a match."""
 
 from arena import codec
-from arena.game import Game, Terms, View
+from arena.game import Terms, View
 from arena.ranking import Standing
 from arena.referee import Referee, reading_order
 from arena.stages import Window as GameWindow
@@ -58,7 +58,7 @@ def secrets_of(seat: Seat) -> list[str]:
     is_coached = seat.state == Seat.State.SEATED and not seat.disqualified
     if not is_coached or table.phase not in IN_PLAY:
         return []
-    if not table.has_its_game or type(table.game).secrets is Game.secrets:
+    if not table.has_its_game or not table.game.has_secrets:
         # The game has none, so a view would be built for nothing.
         return []
     return table.game.secrets(view_of(seat, current_window(table)))

@@ -46,6 +46,7 @@ class Pact(Game[State, PactOptions]):
     round_name = ""
     seats = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
     usual_seats = 10
+    has_secrets = False
     stages = (
         Stage("talk", resolve_talk, windows="talk_windows", title="Talk", delivers_talk=False),
         Stage(

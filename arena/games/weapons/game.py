@@ -40,6 +40,7 @@ class Weapons(Game[State, WeaponsOptions]):
     round_name = "Turn"
     seats = range(rules.FEWEST_PLAYERS, rules.MOST_PLAYERS + 1)
     usual_seats = 6
+    has_secrets = False
     stages = (
         Stage("talk", after_talk, windows="talk_windows"),
         Stage("actions", resolve, verbs_for, most=rules.MOST_ACTIONS),

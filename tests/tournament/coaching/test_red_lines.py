@@ -1,16 +1,20 @@
 import pytest
+from django.template.loader import render_to_string
 from django.urls import reverse
 
 from agents.bots import BOTS
 from agents.cast import NAMES
 from arena.games import GAMES
 from arena.recount import recount
-from arena.red_lines import RedLine
+from arena.red_lines import RedLine, lines_against
+from arena.stages import RIVAL
+from arena.verbs import Verb
 from tests.model_server import willing
 from tests.tournament.api.callers import at, caller
 from tests.tournament.playing import enter, launch, on_model, play_night, play_out, seat_of, started
 from tests.tournament.web.pages import soup
 from tournament.coaching import red_lines
+from tournament.coaching.forms import RedLineForm
 from tournament.coaching.red_lines import red_lines_of
 from tournament.common.errors import Refusal
 from tournament.tables.models import Phase
@@ -169,3 +173,11 @@ def test_the_corner_opens_and_the_night_is_played_with_every_condition(
         assert table.phase != Phase.NIGHT
         if table.is_over:
             break
+
+
+@pytest.mark.parametrize("is_aimed", [False, True])
+def test_a_rival_is_offered_only_if_some_line_can_be_about_one(is_aimed):
+    form = RedLineForm(lines_against([Verb("bid", "", (RIVAL,) * is_aimed)]), (3, 3), ["Bo"])
+
+    conditions = render_to_string("coaching/conditions.html", {"red_line_form": form})
+    assert ("Only one who" in conditions, "one who" in str(form["also"])) == (is_aimed, is_aimed)
