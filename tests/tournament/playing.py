@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
+from allauth.account.models import EmailAddress
 from django.db import connection
 from django.utils import timezone
 
@@ -58,6 +59,11 @@ BRIEF = {"multipliers": [1], "talk_windows": 1, "huddle_windows": 1}
 def person(name):
     user = User.objects.create_user(name, f"{name}@example.com", "a long password")
     ledger.open_wallet(user)
+    return user
+
+
+def verified(user):
+    EmailAddress.objects.get_or_create(user=user, email=user.email, verified=True, primary=True)
     return user
 
 

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from itertools import product
 
 import pytest
-from allauth.account.models import EmailAddress
 from django.core.signing import Signer
 from django.db import connection
 from django.test import Client
@@ -20,7 +19,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from tests.model_server import KEY, failure, willing
 from tests.tournament import playing
 from tests.tournament.clubs.making import club_of, enter_crowd, season_at
-from tests.tournament.playing import SHORT, enter, fresh, person, say, seat_of, work
+from tests.tournament.playing import SHORT, enter, fresh, person, say, seat_of, verified, work
 from tests.tournament.programs.playing import open_table
 from tournament.accounts import tokens
 from tournament.accounts.permissions import set_organizer
@@ -279,11 +278,6 @@ def agent_replies(speech):
         return reply
 
     return respond
-
-
-def verified(user):
-    EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
-    return user
 
 
 def pay(table, user, agent, reference):

@@ -79,12 +79,14 @@ def reasons_to_stay(coach: User) -> list[str]:
     seats = Seat.in_any_state.filter(coach=coach, state__in=Seat.ENTERED, tournament__ended_at=None)
     run = Tournament.objects.filter(organizer=coach)
     running = run.filter(ended_at=None, is_practice=False)
+    hosted = Tournament.objects.filter(club__in=_owned_clubs(coach), ended_at=None)
     rounds = Fixture.objects.filter(done_at=None, season__pattern__in=run.filter(run_by(coach.pk)))
     members = Member.objects.filter(club__in=_owned_clubs(coach)).exclude(user=coach)
     debts = Payout.objects.filter(Q(seat__coach=coach) | Q(tournament__in=run))
     reasons = {
         "You have a seat at a tournament that hasn't ended. Withdraw, or wait for its end.": seats,
         "You have launched a tournament that hasn't ended.": running,
+        "A club of yours has a tournament that hasn't ended.": hosted.exclude(organizer=coach),
         "A season of yours has rounds to come. Stop it.": rounds,
         "You own a club that has other members. Hand it over.": members,
         "Real money is owed to you, or by a table of yours.": debts.filter(state__in=Payout.UNPAID),

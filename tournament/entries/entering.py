@@ -17,15 +17,20 @@ from tournament.common.errors import Refusal
 from tournament.entries.screening import rejected_on_entering
 from tournament.lifecycle import admission, phases, series
 from tournament.money import refunds
+from tournament.payments.methods import Cash
 from tournament.saved_agents import seating
 from tournament.tables.access import access_tournament, is_open_to
 from tournament.tables.locking import locked_seat, locked_table
 from tournament.tables.models import Seat, Tournament
+from tournament.tables.organizers import has_lost_its_launcher
 from tournament.tables.overview import entered_seats, live_seat_in_series, was_removed
 from tournament.tables.uninstalled import NOT_INSTALLED
 
 # For a small table. A larger one lists as many as it has seats.
 LONGEST_WAITING_LIST: Final = 50
+NOBODY_TO_PAY: Final = (
+    "This table takes no more entries, since whoever collects its cash no longer runs it."
+)
 
 
 def enter(
@@ -124,6 +129,11 @@ def is_invited(coach: User, table: Tournament, invitation: str) -> bool:
     return has_the_link or is_open_to(table, coach.pk)
 
 
+def has_nobody_to_pay(table: Tournament) -> bool:
+    """Its terms name the launcher as the one who collects the cash."""
+    return table.payment_method == Cash.name and has_lost_its_launcher(table)
+
+
 def has_room_to_wait(table: Tournament, entered: int) -> bool:
     """A series opens another table instead."""
     most = max(table.coach_seats, LONGEST_WAITING_LIST)
@@ -154,6 +164,8 @@ def _check_may_enter(
         raise Refusal("This table is by invitation. Ask its organizer for the link.")
     if not phases.takes_entries(table):
         raise Refusal("Entries to this tournament have closed. You have not been charged.")
+    if has_nobody_to_pay(table):
+        raise Refusal(NOBODY_TO_PAY)
     if entered >= table.coach_seats and not (wait and has_room_to_wait(table, entered)):
         raise Refusal("The last seat has been taken. You have not been charged.")
     if seat := live_seat_in_series(coach, table):

@@ -60,6 +60,7 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
         "overview": shown,
         "can_wait": is_full and entering.has_room_to_wait(table, entered),
         "is_banned": is_banned(request.user, table.club_id),
+        "closed_because": entering.has_nobody_to_pay(table) and entering.NOBODY_TO_PAY,
         "form": form,
         "agents": [(agent, agent.latest.playbook(table.game_name)) for agent in agents],
         "invited": entering.is_invited(request.user, table, invitation),

@@ -32,7 +32,7 @@ from tournament.outages import pauses, retries
 from tournament.outages.downtime import down_for
 from tournament.tables.locking import LockedTable, locked_table
 from tournament.tables.models import Phase, Seat, Tournament
-from tournament.tables.organizers import in_charge_of, may_be_followed
+from tournament.tables.organizers import has_lost_its_launcher, in_charge_of, may_be_followed
 from tournament.tables.visibility import Viewpoint
 from tournament.web.routes import absolute
 
@@ -274,6 +274,8 @@ def _letter(mail: Mail, reader: User, batch: _Batch) -> EmailMessage:
         context["launcher_has_left"] = not may_be_followed(table)
     elif mail.occasion == Occasion.DEBTS:
         context["debts"] = payouts_at(table).filter(state__in=Payout.FOR_THE_ORGANIZER)
+    if mail.occasion in (Occasion.DEBTS, Occasion.UNREFUNDED) and has_lost_its_launcher(table):
+        context["recorder"] = in_charge_of(table)
     payout = mail.its_seat.payout if mail.occasion == Occasion.OWED else None
     subject = SUBJECTS[Occasion(mail.occasion)].format(
         night=mail.night, agent=seat, table=table, payout=payout

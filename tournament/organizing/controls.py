@@ -127,11 +127,15 @@ def remove_entrant(organizer: User, table_id: int, seat_id: int, *, version: str
         admission.remove(table, seat)
 
 
+def may_repeat(organizer: User, table: Tournament) -> bool:
+    return is_organizer(organizer) and may_be_followed(table)
+
+
 def set_repeats(organizer: User, table_id: int, *, repeats: bool, version: str = "") -> None:
     with as_organizer(organizer, table_id, version) as table:
         if repeats and (table.is_cup or hasattr(table, "fixture")):
             raise Refusal("A cup, or a table of a season, doesn't repeat when it fills.")
-        if repeats and not (is_organizer(organizer) and may_be_followed(table)):
+        if repeats and not may_repeat(organizer, table):
             raise Refusal("To repeat it, both you and its launcher must be able to launch tables.")
         if repeats:
             admission.close_waiting_list(table)
@@ -154,10 +158,8 @@ def raise_cap(organizer: User, table_id: int, cap: int) -> None:
             raise Refusal("This table has nothing more to pay for.")
         if table.is_cup:
             raise Refusal("Raise the cap of the heat that needs it. The cup's rises by as much.")
-        if organizer.pk != table.organizer_id and not is_organizer(organizer):
-            raise Refusal(
-                f"Only {table.organizer}, or another who may launch tables, can raise it."
-            )
+        if not is_organizer(organizer):
+            raise Refusal("Only one who may launch tables can raise it. Ask the site's operator.")
         if not budget.cap < cap <= HIGHEST_CAP:
             limits = f"above {fine_dollars(budget.cap)}, and at most {fine_dollars(HIGHEST_CAP)}"
             raise Refusal(f"The new cap must be {limits}.", field="cap")

@@ -91,6 +91,7 @@ def console(request: SignedInRequest, table_id: int) -> HttpResponse:
         "has_a_stake": is_staked,
         "can_disqualify": table.phase != Phase.OPEN and not (table.is_over or is_staked),
         "budget": budget,
+        "may_repeat": table.phase == Phase.OPEN and controls.may_repeat(request.user, table),
         "cap_to_repeat": budget and table.phase == Phase.OPEN and cap_to_repeat(table),
         "spent": spent,
         "failures": failures,

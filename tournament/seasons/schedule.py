@@ -13,7 +13,7 @@ from django.utils import timezone
 from tournament.accounts.models import User
 from tournament.accounts.permissions import require_organizer
 from tournament.clubs.access import access_run_club, clubs_run_by
-from tournament.clubs.models import Club
+from tournament.clubs.models import Club, Member
 from tournament.common.errors import Refusal
 from tournament.common.time_zones import UNKNOWN_ZONE, find_zone
 from tournament.jobs import leases, queue
@@ -44,7 +44,8 @@ logger = logging.getLogger(__name__)
 def patterns_at(club: Club) -> QuerySet[Tournament]:
     """The tables and cups that could be a season's first round."""
     tables = club.tables.filter(phase=Phase.OPEN, deadline__isnull=False, series=None, fixture=None)
-    return tables.order_by("-id")
+    organizers = club.members.filter(role__in=Member.ORGANIZERS).values("user")
+    return tables.filter(organizer__in=organizers).order_by("-id")
 
 
 def begin_season(
@@ -79,6 +80,9 @@ def begin_season(
             raise Refusal(refusal, field=field)
     with locked_table(access_organized_table(organizer, tournament).pk) as first:
         club = clubs_run_by(organizer).filter(pk=first.club_id or 0).first()
+        if not may_be_followed(first):
+            refusal = f"{first.organizer}, in whose name its rounds would run, can't launch them."
+            raise Refusal(refusal, field="tournament")
         if not (club and first.deadline and patterns_at(club).filter(pk=first.pk).exists()):
             raise Refusal(
                 "A season begins with a table or cup of your club's that is taking entries, has a"

@@ -51,7 +51,7 @@ def access_published_seat(table_id: int, number: int) -> Seat:
 
 def is_open_to(table: Tournament, user_id: int | None) -> bool:
     """Whether they need no invitation. Whoever has had a seat here needn't find the link again."""
-    if not table.invitation or table.organizer_id == user_id:
+    if not table.invitation or (table.organizer_id == user_id and table.club_id is None):
         return True
     if user_id is None:
         return False

@@ -31,10 +31,15 @@ def is_run_by(table: Tournament, user_id: int | None) -> bool:
 
 
 def in_charge_of(table: Tournament) -> User:
-    """Who is told when it needs mending: its launcher or, once they have left, its club's owner."""
-    if table.club_id is None or is_run_by(table, table.organizer_id):
+    """Who is told when it needs mending: its launcher or, if they can't act, its club's owner."""
+    if table.club_id is None or may_be_followed(table):
         return table.organizer
-    return Member.objects.get(club=table.club_id, role=Member.Role.OWNER).user
+    owner = Member.objects.filter(club=table.club_id, role=Member.Role.OWNER).first()
+    return owner.user if owner else table.organizer
+
+
+def has_lost_its_launcher(table: Tournament) -> bool:
+    return table.club_id is not None and not is_run_by(table, table.organizer_id)
 
 
 def may_be_followed(table: Tournament) -> bool:

@@ -10,8 +10,18 @@ from arena.record import Record
 from arena.recount import recount
 from tests.tournament.api.callers import API, at, caller
 from tests.tournament.clubs.making import club_of
-from tests.tournament.money.test_real_money import cash_table, verified
-from tests.tournament.playing import BRIEF, balances, enter, fresh, launch, on_model, play_out, say
+from tests.tournament.money.test_real_money import cash_table
+from tests.tournament.playing import (
+    BRIEF,
+    balances,
+    enter,
+    fresh,
+    launch,
+    on_model,
+    play_out,
+    say,
+    verified,
+)
 from tests.tournament.saved_agents.making import marlowe
 from tests.tournament.web.pages import as_, button_of, push, url, words
 from tournament.accounts import own_data

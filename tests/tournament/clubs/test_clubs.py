@@ -9,8 +9,17 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.tournament.api.callers import API, caller
 from tests.tournament.clubs.making import club_of
-from tests.tournament.money.test_real_money import verified
-from tests.tournament.playing import BRIEF, balances, enter, fresh, launch, person, started, wait
+from tests.tournament.playing import (
+    BRIEF,
+    balances,
+    enter,
+    fresh,
+    launch,
+    person,
+    started,
+    verified,
+    wait,
+)
 from tests.tournament.web.pages import as_, button_of, push, url, words
 from tournament.clubs import management
 from tournament.common.errors import Refusal

@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from tests.tournament.api.callers import at, caller, error_of
 from tests.tournament.clubs.making import enter_crowd
-from tests.tournament.money.test_real_money import verified
 from tests.tournament.playing import (
     BRIEF,
     balances,
@@ -16,6 +15,7 @@ from tests.tournament.playing import (
     launch,
     person,
     play_out,
+    verified,
     wait,
 )
 from tests.tournament.web.pages import as_, button_of, push, url, words

@@ -21,6 +21,7 @@ from tests.tournament.playing import (
     person,
     play_out,
     started,
+    verified,
     wait,
 )
 from tests.tournament.web.pages import as_, url, words
@@ -35,11 +36,6 @@ from tournament.tables.models import Currency, Phase, Seat
 
 NAMES = ("Ada", "Bruno", "Cleo", "Dmitri", "Esme")
 CASH = {"payment_method": "cash", "how_to_pay": "At the door.", "seats": 5, "options": SHORT}
-
-
-def verified(user):
-    EmailAddress.objects.get_or_create(user=user, email=user.email, verified=True, primary=True)
-    return user
 
 
 def cash_table(organizer, **plan):

@@ -1,8 +1,8 @@
 """What pages and emails say of money is so."""
 
-from tests.tournament.money.test_real_money import cash_table, pay, pay_back, verified
+from tests.tournament.money.test_real_money import cash_table, pay, pay_back
 from tests.tournament.notices.test_alerts import to
-from tests.tournament.playing import enter, started
+from tests.tournament.playing import enter, started, verified
 from tests.tournament.web.pages import as_, url, words
 from tournament.organizing import controls
 

@@ -10,9 +10,8 @@ from tests.tournament.money.test_real_money import (
     pay_back,
     real_money,
     sponsor,
-    verified,
 )
-from tests.tournament.playing import BRIEF, enter, fresh, launch, play_out, seat_of, work
+from tests.tournament.playing import BRIEF, enter, fresh, launch, play_out, seat_of, verified, work
 from tests.tournament.watching.test_page_weight import queries
 from tests.tournament.web.pages import as_, url, words
 from tournament.common.errors import Refusal

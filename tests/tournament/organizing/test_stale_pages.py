@@ -6,8 +6,8 @@ import pytest
 from django.urls import resolve
 
 from tests.tournament.api.callers import at, caller, error_of
-from tests.tournament.money.test_real_money import cash_table, pay, pay_back, verified
-from tests.tournament.playing import enter, fresh, launch, play_night, started
+from tests.tournament.money.test_real_money import cash_table, pay, pay_back
+from tests.tournament.playing import enter, fresh, launch, play_night, started, verified
 from tests.tournament.web.buttons import buttons_on
 from tests.tournament.web.pages import as_, url
 from tournament.config.urls import console_patterns

@@ -191,9 +191,7 @@ def test_a_table_is_the_first_round_of_one_season_only(club, organizer):
     assert "no other season" in str(caller(organizer).post(f"{API}/seasons/", plan).data)
 
 
-def test_a_launcher_who_is_put_out_of_the_club_runs_nothing_more(
-    clock, organizer, rival, mailoutbox
-):
+def test_a_launcher_who_is_put_out_of_the_club_runs_nothing_more(clock, organizer, rival):
     set_organizer(rival, allowed=True)
     club = club_of(organizer, organizers=[rival])
     first = launch(rival, club=club.pk, starts_at=timezone.now() + DAY)
@@ -205,6 +203,3 @@ def test_a_launcher_who_is_put_out_of_the_club_runs_nothing_more(
 
     assert as_(rival).get(f"{first.get_absolute_url()}console/").status_code == 404
     assert tables_of(season) == [first]
-    (letter,) = mailoutbox
-    assert letter.to == [organizer.email]
-    assert "since rival, in whose name they would run, can no longer" in letter.body

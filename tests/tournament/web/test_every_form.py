@@ -11,8 +11,8 @@ from django.urls import get_resolver, resolve
 
 import tournament
 from tests.tournament.clubs.making import club_of, season_at
-from tests.tournament.playing import enter, launch, on_model, say
-from tests.tournament.test_secrets import FIELDS, PARAMETER, changes, routes, verified
+from tests.tournament.playing import enter, launch, on_model, say, verified
+from tests.tournament.test_secrets import FIELDS, PARAMETER, changes, routes
 from tests.tournament.web.pages import soup, words
 from tests.tournament.web.tabs import Press, browser
 from tournament.accounts import tokens

@@ -19,7 +19,6 @@ from tests.tournament.money.test_real_money import (
     pay,
     pay_back,
     sponsor,
-    verified,
 )
 from tests.tournament.playing import (
     BRIEF,
@@ -30,6 +29,7 @@ from tests.tournament.playing import (
     person,
     play_out,
     say,
+    verified,
     work,
 )
 from tests.tournament.web.buttons import buttons_on

@@ -7,8 +7,7 @@ from django.contrib.sessions.models import Session
 from django.core.signing import Signer
 
 from tests.tournament.clubs.making import club_of
-from tests.tournament.playing import enter, fresh, launch, on_model, say
-from tests.tournament.test_secrets import verified
+from tests.tournament.playing import enter, fresh, launch, on_model, say, verified
 from tests.tournament.web.pages import as_, soup, url, words
 from tests.tournament.web.tabs import PASSWORD, address_of, browser, press_of, sign_in
 from tournament.accounts import tokens
