@@ -17,20 +17,16 @@ from tournament.common.errors import Refusal
 from tournament.entries.screening import rejected_on_entering
 from tournament.lifecycle import admission, phases, series
 from tournament.money import refunds
-from tournament.payments.methods import Cash
 from tournament.saved_agents import seating
 from tournament.tables.access import access_tournament, is_open_to
 from tournament.tables.locking import locked_seat, locked_table
 from tournament.tables.models import Seat, Tournament
-from tournament.tables.organizers import has_lost_its_launcher
+from tournament.tables.organizers import NOBODY_TO_PAY, has_nobody_to_pay
 from tournament.tables.overview import entered_seats, live_seat_in_series, was_removed
 from tournament.tables.uninstalled import NOT_INSTALLED
 
 # For a small table. A larger one lists as many as it has seats.
 LONGEST_WAITING_LIST: Final = 50
-NOBODY_TO_PAY: Final = (
-    "This table takes no more entries, since whoever collects its cash no longer runs it."
-)
 
 
 def enter(
@@ -127,11 +123,6 @@ def withdraw(coach: User, table_id: int) -> None:
 def is_invited(coach: User, table: Tournament, invitation: str) -> bool:
     has_the_link = constant_time_compare(invitation.strip(), table.invitation)
     return has_the_link or is_open_to(table, coach.pk)
-
-
-def has_nobody_to_pay(table: Tournament) -> bool:
-    """Its terms name the launcher as the one who collects the cash."""
-    return table.payment_method == Cash.name and has_lost_its_launcher(table)
 
 
 def has_room_to_wait(table: Tournament, entered: int) -> bool:

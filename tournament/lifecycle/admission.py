@@ -16,6 +16,7 @@ from tournament.payments.methods import methods, processor_named
 from tournament.spending import caps
 from tournament.tables.locking import LockedTable, log_act
 from tournament.tables.models import Seat, Tournament
+from tournament.tables.organizers import has_nobody_to_pay
 from tournament.tables.overview import taken_seats
 
 # How long a webhook may be missing before the processor is asked.
@@ -71,6 +72,9 @@ def waiting_list(table: Tournament) -> QuerySet[Seat]:
 def fill_from_waiting_list(table: LockedTable) -> None:
     for seat in waiting_list(table):
         if taken_seats(table).count() >= table.coach_seats:
+            return
+        if has_nobody_to_pay(table):
+            close_waiting_list(table)
             return
         seat.tournament = table
         try:

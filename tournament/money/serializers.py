@@ -8,6 +8,7 @@ from tournament.api.fields import Shape
 from tournament.money import models
 from tournament.money.balances import party_to, statement_line
 from tournament.tables.models import Currency
+from tournament.tables.organizers import how_to_pay_for
 
 
 class PaymentMethod(Shape):
@@ -35,7 +36,10 @@ class Bill(Shape):
     paid_at = s.DateTimeField(allow_null=True)
     hold_ends_at = s.DateTimeField(allow_null=True, help_text="Null if it is held until the start.")
     checkout_url = s.CharField(help_text="Where to pay, once a checkout is open.")
-    how_to_pay = s.CharField(source="seat.tournament.how_to_pay")
+    how_to_pay = s.SerializerMethodField()
+
+    def get_how_to_pay(self, payment: models.Payment) -> str:
+        return how_to_pay_for(payment.seat)
 
 
 class Position(Shape):

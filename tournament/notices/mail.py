@@ -32,7 +32,12 @@ from tournament.outages import pauses, retries
 from tournament.outages.downtime import down_for
 from tournament.tables.locking import LockedTable, locked_table
 from tournament.tables.models import Phase, Seat, Tournament
-from tournament.tables.organizers import has_lost_its_launcher, in_charge_of, may_be_followed
+from tournament.tables.organizers import (
+    has_lost_its_launcher,
+    how_to_pay_for,
+    in_charge_of,
+    may_be_followed,
+)
 from tournament.tables.visibility import Viewpoint
 from tournament.web.routes import absolute
 
@@ -270,6 +275,8 @@ def _letter(mail: Mail, reader: User, batch: _Batch) -> EmailMessage:
         context["result"] = batch.result_of(table)
     elif mail.occasion == Occasion.NEWS:
         context["announcement"] = mail.announcement
+    elif mail.occasion in (Occasion.PROMOTED, Occasion.REVERSED):
+        context["how_to_pay"] = how_to_pay_for(mail.its_seat)
     elif mail.occasion == Occasion.SERIES_END:
         context["launcher_has_left"] = not may_be_followed(table)
     elif mail.occasion == Occasion.DEBTS:

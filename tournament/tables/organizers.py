@@ -1,10 +1,17 @@
 """Who runs a table: the organizers of its club or, if it has none, whoever launched it."""
 
+from typing import Final
+
 from django.db.models import Q
 
 from tournament.accounts.models import User
 from tournament.clubs.models import Member
-from tournament.tables.models import Tournament
+from tournament.payments.methods import Cash
+from tournament.tables.models import Seat, Tournament
+
+NOBODY_TO_PAY: Final = (
+    "This table takes no more entries or money, since whoever collects its cash no longer runs it."
+)
 
 
 def is_organizer(user: User) -> bool:
@@ -40,6 +47,17 @@ def in_charge_of(table: Tournament) -> User:
 
 def has_lost_its_launcher(table: Tournament) -> bool:
     return table.club_id is not None and not is_run_by(table, table.organizer_id)
+
+
+def has_nobody_to_pay(table: Tournament) -> bool:
+    """Its terms name the launcher as the one who collects the cash."""
+    return table.payment_method == Cash.name and has_lost_its_launcher(table)
+
+
+def how_to_pay_for(seat: Seat) -> str:
+    """A seat that plays on unpaid still owes the launcher, who still owes the prize."""
+    is_too_late = seat.state == Seat.State.HELD and has_nobody_to_pay(seat.tournament)
+    return NOBODY_TO_PAY if is_too_late else seat.tournament.how_to_pay
 
 
 def may_be_followed(table: Tournament) -> bool:

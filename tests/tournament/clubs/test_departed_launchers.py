@@ -9,9 +9,12 @@ from tests.tournament.clubs.making import club_of
 from tests.tournament.playing import enter, fresh, launch, verified, wait, work
 from tests.tournament.web.pages import as_, soup, url, words
 from tournament.accounts import own_data
+from tournament.accounts.models import User
 from tournament.accounts.permissions import set_organizer
 from tournament.clubs import management
 from tournament.common.errors import Refusal
+from tournament.entries import entering
+from tournament.money.serializers import Bill
 from tournament.notices.models import Mail
 from tournament.organizing import bookkeeping, controls
 from tournament.seasons import schedule
@@ -87,6 +90,37 @@ def test_it_sends_them_no_more_cash_and_they_are_told_who_records_what_they_owe(
     (letter,) = (mail for mail in mailoutbox if mail.to == [rival.email])
     assert f"ask {organizer.username} to record it" in letter.body
     assert "/books/" not in letter.body
+
+
+def test_a_held_seat_is_no_longer_told_how_to_pay_them(club, organizer, coach, rival, mailoutbox):
+    table = launch(rival, club=club.pk, **CASH)
+    seat = enter(verified(coach), table, invitation=table.invitation)
+    assert "At the door." in words(as_(coach).get(seat.get_absolute_url()))
+    assert Bill(seat.payment).data["how_to_pay"] == "At the door."
+    bookkeeping.record_payment(rival, table.pk, seat.payment.pk, reference="1")
+    management.ban(organizer, club.pk, username="rival")
+    bookkeeping.reverse_payment(organizer, table.pk, seat.payment.pk)
+    work(Mail)
+
+    (letter,) = (mail for mail in mailoutbox if "reversed" in mail.body)
+    page = words(as_(coach).get(seat.get_absolute_url()))
+    for text in (page, letter.body, Bill(seat.payment).data["how_to_pay"]):
+        assert "no more entries or money" in text
+        assert "At the door." not in text
+
+
+def test_nobody_on_the_waiting_list_is_asked_to_pay_them(club, organizer, coach, rival):
+    table = launch(rival, club=club.pk, seats=5, **CASH)
+    others = [User.objects.create_user(f"coach{n}", f"coach{n}@example.org") for n in range(4)]
+    for entrant, name in zip((coach, *others), ("Ada", "Bo", "Cy", "Di", "Ed"), strict=True):
+        enter(verified(entrant), table, name, invitation=table.invitation)
+    waiting = enter(verified(organizer), table, "Late", wait=True)
+    management.leave(rival, club.pk)
+    assert "no more entries" in words(as_(organizer).get(waiting.get_absolute_url()))
+
+    entering.withdraw(coach, table.pk)
+    waiting.refresh_from_db()
+    assert waiting.state == "missed"
 
 
 def test_they_need_an_invitation_as_any_stranger_does(club, rival):
