@@ -34,7 +34,7 @@ from tournament.coaching.scouting import scout
 from tournament.coaching.versions import as_seen
 from tournament.tables.access import access_own_seat, access_table
 from tournament.tables.models import Seat
-from tournament.tables.organizers import NOBODY_TO_PAY, has_nobody_to_pay
+from tournament.tables.organizers import why_no_more_cash
 from tournament.tables.overview import latest_seat, overview, stamp_of
 from tournament.tables.visibility import Viewpoint
 from tournament.watching.chronicle import Chronicle
@@ -296,7 +296,7 @@ def unseated_page(request: SignedInRequest, table_id: int) -> HttpResponse:
     ahead = Seat.in_any_state.filter(tournament=table, state=Seat.State.WAITING, pk__lt=seat.pk)
     context = {"table": table, "seat": seat, "heats": heats, "ahead": ahead.count()}
     facts = (seat.pk, seat.state, seat.out, seat.disqualified, table.phase, payout and payout.state)
-    closed_because = has_nobody_to_pay(table) and NOBODY_TO_PAY
+    closed_because = why_no_more_cash(table)
     places = [(one.pk, one.place) for one in heats]
     stamp = stamp_of(facts, context["ahead"], closed_because, places)
     context |= {"stamp": stamp, "closed_because": closed_because}

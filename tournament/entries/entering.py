@@ -21,7 +21,7 @@ from tournament.saved_agents import seating
 from tournament.tables.access import access_tournament, is_open_to
 from tournament.tables.locking import locked_seat, locked_table
 from tournament.tables.models import Seat, Tournament
-from tournament.tables.organizers import NOBODY_TO_PAY, has_nobody_to_pay
+from tournament.tables.organizers import why_no_more_cash
 from tournament.tables.overview import entered_seats, live_seat_in_series, was_removed
 from tournament.tables.uninstalled import NOT_INSTALLED
 
@@ -155,8 +155,8 @@ def _check_may_enter(
         raise Refusal("This table is by invitation. Ask its organizer for the link.")
     if not phases.takes_entries(table):
         raise Refusal("Entries to this tournament have closed. You have not been charged.")
-    if has_nobody_to_pay(table):
-        raise Refusal(NOBODY_TO_PAY)
+    if why := why_no_more_cash(table):
+        raise Refusal(why)
     if entered >= table.coach_seats and not (wait and has_room_to_wait(table, entered)):
         raise Refusal("The last seat has been taken. You have not been charged.")
     if seat := live_seat_in_series(coach, table):

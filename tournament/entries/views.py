@@ -24,7 +24,7 @@ from tournament.saved_agents.access import agents_with_latest
 from tournament.saved_agents.editing import MOST_AGENTS
 from tournament.tables.access import access_tournament
 from tournament.tables.models import Phase, Seat, Tournament
-from tournament.tables.organizers import NOBODY_TO_PAY, has_nobody_to_pay
+from tournament.tables.organizers import why_no_more_cash
 from tournament.tables.overview import entered_seats, live_seat_in_series, overview, was_removed
 from tournament.web.shortcuts import SignedInRequest, posted, refusal_shown, sent_version
 
@@ -61,7 +61,7 @@ def enter(request: SignedInRequest, table_id: int) -> HttpResponse:
         "overview": shown,
         "can_wait": is_full and entering.has_room_to_wait(table, entered),
         "is_banned": is_banned(request.user, table.club_id),
-        "closed_because": has_nobody_to_pay(table) and NOBODY_TO_PAY,
+        "closed_because": why_no_more_cash(table),
         "form": form,
         "agents": [(agent, agent.latest.playbook(table.game_name)) for agent in agents],
         "invited": entering.is_invited(request.user, table, invitation),

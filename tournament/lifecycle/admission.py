@@ -16,7 +16,7 @@ from tournament.payments.methods import methods, processor_named
 from tournament.spending import caps
 from tournament.tables.locking import LockedTable, log_act
 from tournament.tables.models import Seat, Tournament
-from tournament.tables.organizers import has_nobody_to_pay
+from tournament.tables.organizers import why_no_more_cash
 from tournament.tables.overview import taken_seats
 
 # How long a webhook may be missing before the processor is asked.
@@ -27,6 +27,8 @@ FOR_THE_PULSE: Final = timedelta(seconds=2)
 
 def admit(table: LockedTable, seat: Seat) -> None:
     """The caller then advances the table, which this seat may have filled."""
+    if why := why_no_more_cash(table):
+        raise Refusal(why)
     if not (table.is_real_money and table.price_cents):
         take_seat(table, seat)
     elif table.payment_method in methods():
@@ -73,14 +75,11 @@ def fill_from_waiting_list(table: LockedTable) -> None:
     for seat in waiting_list(table):
         if taken_seats(table).count() >= table.coach_seats:
             return
-        if has_nobody_to_pay(table):
-            close_waiting_list(table)
-            return
         seat.tournament = table
         try:
             admit(table, seat)
         except Refusal:
-            # They have spent the play money meanwhile.
+            # They have spent the play money meanwhile, or the table can no longer be paid.
             _miss(seat)
         else:
             queue.start(Mail(seat=seat, occasion=Mail.Occasion.PROMOTED))

@@ -49,15 +49,17 @@ def has_lost_its_launcher(table: Tournament) -> bool:
     return table.club_id is not None and not is_run_by(table, table.organizer_id)
 
 
-def has_nobody_to_pay(table: Tournament) -> bool:
-    """Its terms name the launcher as the one who collects the cash."""
-    return table.payment_method == Cash.name and has_lost_its_launcher(table)
+def why_no_more_cash(table: Tournament) -> str:
+    """Empty unless the launcher, whom its terms name as collecting the cash, has left."""
+    is_closed = table.payment_method == Cash.name and has_lost_its_launcher(table)
+    return NOBODY_TO_PAY if is_closed else ""
 
 
 def how_to_pay_for(seat: Seat) -> str:
     """A seat that plays on unpaid still owes the launcher, who still owes the prize."""
-    is_too_late = seat.state == Seat.State.HELD and has_nobody_to_pay(seat.tournament)
-    return NOBODY_TO_PAY if is_too_late else seat.tournament.how_to_pay
+    if seat.state == Seat.State.HELD and (why := why_no_more_cash(seat.tournament)):
+        return why
+    return seat.tournament.how_to_pay
 
 
 def may_be_followed(table: Tournament) -> bool:

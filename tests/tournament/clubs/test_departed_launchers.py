@@ -6,10 +6,9 @@ import pytest
 from django.utils import timezone
 
 from tests.tournament.clubs.making import club_of
-from tests.tournament.playing import enter, fresh, launch, verified, wait, work
+from tests.tournament.playing import enter, fresh, launch, person, verified, wait, work
 from tests.tournament.web.pages import as_, soup, url, words
 from tournament.accounts import own_data
-from tournament.accounts.models import User
 from tournament.accounts.permissions import set_organizer
 from tournament.clubs import management
 from tournament.common.errors import Refusal
@@ -111,7 +110,7 @@ def test_a_held_seat_is_no_longer_told_how_to_pay_them(club, organizer, coach, r
 
 def test_nobody_on_the_waiting_list_is_asked_to_pay_them(club, organizer, coach, rival):
     table = launch(rival, club=club.pk, seats=5, **CASH)
-    others = [User.objects.create_user(f"coach{n}", f"coach{n}@example.org") for n in range(4)]
+    others = [person(f"coach{n}") for n in range(4)]
     for entrant, name in zip((coach, *others), ("Ada", "Bo", "Cy", "Di", "Ed"), strict=True):
         enter(verified(entrant), table, name, invitation=table.invitation)
     waiting = enter(verified(organizer), table, "Late", wait=True)
